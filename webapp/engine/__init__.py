@@ -1,0 +1,1 @@
+"""The maths: layers over a recording tape. NumPy only."""

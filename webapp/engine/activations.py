@@ -1,0 +1,37 @@
+"""The five activations, each beside its derivative."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from webapp.engine.values import Array
+
+ActivationName = Literal["linear", "sigmoid", "tanh", "relu", "softmax"]
+
+
+class Activation(NamedTuple):
+    """a = g(z), and the way back: ∂L/∂z from a and ∂L/∂a. All are (examples, units)."""
+
+    forward: Callable[[Array], Array]
+    backward: Callable[[Array, Array], Array]
+
+
+def sigmoid(z: Array) -> Array:
+    """1 / (1 + e⁻ᶻ). Far below zero e⁻ᶻ overflows to infinity, which gives the right 0."""
+    return 1.0 / (1.0 + np.exp(-z))
+
+
+def softmax(z: Array) -> Array:
+    """Each eᶻ over its row's sum. Taking off the largest z first changes nothing but the range."""
+    powers: Array = np.exp(z - z.max(axis=1, keepdims=True))
+    return powers / powers.sum(axis=1)[:, None]
+
+
+ACTIVATIONS: dict[str, Activation] = {
+    "linear": Activation(lambda z: z, lambda _, da: da),
+    "sigmoid": Activation(sigmoid, lambda a, da: da * a * (1.0 - a)),
+    "tanh": Activation(np.tanh, lambda a, da: da * (1.0 - a * a)),
+    "relu": Activation(lambda z: np.maximum(z, 0.0), lambda a, da: da * (a > 0.0)),
+    "softmax": Activation(softmax, lambda a, da: a * (da - (da * a).sum(axis=1, keepdims=True))),
+}

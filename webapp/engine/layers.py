@@ -1,0 +1,118 @@
+"""Embedding and dense layers, and what all recurrent cells have in common."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from webapp.engine.tape import Tape
+from webapp.engine.values import Array, Value, Weight
+
+Shape = tuple[int, ...]
+Weights = dict[str, Weight]
+State = tuple[Value, ...]
+
+
+class Block(NamedTuple):
+    """Where a weight of the equations lies in the stored arrays, which hold gates side by side."""
+
+    key: str
+    rows: slice = slice(None)
+    columns: slice = slice(None)
+
+    def of(self, arrays: dict[str, Array]) -> Array:
+        """A writable view of the block, with a bias as one row."""
+        array = arrays[self.key]
+        return (array[None] if array.ndim == 1 else array)[self.rows, self.columns]
+
+
+@dataclass
+class Layer(ABC):
+    """Stored arrays, laid out as Keras lays them out, and the equations that use them."""
+
+    kind: ClassVar[str]
+    default_activation: ClassVar[str] = "linear"
+    # How many blocks of `units` columns stand side by side in W.
+    gate_count: ClassVar[int] = 1
+
+    arrays: dict[str, Array]
+    activation: str
+
+    @classmethod
+    @abstractmethod
+    def shapes(cls, width: int, units: int) -> dict[str, list[Shape]]:
+        """The shapes that each array may have, the usual one first."""
+
+    @classmethod
+    def random(cls, width: int, units: int, activation: str, rng: np.random.Generator) -> Self:
+        """A new layer: Glorot-uniform W, orthogonal U, zero biases."""
+        arrays = {key: np.zeros(shapes[0]) for key, shapes in cls.shapes(width, units).items()}
+        limit = np.sqrt(6 / (min(width, 64) + units))  # a sentence lights few rows of a long W
+        arrays["W"] = rng.uniform(-limit, limit, arrays["W"].shape)
+        if "U" in arrays:
+            squares = rng.normal(size=(cls.gate_count, units, units))
+            arrays["U"] = np.hstack(list(np.linalg.qr(squares).Q))
+        return cls(arrays, activation)
+
+    @property
+    def width(self) -> int:
+        """How many numbers come in."""
+        return int(self.arrays["W"].shape[0])
+
+    @property
+    def units(self) -> int:
+        """How many numbers go out."""
+        return int(self.arrays["W"].shape[1]) // self.gate_count
+
+    def blocks(self) -> dict[str, Block]:
+        """The weights by the names that the equations use."""
+        return {key: Block(key) for key in self.arrays}
+
+    @abstractmethod
+    def step(self, tape: Tape, w: Weights, x: Value, state: State) -> State:
+        """One time step. The first value returned is the layer's output."""
+
+
+class Embedding(Layer):
+    """A table with a row of numbers for each word."""
+
+    kind = "embedding"
+
+    @classmethod
+    def shapes(cls, width: int, units: int) -> dict[str, list[Shape]]:
+        """W alone."""
+        return {"W": [(width, units)]}
+
+    def step(self, tape: Tape, w: Weights, x: Value, state: State) -> State:  # noqa: ARG002
+        """e = xW, which for a one-hot x is the word's row."""
+        return (tape.matmul("e", x, w["W"]),)
+
+
+class Dense(Layer):
+    """Every input feeds every unit."""
+
+    kind = "dense"
+
+    @classmethod
+    def shapes(cls, width: int, units: int) -> dict[str, list[Shape]]:
+        """W[in][out] and a bias per unit."""
+        return {"W": [(width, units)], "b": [(units,)]}
+
+    def step(self, tape: Tape, w: Weights, x: Value, state: State) -> State:  # noqa: ARG002
+        """a = g(xW + b)."""
+        z = tape.add("z", tape.matmul("xW", x, w["W"]), w["b"])
+        return (tape.activate("a", self.activation, z),)
+
+
+class Cell(Layer):
+    """A recurrent layer: its state comes back to it at the next step."""
+
+    default_activation = "tanh"
+    state_names: ClassVar[tuple[str, ...]] = ("h",)
+
+    @classmethod
+    def shapes(cls, width: int, units: int) -> dict[str, list[Shape]]:
+        """W[in][out], U[from][to] and b, each with its gates side by side."""
+        columns = cls.gate_count * units
+        return {"W": [(width, columns)], "U": [(units, columns)], "b": [(columns,)]}

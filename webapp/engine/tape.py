@@ -1,0 +1,128 @@
+"""A tape that records each operation, so that it can be explained and run backward."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from webapp.engine.activations import ACTIVATIONS
+from webapp.engine.values import GIVEN, Array, Indices, Operation, Value, Weight, Words
+
+
+def _operation(name: str) -> Callable[[Callable[..., None]], Operation]:
+    return lambda backward: Operation(name, backward)
+
+
+@_operation("matmul")
+def _matmul(_: Value, grad: Array, x: Value, W: Weight) -> None:
+    W.signals.append(x)
+    W.arrived.append(grad)
+    if not isinstance(x, Words):
+        x.receive(grad.dot(W.data.T))
+
+
+@_operation("add")
+def _add(_: Value, grad: Array, *terms: Value) -> None:
+    for term in terms:
+        term.receive(grad)
+
+
+@_operation("multiply")
+def _multiply(_: Value, grad: Array, a: Value, b: Value) -> None:
+    a.receive(grad * b.data)
+    b.receive(grad * a.data)
+
+
+@_operation("complement")
+def _complement(_: Value, grad: Array, a: Value) -> None:
+    a.receive(-grad)
+
+
+@_operation("widen")
+def _widen(_: Value, grad: Array, state: Value) -> None:
+    state.receive(grad[: len(state.data)])
+
+
+def _activation(name: str) -> Operation:
+    derivative = ACTIVATIONS[name].backward
+    return Operation(name, lambda a, grad, z: z.receive(derivative(a.data, grad)))
+
+
+_ACTIVATE = {name: _activation(name) for name in ACTIVATIONS}
+
+
+@_operation("cross_entropy")
+def _cross_entropy(_: Value, grad: Array, z: Value, p: Value, y: Value) -> None:
+    z.receive((p.data - y.data) * (grad / len(z.data)))
+
+
+class Tape:
+    """The values of one run, in the order they were computed.
+
+    `layer` and `step` say where the network is now; each new value takes them as its address.
+    """
+
+    def __init__(self) -> None:
+        self.values: list[Value] = []
+        self.layer = 0
+        self.step = 0
+
+    def record(self, name: str, data: Array, op: Operation = GIVEN, *inputs: Value) -> Value:
+        """Put a value on the tape."""
+        value = Value(self.layer, name, self.step, data, op, inputs)
+        self.values.append(value)
+        return value
+
+    def matmul(self, name: str, x: Value, W: Weight) -> Value:
+        """x·W: (examples, in)·(in, out) → (examples, out)."""
+        product = x.times(W.data) if isinstance(x, Words) else x.data.dot(W.data)
+        return self.record(name, product, _matmul, x, W)
+
+    def add(self, name: str, first: Value, *rest: Value) -> Value:
+        """A sum. A bias is one row, broadcast to every example."""
+        total = first.data
+        for term in rest:
+            total = total + term.data
+        return self.record(name, total, _add, first, *rest)
+
+    def multiply(self, name: str, a: Value, b: Value) -> Value:
+        """a ⊙ b, unit by unit."""
+        return self.record(name, a.data * b.data, _multiply, a, b)
+
+    def complement(self, name: str, a: Value) -> Value:
+        """1 − a."""
+        return self.record(name, 1.0 - a.data, _complement, a)
+
+    def activate(self, name: str, activation: str, z: Value) -> Value:
+        """g(z)."""
+        return self.record(name, ACTIVATIONS[activation].forward(z.data), _ACTIVATE[activation], z)
+
+    def widen(self, state: Value, examples: int) -> Value:
+        """Give a state zero rows for the shorter sentences of a batch, which start at this step."""
+        if len(state.data) == examples:
+            return state
+        wider = np.zeros((examples, state.data.shape[1]))
+        wider[: len(state.data)] = state.data
+        return self.record(state.name, wider, _widen, state)
+
+    def cross_entropy(self, p: Value, targets: Indices | Array) -> Value:
+        """The mean of −ln p(true class), taken from the scores so that large ones stay exact.
+
+        `p` is a one-unit sigmoid, whose targets may also be probabilities, or a softmax.
+        """
+        z = p.inputs[0]
+        y: Array
+        if p.op.name == "sigmoid":
+            y = targets.astype(np.float64)[:, None]
+            losses = y * np.logaddexp(0.0, -z.data) + (1.0 - y) * np.logaddexp(0.0, z.data)
+        else:
+            y = np.eye(z.data.shape[1])[targets.astype(np.intp)]
+            losses = y * (np.logaddexp.reduce(z.data, axis=1, keepdims=True) - z.data)
+        mean = losses.sum(keepdims=True) / len(y)
+        return self.record("L", mean, _cross_entropy, z, p, self.record("y", y))
+
+    def backward(self, result: Value) -> None:
+        """Give every value the derivative of `result` with respect to it, last value first."""
+        result.grad = np.ones_like(result.data)
+        for value in reversed(self.values):
+            if value.grad is not None:
+                value.op.backward(value, value.grad, *value.inputs)

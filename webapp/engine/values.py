@@ -1,0 +1,143 @@
+"""What the tape records: signals, words and weights. Examples are rows throughout."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+Array = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+
+class Operation(NamedTuple):
+    """How a value was made, and how it hands its gradient back to its inputs."""
+
+    name: str
+    backward: Callable[..., None]
+
+
+GIVEN = Operation("given", lambda *_: None)
+
+
+class Value:
+    """A matrix of numbers with its address (layer, name, step) and its history."""
+
+    __slots__ = ("data", "grad", "inputs", "layer", "name", "op", "step")
+
+    def __init__(
+        self,
+        layer: int,
+        name: str,
+        step: int,
+        data: Array,
+        op: Operation = GIVEN,
+        inputs: tuple[Value, ...] = (),
+    ) -> None:
+        self.layer = layer
+        self.name = name
+        self.step = step
+        self.data = data
+        self.op = op
+        self.inputs = inputs
+        self.grad: Array | None = None
+
+    def receive(self, grad: Array) -> None:
+        """Add one more path's share of ∂L/∂(this value)."""
+        self.grad = grad if self.grad is None else self.grad + grad
+
+    def matrix(self) -> Array:
+        """Every number of the value: (examples, units)."""
+        return self.data
+
+
+class Words(Value):
+    """One-hot rows, or rows of word counts, kept as the places of their ones.
+
+    Word k stands in column `ids[k]` of row `rows[k]`; without `rows`, of row k.
+    `data[k]` is 1 for a known word and 0 for an unknown one, whose id is -1.
+    """
+
+    __slots__ = ("ids", "rows", "shape")
+
+    def __init__(
+        self, step: int, ids: Indices, known: Array, shape: tuple[int, int], rows: Indices | None
+    ) -> None:
+        super().__init__(0, "x", step, known)
+        self.ids = ids
+        self.rows = rows
+        self.shape = shape
+
+    def times(self, W: Array) -> Array:
+        """x·W without the zeros: each word picks its row of W."""
+        picked = W.take(self.ids, axis=0)
+        picked *= self.data
+        if self.rows is None:
+            return picked
+        total = np.zeros((self.shape[0], W.shape[1]))
+        np.add.at(total, self.rows, picked)
+        return total
+
+    def matrix(self) -> Array:
+        """The one-hot rows or counts written out: (examples, vocabulary)."""
+        counts = np.zeros(self.shape)
+        rows = np.arange(len(self.ids)) if self.rows is None else self.rows
+        np.add.at(counts, (rows, self.ids), self.data[:, 0])
+        return counts
+
+
+class Gradient(NamedTuple):
+    """∂L/∂W. When words picked rows of W, only those rows: the others are zero."""
+
+    values: Array
+    rows: Indices | None = None
+
+    def dense(self, shape: tuple[int, ...]) -> Array:
+        """The gradient with a row for every row of W."""
+        if self.rows is None:
+            return self.values
+        whole = np.zeros(shape)
+        whole[self.rows] = self.values
+        return whole
+
+
+class Weight(Value):
+    """A matrix or bias that every time step shares.
+
+    The backward pass only notes each use. Their shares are summed in one product at the end.
+    """
+
+    __slots__ = ("arrived", "signals")
+
+    def __init__(self, layer: int, name: str, data: Array) -> None:
+        super().__init__(layer, name, 0, data)
+        self.signals: list[Value] = []
+        self.arrived: list[Array] = []
+
+    def receive(self, grad: Array) -> None:
+        """Note the gradient that arrived at one use of this weight."""
+        self.arrived.append(grad)
+
+    def gradient(self) -> Gradient:
+        """Sum over all uses: signalᵀ·gradient for a matrix, the gradient itself for a bias."""
+        if not self.arrived:
+            return Gradient(np.zeros_like(self.data))
+        if not self.signals:
+            return Gradient(np.concatenate(self.arrived).sum(axis=0, keepdims=True))
+        signals = np.concatenate([x.data for x in self.signals])
+        words = [x for x in self.signals if isinstance(x, Words)]
+        if not words:
+            return Gradient(signals.T @ np.concatenate(self.arrived))
+        known = signals[:, 0] > 0
+        per_word = np.concatenate(
+            [g if x.rows is None else g[x.rows] for x, g in zip(words, self.arrived, strict=True)]
+        )[known]
+        rows, place = np.unique(np.concatenate([x.ids for x in words])[known], return_inverse=True)
+        width = self.data.shape[1]
+        cells = (place[:, None] * width + np.arange(width)).ravel()
+        sums = np.bincount(cells, per_word.ravel(), len(rows) * width)
+        return Gradient(sums.astype(np.float64, copy=False).reshape(-1, width), rows)

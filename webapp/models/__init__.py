@@ -1,0 +1,1 @@
+"""The model format and the shipped models."""

@@ -1,0 +1,58 @@
+"""The shipped models, and how `auto` chooses among them."""
+
+import gzip
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from webapp.errors import Refusal
+from webapp.models.format import ModelFile, load, loads
+from webapp.models.model import Model
+
+FOLDER = Path(__file__).parent / "shipped"
+AUTO = "auto"
+TITLES = {
+    "lecture": "Lecture RNN",
+    "lecture-with-is": "Lecture RNN with “is”",
+    "reviews-rnn": "Reviews RNN",
+    "lecture-feedforward": "Lecture feedforward",
+    "reviews-feedforward": "Reviews feedforward",
+}
+
+
+class Choice(NamedTuple):
+    """The model to run, its name if it is a shipped one, and why `auto` took it."""
+
+    model: Model
+    name: str = ""
+    reason: str = ""
+
+
+@cache
+def shipped(name: str) -> Model:
+    """A shipped model, loaded once and shared: never change it."""
+    if name not in TITLES:
+        names = ", ".join([AUTO, *TITLES])
+        raise Refusal(f"There is no model called “{name[:60]}”. Use one of: {names}.")
+    (path,) = FOLDER.glob(f"{name}.json*")
+    model = loads(gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes())
+    model.name = TITLES[name]
+    return model
+
+
+def choose(model: str | ModelFile, sentence: str | None, *, feedforward: bool = False) -> Choice:
+    """The model that a request names or carries."""
+    if isinstance(model, ModelFile):
+        return Choice(load(model))
+    if model != AUTO:
+        return Choice(shipped(model), model)
+    small, large = (
+        ("lecture-feedforward", "reviews-feedforward")
+        if feedforward
+        else ("lecture", "reviews-rnn")
+    )
+    tokens = shipped(small).lexicon.tokens(sentence or "")
+    stranger = next((token.word for token in tokens if token.status == "unknown"), None)
+    if stranger is None:
+        return Choice(shipped(small), small, "every word is one of the lecture’s")
+    return Choice(shipped(large), large, f"“{stranger}” is not one of the lecture’s words")

@@ -1,0 +1,55 @@
+"""A network together with its words and the names of its classes."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from webapp import limits
+from webapp.engine.network import Network
+from webapp.engine.values import Array
+from webapp.text.words import Token, fold, tokenise
+
+UNSURE = "unsure"
+# A sigmoid between these is no verdict, nor is a softmax with no class above a half.
+SURE_BELOW, SURE_ABOVE = 0.2, 0.8
+
+
+@dataclass
+class Lexicon:
+    """The words that a model knows, and those that it drops."""
+
+    vocabulary: list[str] = field(default_factory=list)
+    stop_words: list[str] = field(default_factory=list)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        """Each word's place in the vocabulary, by its look-up key."""
+        return {fold(word): place for place, word in enumerate(self.vocabulary)}
+
+    def tokens(self, sentence: str) -> list[Token]:
+        """The sentence's words, each known, unknown or a stop word."""
+        limits.check(len(sentence), limits.CHARACTERS, "The sentence", "characters")
+        return tokenise(sentence, self.index, {fold(word) for word in self.stop_words})
+
+
+@dataclass
+class Model:
+    """What a model file holds."""
+
+    network: Network
+    lexicon: Lexicon = field(default_factory=Lexicon)
+    labels: list[str] = field(default_factory=list)
+    name: str = ""
+    untrained: bool = False
+
+    def class_name(self, index: int) -> str:
+        """A class's label, or its number when the model names none."""
+        return self.labels[index] if self.labels else str(index)
+
+    def verdict(self, output: Array, classes: int) -> str | None:
+        """The label for one row of outputs; None when they are not probabilities of classes."""
+        if not classes:
+            return None
+        if len(output) < classes:
+            p = output[0]
+            return UNSURE if SURE_BELOW < p < SURE_ABOVE else self.class_name(int(p > SURE_BELOW))
+        return self.class_name(int(output.argmax())) if output.max() > 1 / 2 else UNSURE

@@ -1,0 +1,136 @@
+"""One checked pass of a model over a sentence or rows of numbers."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from webapp import limits
+from webapp.engine.network import Run
+from webapp.engine.training import Gradients
+from webapp.engine.values import Array, Value
+from webapp.errors import Refusal
+from webapp.models.format import as_array
+from webapp.models.model import Model
+from webapp.text.words import Token
+
+Rows = list[list[float]]
+FirstState = dict[str, list[float]]
+
+
+@dataclass
+class Reading:
+    """A model, what it read, and what it computed."""
+
+    model: Model
+    tokens: list[Token]
+    run: Run
+
+    @property
+    def kept(self) -> list[Token]:
+        """The words that reached the network."""
+        return [token for token in self.tokens if token.status != "stop"]
+
+    @property
+    def knows_nothing(self) -> bool:
+        """Whether it read a sentence without one known word."""
+        return bool(self.tokens) and all(token.status != "known" for token in self.tokens)
+
+    def verdicts(self) -> list[str | None]:
+        """The label of each row of outputs."""
+        classes = 0 if self.knows_nothing else self.run.classes
+        return [self.model.verdict(row, classes) for row in self.run.outputs]
+
+    def loss(self, target: int | list[int]) -> Value:
+        """The loss against one class for all rows, or a class for each."""
+        classes, rows = self.run.classes, len(self.run.order)
+        if not classes:
+            raise Refusal(
+                "A target needs a last layer that is a one-unit sigmoid or a softmax. "
+                "Change that layer, or leave the target out."
+            )
+        targets = [target] * rows if isinstance(target, int) else target
+        if len(targets) != rows:
+            raise Refusal(f"There are {len(targets)} targets for {rows} rows. Give one for each.")
+        if not all(0 <= index < classes for index in targets):
+            raise Refusal(f"The target must be a class from 0 to {classes - 1}.")
+        loss = self.run.loss(targets)
+        _check_finite([loss.data], "The loss")
+        return loss
+
+    def gradients(self, loss: Value) -> Gradients:
+        """Run the backward pass."""
+        gradients = self.run.backward(loss)
+        _check_finite((g.values for layer in gradients for g in layer.values()), "The gradient")
+        return gradients
+
+
+def read(
+    model: Model, sentence: str | None, inputs: Rows | None, first_state: FirstState | None = None
+) -> Reading:
+    """Run the model, or say why it cannot."""
+    if sentence is not None and inputs is not None:
+        raise Refusal("The request has both a sentence and inputs. Give only one of them.")
+    state = _first_state(model, first_state or {})
+    if inputs is None:
+        tokens = _tokens(model, sentence or "")
+        run = model.network.read([[t.index for t in tokens if t.status != "stop"]], state)
+    else:
+        tokens, run = [], model.network.feed(_rows(model, inputs), state)
+    if not np.isfinite(np.concatenate([v.data for v in run.tape.values], axis=None)).all():
+        for value in run.tape.values:
+            when = f" at step {value.step}" if value.step else ""
+            _check_finite([value.data], f"Layer {value.layer}{when}")
+    return Reading(model, tokens, run)
+
+
+def _check_finite(arrays: Iterable[Array], where: str) -> None:
+    if not all(np.isfinite(array).all() for array in arrays):
+        raise Refusal(
+            f"{where} overflows: its numbers grow past what a computer can hold. "
+            "Use smaller weights or inputs, fewer steps, or a bounded activation such as tanh."
+        )
+
+
+def _tokens(model: Model, sentence: str) -> list[Token]:
+    if not sentence.strip():
+        raise Refusal("There is no text. Type a sentence, such as “the food is good”.")
+    if not model.lexicon.vocabulary:
+        raise Refusal("This model has no vocabulary, so it cannot read words. Give it numbers.")
+    tokens = model.lexicon.tokens(sentence)
+    limits.check(len(tokens), limits.WORDS, "The sentence", "words")
+    if not tokens:
+        raise Refusal("There are no words here, only punctuation. Type at least one word.")
+    if all(token.status == "stop" for token in tokens):
+        raise Refusal(
+            f"There are only stop words here (“{tokens[0].word}”), and those are dropped "
+            "before the network sees them. Add another word."
+        )
+    return tokens
+
+
+def _rows(model: Model, inputs: Rows) -> Array:
+    limits.check(len(inputs), limits.ROWS, "The input", "rows")
+    rows = as_array(inputs, "The input")
+    if rows.shape[1] != (width := model.network.layers[0].width):
+        raise Refusal(
+            f"The input is {len(rows)}×{rows.shape[1]}, but should be {len(rows)}×{width}: "
+            f"layer 1 takes {width} numbers in each row."
+        )
+    return rows
+
+
+def _first_state(model: Model, given: FirstState) -> dict[str, Array]:
+    cell = model.network.cell
+    for name, numbers in given.items():
+        if cell is None:
+            raise Refusal("This model has no recurrent layer. Leave the initial state out.")
+        if name not in cell.state_names:
+            names = " and ".join(cell.state_names)
+            raise Refusal(f"The initial state has “{name}”, but this layer keeps only {names}.")
+        if len(numbers) != cell.units:
+            raise Refusal(
+                f"The initial state {name} has {len(numbers)} numbers, but should have "
+                f"{cell.units}, one for each unit."
+            )
+    return {name: as_array(numbers, "The initial state") for name, numbers in given.items()}
