@@ -1,0 +1,41 @@
+# Every target sets up what it needs. Pass options on with ARGS: make run ARGS="--port 9000"
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: run test lint bench browser
+
+run: .venv/.run
+	@$(BIN)/unrolled serve $(ARGS)
+
+test: browser
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/.dev node_modules/.package-lock.json
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/python -m scripts.api_types
+	npm run --silent lint
+
+bench: browser
+	$(BIN)/python -m benchmarks $(ARGS)
+
+browser: .venv/.dev
+	@$(BIN)/python -m scripts.chromium
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml requirements.txt | $(BIN)/python
+	@echo "Installing Unrolled into .venv ..."
+	@$(INSTALL) --editable .
+	@touch $@
+
+.venv/.dev: requirements-dev.txt .venv/.run
+	@echo "Installing the test and lint tools ..."
+	@$(INSTALL) --requirement requirements-dev.txt
+	@touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
