@@ -1,0 +1,13 @@
+"""The Flask application: thin routes over the engine and the storyboards."""
+
+from flask import Flask
+
+from webapp.web import api, assets, http, pages, storyboards
+
+
+def create_app() -> Flask:
+    app = Flask(__name__, static_folder=None, template_folder=assets.ROOT / "templates")
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    for module in (http, assets, api, pages, storyboards):
+        app.register_blueprint(module.blueprint)
+    return app

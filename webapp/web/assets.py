@@ -1,0 +1,107 @@
+"""Scripts, styles and fonts: read once, compressed once, cached by browsers for good.
+
+All of them are served from one folder named after a hash of their contents, so a relative
+`import` or `url()` finds the right version of its neighbour with no rewriting.
+"""
+
+import gzip
+import hashlib
+import mimetypes
+from collections.abc import Callable
+from functools import cache, partial
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import NamedTuple
+
+import brotli
+from flask import Blueprint, Response, abort, current_app, request
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel holds static/ and templates/ inside the package; a checkout holds them beside it.
+ROOT = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+
+# Served name: (installed distribution, its file).
+FROM_PACKAGES = {
+    "plotly.min.js": ("plotly", "plotly/package_data/plotly.min.js"),
+}
+
+# Best first. Browsers accept brotli only from HTTPS and localhost, so a classroom gets gzip.
+COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
+    "br": partial(brotli.compress, quality=6),
+    "gzip": partial(gzip.compress, compresslevel=6, mtime=0),
+}
+
+# Python's own table: the system's, on Windows, often calls JavaScript plain text.
+_TYPES = mimetypes.MimeTypes()
+_TYPES.add_type("text/javascript", ".js")
+_TYPES.add_type("font/woff2", ".woff2")
+
+blueprint = Blueprint("assets", __name__)
+
+
+class Bundle(NamedTuple):
+    files: dict[str, bytes]
+    version: str
+
+
+@cache
+def load_bundle() -> Bundle:
+    static = ROOT / "static"
+    paths = {
+        path.relative_to(static).as_posix(): path
+        for path in sorted(static.rglob("*"))
+        if path.is_file() and path.suffix != ".ts"
+    }
+    for name, (package, file) in FROM_PACKAGES.items():
+        paths[name] = Path(str(distribution(package).locate_file(file)))
+    files = {name: path.read_bytes() for name, path in paths.items()}
+    digest = hashlib.sha256()
+    for name, content in files.items():
+        digest.update(name.encode())
+        digest.update(content)
+    return Bundle(files, digest.hexdigest()[:12])
+
+
+@cache
+def _compressed(content: bytes, encoding: str) -> bytes:
+    return COMPRESSORS[encoding](content)
+
+
+@blueprint.before_app_request
+def _reread_when_debugging() -> None:
+    if current_app.debug:
+        load_bundle.cache_clear()
+
+
+@blueprint.app_template_global()
+def asset(name: str) -> str:
+    """A file's URL, relative to the page, so that the app works under any path prefix."""
+    bundle = load_bundle()
+    if name not in bundle.files:
+        raise FileNotFoundError(f"static/{name}")
+    return f"./static/{bundle.version}/{name}"
+
+
+@blueprint.app_template_global()
+def modules() -> list[str]:
+    """The URLs of our JavaScript modules, for `<link rel="modulepreload">`."""
+    names = load_bundle().files
+    return [asset(name) for name in names if name.startswith("js/") and name.endswith(".js")]
+
+
+@blueprint.get("/static/<version>/<path:name>")
+def send(version: str, name: str) -> Response:
+    bundle = load_bundle()
+    if name not in bundle.files:
+        abort(404)
+    content = bundle.files[name]
+    response = Response(content, mimetype=_TYPES.guess_type(name)[0] or "application/octet-stream")
+    if encoding := request.accept_encodings.best_match(COMPRESSORS):
+        response.set_data(_compressed(content, encoding))
+        response.content_encoding = encoding
+    response.vary.add("Accept-Encoding")
+    # During an upgrade, a page from one version may ask a server that runs another.
+    response.headers["Cache-Control"] = (
+        "public, max-age=31536000, immutable" if version == bundle.version else "no-store"
+    )
+    return response
