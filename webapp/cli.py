@@ -1,0 +1,82 @@
+"""The `unrolled` command. NumPy and Flask load only once a command needs them."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from webapp.errors import Refusal
+
+if TYPE_CHECKING:
+    from webapp.models.format import ModelFile
+
+BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+DEFAULT_WORKERS = min(os.cpu_count() or 1, 4)
+
+
+class Commands(click.Group):
+    """Serves when no command is named, and prints a refusal without a traceback."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or (args[0].startswith("-") and args[0] not in {"--help", "--version"}):
+            args = ["serve", *args]
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Refusal as refusal:
+            raise click.ClickException(str(refusal)) from None
+
+
+@click.group(cls=Commands, context_settings={"show_default": True})
+@click.version_option(package_name="unrolled")
+def main() -> None:
+    """Watch a sentence flow through a neural network. With no command, serve the app."""
+    # The matrices are tiny, so BLAS threads only get in each other's way. NumPy reads these once.
+    for name in BLAS_THREADS:
+        os.environ.setdefault(name, "1")
+
+
+@main.command()
+@click.option("--host", default="127.0.0.1", help="Use 0.0.0.0 to let other computers connect.")
+@click.option("--port", default=8000, type=click.IntRange(0, 65535), help="0 takes any free port.")
+@click.option("--workers", default=DEFAULT_WORKERS, type=click.IntRange(1), help="Processes.")
+@click.option("--no-browser", is_flag=True, help="Do not open the page.")
+def serve(host: str, port: int, workers: int, no_browser: bool) -> None:
+    """Serve the app, and open it in a browser."""
+    from webapp import serve as server
+
+    server.serve(host, port, workers, open_browser=not no_browser)
+
+
+@main.command()
+@click.argument("sentence")
+@click.option("--model", default="auto", metavar="NAME_OR_FILE", help="A name or a JSON file.")
+@click.option("--json", "as_json", is_flag=True, help="Print the reply of POST /api/trace.")
+def trace(sentence: str, model: str, as_json: bool) -> None:
+    """Print each step of a model reading SENTENCE."""
+    import msgspec
+
+    from webapp.report import report
+    from webapp.trace import TraceRequest, trace
+
+    # Bytes that are not text reach Python as lone surrogates, which cannot be printed.
+    request = TraceRequest(sentence.encode(errors="replace").decode(), model=_model(model))
+    result = trace(request)
+    click.echo(msgspec.json.encode(result) if as_json else report(request, result))
+
+
+def _model(name_or_file: str) -> "str | ModelFile":
+    from webapp.models.catalogue import AUTO, TITLES
+    from webapp.models.format import dump, loads
+
+    path = Path(name_or_file)
+    looks_like_file = path.suffix or path.name != name_or_file or os.path.lexists(path)
+    if name_or_file in {AUTO, *TITLES} or not looks_like_file:
+        return name_or_file
+    try:
+        return dump(loads(path.read_bytes()))
+    except OSError as error:
+        raise Refusal(f"Cannot read {path}: {error.strerror}. Check the path.") from None
