@@ -1,0 +1,28 @@
+"""Small model files for tests."""
+
+
+def filled(rows, columns, value=0.0):
+    return [[value] * columns for _ in range(rows)]
+
+
+def dense(width, units, activation="linear", **changes):
+    weights = {"W": filled(width, units), "b": [0.0] * units}
+    return {"type": "dense", "activation": activation, **weights, **changes}
+
+
+def rnn(width, units, activation="tanh", **changes):
+    return dense(width, units, activation, type="rnn", U=filled(units, units)) | changes
+
+
+def model(*layers, **fields):
+    return {"format": 1, "layers": list(layers), **fields}
+
+
+# Its one unit adds 1 for each "good" and takes 1 off for each "bad": easy to follow by hand.
+COUNTER = model(
+    rnn(3, 1, "linear", W=[[0], [1], [-1]], U=[[1]]),
+    dense(1, 1, "sigmoid", W=[[2]]),
+    vocabulary=["food", "good", "bad"],
+    stop_words=["is"],
+    labels=["negative", "positive"],
+)

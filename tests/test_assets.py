@@ -1,0 +1,59 @@
+"""Static files: their addresses, compression and caching."""
+
+import gzip
+from urllib.parse import urljoin
+
+import brotli
+import pytest
+from plotly.offline import get_plotlyjs
+
+from webapp import create_app
+from webapp.web import assets
+
+
+def path(name):
+    return urljoin("/", assets.asset(name))
+
+
+@pytest.fixture
+def script(tmp_path, monkeypatch):
+    """The only file of a static folder that stands in for ours."""
+    script = tmp_path / "static" / "js" / "main.js"
+    script.parent.mkdir(parents=True)
+    script.write_text("one")
+    monkeypatch.setattr(assets, "ROOT", tmp_path)
+    assets.load_bundle.cache_clear()
+    yield script
+    assets.load_bundle.cache_clear()
+
+
+@pytest.mark.parametrize(
+    ("accepted", "unpack"),
+    [("gzip, br", brotli.decompress), ("gzip", gzip.decompress), ("", bytes)],
+)
+def test_plotly_comes_from_its_package_and_is_cached_for_good(client, accepted, unpack):
+    response = client.get(path("plotly.min.js"), headers={"Accept-Encoding": accepted})
+    assert unpack(response.data).decode() == get_plotlyjs()
+    assert response.mimetype == "text/javascript"
+    assert response.cache_control.immutable
+
+
+@pytest.mark.usefixtures("script")
+def test_addresses_stay_under_a_path_prefix():
+    (module,) = assets.modules()
+    assert urljoin("/unrolled/feedforward", module) == "/unrolled" + path("js/main.js")
+
+
+def test_debugging_serves_an_edited_file_at_a_new_address(script):
+    app = create_app()
+    app.debug = True
+    before = path("js/main.js")
+    script.write_text("two")
+    stale = app.test_client().get(before)
+    assert (stale.text, stale.cache_control.no_store) == ("two", True)
+    assert path("js/main.js") != before
+
+
+@pytest.mark.parametrize("name", ["missing.js", "../requirements.txt", "js"])
+def test_nothing_else_is_served(client, name):
+    assert client.get(f"/static/any/{name}").status_code == 404

@@ -1,0 +1,62 @@
+"""Installed outside the checkout, `unrolled` serves the whole app."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import urljoin
+from urllib.request import urlopen
+
+import pytest
+
+from tests.servers import serving
+
+ROOT = Path(__file__).parents[1]
+
+
+def run(*command, cwd=None):
+    subprocess.run(command, cwd=cwd, check=True)
+
+
+def wheel(folder):
+    """Built by way of a source distribution, as a release is."""
+    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, ROOT)
+    return next(folder.glob("*.whl"))
+
+
+def git_url(folder):
+    """A repository of the files as they are now, committed or not."""
+    for name in ("webapp", "static", "templates"):
+        shutil.copytree(ROOT / name, folder / name)
+    for name in (".gitignore", "LICENSE", "README.md", "pyproject.toml", "requirements.txt"):
+        shutil.copy(ROOT / name, folder)
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.org"]
+    for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "--message", "Test"]):
+        run(*git, *step, cwd=folder)
+    return f"git+{folder.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_an_installed_copy_serves_pages_files_and_models(source, tmp_path):
+    # Dependencies are borrowed from this environment, which keeps the test quick and offline.
+    site = tmp_path / "site"
+    pip = [sys.executable, "-m", "pip", "install", "--disable-pip-version-check", "--no-index"]
+    run(*pip, "--no-deps", "--no-build-isolation", "--target", site, source(tmp_path / "source"))
+    elsewhere = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}
+
+    where = [sys.executable, "-c", "from webapp.web.assets import ROOT; print(ROOT, end='')"]
+    assert Path(subprocess.check_output(where, text=True, **elsewhere)).is_relative_to(site)
+
+    with serving(command=site / "bin" / "unrolled", **elsewhere) as (url, _):
+        for page in (f"{url}/", f"{url}/feedforward"):
+            with urlopen(page) as response:
+                links = re.findall(r'"(\./static/[^"]+)"', response.read().decode())
+            assert {".js", ".css"} <= {Path(link).suffix for link in links}
+            for link in links:
+                with urlopen(urljoin(page, link)) as response:
+                    assert response.read()
+        with urlopen(f"{url}/api/trace", b'{"sentence": "What a wonderful film!"}') as response:
+            assert json.load(response)["label"] == "positive"

@@ -1,0 +1,61 @@
+"""Reading and writing model files."""
+
+import json
+
+import msgspec
+import pytest
+
+from tests.models import COUNTER, dense, filled, model, rnn
+from webapp.errors import Refusal
+from webapp.models.format import dump, loads
+
+EMBEDDING = {"type": "embedding", "W": filled(2, 2)}
+MALFORMED = {
+    "later format": (model(dense(1, 1), format=2), "format 2"),
+    "no format": ({"layers": [dense(1, 1)]}, "format"),
+    "not an object": ([1, 2], "not a model file"),
+    "no layers": (model(), "no layers"),
+    "nine layers": (model(*[dense(1, 1)] * 9), "9 layers.*limit is 8"),
+    "65 units": (model(dense(1, 65)), "Layer 1.*65 units.*limit is 64"),
+    "unknown type": (model(dense(1, 1, type="conv")), "Layer 1.*conv.*dense"),
+    "unknown activation": (model(dense(1, 1, "gelu")), "Layer 1.*gelu.*tanh"),
+    "misspelt weight": (model(dense(1, 1, bias=[0])), "bias"),
+    "missing U": (model(dense(2, 3, type="rnn")), "Layer 1.*needs.*U"),
+    "U on a dense layer": (model(dense(1, 1, U=[[1]])), "Layer 1.*has W, U, b"),
+    "flat W": (model(dense(2, 1, W=[1, 2])), "Layer 1.*list of rows"),
+    "ragged W": (model(dense(2, 2, W=[[1, 2], [3]])), "Layer 1.*different lengths"),
+    "empty W": (model(dense(1, 1, W=[[]])), "Layer 1.*empty"),
+    "text in W": (model(dense(1, 1, W=[["1"]])), r"layers\[0\]\.W"),
+    "NaN in W": (model(dense(1, 1, W=[[float("nan")]])), "not a model file"),
+    "U not square": (model(rnn(5, 3, U=filled(3, 2))), "Layer 1.*U is 3×2.*3×3"),
+    "short bias": (model(rnn(5, 3, b=[0, 0])), "Layer 1.*b is 2.*should be 3"),
+    "layers do not meet": (model(rnn(5, 3), dense(4, 1)), "Layer 2.*4×1.*3×1"),
+    "vocabulary too short": (model(rnn(5, 3), vocabulary=["a", "b"]), "Layer 1.*5×3.*2×3"),
+    "word twice": (model(rnn(2, 3), vocabulary=["good", "Good"]), "Good.*twice"),
+    "late embedding": (model(dense(2, 2), EMBEDDING), "Layer 2.*first layer"),
+    "too few labels": (model(dense(1, 3, "softmax"), labels=["a", "b"]), "2 labels.*needs 3"),
+}
+
+
+@pytest.mark.parametrize(("file", "message"), MALFORMED.values(), ids=MALFORMED)
+def test_a_malformed_model_is_refused_with_its_cause(file, message):
+    with pytest.raises(Refusal, match=message):
+        loads(json.dumps(file))
+
+
+@pytest.mark.parametrize("file", [COUNTER, model(EMBEDDING, rnn(2, 3))])
+def test_a_model_is_written_as_it_was_read(file):
+    assert msgspec.to_builtins(dump(loads(json.dumps(file)))) == file
+
+
+def test_a_model_at_the_limits_loads():
+    largest = model(dense(1000, 64), *[dense(64, 64)] * 7)
+    assert loads(json.dumps(largest)).network.parameters == 1001 * 64 + 7 * 65 * 64
+
+
+def test_activations_default_as_in_keras():
+    layers = [rnn(1, 1), dense(1, 1)]
+    for layer in layers:
+        del layer["activation"]
+    network = loads(json.dumps(model(*layers))).network
+    assert [layer.activation for layer in network.layers] == ["tanh", "linear"]
