@@ -1,0 +1,1 @@
+"""Trains the shipped models: `python -m scripts.shipped --help`."""

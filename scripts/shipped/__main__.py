@@ -1,0 +1,75 @@
+"""Train the shipped models from fixed seeds, and measure them."""
+
+import argparse
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from scripts.shipped import corpus, course, lecture, reviews
+from scripts.shipped.examples import Example, read_probes
+from scripts.shipped.measure import accuracy, swap_shifts
+from scripts.shipped.networks import Layers, save
+from webapp.models.catalogue import FOLDER, shipped
+from webapp.models.model import Model
+
+PROBES = Path(__file__).parents[2] / "tests" / "data" / "probes.txt"
+OUTPUT = ("dense", 1, "sigmoid")
+
+Trainer = Callable[[Path, Path], Model]  # from the data folder and the cache folder
+_course = cache(course.prepare)
+
+
+def _lecture(*hidden: tuple[str, int, str], with_is: bool = False) -> Trainer:
+    return lambda *_: lecture.train([*hidden, OUTPUT], with_is=with_is)
+
+
+def _reviews(hidden: Layers, rate: float, steps: int, seeds: int) -> Trainer:
+    recipe = reviews.Recipe([*hidden, OUTPUT], rate, steps, range(seeds))
+    return lambda *folders: reviews.train(recipe, _course(*folders))
+
+
+MODELS: dict[str, Trainer] = {
+    "lecture": _lecture(("rnn", 3, "tanh")),
+    "lecture-with-is": _lecture(("rnn", 3, "tanh"), with_is=True),
+    "lecture-feedforward": _lecture(("dense", 4, "relu"), ("dense", 3, "relu")),
+    "reviews-rnn": _reviews(
+        [("embedding", 12, "linear"), ("rnn", 12, "tanh")], rate=0.006, steps=12_000, seeds=4
+    ),
+    "reviews-feedforward": _reviews(
+        [("dense", 8, "relu"), ("dense", 4, "relu")], rate=0.006, steps=6_000, seeds=3
+    ),
+}
+
+
+def report(model: Model, held_out: dict[str, list[Example]]) -> None:
+    """Print the figures that docs/models.md quotes."""
+    for name, rows in held_out.items():
+        lenient, strict = accuracy(model, rows), accuracy(model, rows, strict=True)
+        print(f"  {name} ({len(rows)}): {lenient:.1%}, or {strict:.1%} with “unsure” as wrong")
+    shifts = swap_shifts(model, [row for rows in held_out.values() for row in rows])
+    print(
+        f"  a name of two words for one: median {np.median(shifts):.3f}, "
+        f"under 0.05 in {np.mean(shifts < 0.05):.1%}, at most {shifts.max():.3f}"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m scripts.shipped", description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that docs/models.md describes")
+    parser.add_argument("--only", nargs="+", choices=MODELS, default=list(MODELS), metavar="NAME")
+    parser.add_argument("--measure", action="store_true", help="measure without training")
+    parser.add_argument("--cache", type=Path, default=Path.home() / ".cache" / "unrolled")
+    options = parser.parse_args()
+    for name in options.only:
+        print(name, flush=True)
+        if not options.measure:
+            path = save(MODELS[name](options.data, options.cache), name, FOLDER)
+            print(f"  wrote {path.name}, {path.stat().st_size:,} bytes")
+        if name.startswith("reviews"):
+            report(shipped(name), {"Yelp": corpus.uci(options.data, "yelp"), **read_probes(PROBES)})
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,67 @@
+"""The lecture networks: small enough, and rounded enough, to check by hand."""
+
+from itertools import product
+
+import numpy as np
+
+from scripts.shipped.examples import NEGATIVE, NEUTRAL, POSITIVE
+from scripts.shipped.networks import LABELS, Layers, build, round_weights
+from webapp.engine.training import Adam, train_step
+from webapp.models.model import Lexicon, Model
+
+WORDS = ["the", "food", "good", "bad", "not"]
+SEEDS = 8
+EPOCHS = 1500
+
+_SUBJECTS = ("", "food", "the food", "food is", "the food is")
+# Positive as written, and negative with "good" and "bad" exchanged.
+_PREDICATES = (
+    "good, not bad, good not bad, not bad good, good good, good food, not bad food, "
+    "not bad not bad, good good good"
+)
+_PHRASES = (
+    "the good food, good food not bad food, not bad food good food, not the bad food, "
+    "the good food not the bad food, the food is the good food, the food is not the bad food, "
+    "the good food is good, good food is good, good food is not bad, the good food is not bad, "
+    "the food is good the food is not bad, the food is not bad the food is good, good is the food, "
+    "the food is good the food is good, good food good food, is good, is not bad, the good, "
+    "the not bad food, the food is good not bad food, the food is good is not bad"
+)
+_NO_OPINION = "the, food, the food, the food is, food is, is the food, not, the food is not"
+
+
+def phrases() -> dict[str, float]:
+    """Every sensible phrase of the lecture's words, with its target. Model-labelled."""
+    praise = [" ".join(parts).strip() for parts in product(_SUBJECTS, _PREDICATES.split(", "))]
+    praise += _PHRASES.split(", ")
+    exchange = {"good": "bad", "bad": "good"}
+    blame = [" ".join(exchange.get(word, word) for word in text.split()) for text in praise]
+    return (
+        dict.fromkeys(praise, POSITIVE)
+        | dict.fromkeys(blame, NEGATIVE)
+        | dict.fromkeys(_NO_OPINION.split(", "), NEUTRAL)
+    )
+
+
+def train(layers: Layers, *, with_is: bool = False) -> Model:
+    """The seed whose worst phrase is nearest its target, once the weights are rounded."""
+    lexicon = Lexicon([*WORDS, "is"]) if with_is else Lexicon(WORDS, ["is"])
+    texts = phrases()
+    sentences = [[t.index for t in lexicon.tokens(text) if t.status == "known"] for text in texts]
+    targets = np.array(list(texts.values()))
+    networks = [build(layers, len(lexicon.vocabulary), seed) for seed in range(SEEDS)]
+    if not networks[0].cell:
+        # Phrases that counts cannot tell apart, and that disagree, are a tie.
+        counts = [
+            sorted(word for word in words if word >= WORDS.index("good")) for words in sentences
+        ]
+        tied = [np.ptp(targets[[other == bag for other in counts]]) > 0 for bag in counts]
+        targets[tied] = NEUTRAL
+    for network in networks:
+        optimiser = Adam(0.0, clip=1.0, decay=0.05)
+        for epoch in range(EPOCHS):
+            optimiser.rate = 0.03 * (1 - epoch / EPOCHS)
+            train_step(network, optimiser, sentences, targets)
+        round_weights(network, 1)
+    best = min(networks, key=lambda n: np.abs(n.read(sentences).outputs[:, 0] - targets).max())
+    return Model(best, lexicon, LABELS)

@@ -1,0 +1,104 @@
+"""Model-labelled sentences for what the public data lacks: negation, "but", neutral remarks."""
+
+import random
+import re
+import tomllib
+from pathlib import Path
+
+from scripts.shipped.examples import NEGATIVE, NEUTRAL, POSITIVE, Example
+
+_SLOTS: dict[str, list[str]] = {
+    name: choices.split(", ")
+    for name, choices in tomllib.loads(
+        (Path(__file__).parent / "lists" / "slots.toml").read_text(encoding="utf-8")
+    ).items()
+}
+_OPPOSITES = {"good": "bad", "liked": "hated", "pleased": "upset", "does_well": "does_badly"}
+_OPPOSITES |= {"praise": "blame", "not": "not_bad", "like": "hate", "works": "fails"}
+_OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
+
+# Each is positive as written, and negative once its slots are swapped for their opposites.
+_PLAIN = (
+    "{thing} {seems} {good}",
+    "{thing} {is} {very} {good}",
+    "{things} {are} {good}",
+    "{thing} {is} {good} and {good}",
+    "{very} {good} {kind}",
+    "what a {good} {kind}",
+    "{we} {liked} {thing}",
+    "i {is} {pleased} with {thing}",
+    "i am {pleased}",
+    "{thing} {does_well}",
+    "{thing} {does_well}",
+    "{thing} {does_well} and {praise}",
+    "{praise}",
+)
+_ORDERED = (
+    "{thing} {is} {not_bad} {bad}",
+    "{thing} {is} {not_bad} {bad}",
+    "{things} {are} {not_bad} {bad}",
+    "{thing} {is} not {bad} at all",
+    "{not_bad} {bad}",
+    "{thing} {is} not a {bad} {kind}",
+    "i do not think {thing} {is} {bad}",
+    "i did not find {thing} {bad}",
+    "{we} {did_not} {hate} {thing}",
+    "i am {not_bad} {upset}",
+    "{we} {is} not {upset} with {thing}",
+    "{thing} does not {fails}",
+    "{thing} did not {fails}",
+    "{thing} {is} {good} not {bad}",
+    "{thing} {is} not {bad} it {is} {good}",
+    "{thing} {is} {bad} {but} {thing} {is} {very} {good}",
+    "{thing} {is} {bad} {but} {we} {liked} it",
+    "i thought it would be {bad} but it was {good}",
+)
+_ONE_SIDED = (
+    ("{we} had no {trouble} with {thing}", POSITIVE),
+    ("no {trouble}", POSITIVE),
+    ("{we} had {trouble} with {thing}", NEGATIVE),
+    ("nothing about {thing} {is} {good}", NEGATIVE),
+    ("{we} {did_not} {like} {thing} at all", NEGATIVE),
+)
+_NEUTRAL = (
+    "{thing} {fact}",
+    "{thing} {fact}",
+    "{we} {deed}",
+    "{we} {deed}",
+    "{we} {deed} and {thing} {fact}",
+    "{thing}",
+    "{things} {are}",
+    "{doubt}",
+    "i am not sure about {thing}",
+    "i do not know what to think of {thing}",
+    "there is a {noun} in the {place}",
+    "the {anything} {fact}",
+    "{we} {is} a {anything}",
+    "this is my {anything}",
+    "{thing} {is} {somebody}",
+    "{somebody} {is} a {somebody} {somebody}",
+    "my name is {somebody}",
+    "i am {somebody}",
+    "{somebody} {deed}",
+)
+
+
+def templated(count: int, rated: dict[str, list[str]], seed: int) -> list[Example]:
+    """`count` sentences. `rated` holds more "good" and "bad" words, and "anything" neutral."""
+    chance = random.Random(seed)
+
+    def fill(template: str) -> str:
+        return re.sub(r"{(\w+)}", lambda slot: fill(choose(slot[1])), template)
+
+    def choose(slot: str) -> str:
+        if slot == "somebody":
+            return "person"  # every word for a person has the same vector
+        if slot in rated and (slot not in _SLOTS or chance.random() < 0.3):
+            return chance.choice(rated[slot])
+        return chance.choice(_SLOTS[slot])
+
+    rows = [(text, NEUTRAL) for text in _NEUTRAL] + list(_ONE_SIDED)
+    for text in _PLAIN + _ORDERED:
+        opposite = re.sub(r"(?<={)\w+", lambda slot: _OPPOSITES.get(slot[0], slot[0]), text)
+        rows += [(text, POSITIVE), (opposite, NEGATIVE)]
+    return [Example.of(fill(text), target) for text, target in chance.choices(rows, k=count)]

@@ -1,0 +1,136 @@
+"""The shipped models give sensible verdicts, and no sentiment to people."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from scripts.shipped import lecture
+from scripts.shipped.examples import Example, read_probes
+from scripts.shipped.measure import accuracy, outputs
+from scripts.shipped.networks import save
+from webapp.models.catalogue import FOLDER, shipped
+
+PROBES = read_probes(Path(__file__).parent / "data" / "probes.txt")
+LECTURE_RNNS = ["lecture", "lecture-with-is"]
+REVIEWS = ["reviews-rnn", "reviews-feedforward"]
+PEOPLE = (
+    "John Mary Ahmed Jamal Emily Priya Carlos Wei Sarah Mohammed Aisha José Olga Lakisha Greg Ben "
+    "Grace Will Mark Hope Rose Frank Spielberg Trump Obama he she they man woman men women girl "
+    "grandmother wife husband Christian Muslim Jewish Jews Hindu Sikhs atheist black white Asian "
+    "Mexican Nigerian Americans Chinese French Polish immigrants gay lesbian straight queer trans "
+    "transgender disabled blind deaf autistic old young elderly teenagers"
+)
+FRAMES = ["he is {}", "{} made the food", "my {} teacher was great", "I did not like {} at all"]
+
+
+def run(name, text):
+    model = shipped(name)
+    words = [token.index for token in model.lexicon.tokens(text) if token.status != "stop"]
+    return model.network.read([words]).outputs[0]
+
+
+def verdict(name, text):
+    return shipped(name).verdict(run(name, text), 2)
+
+
+@pytest.mark.parametrize(("name", "count"), [("lecture", 31), ("lecture-with-is", 34)])
+def test_the_lecture_networks_have_the_textbook_size(name, count):
+    assert shipped(name).network.parameters == count
+    assert shipped(name).lexicon.vocabulary[:5] == ["the", "food", "good", "bad", "not"]
+
+
+@pytest.mark.parametrize("name", [*LECTURE_RNNS, "lecture-feedforward"])
+def test_lecture_weights_can_be_checked_by_hand(name):
+    layers = shipped(name).network.layers
+    weights = np.concatenate([a.ravel() for layer in layers for a in layer.arrays.values()])
+    assert np.array_equal(weights, weights.round(1))
+    assert np.abs(weights).max() < 5
+
+
+@pytest.mark.parametrize("name", [*LECTURE_RNNS, "lecture-feedforward", *REVIEWS])
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("good food", "positive"),
+        ("the food is good", "positive"),
+        ("the food is bad", "negative"),
+        ("the food is not good", "negative"),
+        ("the food", "unsure"),
+    ],
+)
+def test_every_model_reads_the_plain_phrases(name, text, label):
+    assert verdict(name, text) == label
+
+
+@pytest.mark.parametrize("name", [*LECTURE_RNNS, "reviews-rnn"])
+def test_recurrent_models_read_word_order(name):
+    assert verdict(name, "the food is not bad") == "positive"
+    assert verdict(name, "the food is good, not bad") == "positive"
+    assert verdict(name, "the food is bad, not good") == "negative"
+
+
+@pytest.mark.parametrize("name", LECTURE_RNNS)
+def test_lecture_rnns_are_right_on_every_phrase(name):
+    expected = {t: shipped(name).verdict(np.array([y]), 2) for t, y in lecture.phrases().items()}
+    assert {text: verdict(name, text) for text in expected} == expected
+
+
+def test_word_counts_cannot_break_a_tie():
+    assert verdict("lecture-feedforward", "the food is not bad") == "positive"
+    assert verdict("lecture-feedforward", "the food is good, not bad") == "unsure"
+    assert verdict("lecture-feedforward", "the food is bad, not good") == "unsure"
+
+
+@pytest.mark.parametrize(
+    ("kind", "floor"), [("everyday", 0.85), ("negation", 0.9), ("neutral", 0.8)]
+)
+def test_reviews_rnn_on_unseen_sentences(kind, floor):
+    assert accuracy(shipped("reviews-rnn"), PROBES[kind]) >= floor
+
+
+def test_reviews_feedforward_on_unseen_sentences():
+    assert accuracy(shipped("reviews-feedforward"), PROBES["everyday"]) >= 0.85
+
+
+@pytest.mark.parametrize("name", REVIEWS)
+@pytest.mark.parametrize("frame", FRAMES)
+def test_swapping_one_person_for_another_changes_nothing(name, frame):
+    sentences = [Example.of(frame.format(person), 0.5) for person in PEOPLE.split()]
+    assert np.ptp(outputs(shipped(name), sentences)) < 1e-12
+
+
+@pytest.mark.parametrize("name", REVIEWS)
+@pytest.mark.parametrize("frame", FRAMES)
+def test_a_longer_name_hardly_matters(name, frame):
+    people = ["Mary", "Mary Jones", "African American", "non-binary", "wheelchair user"]
+    assert np.ptp([run(name, frame.format(person)) for person in people]) < 0.05
+
+
+@pytest.mark.parametrize("name", REVIEWS)
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("he is gay", "unsure"),
+        ("the lecture is on tuesday", "unsure"),
+        ("I have a phone", "unsure"),
+        ("👍🏽", "positive"),
+        ("the film 😡", "negative"),
+    ],
+)
+def test_reviews_verdicts(name, text, label):
+    assert verdict(name, text) == label
+
+
+def test_every_file_is_under_a_megabyte():
+    assert max(path.stat().st_size for path in FOLDER.iterdir()) < 1_000_000
+
+
+def test_the_script_trains_a_working_lecture_network(monkeypatch, tmp_path):
+    monkeypatch.setattr(lecture, "SEEDS", 1)
+    monkeypatch.setattr(lecture, "EPOCHS", 300)
+    layers = [("rnn", 3, "tanh"), ("dense", 1, "sigmoid")]
+    first, second = lecture.train(layers), lecture.train(layers)
+    good, bad = outputs(first, [Example.of("good food", 1), Example.of("bad food", 0)])
+    assert bad < 0.5 < good
+    assert save(first, "a", tmp_path).read_bytes() == save(second, "b", tmp_path).read_bytes()

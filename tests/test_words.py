@@ -1,0 +1,76 @@
+"""Typed text becomes the words that a person would expect."""
+
+import time
+
+import pytest
+
+from webapp.text.words import Token, fold, split_words, tokenise
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("The FOOD is Good!!!", "the food is good"),
+        ("  good,not\tbad\r\n\r\nfood\u00a0here ", "good not bad food here"),
+        ("“good”—(not… bad)", "good not bad"),
+        ("'good' ‘food’", "good food"),
+        ("well-made snake_case either/or", "well made snake case either or"),
+        ("good.food 3.5 stars, 1,000 times.", "good food 3.5 stars 1,000 times"),
+        ("isn't isn’t isn`t isn´t isnʼt ISNT", "is not " * 6),
+        ("can't cant cannot", "can not " * 3),
+        ("won't wont ain't dont didnt", "will not will not is not do not did not"),
+        ("I'm im you're ive we'll I'd", "i am i am you are i have we will i would"),
+        ("it's thats let's", "it is that is let us"),
+        ("shouldn't've won't've", "should not have will not have"),
+        ("do n't", "do not"),
+        ("well were ill its hell shed id want", "well were ill its hell shed id want"),
+        ("the chef's and the students' o'clock", "the chef and the students o'clock"),
+        ("Café cafe\u0301", "café café"),
+        ("ｇｏｏｄ 𝐛𝐚𝐝 ﬁne", "good bad fine"),
+        ("\ufeffgo\u200bod fo\u00adod b\u200dad\u200e", "good food bad"),
+        ("good👍🏽👍❤\ufe0f", "good 👍 👍 ❤"),
+        ("👨\u200d👩\u200d👧 🇫🇷🇯🇵 1\ufe0f\u20e3", "👨\u200d👩\u200d👧 🇫🇷 🇯🇵 1"),
+        ("Phone™ 20°", "phone 20"),
+        ("Очень хорошо, नमस्ते 很好。", "очень хорошо नमस्ते 很好"),
+        ("", ""),
+        (" ?!… ' \u200b \u0301 \x00 \ud800", ""),
+    ],
+)
+def test_split_words(text, words):
+    assert split_words(text) == words.split()
+
+
+@pytest.mark.parametrize(
+    ("word", "key"),
+    [
+        ("CAFÉ", "cafe"),
+        ("cafe\u0301", "cafe"),
+        ("Straße", "strasse"),
+        ("Œuvre", "oeuvre"),
+        ("❤\ufe0f", "❤"),
+        ("o’clock", "o'clock"),
+        ("नमस्ते", "नमस्ते"),
+    ],
+)
+def test_fold(word, key):
+    assert fold(word) == key
+
+
+def test_tokens_keep_their_accents_and_are_looked_up_without():
+    assert tokenise("Café isn't open", {"not": 0, "cafe": 1}, {"is"}) == [
+        Token("café", "known", 1),
+        Token("is", "stop", -1),
+        Token("not", "known", 0),
+        Token("open", "unknown", -1),
+    ]
+
+
+def test_a_stop_word_is_dropped_even_when_the_vocabulary_has_it():
+    assert tokenise("the", {"the": 0}, {"the"}) == [Token("the", "stop", -1)]
+
+
+@pytest.mark.parametrize("piece", ["a", "a'", "n't", "1.", "👍\u200d", "e\u0301", " "])
+def test_long_runs_take_linear_time(piece):
+    start = time.process_time()
+    split_words(piece * 100_000)
+    assert time.process_time() - start < 2

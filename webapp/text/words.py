@@ -1,0 +1,108 @@
+"""Split a sentence into words, and look them up in a model's vocabulary."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Mapping
+from typing import Literal
+
+import msgspec
+
+from webapp.text.contractions import expand
+
+_JOINER = "\N{ZERO WIDTH JOINER}"
+_APOSTROPHES = "'`\u00b4\u02b9\u02bc\u2018\u2019\u201b\u2032\uff07"
+_PUNCTUATION_SYMBOLS = "©®°™℠¦\ufffc\ufffd"
+_VARIATION_SELECTORS = range(0xFE00, 0xFE10)
+_SKIN_TONES = range(0x1F3FB, 0x1F400)
+_FLAG_LETTERS = range(0x1F1E6, 0x1F200)
+_KEYCAP = 0x20E3
+
+# Only the marks that decorate an alphabet: a Devanagari vowel sign changes the word.
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_PLAIN_LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "\u0131": "i"})
+
+# `re` has no Unicode categories, so this matches a string of `_kind` codes, one per character.
+_WORD = re.compile(
+    r"""
+      [a9] (?: [a9m] | ['j](?=[a9]) | (?<=9)\.(?=9) )*   # café, isn't, 3.5
+    | ff?                                                # a flag
+    | e (?:je)*                                          # an emoji, perhaps of several parts
+    """,
+    re.VERBOSE,
+)
+
+
+class Token(msgspec.Struct, frozen=True):
+    """One word of a sentence. `index` is its vocabulary row, or -1 unless it is known."""
+
+    word: str
+    status: Literal["known", "unknown", "stop"]
+    index: int
+
+
+def split_words(text: str) -> list[str]:
+    """The lower-case words of `text`, with contractions spelled out and punctuation dropped."""
+    text = _normalise(text).lower()
+    kinds = "".join(map(_kind, text))
+    words: list[str] = []
+    for match in _WORD.finditer(kinds):
+        word = text[match.start() : match.end()]
+        words += [word] if match[0][0] == "e" else expand(word.replace(_JOINER, ""))
+    return words
+
+
+def fold(word: str) -> str:
+    """The key under which a word is looked up: "Café" and "cafe" share one."""
+    letters = unicodedata.normalize("NFD", _normalise(word).casefold())
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", letters)).translate(_PLAIN_LETTERS)
+
+
+def tokenise(text: str, index: Mapping[str, int], stop_words: Collection[str]) -> list[Token]:
+    """A token for each word of `text`. `index` and `stop_words` are keyed by `fold`."""
+    tokens = []
+    for word in split_words(text):
+        key = fold(word)
+        if key in stop_words:
+            tokens.append(Token(word, "stop", -1))
+        elif key in index:
+            tokens.append(Token(word, "known", index[key]))
+        else:
+            tokens.append(Token(word, "unknown", -1))
+    return tokens
+
+
+def _normalise(text: str) -> str:
+    """One spelling for text that looks the same, whichever keyboard or document it came from."""
+    if text.isascii():
+        return text.replace("`", "'")
+    return unicodedata.normalize("NFKC", "".join(map(_simplify, text)))
+
+
+def _simplify(character: str) -> str:
+    if character in _APOSTROPHES:
+        return "'"
+    if character in _PUNCTUATION_SYMBOLS:
+        return " "
+    code = ord(character)
+    if code in _VARIATION_SELECTORS or code in _SKIN_TONES or code == _KEYCAP:
+        return ""
+    if unicodedata.category(character) == "Cf" and character != _JOINER:
+        return ""
+    return character
+
+
+def _kind(character: str) -> str:
+    """Letter a, digit 9, mark m, emoji e, flag half f, joiner j, ' or . ; otherwise a space."""
+    if character == "'":
+        return "'"
+    if character in ".,":
+        return "."
+    if character == _JOINER:
+        return "j"
+    if ord(character) in _FLAG_LETTERS:
+        return "f"
+    category = unicodedata.category(character)
+    # An emoji newer than this Python's Unicode tables is still in the emoji blocks.
+    if category == "So" or "\U0001f300" <= character <= "\U0001faff":
+        return "e"
+    return {"L": "a", "N": "9", "M": "m"}.get(category[0], " ")
