@@ -1,7 +1,7 @@
 """The one way the product says no."""
 
 
-class Refusal(Exception):  # noqa: N818 - the manual's word for it
+class Refusal(Exception):
     """A request that cannot be served. The message names the cause and the cure."""
 
     def __init__(self, message: str, status: int = 400) -> None:

@@ -25,7 +25,8 @@ def sigmoid(z: Array) -> Array:
 def softmax(z: Array) -> Array:
     """Each eᶻ over its row's sum. Taking off the largest z first changes nothing but the range."""
     powers: Array = np.exp(z - z.max(axis=1, keepdims=True))
-    return powers / powers.sum(axis=1)[:, None]
+    powers /= powers.sum(axis=1, keepdims=True)
+    return powers
 
 
 ACTIVATIONS: dict[str, Activation] = {

@@ -32,6 +32,8 @@ class Layer(ABC):
     """Stored arrays, laid out as Keras lays them out, and the equations that use them."""
 
     kind: ClassVar[str]
+    # What the equations call the value that the layer passes on.
+    output_name: ClassVar[str]
     default_activation: ClassVar[str] = "linear"
     # How many blocks of `units` columns stand side by side in W.
     gate_count: ClassVar[int] = 1
@@ -78,6 +80,7 @@ class Embedding(Layer):
     """A table with a row of numbers for each word."""
 
     kind = "embedding"
+    output_name = "e"
 
     @classmethod
     def shapes(cls, width: int, units: int) -> dict[str, list[Shape]]:
@@ -93,6 +96,7 @@ class Dense(Layer):
     """Every input feeds every unit."""
 
     kind = "dense"
+    output_name = "a"
 
     @classmethod
     def shapes(cls, width: int, units: int) -> dict[str, list[Shape]]:
@@ -108,6 +112,7 @@ class Dense(Layer):
 class Cell(Layer):
     """A recurrent layer: its state comes back to it at the next step."""
 
+    output_name = "h"
     default_activation = "tanh"
     state_names: ClassVar[tuple[str, ...]] = ("h",)
 

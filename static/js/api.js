@@ -1,0 +1,61 @@
+/** Requests to the server. Every failure becomes an error with a message fit to show. */
+
+/** The server said no, and why. */
+export class Refusal extends Error {}
+
+/** The server did not answer, so the same request is worth sending again. */
+export class Unreachable extends Error {
+  constructor() {
+    super("The server is not answering. Nothing is lost, and the page carries on when it is back.");
+  }
+}
+
+export const RETRY_MS = 1500;
+const PATIENCE_MS = 20_000;
+
+/**
+ * @param {string} route relative to `api/`
+ * @param {unknown} body
+ * @returns {Promise<any>}
+ */
+export async function post(route, body) {
+  let response, reply;
+  try {
+    response = await fetch(`api/${route}`, {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify(body),
+      signal: AbortSignal.timeout(PATIENCE_MS),
+    });
+    reply = await response.json();
+  } catch {
+    // A proxy answers for a stopped server with a page of its own, which is not JSON.
+    throw new Unreachable();
+  }
+  if (!response.ok) throw new Refusal(reply.error);
+  return reply;
+}
+
+/**
+ * Keep trying while the server is away and the answer is still wanted.
+ * @template T
+ * @param {() => Promise<T>} attempt
+ * @param {() => boolean} wanted
+ * @param {(problem?: string) => void} report told of the outage, and of its end
+ * @returns {Promise<T | null>} null when no longer wanted
+ */
+export async function persist(attempt, wanted, report) {
+  for (let failed = false; wanted(); failed = true) {
+    try {
+      const result = await attempt();
+      if (failed) report();
+      return wanted() ? result : null;
+    } catch (error) {
+      if (!wanted()) break;
+      if (!(error instanceof Unreachable)) throw error;
+      report(error.message);
+      await new Promise((resume) => setTimeout(resume, RETRY_MS));
+    }
+  }
+  return null;
+}

@@ -1,0 +1,100 @@
+/** The frames of one run, fetched shortly before they are needed and forgotten afterwards. */
+
+import { post } from "./api.js";
+
+/** @import { Frame, Outline, Storyboard, StoryboardRequest } from "./server.js" */
+
+const FIRST = 3;
+const AHEAD = 3;
+const BATCH = 6;
+const KEPT = 120;
+
+export class Reel {
+  /** @type {Map<number, Frame>} */
+  #frames = new Map();
+  /** @type {Promise<unknown> | null} */
+  #fetching = null;
+  #request;
+
+  /**
+   * @param {Partial<StoryboardRequest>} request
+   * @param {Outline} outline
+   * @param {Frame[]} frames
+   */
+  constructor(request, outline, frames) {
+    this.#request = request;
+    this.outline = outline;
+    this.length = outline.seconds.length;
+    this.#keep(frames);
+  }
+
+  /**
+   * @param {Partial<StoryboardRequest>} request
+   * @param {number} beat
+   */
+  static async open(request, beat) {
+    const beats = beat ? [beat] : [...Array(FIRST).keys()];
+    /** @type {Storyboard} */
+    const { outline, frames } = await post("storyboard", { ...request, beats });
+    return new Reel(request, /** @type {Outline} */ (outline), frames);
+  }
+
+  /**
+   * The beat that Play shows after this one, if any.
+   * @param {number} beat
+   */
+  playsAfter(beat) {
+    const { seconds } = this.outline;
+    let next = beat + 1;
+    while (seconds[next] === 0) next += 1;
+    return next < this.length ? next : null;
+  }
+
+  /** @param {number} beat */
+  peek(beat) {
+    return this.#frames.get(beat);
+  }
+
+  /**
+   * One request runs at a time, so that scrubbing cannot pile them up.
+   * @param {number} beat
+   * @param {() => boolean} wanted
+   */
+  async frame(beat, wanted) {
+    while (!this.#frames.has(beat) && wanted()) await (this.#fetching ?? this.#fetch([beat]));
+    return this.#frames.get(beat);
+  }
+
+  /**
+   * Fetch what is likely to be shown next.
+   * @param {number} beat
+   * @param {boolean} playing
+   */
+  lookAhead(beat, playing) {
+    const coming = playing || !beat ? [] : [beat - 1];
+    for (let at = beat; coming.length < AHEAD + BATCH; ) {
+      at = (playing ? this.playsAfter(at) : at + 1) ?? this.length;
+      if (at >= this.length) break;
+      coming.push(at);
+    }
+    const missing = (/** @type {number} */ at) => !this.#frames.has(at);
+    if (!this.#fetching && coming.slice(0, playing ? 1 : AHEAD).some(missing)) {
+      // A failure here is met again, and reported, when the frame is needed.
+      this.#fetch(coming.filter(missing).slice(0, BATCH)).catch(() => {});
+    }
+  }
+
+  /** @param {number[]} beats */
+  #fetch(beats) {
+    this.#fetching = post("storyboard", { ...this.#request, beats, outline: false })
+      .then((/** @type {Storyboard} */ { frames }) => this.#keep(frames))
+      .finally(() => (this.#fetching = null));
+    return this.#fetching;
+  }
+
+  /** @param {Frame[]} frames */
+  #keep(frames) {
+    for (const frame of frames) this.#frames.set(frame.beat, frame);
+    for (const beat of [...this.#frames.keys()].slice(0, -KEPT)) this.#frames.delete(beat);
+  }
+}

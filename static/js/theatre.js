@@ -1,0 +1,69 @@
+/** The stage, the working and the timeline, with the player that drives them. */
+
+import { byId, pageScale } from "./dom.js";
+import { bindKeys } from "./keys.js";
+import { Player } from "./player.js";
+import { Stage } from "./stage.js";
+import { Timeline } from "./timeline.js";
+
+/** @import { Frame, Room } from "./server.js" */
+
+export class Theatre {
+  stage = new Stage(byId("figure"));
+  /** The sentence as it was typed. */
+  sentence = "";
+  #timeline;
+
+  /** @param {() => void} onUpdate called when the beat or the playing changes */
+  constructor(onUpdate) {
+    this.player = new Player({
+      draw: (frame, hurried) => this.#draw(frame, hurried),
+      move: (progress) => this.stage.move(progress),
+      update: () => {
+        this.#timeline.update();
+        onUpdate();
+      },
+    });
+    this.#timeline = new Timeline(this.player);
+    bindKeys(this.player);
+  }
+
+  /**
+   * The stage's size in the server's units.
+   * @param {Room["view"]} view
+   * @returns {Room}
+   */
+  room(view) {
+    const { clientWidth, clientHeight } = byId("stage");
+    const scale = pageScale();
+    const width = Math.max(280, Math.min(Math.floor(clientWidth / scale), 4000));
+    const height = Math.max(230, Math.min(Math.floor(clientHeight / scale), 2000));
+    return { width, height, view };
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {boolean} hurried
+   */
+  #draw({ beat, caption, working, picture }, hurried) {
+    const stage = byId("stage");
+    this.stage.draw(picture, Math.min(pageScale(), stage.clientWidth / picture.width), hurried);
+    document.getElementById("poster")?.remove();
+    byId("caption").textContent = caption;
+    showWorking(working);
+    byId("view").hidden = !picture.one_view;
+    Object.assign(stage.dataset, { sentence: this.sentence, beat, beats: this.player.reel?.length });
+  }
+}
+
+/**
+ * Replace the working, keeping the keyboard's place in it.
+ * @param {string} html from the server, which escapes users' text
+ */
+function showWorking(html) {
+  const working = byId("working");
+  const controls = () => [...working.querySelectorAll("button, select, input")];
+  const place = document.activeElement ? controls().indexOf(document.activeElement) : -1;
+  working.innerHTML = html;
+  /** @type {HTMLElement | undefined} */ (controls()[place])?.focus({ preventScroll: true });
+}

@@ -1,0 +1,69 @@
+"""The simple RNN's beats: the word, the memory, then their sum."""
+
+import numpy as np
+
+from webapp.engine.values import Words
+from webapp.explain.cells.view import CellView
+from webapp.explain.story import Moment, Phase
+from webapp.explain.wording import ACTIVATION_NAMES, number, quote
+from webapp.explain.working.equations import Equation
+
+
+def _word_caption(moment: Moment) -> str:
+    x, token, W = moment.value("xW").inputs[0], moment.word, moment.name("W")
+    subject = quote(token.word) if token else "The input"
+    if not x.data.any():
+        return f"{subject} is all zeros, so nothing flows through {W}: it adds nothing of its own."
+    if isinstance(x, Words):
+        return (
+            f"{subject} flows through {W}. Multiplying by a one-hot "
+            "vector picks out the word’s own weights."
+        )
+    subject = f"The vector of {subject}" if token else subject
+    return f"{subject} flows through {W}, the same weights at every step."
+
+
+def _memory_caption(moment: Moment) -> str:
+    step, words, units = moment.beat.step, moment.story.words, moment.layer.units
+    before = moment.value("h", back=1)
+    if not moment.value("U").data.any():
+        return (
+            f"The loop is cut: {moment.name('U')} is all zeros, "
+            "so nothing of the past gets through."
+        )
+    if step == 1 and not before.data.any():
+        return (
+            "There is nothing to remember yet: the first state, "
+            f"{moment.name(before)}, is all zeros."
+        )
+    past = "the first state" if step == 1 else "the earlier rows"
+    if words and step > 1:
+        recent = " ".join(token.word for token in words[max(0, step - 4) : step - 1])
+        past = quote("… " * (step > 4) + recent, 28)
+    others = {1: "", 2: " and the other", 3: " and both of the others"}.get(
+        units, " and all the others"
+    )
+    return f"The memory of {past} comes round the loop: every neuron feeds itself{others}."
+
+
+def _state_caption(moment: Moment) -> str:
+    now, before = moment.value("h").data[0], moment.value("h", back=1).data[0]
+    unit = int(np.abs(now / 2 - before / 2).argmax())
+    subject = quote(moment.word.word, 16) if moment.word else "Input"
+    activation = moment.layer.activation
+    then = "" if activation == "linear" else f", then {ACTIVATION_NAMES[activation]}"
+    change = f"Unit {unit + 1} moves most, from {number(before[unit])} to {number(now[unit])}."
+    moved = number(before[unit]) != number(now[unit])
+    return (
+        f"{subject} + memory + bias{then}: the new state. {change if moved else 'It hardly moves.'}"
+    )
+
+
+VIEW = CellView(
+    phases=(
+        Phase("word", _word_caption, Equation("h", ("z", "xW"), "xW"), ("xW",)),
+        Phase("memory", _memory_caption, Equation("h", ("z", "hU"), "hU"), ("hU",)),
+        Phase("state", _state_caption, Equation("h", ("z",), "z"), ("z", "h")),
+    ),
+    symbols={},
+)

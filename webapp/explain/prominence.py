@@ -1,0 +1,25 @@
+"""Which units to draw as neurons when a layer has too many to draw them all."""
+
+import numpy as np
+
+from webapp.engine.values import Array, Value, Words
+
+
+def ranking(signals: list[Value], onward: Array | None) -> list[int]:
+    """Units by how strongly they end up, and swing on the way, times their outgoing weights.
+
+    `signals` is one layer's output at each step. Of a vocabulary, only the words read are ranked.
+    """
+    words = [signal.ids for signal in signals if isinstance(signal, Words)]
+    if words:
+        ids = np.concatenate(words)
+        units, counts = np.unique(ids[ids >= 0], return_counts=True)
+        strength = counts.astype(np.float64)
+    else:
+        rows = np.concatenate([signal.data for signal in signals]).clip(-1e100, 1e100)
+        units = np.arange(rows.shape[1])
+        strength = np.abs(rows[-1]) + 2 * rows.std(axis=0)
+    if onward is not None:
+        strength = strength * np.abs(onward[units]).clip(max=1e100).sum(axis=1)
+    ranked: list[int] = units[np.argsort(-strength, kind="stable")].tolist()
+    return ranked

@@ -1,0 +1,46 @@
+"""What a page asks for: the recipe of a run, the room to draw it in, and which beats."""
+
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+from webapp.models.catalogue import AUTO
+from webapp.models.format import ModelFile
+from webapp.reading import FirstState, Rows
+
+Page = Literal["recurrent", "feedforward"]
+NotationName = Literal["rows", "goodfellow", "ng"]
+Count = Annotated[int, Meta(ge=0, le=1_000_000)]
+FRAMES_AT_ONCE = 16
+
+
+class Recipe(msgspec.Struct, kw_only=True):
+    """Everything that decides the numbers and how they are written."""
+
+    page: Page = "recurrent"
+    sentence: str | None = None
+    inputs: Rows | None = None
+    initial_state: FirstState | None = None
+    model: str | ModelFile = AUTO
+    target: list[Count] = []
+    notation: NotationName = "rows"
+    # Addresses whose units are drawn as circles in a layer too large to draw whole.
+    pinned: Annotated[list[str], Meta(max_length=32)] = []
+
+
+class Room(msgspec.Struct, frozen=True):
+    """The stage's size, in units at which the smallest text is 13 high."""
+
+    width: Annotated[int, Meta(ge=280, le=4000)] = 1232
+    height: Annotated[int, Meta(ge=230, le=2000)] = 346
+    # The view to keep when only one fits.
+    view: Literal["folded", "unrolled"] = "unrolled"
+
+
+class StoryboardRequest(Recipe, kw_only=True):
+    """A recipe, and the beats to draw. A beat past the end means the last one."""
+
+    room: Room = Room()
+    beats: Annotated[list[Count], Meta(max_length=FRAMES_AT_ONCE)] = []
+    outline: bool = True

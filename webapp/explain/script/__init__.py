@@ -1,0 +1,1 @@
+"""The beats of a run: what each one says and shows."""

@@ -1,0 +1,200 @@
+"""The network as a chain from left to right, seen through a window that follows the beat."""
+
+from dataclasses import dataclass
+
+from webapp.engine.layers import Dense
+from webapp.explain.picture import GLIDES, Face, box
+from webapp.explain.stage.columns import Column, column
+from webapp.explain.stage.painter import TITLE_Y, Painter
+from webapp.explain.stage.steps import draw_step
+from webapp.explain.stage.verdict import draw_verdict, verdict_room
+from webapp.explain.wording import ACTIVATION_NAMES, count
+
+SYMBOL_Y = 38
+NARROWEST_STEP, WIDEST_STEP = 119, 215
+NARROWEST_LAYER = 165
+
+
+@dataclass
+class Window:
+    """Links `first` to `last` of a chain are in view, evenly spaced."""
+
+    first: int
+    last: int
+    left: float
+    pitch: float
+
+    def x(self, link: int) -> float:
+        """The centre of a link's neurons."""
+        return round(self.left + (link - self.first) * self.pitch)
+
+
+def _window(
+    painter: Painter, links: int, now: int, span: tuple[float, float], pitches: tuple[float, float]
+) -> Window:
+    """Place links 0 to `links` within `span`, keeping link `now` and the one before it in view."""
+    left, right = span
+    shown = max(1, min(links, int((right - left) / pitches[0])))
+    pitch = min((right - left) / shown, pitches[1])
+    first = max(0, min(now - shown + shown // 3, links - shown))
+    painter.group = GLIDES
+    painter.picture.offset = round(first * pitch)
+    return Window(first, first + shown, (left + right - shown * pitch) / 2, pitch)
+
+
+def draw_unrolled(painter: Painter, left: float, right: float) -> None:
+    """The first state, a column per time step, then the layers that read the last state."""
+    moment, story = painter.moment, painter.story
+    beat, steps, height = moment.beat, story.steps, moment.room.height
+    links = steps + len(story.layers) - story.loop
+    now = min(links, beat.step or (beat.layer and steps + beat.layer - story.loop))
+    span = (left + 27, right - verdict_room(story))
+    window = _window(painter, links, now, span, (NARROWEST_STEP, WIDEST_STEP))
+    painter.picture.window = (left, right)
+    band = (52, height - 80)
+    state = column(moment, story.loop, 0, band)
+    before = state
+    for link in range(window.first, window.last + 1):
+        x, leading = window.x(link), link == window.first
+        layer = story.loop + max(0, link - steps)
+        here = state.at(x) if link <= steps else _dense_column(painter, layer, x, band)
+        if link == now and not leading and layer == beat.layer:
+            start = before.x + before.radius + 5
+            end = x + (verdict_room(story) - 6 if link == links > steps else here.radius + 7)
+            painter.panel(box(start, 24, end - start, height - 27, 12), "glow")
+        if link > steps:
+            _dense(painter, layer, None if leading else before, here, split=False)
+        else:
+            signal = story.signal(story.loop, link)
+            painter.maths((x, SYMBOL_Y), moment.symbol(signal), "now" if link == now else "ink")
+            painter.neurons(signal, here, ring=painter.here(signal) and link > 0)
+            if not leading:
+                draw_step(painter, link, before, here)
+        before = here
+    if window.last == links:
+        draw_verdict(painter, before, right, height - 58)
+    painter.group = 0
+    if window.last < steps:
+        at = (before.x + before.radius + right) / 2, sum(band) / 2
+        painter.text((at[0], at[1] - 9), f"{steps - window.last} more")
+        painter.text((at[0], at[1] + 9), "→", 18)
+    noun = "word" if story.words else "row"
+    title = f"Unrolled: the same layer, once per {noun}"
+    if window.first or window.last < steps:
+        first, last = min(window.first + 1, steps), min(window.last, steps)
+        seen = f"{noun} {last}" if first == last else f"{noun}s {first}–{last}"
+        title = f"Unrolled: {seen} of {steps}"
+    _titles(painter, title, state, (left, right))
+
+
+def _titles(painter: Painter, title: str, widest: Column, span: tuple[float, float]) -> None:
+    left, right = span
+    roomy = right - left > 760
+    if widest.rest:
+        drawn = f"{len(widest.ys)} of {len(widest.ys) + len(widest.rest)} units"
+        note = f"{drawn} drawn large; click a small cell to bring it forward" if roomy else drawn
+        if painter.moment.room.width > 900:
+            painter.text((right - 2, TITLE_Y), note, anchor="end")
+        else:
+            title = f"{title.partition(': ')[0] if right - left < 500 else title} · {drawn}"
+    painter.title(title, left, right)
+
+
+def draw_feedforward(painter: Painter) -> None:
+    """The input, then Z and A for each layer."""
+    moment, story = painter.moment, painter.story
+    width, height, links = moment.room.width, moment.room.height, len(story.layers)
+    narrow = width < 600
+    span = (96 if narrow else 150, width - verdict_room(story) - (0 if narrow else 30))
+    now = min(moment.beat.layer, links)
+    window = _window(painter, links, now, span, (NARROWEST_LAYER, 340))
+    painter.picture.window = (0, width)
+    band = (54, height - 28)
+    before = widest = column(moment, 0, window.left, band, largest=21)
+    for layer in range(window.first, window.last + 1):
+        here = _dense_column(painter, layer, window.x(layer), band) if layer else before
+        if layer == moment.beat.layer > window.first:
+            start = before.x + before.radius + 6
+            end = here.x + (verdict_room(story) - 6 if layer == links else here.radius + 40)
+            painter.panel(box(start, 24, end - start, height - 27, 12), "glow")
+        if layer:
+            _dense(painter, layer, None if layer == window.first else before, here, split=True)
+            painter.text((here.x - here.radius, height - 14), _describe(painter, layer))
+            widest = here if here.rest and (widest.x == window.left or not widest.rest) else widest
+        else:
+            _inputs(painter, here)
+        before = here
+    if window.last == links:
+        draw_verdict(painter, before, width, min(height - 78, max(before.ys.values()) + 70))
+    painter.group = 0
+    title = "Feedforward: one way, all at once" if narrow else "Feedforward: one way, no memory"
+    _titles(painter, title, widest, (0, width))
+
+
+def _describe(painter: Painter, number: int) -> str:
+    layer = painter.story.layers[number - 1]
+    if not isinstance(layer, Dense):
+        return "word vectors, summed"
+    role = "output" if number == len(painter.story.layers) else "hidden"
+    return f"{role}: {count(layer.units, f'{ACTIVATION_NAMES[layer.activation]} unit')}"
+
+
+def _inputs(painter: Painter, here: Column) -> None:
+    story, x = painter.story, painter.story.signal(0)
+    painter.neurons(x, here, ring=painter.moment.fresh(x))
+    painter.maths((here.x, SYMBOL_Y), painter.moment.symbol(x))
+    vocabulary = story.reading.model.lexicon.vocabulary
+    foot = "input"
+    if story.words:
+        counts = x.matrix()[0]
+        for unit, (left, y) in here.edge(-1).items():
+            read = counts[unit] > 0 and painter.moment.known(x)
+            colour, room = "ink" if read else "muted", min(left - 10, 150)
+            face: Face = "bold" if read else "plain"
+            painter.text(
+                (left - 8, y), vocabulary[unit], 17, colour, anchor="end", face=face, room=room
+            )
+        others = len(vocabulary) - len(here.ys) - len(here.rest)
+        wide = painter.moment.room.width >= 600
+        foot = f"{others:,} other words count 0" if others and wide else "word counts"
+    painter.text((here.x - 24, painter.moment.room.height - 14), foot)
+
+
+def _dense_column(painter: Painter, layer: int, x: float, band: tuple[float, float]) -> Column:
+    lone_output = layer == len(painter.story.layers) and painter.story.layers[-1].units == 1
+    largest = 30 if lone_output else 24 if painter.story.loop else 22
+    return column(painter.moment, layer, x, band, largest=largest)
+
+
+def _dense(
+    painter: Painter, layer: int, before: Column | None, here: Column, *, split: bool
+) -> None:
+    """A layer outside time. With `split`, Z has boxes of its own beside A's circles."""
+    moment, story = painter.moment, painter.story
+    a = story.signal(layer)
+    z = story.values.get((layer, "z", 0))
+    product = z.inputs[0] if z else a
+    ring, entry = painter.here(a), here
+    symbol_y = max(SYMBOL_Y, min(here.ys.values()) - here.radius - 18)
+    shown = a
+    if z and split:
+        radius = min(here.radius - 1, 22)
+        entry = here._replace(x=here.x - here.radius - radius - 9, radius=radius)
+        painter.neurons(z, entry, ring=moment.fresh(z), square=True)
+        painter.neurons(a, here, ring=moment.fresh(a))
+        painter.maths((entry.x, symbol_y), moment.symbol(z), "now" if moment.fresh(z) else "ink")
+        painter.activation(a, entry, here)
+    elif z:
+        painter.changing(z, a, here, ring=ring)
+        shown = z if moment.fresh(z) else a
+    else:
+        painter.neurons(a, here, ring=ring)
+    painter.maths((here.x, symbol_y), moment.symbol(shown), "now" if moment.fresh(shown) else "ink")
+    if before:
+        painter.wires(product, before.edge(1), entry.edge(-1))
+        middle = (before.x + before.radius + entry.x - entry.radius) / 2
+        painter.maths(
+            (middle, SYMBOL_Y + 4), moment.symbol(product.inputs[1]), painter.colour(product)
+        )
+        if z and (not split or entry.x - before.x > 150):
+            painter.biases(z, entry, -1 if split else 1)

@@ -1,0 +1,182 @@
+"""Neurons, wires and pulses, drawn from the values on the tape."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from typing import Literal
+
+import numpy as np
+
+from webapp.engine.values import Value
+from webapp.explain.address import address, prefix
+from webapp.explain.palette import heat, tone
+from webapp.explain.picture import ARRIVES, Canvas, Dot, Face, Picture, Point, Wire, box
+from webapp.explain.stage.columns import Column
+from webapp.explain.story import Moment
+from webapp.explain.wording import decimals_for, number, text_width
+
+Curve = tuple[float, float, float, float, float, float, float, float]
+Route = Callable[[Point, Point], Curve]
+Emphasis = Literal["now", "near", "idle", "later"]
+OPACITY: dict[Emphasis, float] = {"now": 0.95, "near": 0.55, "idle": 0.26, "later": 0.14}
+SMALLEST_NUMBERED = 16
+TITLE_Y = 11
+VIEW_BUTTON = 116
+
+
+def across(a: Point, b: Point) -> Curve:
+    """From left to right, leaving and arriving level."""
+    x, X = round(a[0]), round(b[0])
+    middle = (x + X) // 2
+    return (x, a[1], middle, a[1], middle, b[1], X, b[1])
+
+
+class Painter(Canvas):
+    """A canvas that knows which values the moment has computed."""
+
+    def __init__(self, moment: Moment) -> None:
+        super().__init__(Picture(moment.room.width, moment.room.height))
+        self.moment = moment
+        self.story = moment.story
+
+    def here(self, value: Value) -> bool:
+        """Whether the beat is at the value's layer and step."""
+        beat = self.moment.beat
+        return (beat.layer, beat.step) == (value.layer, value.step)
+
+    def colour(self, value: Value) -> str:
+        """The colour for a symbol: the accent while the value is being computed."""
+        return "now" if self.moment.fresh(value) else "muted"
+
+    def title(self, text: str, left: float, right: float) -> None:
+        """A view's name, clear of the button that switches views."""
+        room = right - left - VIEW_BUTTON * self.picture.one_view
+        if text_width(text, 13) > room:
+            text = text.partition(":")[0]
+        self.text((left, TITLE_Y), text, 15, anchor="start", room=room)
+
+    def cell(
+        self, value: Value, unit: int, at: Point, size: float, *, square: bool, ring: bool = False
+    ) -> None:
+        """One number of a value: empty until it is computed, then filled and written."""
+        moment = self.moment
+        x, y = round(at[0], 1), round(at[1], 1)
+        known, group = moment.known(value), ARRIVES * moment.fresh(value)
+        small = size < SMALLEST_NUMBERED
+        stroke = "page" if small else "now" if ring else "ink" if known and not square else "line"
+        width = 2.5 if ring and not small else 1.0 if square else 1.3
+        where = address(value, 0, unit)
+        dots = self.picture.dots
+        if group or not known:
+            blank = "hair" if small else "paper"
+            dots.append(Dot(x, y, size, square, blank, stroke, width, where, self.group))
+        if not known:
+            return
+        amount = float(value.matrix()[0, unit])
+        fill = heat(amount) if small else tone(amount)
+        dots.append(Dot(x, y, size, square, fill, stroke, width, where, self.group | group))
+        written = number(amount, decimals_for([amount]) if value.layer == 0 else 2)
+        if not small and text_width(written, 13) <= size + 1:
+            font = 13 if size < 44 else 15 if size < 56 else 18
+            face: Face = "bold" if size >= 39 else "plain"
+            self.text(at, written, font, "ink", face=face, group=group)
+
+    def neurons(
+        self, value: Value, column: Column, *, ring: bool = False, square: bool = False
+    ) -> None:
+        """A value as a column of circles, with its strip of other units."""
+        for unit, y in column.ys.items():
+            self.cell(
+                value, unit, (column.x, y), round(2 * column.radius), square=square, ring=ring
+            )
+        if column.rest and not square:
+            size, centres = column.strip()
+            for unit, at in zip(column.rest, centres, strict=True):
+                self.cell(value, unit, at, round(size, 1), square=True)
+
+    def changing(self, before: Value, after: Value, column: Column, *, ring: bool) -> None:
+        """Neurons that hold one value until another takes its place."""
+        if not self.moment.known(after):
+            self.neurons(before, column, ring=ring)
+            return
+        if self.moment.fresh(after):
+            self.neurons(before, column, ring=ring)
+        start = len(self.picture.dots)
+        self.neurons(after, column, ring=ring)
+        if self.moment.fresh(after):
+            self.picture.dots[start:] = [d for d in self.picture.dots[start:] if d.group & ARRIVES]
+
+    def emphasis(self, product: Value) -> Emphasis:
+        """How much the wires that make a product stand out."""
+        if self.moment.fresh(product):
+            return "now"
+        if not self.moment.known(product):
+            return "later"
+        return "near" if self.here(product) else "idle"
+
+    def wires(
+        self,
+        product: Value,
+        sources: Mapping[int, Point],
+        targets: Mapping[int, Point],
+        route: Route = across,
+    ) -> None:
+        """The wires of x·W. While it is computed, each carries a pulse of weight × signal."""
+        x, W = product.inputs
+        emphasis = self.emphasis(product)
+        recap = emphasis == "near" and bool(product.step)
+        signals = x.matrix()[0] if emphasis == "now" or recap else None
+        opacity, name = OPACITY[emphasis], prefix(W)
+        add = self.picture.wires.append
+        for i, j, weight, share in _weights(W, list(sources), list(targets)):
+            signal = 0.0 if signals is None else float(signals[i])
+            strength = opacity if signals is None or signal else OPACITY["idle"]
+            colour = "pos" if weight > 0 else "neg" if weight < 0 else "line"
+            width = 1.0 if share < 0.3 else 1.8 if share < 0.65 else 2.8
+            curve, where = route(sources[i], targets[j]), f"{name}.{i}.{j}"
+            add(Wire(curve, colour, width, strength, weight * signal, recap, where, self.group))
+
+    def biases(self, total: Value, column: Column, side: int = 1) -> None:
+        """While a sum is computed, each neuron's bias on a tag, with a wire of its own."""
+        if not self.moment.fresh(total):
+            return
+        bias = total.inputs[-1]
+        amounts = bias.data[0].tolist()
+        decimals = decimals_for(amounts)
+        for unit, (x, y) in column.edge(side).items():
+            amount, where = amounts[unit], address(bias, 0, unit)
+            written = "+" * (amount > 0) + number(amount, decimals)
+            self.path(box(x + side * 36 - 21, y - 10, 42, 20, 10), "paper", "now")
+            self.text((x + side * 36, y), written, colour="ink")
+            colour = "pos" if amount > 0 else "neg" if amount < 0 else "line"
+            curve = across((x + side * 30, y), (x, y))
+            self.picture.wires.append(
+                Wire(curve, colour, 1.8, 0.95, amount, False, where, self.group)
+            )
+
+    def activation(self, a: Value, boxes: Column, circles: Column) -> None:
+        """The short wire that takes each Z to its A."""
+        z, fresh = a.inputs[0], self.moment.fresh(a)
+        for unit, y in boxes.ys.items():
+            curve = across((boxes.x, y), (circles.x, y))
+            pulse = float(z.data[0, unit]) if fresh else 0.0
+            self.picture.wires.append(Wire(curve, "line", 1.8, 0.95, pulse, False, "", self.group))
+
+    def finish(self) -> Picture:
+        """Turn the signals that wires carry into the diameters of their pulses."""
+        carrying = [wire for wire in self.picture.wires if wire.pulse]
+        largest = max([1.0, *(abs(wire.pulse) for wire in carrying)])
+        for wire in carrying:
+            size = 4.5 + 11 * math.sqrt(abs(wire.pulse) / largest)
+            wire.pulse = round(math.copysign(size, wire.pulse), 1)
+        return self.picture
+
+
+def _weights(
+    W: Value, rows: list[int], columns: list[int]
+) -> Iterator[tuple[int, int, float, float]]:
+    """Each drawn weight's place, value, and size relative to the largest drawn."""
+    block = W.data.take(rows, axis=0).take(columns, axis=1)
+    largest = float(np.abs(block).max(initial=0.0)) or 1.0
+    for i, weights in zip(rows, block.tolist(), strict=True):
+        for j, weight in zip(columns, weights, strict=True):
+            yield i, j, weight, abs(weight) / largest

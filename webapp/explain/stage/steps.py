@@ -1,0 +1,108 @@
+"""One time step of the unrolled chain: its word, its input vector and the wires into its state."""
+
+from itertools import takewhile
+
+from webapp.engine.values import Value, Words
+from webapp.explain.picture import Face, Point, box
+from webapp.explain.stage.columns import ALL_DRAWN_UP_TO, Column, drawn_units
+from webapp.explain.stage.painter import Curve, Painter
+from webapp.explain.story import Story
+from webapp.explain.wording import fit, text_width
+
+WORD_SIZE = 20
+
+
+def draw_step(painter: Painter, step: int, before: Column, here: Column) -> None:
+    """Everything between the state of the step before and this step's."""
+    moment, story = painter.moment, painter.story
+    height, pitch = moment.room.height, here.x - before.x
+    centre = (before.x + here.x) / 2 + here.radius + 6
+    word, memory = (story.values[story.loop, name, step] for name in ("xW", "hU"))
+    x = word.inputs[0]
+    sources = _input_cells(painter, x, (centre, height - 64), pitch - 14)
+
+    def upward(a: Point, b: Point) -> Curve:
+        """The higher a wire climbs, the wider it swings to clear the neurons below its own."""
+        climb = a[1] - b[1]
+        swing, bend = round(b[0] - min(38, climb * 0.42)), round(min(26, climb * 0.35))
+        start = swing if climb > 70 else round((a[0] + swing) / 2)
+        return (round(a[0]), a[1], start, a[1] - bend, swing, b[1] + bend, round(b[0]), b[1])
+
+    inset = here.radius * 0.13
+    targets = {j: (px + inset, round(y + here.radius / 2)) for j, (px, y) in here.edge(-1).items()}
+    painter.wires(memory, before.edge(1), here.edge(-1))
+    first = len(painter.picture.wires)
+    painter.wires(word, sources, targets, upward)
+    if len(sources) > 2 and not moment.fresh(word):
+        for wire in painter.picture.wires[first:]:
+            wire.width, wire.opacity = 1.0, min(wire.opacity, 0.26)
+    if moment.beat.step == step:
+        at = (before.x + here.radius + 22, height - 88)
+        painter.path(box(at[0] - 11, at[1] - 9, 22, 18, 9), "glow")
+        painter.maths(at, moment.symbol(word.inputs[1]), painter.colour(word))
+    painter.biases(story.values[story.loop, "z", step], here)
+    middle = (before.x + here.x) / 2
+    painter.maths((middle, 42), moment.symbol(memory.inputs[1]), painter.colour(memory))
+    now = moment.beat.step == step
+    colour = "now" if now else "muted"
+    painter.text((centre - 5, height - 15), f"t = {step}", 14, colour, anchor="end")
+    painter.maths((centre + 5, height - 17), moment.symbol(story.signal(0, step)), colour, "start")
+    if story.words:
+        _word(painter, step, (centre, height - 38), pitch)
+
+
+def _input_cells(painter: Painter, x: Value, centre: Point, room: float) -> dict[int, Point]:
+    """Draw the vector that enters the step, and return where its wires start."""
+    cx, y = centre
+    width = x.matrix().shape[1]
+    units = list(range(min(width, 64)))
+    wired = drawn_units(painter.moment, x.layer)
+    if isinstance(x, Words):
+        place = int(x.ids[0])
+        wired = [place] if place >= 0 else []
+        if width > ALL_DRAWN_UP_TO:
+            first = max(0, min(place - 1, width - 3))
+            units = [first, first + 1, first + 2]
+            for side in (-1, 1):
+                painter.text((cx + side * 44, y - 3), "…")
+    size = min(21 if isinstance(x, Words) else 34, room / len(units))
+    y -= max(0, size - 21) / 2
+    xs = {unit: cx + (k - (len(units) - 1) / 2) * size for k, unit in enumerate(units)}
+    for unit, at in xs.items():
+        painter.cell(x, unit, (at, y), round(size - (size > 16), 1), square=True)
+    return {unit: (xs[unit], round(y - size / 2)) for unit in wired if unit in xs}
+
+
+def _dropped(story: Story, step: int) -> str:
+    """The stop words between the word of a step and the next; step 0 has the leading ones."""
+    tokens = story.reading.tokens
+    start = story.places[step - 1] + 1 if step else 0
+    return " ".join(t.word for t in takewhile(lambda t: t.status == "stop", tokens[start:]))
+
+
+def _fitted(story: Story, step: int, pitch: float) -> tuple[str, int, float]:
+    """A step's word as it is drawn, its size and its width."""
+    if not 1 <= step <= story.steps:
+        return "", 0, pitch - 76
+    token = story.words[step - 1]
+    crowded = _dropped(story, step - 1) or _dropped(story, step)
+    mark = " ?" if token.status == "unknown" else ""
+    text, size = fit(
+        token.word, pitch - (40 if crowded else 12) - 16 * bool(mark), WORD_SIZE, bold=True
+    )
+    return text + mark, size, text_width(text + mark, size, bold=True)
+
+
+def _word(painter: Painter, step: int, at: Point, pitch: float) -> None:
+    story, beat = painter.story, painter.moment.beat
+    text, size, width = _fitted(story, step, pitch)
+    unknown = story.words[step - 1].status == "unknown"
+    colour = "now" if beat.step == step else "muted" if unknown else "ink"
+    painter.text(at, text, size, colour, face="plain" if unknown else "bold")
+    for side in (-1, 1) if step == story.steps else (-1,):
+        if dropped := _dropped(story, step + min(side, 0)):
+            gap = pitch - (width + _fitted(story, step + side, pitch)[2]) / 2
+            gap = min(gap, 70) if side > 0 else gap
+            face: Face = "plain" if beat.phase.name == "split" else "struck"
+            x = at[0] + side * (width + gap) / 2
+            painter.text((x, at[1] + 1), dropped, 16, face=face, room=gap - 8)

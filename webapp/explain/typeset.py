@@ -1,0 +1,33 @@
+"""One line of TeX, written three ways. Only our own symbols come here, never users' words."""
+
+import re
+from functools import lru_cache
+
+from latex2mathml.converter import convert
+
+_SCRIPT = re.compile(r"([_^])\{([^{}]*)\}")
+_LOWERED = str.maketrans("0123456789aehiorxt", "₀₁₂₃₄₅₆₇₈₉ₐₑₕᵢₒᵣₓₜ")
+_RAISED = str.maketrans("0123456789()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾")
+_SPELLINGS = {"′": r"\text{′}", r"\ln": r"\text{ln}\,", r"\minus": r"\text{−}"}
+
+
+@lru_cache(maxsize=8192)
+def mathml(tex: str) -> str:
+    """For the page, which the browser typesets."""
+    for ours, theirs in _SPELLINGS.items():
+        tex = tex.replace(ours, theirs)
+    markup: str = convert(tex)
+    return re.sub(r"<math[^>]*>", "<math>", markup).replace("<mo>", '<mo stretchy="false">')
+
+
+@lru_cache(maxsize=8192)
+def label(tex: str) -> str:
+    """For the stage, in the tags that Plotly reads."""
+    return _SCRIPT.sub(
+        lambda m: "<{0}>{1}</{0}>".format("sub" if m[1] == "_" else "sup", m[2]), tex
+    )
+
+
+def plain(tex: str) -> str:
+    """For captions, in Unicode."""
+    return _SCRIPT.sub(lambda m: m[2].translate(_LOWERED if m[1] == "_" else _RAISED), tex)

@@ -1,0 +1,92 @@
+"""How numbers and words are written, and how much room they take."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+ACTIVATION_NAMES = {
+    "linear": "linear",
+    "sigmoid": "sigmoid",
+    "tanh": "tanh",
+    "relu": "ReLU",
+    "softmax": "softmax",
+}
+
+
+def number(value: float, decimals: int = 2) -> str:
+    """A number in about five characters, with a true minus sign and never as −0."""
+    size = abs(value)
+    if size >= 9999.5:
+        text = f"{value:.0e}".replace("e+0", "e").replace("e+", "e")
+    else:
+        text = f"{value:z.{min(decimals, 0 if size >= 99.95 else 1 if size >= 9.995 else 2)}f}"
+    return text.replace("-", "−")
+
+
+def decimals_for(values: Iterable[float]) -> int:
+    """The fewest decimals, up to two, that write all the values exactly."""
+    decimals = 0
+    for value in values:
+        while abs(value - round(value, decimals)) > 1e-12:
+            decimals += 1
+            if decimals == 2:
+                return decimals
+    return decimals
+
+
+def parse(text: str) -> float:
+    """The number that a reader takes a written one to be."""
+    return float(text.replace("−", "-"))
+
+
+def percent(p: float) -> str:
+    """A probability, never rounded to a certainty that it is not."""
+    return "over 99%" if 0.995 <= p < 1 else "under 1%" if 0 < p <= 0.005 else f"{p:.0%}"
+
+
+def count(amount: int, noun: str) -> str:
+    """`1 word`, `2 words`."""
+    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def quote(text: str, longest: int = 24) -> str:
+    """Someone's text in quotation marks, cut when it would crowd out a caption."""
+    return f"“{text if len(text) <= longest else text[: longest - 1] + '…'}”"
+
+
+def listing(words: Sequence[str], most: int = 3) -> str:
+    """`“a”, “b” and 4 more`, without repeats."""
+    distinct = list(dict.fromkeys(words))
+    items = [quote(word, 14) for word in distinct[:most]]
+    if len(distinct) > most:
+        items.append(f"{len(distinct) - most} more")
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def _em(character: str) -> float:
+    """Arial's widths, roughly, erring on the wide side."""
+    if character in " ijltf.,:;'’!|":
+        return 0.28
+    if character in "mwMW…%@":
+        return 0.9
+    if character < "\u0250" or character == "−":
+        return 0.57
+    return 0.68 if character < "\u2200" else 1.25
+
+
+@lru_cache(maxsize=4096)
+def _ems(text: str) -> float:
+    return sum(map(_em, text))
+
+
+def text_width(text: str, size: float, *, bold: bool = False) -> float:
+    """How wide a line of text is drawn."""
+    return _ems(text) * size * (1.08 if bold else 1.0)
+
+
+def fit(text: str, room: float, size: int, *, bold: bool = False) -> tuple[str, int]:
+    """The text and its size, shrunk as far as 13 and then cut, so that it takes at most `room`."""
+    text = text[: int(room / 3) + 2]
+    size = max(13, min(size, int(room / max(text_width(text, 1, bold=bold), 0.1))))
+    while len(text) > 1 and text_width(text, size, bold=bold) > room:
+        text = text[:-2] + "…"
+    return text, size

@@ -1,0 +1,1 @@
+"""The working under the stage: equations with this beat’s numbers, as HTML."""

@@ -1,0 +1,137 @@
+"""An equation read off the tape, with this moment's numbers in it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+
+from webapp.engine.values import Array, Value
+from webapp.explain.notation import FUNCTIONS
+from webapp.explain.story import Moment
+from webapp.explain.wording import number, parse
+from webapp.explain.working.grids import NUMBERED_COLUMNS, grid, shown_columns, written
+from webapp.explain.working.pieces import DIVIDER, Piece, formula, room, row, sign, span
+
+_INFIX = {"add": "+", "multiply": "⊙", "matmul": "·"}
+WRAPS_BELOW = 600
+
+
+@dataclass(frozen=True)
+class Equation:
+    """`name = …`, with the values in `opened` written as their own expressions.
+
+    `focus` is the part that the beat computes, if not the whole. Its result stands at the right,
+    and where room is short it is the only part shown.
+    """
+
+    name: str
+    opened: tuple[str, ...] = ()
+    focus: str = ""
+
+    def __call__(self, moment: Moment) -> str:
+        """The fullest form of the equation that fits the room."""
+        whole = moment.value(self.name)
+        focus = moment.value(self.focus) if self.focus else whole
+        opened = {moment.value(name) for name in self.opened}
+        short = whole if moment.fresh(whole) else focus
+
+        def forms() -> Iterator[tuple[list[Piece], int]]:
+            if whole is not focus and moment.room.width >= WRAPS_BELOW:
+                most = NUMBERED_COLUMNS
+                left, *rest = equation(moment, whole, opened, most, focus)
+                rest += [DIVIDER, grid(moment, focus, most, now=True)]
+                yield [left, *rest], most
+                if not moment.known(whole):
+                    yield [formula(moment.symbol(whole), 30), *rest], most
+            for most in sizes(moment):
+                yield equation(moment, short, opened, most, focus), most
+
+        for pieces, most in forms():  # noqa: B007
+            if span(pieces) <= room(moment):
+                break
+        return row(moment, pieces, note(moment, focus, opened, most))
+
+
+def sizes(moment: Moment) -> tuple[int, ...]:
+    """How many numbers of a vector to try to show. On a phone the row wraps instead."""
+    return (4,) if moment.room.width < WRAPS_BELOW else (NUMBERED_COLUMNS, 4, 3, 2)
+
+
+def fitted(moment: Moment, value: Value, beside: list[Piece]) -> list[Piece]:
+    """`value = its operation`, with as many numbers as leave room for what stands beside it."""
+    for most in sizes(moment):
+        pieces = equation(moment, value, set(), most) + beside
+        if span(pieces) <= room(moment):
+            break
+    return pieces
+
+
+def equation(
+    moment: Moment, left: Value, opened: set[Value], most: int, focus: Value | None = None
+) -> list[Piece]:
+    """`left = expression`, with the operands of `focus` marked as being used now."""
+
+    def operand(value: Value, user: Value) -> list[Piece]:
+        if value in opened:
+            inner = expression(value)
+            bracket = user.op.name in ("multiply", "matmul") and value.op.name in (
+                "add",
+                "complement",
+            )
+            return [sign("("), *inner, sign(")")] if bracket else inner
+        now = user is focus and user.op.name == "matmul" and user is not left
+        return [grid(moment, value, most, now=now, applied=user.op.name == "matmul")]
+
+    def expression(value: Value) -> list[Piece]:
+        op = value.op.name
+        parts = [operand(part, value) for part in value.inputs]
+        if op == "complement":
+            return [sign("1 −"), *parts[0]]
+        if op not in _INFIX:
+            return [sign(f"{FUNCTIONS[op]}("), *parts[0], sign(")")] if FUNCTIONS[op] else parts[0]
+        if op == "matmul" and moment.story.notation.style.columns:
+            parts.reverse()
+        return [piece for part in parts for piece in (sign(_INFIX[op]), *part)][1:]
+
+    return [grid(moment, left, most, now=moment.fresh(left)), sign("="), *expression(left)]
+
+
+def _by_hand(value: Value, opened: set[Value]) -> Array | None:
+    """What a reader gets from the printed numbers; None when they are not all printed."""
+    if value not in opened:
+        block = value.matrix()
+        if max(block.shape) > NUMBERED_COLUMNS:
+            return None
+        return np.array([[parse(text) for text in line] for line in written(value, block.tolist())])
+    parts = [part for x in value.inputs if (part := _by_hand(x, opened)) is not None]
+    if len(parts) < len(value.inputs) or value.op.name not in _INFIX:
+        return None
+    combine = {"add": np.add, "multiply": np.multiply, "matmul": np.matmul}[value.op.name]
+    with np.errstate(all="ignore"):
+        return reduce(combine, parts)
+
+
+def note(moment: Moment, value: Value, opened: set[Value], most: int) -> str:
+    """Say so when only part of an equation is printed, or its rounded terms give another result."""
+    columns, units = shown_columns(moment, value, most), value.data.shape[1]
+    if len(columns) < units:
+        return (
+            f"Numbers for {len(columns)} of {units} units; "
+            "the colours show all. Each sum uses every term."
+        )
+    by_hand = _by_hand(value, opened | {value})
+    if by_hand is None:
+        return ""
+    printed = written(value, value.data[:1].tolist())[0]
+    for unit in columns:
+        if (
+            not abs(by_hand[0, unit] - parse(printed[unit])) < 0.00501
+            and abs(by_hand[0, unit]) < 1e4
+        ):
+            where = f" for unit {unit + 1}" * (units > 1)
+            return (
+                f"Rounding: the printed numbers give {number(by_hand[0, unit])}{where}; "
+                f"with every decimal it is {printed[unit]}."
+            )
+    return ""

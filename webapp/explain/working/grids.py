@@ -1,0 +1,194 @@
+"""A vector or matrix as a grid of numbers, or as a heatmap when it is large."""
+
+from collections import defaultdict
+from html import escape
+
+import numpy as np
+
+from webapp.engine.values import Array, Value, Weight, Words
+from webapp.explain.address import prefix
+from webapp.explain.palette import SHADES, tone
+from webapp.explain.stage.columns import drawn_units
+from webapp.explain.story import Moment
+from webapp.explain.wording import decimals_for, fit, number, text_width
+from webapp.explain.working.pieces import Piece, term
+
+CELL, NARROW_CELL = 44, 26
+NUMBERED_ROWS, NUMBERED_COLUMNS = 6, 6
+HEAT_HEIGHT = 88
+LARGEST_HEATMAP = 64
+
+
+def grid(
+    moment: Moment, value: Value, most: int, *, now: bool = False, applied: bool = False
+) -> Piece:
+    """A value under its symbol and over its shape, with up to `most` numbers of a long vector.
+
+    A weight that is `applied` stands in a product, where one notation transposes it.
+    """
+    notation = moment.story.notation
+    style, symbol = notation.style, moment.symbol(value)
+    data = value.matrix()
+    is_matrix = isinstance(value, Weight) and not value.name.startswith("b")
+    flip = style.columns and not (is_matrix and style.transposes)
+    shape = " × ".join(f"{n:,}" for n in (data.shape[::-1] if flip else data.shape))
+    if is_matrix:
+        body = _matrix(moment, value, most, flip=flip)
+        if applied and style.transposes:
+            symbol, shape = notation.applied(symbol), f"{shape}, transposed"
+    else:
+        body = _signal(moment, value, data, most, flip=flip)
+    return term(symbol, body, shape, now=now)
+
+
+def shown_columns(moment: Moment, value: Value, most: int) -> list[int]:
+    """Which of a signal's or bias's units are written out."""
+    width = value.matrix().shape[1]
+    if value.layer > len(moment.story.layers):
+        return moment.units(len(moment.story.layers), most)
+    if isinstance(value, Words):
+        if width <= NUMBERED_COLUMNS:
+            return list(range(width))
+        read = [place for place in dict.fromkeys(value.ids.tolist()) if place >= 0]
+        ranked = read if len(read) <= most else moment.units(0, most)
+        return sorted(ranked) or [0]
+    if width <= most:
+        return list(range(width))
+    return moment.units(value.layer, min(most, len(drawn_units(moment, value.layer))))
+
+
+def _signal(moment: Moment, value: Value, data: Array, most: int, *, flip: bool) -> Piece:
+    columns = shown_columns(moment, value, most)
+    known, whole = moment.known(value), len(columns) == data.shape[1]
+    rows = list(range(min(len(data), NUMBERED_ROWS)))
+    heads = [] if whole else [f"#{unit + 1}" for unit in columns]
+    if isinstance(value, Words):
+        vocabulary = moment.story.reading.model.lexicon.vocabulary
+        heads = [fit(vocabulary[unit], 64, 13)[0] for unit in columns]
+    cut = isinstance(value, Words) and not whole
+    numbers = _numbers(moment, value, (rows, columns), flip=flip, column_heads=heads, cut=cut)
+    if whole or isinstance(value, Words) or len(data) > 1:
+        return numbers
+    strip = _heatmap(value, data[:, :LARGEST_HEATMAP] * known, flip=flip, size=(numbers.width, 11))
+    return Piece(
+        f'<div class="partial{" flip" * flip}">{strip.html}{numbers.html}</div>',
+        numbers.width + 14 * flip,
+    )
+
+
+def _matrix(moment: Moment, W: Value, most: int, *, flip: bool) -> Piece:
+    height, width = W.data.shape
+    story = moment.story
+    x = story.signal(0, moment.beat.step if story.loop else 0) if _reads_words(moment, W) else None
+    rows = list(range(height))
+    heads: list[str] = []
+    lit: list[int] = []
+    if isinstance(x, Words):
+        rows = shown_columns(moment, x, min(most, 5))
+        lit = x.ids.tolist() if story.loop or height <= NUMBERED_ROWS else []
+        if height > NUMBERED_ROWS and story.loop:
+            first = max(0, min(rows[0] - 2, height - 5))
+            rows = list(range(first, first + 5))
+        heads = [fit(story.reading.model.lexicon.vocabulary[i], 84, 13)[0] for i in rows]
+    if len(rows) <= NUMBERED_ROWS and width <= min(most, NUMBERED_COLUMNS):
+        return _numbers(moment, W, (rows, list(range(width))), flip=flip, row_heads=heads, lit=lit)
+    if heads:
+        columns = moment.units(W.layer, min(most, len(drawn_units(moment, W.layer))))
+        return _numbers(moment, W, (rows, columns), flip=flip, row_heads=heads, lit=lit, cut=True)
+    data = W.data[:LARGEST_HEATMAP]
+    down, along = data.shape[::-1] if flip else data.shape
+    size = (max(22, min(along * 7, 132)), max(12, min(down * 12, HEAT_HEIGHT)))
+    return _heatmap(W, data / _scale(data), flip=flip, size=size[::-1] if flip else size)
+
+
+def _reads_words(moment: Moment, W: Value) -> bool:
+    story = moment.story
+    in_step = bool(moment.beat.step) or not story.loop
+    return W.layer == 1 and W.name.startswith("W") and bool(story.words) and in_step
+
+
+def _scale(data: Array) -> float:
+    return float(np.abs(data).max(initial=0.0)) or 1.0
+
+
+def written(value: Value, block: list[list[float]]) -> list[list[str]]:
+    """Numbers as the working prints them: weights and inputs exactly if they are short."""
+    exact = isinstance(value, Weight) or not value.inputs or isinstance(value.inputs[0], Words)
+    decimals = decimals_for(n for line in block for n in line) if exact else 2
+    if value.layer and value.name != "y":
+        decimals = max(decimals, 1)
+    return [[number(n, decimals) for n in line] for line in block]
+
+
+def _numbers(
+    moment: Moment,
+    value: Value,
+    places: tuple[list[int], list[int]],
+    *,
+    flip: bool,
+    row_heads: list[str] | None = None,
+    column_heads: list[str] | None = None,
+    lit: list[int] | None = None,
+    cut: bool = False,
+) -> Piece:
+    rows, columns = places
+    block = value.matrix().take(rows, axis=0).take(columns, axis=1)
+    scale, amounts = max(1.0, _scale(block)), block.tolist()
+    texts, name = written(value, amounts), prefix(value)
+    known, fresh = moment.known(value), " fresh" * moment.fresh(value)
+    table = [
+        [
+            f'<button class="cell {tone(amount, scale)}{fresh}{" lit" * (i in (lit or ()))}" '
+            f'tabindex="-1" data-address="{name}.{i}.{j}">{text}</button>'
+            if known
+            else '<span class="cell blank">?</span>'
+            for j, amount, text in zip(columns, line, text_line, strict=True)
+        ]
+        + ['<span class="head">⋯</span>'] * cut
+        for i, line, text_line in zip(rows, amounts, texts, strict=True)
+    ]
+    cell = NARROW_CELL if all(len(t) < 3 for line in texts for t in line) and known else CELL
+    along, beside = (row_heads, column_heads) if flip else (column_heads, row_heads)
+    if flip:
+        table = [list(line) for line in zip(*table, strict=True)]
+    width = sum(max(cell, text_width(h, 13) + 6) for h in along or [""] * len(table[0]))
+    if beside:
+        width += max(text_width(head, 13) for head in beside) + 8
+        beside = beside + [""] * (len(table) - len(beside))
+        table = [[_head(h, "side"), *line] for h, line in zip(beside, table, strict=True)]
+    if along:
+        table.insert(0, [_head(h) for h in along + [""] * (len(table[0]) - len(along))])
+    html = (
+        f'<div class="grid{" sided" * bool(beside)}" '
+        f'style="--across:{len(table[0]) - bool(beside)};'
+        f'--down:{len(table)};--cell:{cell}">{"".join(map("".join, table))}</div>'
+    )
+    return Piece(html, width + 6)
+
+
+def _head(text: str, kind: str = "") -> str:
+    return f'<span class="head {kind}">{escape(text)}</span>'
+
+
+def _heatmap(value: Value, shares: Array, *, flip: bool, size: tuple[float, float]) -> Piece:
+    """Cells coloured by `shares` from −1 to 1. The page works out which one was clicked."""
+    shades = np.rint((shares.T if flip else shares).clip(-1, 1) * SHADES).astype(int)
+    down, along = shades.shape
+    paths: dict[int, list[str]] = defaultdict(list)
+    for y, line in enumerate(shades.tolist()):
+        for x, shade in enumerate(line):
+            paths[shade].append(f"M{x} {y}h1v1h-1z")
+    paths.pop(0, None)
+    cells = "".join(
+        f'<path class="h{"p" if shade > 0 else "n"}{abs(shade)}" d="{"".join(parts)}"/>'
+        for shade, parts in paths.items()
+    )
+    width, height = size[::-1] if flip else size
+    if flip and along == 1 and len(shares) == 1:
+        height = HEAT_HEIGHT
+    html = (
+        f'<svg class="heat" viewBox="0 0 {along} {down}" preserveAspectRatio="none" role="img" '
+        f'aria-label="Heatmap" style="--w:{width:.0f};--h:{height:.0f}" '
+        f'data-prefix="{prefix(value)}" data-flip="{int(flip)}">{cells}</svg>'
+    )
+    return Piece(html, width + 6)

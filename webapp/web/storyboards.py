@@ -1,0 +1,16 @@
+"""The route that the network pages draw from. It is ours alone, and may change with any release."""
+
+from flask import Blueprint, Response
+
+from webapp.explain.request import StoryboardRequest
+from webapp.explain.storyboard import Storyboard, storyboard
+from webapp.web.http import read, reply
+
+WIRE_TYPES = (StoryboardRequest, Storyboard)
+
+blueprint = Blueprint("storyboards", __name__)
+
+
+@blueprint.post("/api/storyboard")
+def draw() -> Response:
+    return reply(storyboard(read(StoryboardRequest)))
