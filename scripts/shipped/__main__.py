@@ -35,7 +35,7 @@ MODELS: dict[str, Trainer] = {
     "lecture-with-is": _lecture(("rnn", 3, "tanh"), with_is=True),
     "lecture-feedforward": _lecture(("dense", 4, "relu"), ("dense", 3, "relu")),
     "reviews-rnn": _reviews(
-        [("embedding", 12, "linear"), ("rnn", 12, "tanh")], rate=0.006, steps=12_000, seeds=4
+        [("embedding", 12, "linear"), ("rnn", 12, "tanh")], rate=0.006, steps=12_000, seeds=5
     ),
     "reviews-feedforward": _reviews(
         [("dense", 8, "relu"), ("dense", 4, "relu")], rate=0.006, steps=6_000, seeds=3

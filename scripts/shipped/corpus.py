@@ -39,7 +39,7 @@ def read(data: Path, cache: Path) -> Corpus:
     cased = [text for text, _ in reviews]
     for name in ("amazonReviewSnippets", "movieReviewSnippets", "tweets"):
         rows = _table(data / "vader" / f"{name}_GroundTruth.txt")
-        sources[name] = [Example.of(row[2], rating_target(float(row[1]))) for row in rows]
+        sources[name] = _rated(rows, None if name == "tweets" else cache)
         cased += [row[2] for row in rows if name == "movieReviewSnippets"]
     phones, films = uci(data, "amazon_cells"), uci(data, "imdb")
     validation["phones and films"] = phones[::4] + films[::4]
@@ -68,6 +68,14 @@ def rating_target(rating: float) -> float:
 def _table(path: Path) -> list[list[str]]:
     lines = path.read_text(encoding="utf-8").split("\n")  # splitlines() also splits inside rows
     return [line.split("\t") for line in lines if line.strip()]
+
+
+def _rated(rows: list[list[str]], cache: Path | None) -> list[Example]:
+    """VADER's sentences. Its ratings of reviews are mild, so the teacher has a say in those."""
+    texts, ratings = [row[2] for row in rows], np.array([float(row[1]) for row in rows])
+    if cache:
+        ratings += teachers.sentiments(texts, cache) / 10
+    return [Example.of(t, rating_target(r)) for t, r in zip(texts, ratings, strict=True)]
 
 
 def _cebab(data: Path, *splits: str) -> list[tuple[str, str]]:

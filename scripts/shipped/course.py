@@ -12,8 +12,8 @@ from scripts.shipped.vocabulary import EMOJI, LISTS, Vocabulary
 from webapp.engine.values import Array
 
 LONGEST = 40
-MEANING_SIZE = 192
-TEMPLATES = 40_000
+MEANING_SIZE = 256
+TEMPLATES = 45_000
 REPEATS = {"sentences": 3, "uci": 4, "emoji": 3}
 
 
@@ -33,7 +33,7 @@ def prepare(data: Path, cache: Path) -> Course:
     ratings = {w: r for w in known.words if (r := EMOJI.get(w, public.lexicon.get(w))) is not None}
     features = _features(known.words, ratings, cache)
     plain = [w for w, row in zip(known.words, features, strict=True) if abs(row[-1]) < 0.5]
-    rated = _rated(ratings, known) | {"anything": [w for w in plain if w not in ratings][300:]}
+    rated = _rated(ratings, known) | {"anything": [w for w in plain if w not in ratings][300:6000]}
     sources = public.sources | {
         "templates": templated(TEMPLATES, rated, seed=0),
         "lexicon": [
@@ -61,7 +61,7 @@ def prepare(data: Path, cache: Path) -> Course:
 
 
 def _features(words: list[str], ratings: dict[str, float], cache: Path) -> Array:
-    """MiniLM's main directions, then DistilBERT's opinion, VADER's, and a guess at VADER's."""
+    """MPNet's main directions, then DistilBERT's opinion, VADER's, and a guess at VADER's."""
     texts = [vocabulary.spelled_out(word) for word in words]
     meanings = teachers.meanings(texts, cache).astype(np.float64)
     meanings -= meanings.mean(axis=0)

@@ -10,7 +10,7 @@ from webapp.engine.training import Adam, train_step
 from webapp.models.model import Lexicon, Model
 
 WORDS = ["the", "food", "good", "bad", "not"]
-SEEDS = 8
+SEEDS = 24
 EPOCHS = 1500
 
 _SUBJECTS = ("", "food", "the food", "food is", "the food is")
@@ -25,9 +25,11 @@ _PHRASES = (
     "the good food is good, good food is good, good food is not bad, the good food is not bad, "
     "the food is good the food is not bad, the food is not bad the food is good, good is the food, "
     "the food is good the food is good, good food good food, is good, is not bad, the good, "
-    "the not bad food, the food is good not bad food, the food is good is not bad"
+    "the not bad food, the food is good not bad food, the food is good is not bad, "
+    "not not good, the food is not not good"
 )
 _NO_OPINION = "the, food, the food, the food is, food is, is the food, not, the food is not"
+_NEITHER = ("not good not bad", "not bad not good")
 
 
 def phrases() -> dict[str, float]:
@@ -39,6 +41,7 @@ def phrases() -> dict[str, float]:
     return (
         dict.fromkeys(praise, POSITIVE)
         | dict.fromkeys(blame, NEGATIVE)
+        | dict.fromkeys(map(str.strip, map(" ".join, product(_SUBJECTS, _NEITHER))), NEUTRAL)
         | dict.fromkeys(_NO_OPINION.split(", "), NEUTRAL)
     )
 

@@ -11,7 +11,7 @@ from itertools import chain
 import numpy as np
 
 from scripts.shipped.course import Course
-from scripts.shipped.measure import accuracy, swap_shifts
+from scripts.shipped.measure import accuracy
 from scripts.shipped.networks import LABELS, Layers, build, round_weights
 from webapp.engine.layers import Embedding
 from webapp.engine.network import Network
@@ -22,9 +22,9 @@ from webapp.models.model import Lexicon, Model
 BATCH = 128
 TWINS = 32  # sentences of each batch that come again with one more zero vector
 STEADINESS = 8.0  # how hard twins are pulled towards the same output
-DECAY, OWN_DECAY = 0.02, 0.5
-OWN_RATE = 1.0
-NOISE = 0.0
+DECAY = 0.12
+OWN_RATE, OWN_DECAY = 0.3, 2.0  # a word's own correction learns slowly and fades fast
+NOISE = 0.08  # added to word vectors, so that no verdict rests on their fine detail
 STRAYS = 0.02  # unknown words slipped in, per word
 
 
@@ -42,11 +42,10 @@ def train(recipe: Recipe, course: Course) -> Model:
     for seed in recipe.seeds:
         model = _finish(_fit(recipe, course, seed), course)
         scores = {name: accuracy(model, rows) for name, rows in course.validation.items()}
-        scores["steady"] = float(
-            np.mean(swap_shifts(model, course.validation["restaurants"]) < 0.05)
-        )
         print(f"  seed {seed}:", ", ".join(f"{name} {x:.1%}" for name, x in scores.items()))
-        scored.append((sum(scores.values()), model))
+        # A small set's score is mostly luck, so it has less say.
+        say = np.sqrt([len(rows) for rows in course.validation.values()])
+        scored.append((float(say @ list(scores.values())), model))
     return max(scored, key=lambda pair: pair[0])[1]
 
 

@@ -12,22 +12,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-MEANING = "sentence-transformers/all-MiniLM-L6-v2"
+MEANING = "sentence-transformers/all-mpnet-base-v2"
 SENTIMENT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 WORD_LIST = "openai-community/gpt2"
-BATCH = 64
+BATCH = 128
 
 Rows = NDArray[np.float32]
 
 
 def meanings(texts: Sequence[str], cache: Path) -> Rows:
-    """MiniLM's vector for each text: (texts, 384), rows of length 1."""
+    """MPNet's vector for each text: (texts, 768), rows of length 1."""
 
     def mean_state(output: Any, mask: Any) -> Any:
         return (output.last_hidden_state.float() * mask[..., None]).sum(1)
 
     rows = _cached(
-        cache / "meanings.npz", texts, lambda new: _run(MEANING, "AutoModel", mean_state, new)
+        cache / "mpnet.npz", texts, lambda new: _run(MEANING, "AutoModel", mean_state, new)
     )
     return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True))
 

@@ -14,7 +14,7 @@ _SLOTS: dict[str, list[str]] = {
     ).items()
 }
 _OPPOSITES = {"good": "bad", "liked": "hated", "pleased": "upset", "does_well": "does_badly"}
-_OPPOSITES |= {"praise": "blame", "not": "not_bad", "like": "hate", "works": "fails"}
+_OPPOSITES |= {"praise": "blame", "not": "not_bad", "like": "hate", "works": "fails", "better": "worse"}
 _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
 
 # Each is positive as written, and negative once its slots are swapped for their opposites.
@@ -32,6 +32,11 @@ _PLAIN = (
     "{thing} {does_well}",
     "{thing} {does_well} and {praise}",
     "{praise}",
+    "{good} {anything} {anything}",
+    "the {anything} {is} {good} {aside}",
+    "{we} {liked} the {anything} {aside}",
+    "{thing} {does_well} {aside}",
+    "{thing} {is} {better} than {rival}",
 )
 _ORDERED = (
     "{thing} {is} {not_bad} {bad}",
@@ -39,6 +44,7 @@ _ORDERED = (
     "{things} {are} {not_bad} {bad}",
     "{thing} {is} not {bad} at all",
     "{not_bad} {bad}",
+    "the {anything} {is} {not_bad} {bad} {aside}",
     "{thing} {is} not a {bad} {kind}",
     "i do not think {thing} {is} {bad}",
     "i did not find {thing} {bad}",
