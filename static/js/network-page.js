@@ -25,12 +25,16 @@ async function run() {
   }
 }
 
-/** Show what the address bar names. What is wrong with a link is said, and the rest of it kept. */
-async function followLink() {
-  const { state, problem } = readLink(FIELDS);
+/**
+ * Show what a link names. What is wrong with it is said, and the rest of it kept.
+ * @param {string} fragment
+ */
+async function followLink(fragment) {
+  const { state, problem } = readLink(FIELDS, fragment);
   const typedEarly = !session.player.reel && box.value !== box.defaultValue;
   const sentence = state.sentence ?? box.defaultValue;
-  if (!typedEarly) box.value = sentence;
+  // The box would drop a line break, and join the words around it.
+  if (!typedEarly) box.value = sentence.replaceAll(/[\r\n]+/g, " ");
   const play = state.beat === null && !state.present && !prefersStillness();
   say(problem);
   const options = { play, keepMessage: Boolean(problem) };
@@ -88,7 +92,9 @@ addEventListener("click", (event) => {
   picker.value = "auto";
   run();
 });
-addEventListener("hashchange", followLink);
+// The player may already have written its own beat over the address bar.
+addEventListener("hashchange", (event) => followLink(new URL(event.newURL).hash));
 bindPresenting(session);
 session.listen(describe);
-followLink();
+await followLink(location.hash);
+if (document.documentElement.classList.contains("entered-early")) run();

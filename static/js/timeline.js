@@ -92,7 +92,9 @@ export class Timeline {
     const holder = byId("overview");
     if (states !== this.#outline?.overview) return;
     const [across, down] = [states[0].length - 0.5, states.length - 0.5];
-    const layout = bareLayout(holder.clientWidth, holder.clientHeight, [-0.5, across], [down, -0.5]);
+    // Plotly ignores a height under 10, and takes 450 instead.
+    const height = Math.max(10, holder.clientHeight);
+    const layout = bareLayout(holder.clientWidth, height, [-0.5, across], [down, -0.5]);
     Plotly.react(holder, [signedHeatmap(states)], layout, STATIC);
   }
 
@@ -109,7 +111,7 @@ export class Timeline {
     const marks = [];
     for (const k of [current, verdict, ...chapters.keys()]) {
       const [title, first] = chapters[k];
-      const width = title.length * 7.4 + 4;
+      const width = title.length * 7.4 + 8;
       const left = Math.min((this.#stopOf(first) / this.#stops.length) * this.#width, this.#width - width);
       if (taken.some(([from, to]) => left < to && left + width > from)) continue;
       taken.push([left, left + width]);

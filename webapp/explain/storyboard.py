@@ -15,7 +15,7 @@ from webapp.explain.request import Recipe, Room, StoryboardRequest
 from webapp.explain.script.forward import forward_beats
 from webapp.explain.stage import draw
 from webapp.explain.story import Moment, Story
-from webapp.explain.wording import listing
+from webapp.explain.wording import fit, listing
 from webapp.models.catalogue import Choice, choose
 from webapp.reading import Reading, read
 
@@ -116,7 +116,7 @@ def _outline(story: Story, choice: Choice) -> Outline:
     reading = story.reading
     chapters, first = [], 0
     for (title, step), beats in groupby(story.beats, lambda beat: (beat.chapter, beat.step)):
-        chapters.append(Chapter(title[:24], first, step))
+        chapters.append(Chapter(fit(title, 130, 13)[0], first, step))
         first += sum(1 for _ in beats)
     overview = []
     if story.loop:

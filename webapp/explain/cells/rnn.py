@@ -4,6 +4,7 @@ import numpy as np
 
 from webapp.engine.values import Words
 from webapp.explain.cells.view import CellView
+from webapp.explain.stage.columns import drawn_units
 from webapp.explain.story import Moment, Phase
 from webapp.explain.wording import ACTIVATION_NAMES, number, quote
 from webapp.explain.working.equations import Equation
@@ -48,15 +49,16 @@ def _memory_caption(moment: Moment) -> str:
 
 def _state_caption(moment: Moment) -> str:
     now, before = moment.value("h").data[0], moment.value("h", back=1).data[0]
-    unit = int(np.abs(now / 2 - before / 2).argmax())
+    drawn = drawn_units(moment, moment.beat.layer)
+    unit = drawn[np.abs(now / 2 - before / 2)[drawn].argmax()]
     subject = quote(moment.word.word, 16) if moment.word else "Input"
     activation = moment.layer.activation
     then = "" if activation == "linear" else f", then {ACTIVATION_NAMES[activation]}"
-    change = f"Unit {unit + 1} moves most, from {number(before[unit])} to {number(now[unit])}."
-    moved = number(before[unit]) != number(now[unit])
-    return (
-        f"{subject} + memory + bias{then}: the new state. {change if moved else 'It hardly moves.'}"
-    )
+    whole, was, new = len(drawn) == len(now), number(before[unit]), number(now[unit])
+    change = f"Unit {unit + 1} {'moves most,' if whole else 'moves'} from {was} to {new}."
+    if was == new:
+        change = "It hardly moves." if whole else "The large units hardly move."
+    return f"{subject} + memory + bias{then}: the new state. {change}"
 
 
 VIEW = CellView(

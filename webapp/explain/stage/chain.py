@@ -73,11 +73,11 @@ def draw_unrolled(painter: Painter, left: float, right: float) -> None:
         before = here
     if window.last == links:
         draw_verdict(painter, before, right, height - 58)
-    painter.group = 0
     if window.last < steps:
-        at = (before.x + before.radius + right) / 2, sum(band) / 2
+        at = (before.x + before.radius + right) / 2, height - 30
         painter.text((at[0], at[1] - 9), f"{steps - window.last} more")
         painter.text((at[0], at[1] + 9), "→", 18)
+    painter.group = 0
     noun = "word" if story.words else "row"
     title = f"Unrolled: the same layer, once per {noun}"
     if window.first or window.last < steps:

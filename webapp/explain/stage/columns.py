@@ -34,7 +34,7 @@ class Column(NamedTuple):
         """The size and centres of the small cells."""
         rows = min(4, math.ceil(math.sqrt(len(self.rest) / 3.5)))
         across = math.ceil(len(self.rest) / rows)
-        size = min(11.0, (STRIP_HEIGHT - 3) / rows, 64 / across)
+        size = min(11.0, (STRIP_HEIGHT - 3) / rows, 54 / across)
         left, top = self.x - (across - 1) * size / 2, self.strip_top + size / 2
         places = range(len(self.rest))
         return size, [(left + k % across * size, top + k // across * size) for k in places]

@@ -62,7 +62,9 @@ class Painter(Canvas):
         x, y = round(at[0], 1), round(at[1], 1)
         known, group = moment.known(value), ARRIVES * moment.fresh(value)
         small = size < SMALLEST_NUMBERED
-        stroke = "page" if small else "now" if ring else "ink" if known and not square else "line"
+        stroke = "now" if ring else "ink" if known and not square else "line"
+        if small:
+            stroke = "hair" if known and size > 6 else "page"
         width = 2.5 if ring and not small else 1.0 if square else 1.3
         where = address(value, 0, unit)
         dots = self.picture.dots

@@ -36,11 +36,14 @@ def draw_step(painter: Painter, step: int, before: Column, here: Column) -> None
     if len(sources) > 2 and not moment.fresh(word):
         for wire in painter.picture.wires[first:]:
             wire.width, wire.opacity = 1.0, min(wire.opacity, 0.26)
-    if moment.beat.step == step:
-        at = (before.x + here.radius + 22, height - 88)
+    # The last step's biases stand on its left, clear of the verdict.
+    total, side = story.values[story.loop, "z", step], -1 if step == story.steps else 1
+    at = (before.x + here.radius + 22, height - 88)
+    covered = side < 0 and moment.fresh(total) and at[1] - max(here.ys.values()) < 20
+    if moment.beat.step == step and not covered:
         painter.path(box(at[0] - 11, at[1] - 9, 22, 18, 9), "glow")
         painter.maths(at, moment.symbol(word.inputs[1]), painter.colour(word))
-    painter.biases(story.values[story.loop, "z", step], here)
+    painter.biases(total, here, side)
     middle = (before.x + here.x) / 2
     painter.maths((middle, 42), moment.symbol(memory.inputs[1]), painter.colour(memory))
     now = moment.beat.step == step

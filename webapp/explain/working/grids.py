@@ -44,7 +44,7 @@ def grid(
 def shown_columns(moment: Moment, value: Value, most: int) -> list[int]:
     """Which of a signal's or bias's units are written out."""
     width = value.matrix().shape[1]
-    if value.layer > len(moment.story.layers):
+    if value.layer > len(moment.story.layers) and width > 1:
         return moment.units(len(moment.story.layers), most)
     if isinstance(value, Words):
         if width <= NUMBERED_COLUMNS:

@@ -1,0 +1,221 @@
+"""Every beat can be drawn, stays in its picture, and shows the numbers of the trace."""
+
+import html
+import itertools
+import re
+
+import msgspec
+import numpy as np
+import pytest
+
+from tests.models import COUNTER, dense, model, rnn
+from webapp.explain.address import Address
+from webapp.explain.picture import ARRIVES
+from webapp.explain.request import Recipe, Room, StoryboardRequest
+from webapp.explain.storyboard import frame, storyboard, tell
+from webapp.explain.wording import text_width
+from webapp.models.catalogue import TITLES, choose, shipped
+
+ROOMS = [Room(), Room(366, 336), Room(366, 336, "folded"), Room(714, 290), Room(1700, 420)]
+NOTATIONS = ["rows", "goodfellow", "ng"]
+ACTIVATIONS = ["linear", "sigmoid", "tanh", "relu", "softmax"]
+SENTENCES = [
+    "good",
+    "The food is bad, not good",
+    "It is a <b>x</b> 😀 supercalifragilisticexpialidocious and it is not a good film, is it",
+    "zzqx blorf",
+]
+
+
+def page_of(name):
+    return "recurrent" if shipped(name).network.cell else "feedforward"
+
+
+def frames(rooms=(ROOMS[0],), **fields):
+    recipe = msgspec.convert(fields, Recipe)
+    story = tell(recipe, choose(recipe.model, recipe.sentence))
+    return [frame(story, beat, room) for room in rooms for beat in range(len(story.beats))]
+
+
+def extent(text):
+    """A text's left, top, right and bottom. Indices are smaller than their symbol."""
+    parts = re.split(r"</?su[bp]>", text.markup)
+    width = sum(
+        text_width(html.unescape(part), text.size * (0.7 if k % 2 else 1), bold=text.face == "bold")
+        for k, part in enumerate(parts)
+    )
+    left = text.x - width * {"start": 0, "middle": 0.5, "end": 1}[text.anchor]
+    return left, text.y - 0.4 * text.size, left + width, text.y + 0.4 * text.size
+
+
+def outside(picture):
+    extents = [(text.markup, extent(text)) for text in picture.texts] + [
+        (d.address, (d.x - d.size / 2, d.y - d.size / 2, d.x + d.size / 2, d.y + d.size / 2))
+        for d in picture.dots
+    ]
+    return {
+        name
+        for name, (left, top, right, bottom) in extents
+        if min(left, top, picture.width - right, picture.height - bottom) < -1
+    }
+
+
+def overlapping(picture):
+    replaced = {(round(dot.x), round(dot.y)) for dot in picture.dots if dot.group & ARRIVES}
+    texts = [t for t in picture.texts if t.group & ARRIVES or (t.x, t.y) not in replaced]
+    return {
+        (one, other)
+        for (one, a), (other, b) in itertools.combinations(
+            [(text.markup, extent(text)) for text in texts], 2
+        )
+        if min(a[2], b[2]) - max(a[0], b[0]) > 1 and min(a[3], b[3]) - max(a[1], b[1]) > 1
+    }
+
+
+def faults(shown, *checks):
+    return {
+        fault: (each.beat, each.picture.width)
+        for each in shown
+        for check in checks
+        for fault in check(each.picture)
+    }
+
+
+@pytest.mark.parametrize("sentence", SENTENCES)
+@pytest.mark.parametrize("name", TITLES)
+def test_shipped_models_draw_cleanly(name, sentence):
+    shown = frames(ROOMS, model=name, sentence=sentence)
+    assert not faults(shown, outside, overlapping)
+    assert min(text.size for each in shown for text in each.picture.texts) >= 13
+    assert all(each.caption.endswith(".") for each in shown)
+
+
+def random_recipe(seed):
+    rng = np.random.default_rng(seed)
+    words, recurrent = seed % 2, seed % 4 < 2
+
+    def size():
+        return int(rng.choice([1, 2, 3, 5, 6, 7, 16, 64]))
+
+    def weights(*shape):
+        return rng.normal(size=shape).round(2).tolist()
+
+    def layer(make, width):
+        units, activation = size(), str(rng.choice(ACTIVATIONS))
+        made = make(width, units, activation, W=weights(width, units), b=weights(units))
+        return made | {"U": weights(units, units)} if make is rnn else made
+
+    width = size()
+    vocabulary = ["good", "food", *(f"word{k}" for k in range(62))][:width]
+    layers = [{"type": "embedding", "W": weights(width, size())}] if words and seed % 3 else []
+    wanted = len(layers) + 1 + int(rng.integers(8 - len(layers)))
+    for make in [rnn] * recurrent + [dense] * 8:
+        if len(layers) < wanted:
+            layers.append(layer(make, len(layers[-1]["W"][0]) if layers else width))
+    if words:
+        return {"model": model(*layers, vocabulary=vocabulary), "sentence": "good new food word3"}
+    return {"model": model(*layers), "inputs": weights(int(rng.integers(1, 8)), width)}
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_any_network_draws_inside_the_picture(seed):
+    rooms = [ROOMS[0], ROOMS[1 + seed // 4 % 4]]
+    shown = frames(rooms, notation=NOTATIONS[seed // 4 % 3], **random_recipe(seed))
+    assert not faults(shown, outside)
+    assert not any(re.search(r"\b(nan|inf)\b", each.caption + each.working) for each in shown)
+
+
+def printed(each):
+    """Each number on the stage or in the working, with its address."""
+    written = {(t.x, t.y, t.group): t.markup for t in each.picture.texts}
+    pairs = re.findall(r'data-address="([^"]+)">([^<]+)<', each.working) + [
+        (dot.address, written[place])
+        for dot in each.picture.dots
+        if (place := (round(dot.x), round(dot.y), dot.group)) in written and dot.fill != "paper"
+    ]
+    return [(Address.parse(where), float(text.replace("−", "-"))) for where, text in pairs]
+
+
+@pytest.mark.parametrize("notation", NOTATIONS)
+@pytest.mark.parametrize("name", TITLES)
+def test_numbers_shown_are_those_of_the_trace(client, name, notation):
+    recipe = {"model": name, "sentence": "The food is not good", "target": [1]}
+    trace = client.post("/api/trace", json=recipe).json
+    last = len(shipped(name).network.layers)
+    expected = {(last, "a", 0): trace["outputs"][0]} | {
+        (last - 1, "h", step): state for step, state in enumerate(trace["states"], 1)
+    }
+    shown = frames(notation=notation, **recipe)
+    seen = set()
+    for where, number in itertools.chain.from_iterable(map(printed, shown)):
+        if (key := where[:3]) in expected:
+            assert number == pytest.approx(expected[key][where.column], abs=0.00501), where
+            seen.add(key)
+    assert seen == set(expected)
+    assert shown[-1].caption.endswith(f"{trace['loss']:.2f}.")
+    assert trace["label"] in shown[-2].caption
+
+
+def test_a_pulse_has_the_sign_of_weight_times_signal_and_zero_sends_none():
+    shown = frames(model=COUNTER, sentence="bad food good")
+    pulses = [
+        {wire.address: np.sign(wire.pulse) for wire in each.picture.wires if wire.pulse}
+        for each in shown
+        if "flows through" in each.caption
+    ]
+    assert pulses == [{"1.W.0.2.0": -1}, {}, {"1.W.0.1.0": 1}]
+
+
+def test_a_neuron_is_empty_until_its_value_is_computed():
+    shown = frames(model=COUNTER, sentence="good good")
+    filled = [(1, "h", 2, 0, 0) in {where[:5] for where, _ in printed(each)} for each in shown]
+    assert filled.index(True) == 9  # two opening beats, then four for each word
+
+
+def test_a_caption_names_only_units_whose_numbers_are_shown():
+    named = [
+        ((int(match[1]) - 1, "h"), each)
+        for each in frames(model="reviews-rnn", sentence="we waited but honestly loved it")
+        if (match := re.search(r"Unit (\d+) moves", each.caption))
+    ]
+    assert named
+    for unit, each in named:
+        assert unit in {(where.column, where.name) for where, _ in printed(each)}
+
+
+def test_words_never_become_markup():
+    hostile = COUNTER | {"vocabulary": ["<i>", "good", "bad"], "labels": ["<u>", "<s>"]}
+    for each in frames(model=hostile, sentence="good <b>x</b>"):
+        drawn = each.working + "".join(text.markup for text in each.picture.texts)
+        assert not re.search(r"<[us]>|<i>|<b>x", drawn)
+
+
+@pytest.mark.parametrize("name", TITLES)
+def test_three_hundred_words_stay_within_the_drawing_budget(name):
+    request = StoryboardRequest(
+        page=page_of(name), model=name, sentence="not good food " * 100, beats=[0, 5, 600, 9999]
+    )
+    shown = storyboard(request).frames
+    assert not faults(shown, outside, overlapping)
+    assert max(len(each.picture.wires) for each in shown) < 500
+
+
+def test_play_reaches_the_verdict_of_ten_words_in_about_twenty_seconds():
+    outline = storyboard(StoryboardRequest(sentence="good food " * 5)).outline
+    assert 15 < sum(outline.seconds[: outline.verdict_beat]) < 23
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"model": model(rnn(1, 2), dense(3, 1)), "inputs": [[1]]}, "(?i)layer 2.*3×1.*2×1"),
+        ({"model": model(rnn(1, 1, "linear", U=[[1e200]], b=[1])), "inputs": [[1]] * 4}, "overfl"),
+        ({"model": model(rnn(1, 1), rnn(1, 1)), "inputs": [[1]]}, "one recurrent layer"),
+        ({"sentence": "good", "pinned": ["nonsense"]}, "not the address"),
+        ({"sentence": "good", "target": [7]}, "from 0 to 1"),
+    ],
+)
+def test_what_cannot_be_drawn_is_refused_with_the_reason(client, fields, message):
+    reply = client.post("/api/storyboard", json=fields | {"beats": [0]})
+    assert 400 <= reply.status_code < 500
+    assert re.search(message, reply.json["error"])
