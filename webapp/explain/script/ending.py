@@ -44,8 +44,10 @@ def _verdict_caption(moment: Moment) -> str:
         return (
             f"No class gets over half; {name} leads with {percent(p[best])}. The verdict: unsure."
         )
-    how = "The sigmoid turns the score into a probability" if lone else "Softmax shares out 100%"
-    return f"{how}: {percent(p[best])} for {name}. That is the verdict."
+    how = "Softmax shares out 100%:"
+    if lone:
+        how = f"The sigmoid turns the score into {number(p[1])}, which {('leaves', 'means')[best]}"
+    return f"{how} {percent(p[best])} for {name}. That is the verdict."
 
 
 def _bars(moment: Moment) -> Piece:
