@@ -1,0 +1,75 @@
+"""Using a network page as a person does, and reading back what it shows."""
+
+from pathlib import Path
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from playwright.sync_api import expect
+
+LAPTOP = {"width": 1280, "height": 720}
+PHONE = {"width": 390, "height": 844}
+LAST = 99_999  # a beat past the end means the last one
+LAYOUT = Path(__file__).with_name("layout.js").read_text(encoding="utf-8")
+
+
+def visit(page, path="/", **state):
+    """Open a link, and wait until its picture is drawn."""
+    if page.url != "about:blank":
+        page.goto("about:blank")
+    page.goto(f"{path}#{urlencode(state)}" if state else path)
+    page.wait_for_selector("#stage[data-beat]")
+
+
+def link(page):
+    """The state in the address bar."""
+    return dict(parse_qsl(urlsplit(page.url).fragment))
+
+
+def box(page):
+    return page.get_by_label("Sentence", exact=True)
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def enter(page, sentence):
+    box(page).fill(sentence)
+    box(page).press("Enter")
+
+
+def run(page, sentence):
+    """Enter a sentence, and wait until it is on the stage."""
+    enter(page, sentence)
+    expect(page.locator("#stage")).to_have_attribute("data-sentence", sentence)
+
+
+def beat(page):
+    return int(page.get_attribute("#stage", "data-beat"))
+
+
+def beats(page):
+    return int(page.get_attribute("#stage", "data-beats"))
+
+
+def reaches(page, number):
+    page.wait_for_selector(f'#stage[data-beat="{number}"]')
+
+
+def stage_texts(page):
+    return page.locator("#figure text").all_text_contents()
+
+
+def layout_faults(page, smallest=13):
+    """Scrolling, and text that is too small, overlaps or sticks out."""
+    return page.evaluate(LAYOUT, smallest)
+
+
+def hold(page, pattern):
+    """Keep the next request that matches waiting. It arrives in the list, to be let go."""
+    held = []
+
+    def keep(route):
+        held.append(route)
+
+    page.route(pattern, keep, times=1)
+    return held

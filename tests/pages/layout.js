@@ -1,0 +1,46 @@
+// What is wrong with the page's layout as the browser drew it, in words. Empty when nothing is.
+(smallest) => {
+  const faults = [];
+  const root = document.documentElement;
+  if (root.scrollWidth > innerWidth) faults.push("the page scrolls sideways");
+  if (innerWidth >= 1024 && root.scrollHeight > innerHeight) faults.push("the page scrolls");
+
+  /** Each visible piece of text in an element, boxed about as tightly as its ink. */
+  const texts = (holder) => {
+    const found = [];
+    const walker = document.createTreeWalker(holder, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode()) {
+      const node = walker.currentNode;
+      const parent = node.parentElement;
+      const text = node.data.replaceAll("\u200b", "").trim();
+      if (!text || !parent.checkVisibility({ visibilityProperty: true })) continue;
+      const size = parseFloat(getComputedStyle(parent).fontSize);
+      if (size < smallest - 0.05) faults.push(`“${text}” is ${size} px`);
+      const range = new Range();
+      range.selectNode(node);
+      for (const { left, right, top, bottom } of range.getClientRects()) {
+        const middle = (top + bottom) / 2;
+        const line = parent.closest("text, math") ?? node;
+        found.push({ text, line, left, right, top: middle - 0.36 * size, bottom: middle + 0.36 * size });
+      }
+    }
+    return found;
+  };
+  const overlap = (a, b) =>
+    Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
+  // A neuron's new value is drawn over its old one, on a disc that hides it.
+  const replaces = (a, b) => Math.abs(a.left + a.right - b.left - b.right) < 2 && Math.abs(a.top - b.top) < 1 && b.line.closest?.(".tracetexts2");
+
+  for (const holder of document.querySelectorAll(".scene, .explanation, .timeline")) {
+    const edge = holder.getBoundingClientRect();
+    const found = texts(holder);
+    found.forEach((a, k) => {
+      const outside = Math.max(edge.left - a.left, a.right - edge.right, edge.top - a.top, a.bottom - edge.bottom);
+      if (outside > 1) faults.push(`“${a.text}” sticks out of .${holder.classList[0]}`);
+      for (const b of found.slice(k + 1)) {
+        if (a.line !== b.line && overlap(a, b) && !replaces(a, b)) faults.push(`“${a.text}” overlaps “${b.text}”`);
+      }
+    });
+  }
+  return faults;
+}

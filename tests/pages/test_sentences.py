@@ -1,0 +1,138 @@
+"""What the pages show for a sentence, and what the link keeps of it."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.pages.driver import (
+    LAST,
+    beat,
+    box,
+    button,
+    enter,
+    hold,
+    link,
+    reaches,
+    run,
+    stage_texts,
+    visit,
+)
+
+
+@pytest.mark.parametrize(
+    ("path", "kind"), [("/", "RNN"), ("/feedforward", "feedforward")], ids=["rnn", "feedforward"]
+)
+def test_auto_says_which_model_it_took_and_why(page, path, kind):
+    visit(page, path, beat=0)
+    expect(page.locator("#about")).to_contain_text(f"Lecture {kind}, because every word")
+    run(page, "  I didn’t LOVE this café 😀 ")
+    expect(page.locator("#about")).to_contain_text(f"Reviews {kind}, because “")
+
+
+def test_the_picker_changes_the_model_and_its_parameter_count(page):
+    visit(page, beat=0)
+    expect(page.locator("#about")).to_contain_text("31 parameters")
+    page.get_by_label("Model").select_option("lecture-with-is")
+    expect(page.locator("#about")).to_contain_text("34 parameters")
+
+
+def test_an_example_is_one_click_away(page):
+    visit(page, beat=0)
+    button(page, "The food is not good").click()
+    expect(page.locator("#stage")).to_have_attribute("data-sentence", "The food is not good")
+    expect(box(page)).to_have_value("The food is not good")
+
+
+def test_steps_are_labelled_and_stop_and_unknown_words_marked(page):
+    visit(page, sentence="food is <b>x</b>", model="lecture", beat=1)
+    expect(page.locator(".chip.stop")).to_have_text("is")
+    expect(page.locator(".chip.unknown").first).to_contain_text("unknown")
+    expect(page.locator("#figure text", has_text=re.compile("^is$"))).to_have_css(
+        "text-decoration-line", "line-through"
+    )
+    texts = {text.replace("\u200b", "") for text in stage_texts(page)}
+    assert {"t = 1", "t = 2", "x11", "x12"} <= texts
+    assert any(text.endswith(" ?") for text in texts)
+
+
+def test_flipping_the_label_changes_the_loss_and_survives_a_reload(page, client):
+    visit(page, sentence="good food", beat=LAST)
+    last = beat(page)
+    expect(page.locator("#caption")).to_contain_text("the loss is small")
+    button(page, "negative").click()
+    loss = client.post("/api/trace", json={"sentence": "good food", "target": 0}).json["loss"]
+    expect(page.locator("#caption")).to_contain_text(f"the loss is large: {loss:.2f}")
+    page.reload()
+    reaches(page, last)
+    expect(button(page, "negative")).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_reload_restores_sentence_model_and_beat(page):
+    sentence = "Bad & 100% #good + é,"
+    visit(page, model="lecture-with-is", beat=0)
+    run(page, sentence)
+    page.get_by_label("Timeline").fill("5")
+    reaches(page, 5)
+    assert link(page) == {"sentence": sentence, "model": "lecture-with-is", "beat": "5"}
+    page.reload()
+    reaches(page, 5)
+    expect(box(page)).to_have_value(sentence)
+    expect(page.get_by_label("Model")).to_have_value("lecture-with-is")
+    expect(button(page, "Play")).to_be_visible()
+
+
+def test_line_breaks_separate_words_in_a_link_and_in_a_paste(page):
+    visit(page, sentence="good\nfood", beat=0)
+    expect(box(page)).to_have_value("good food")
+    box(page).clear()
+    page.keyboard.insert_text("not\ngood")
+    expect(box(page)).to_have_value("not good")
+
+
+def test_a_small_cell_can_be_brought_forward(page):
+    visit(page, sentence="great film", beat=LAST)
+    cells = page.locator(".tracedots1 .point").evaluate_all(
+        "points => points.map((point) => point.getBoundingClientRect().toJSON())"
+    )
+    cell = next(cell for cell in cells if cell["width"] < 14)
+    page.mouse.click(cell["x"] + cell["width"] / 2, cell["y"] + cell["height"] / 2)
+    page.wait_for_url(re.compile("pinned="))
+    unit = int(link(page)["pinned"].rpartition(".")[2]) + 1
+    page.get_by_label("Timeline").fill("6")
+    expect(page.locator("#working .head", has_text=re.compile(f"^#{unit}$")).first).to_be_visible()
+
+
+def test_clicking_the_overview_of_a_long_sentence_seeks(page):
+    visit(page, sentence="not good food " * 100, beat=0)
+    expect(page.locator("#overview image")).to_be_visible()
+    page.get_by_label("Timeline").click()
+    expect(page.locator("#figure")).to_contain_text(re.compile(r"words 1[45]\d–1[45]\d of 300"))
+
+
+def test_a_slow_reply_cannot_replace_a_newer_sentence(page):
+    visit(page, beat=0)
+    held = hold(page, "**/api/storyboard")
+    with page.expect_request("**/api/storyboard"):
+        enter(page, "bad food")
+    run(page, "good food")
+    with page.expect_request_finished(lambda request: "bad food" in request.post_data):
+        held[0].continue_()
+    button(page, "Skip to verdict").click()
+    expect(page.locator("#caption")).to_contain_text("positive")
+    assert link(page)["sentence"] == "good food"
+
+
+def test_a_new_link_wins_over_the_player_writing_its_own(page):
+    visit(page, beat=0)
+    page.evaluate("location.hash = 'sentence=bad&beat=3'; document.getElementById('next').click()")
+    expect(page.locator("#stage")).to_have_attribute("data-sentence", "bad")
+
+
+def test_a_sentence_entered_before_the_scripts_arrive_is_kept(page):
+    held = hold(page, "**/network-page*.js")
+    page.goto("/", wait_until="commit")
+    enter(page, "bad food")
+    held[0].continue_()
+    expect(page.locator("#stage")).to_have_attribute("data-sentence", "bad food")
+    expect(box(page)).to_have_value("bad food")
