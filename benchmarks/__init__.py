@@ -1,0 +1,1 @@
+"""Speed and memory against their targets. A topic is a module here with a `measure(bench)`."""

@@ -1,0 +1,99 @@
+"""What every topic needs: a real server, a real browser, and a way to report a figure."""
+
+import json
+import re
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlencode
+from urllib.request import Request, urlopen
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from scripts import chromium
+from webapp.models.catalogue import shipped
+
+UNROLLED = Path(sys.executable).with_name("unrolled")
+SHORT = "The food is not good"
+WORDS_25 = (
+    "We waited an hour for a table and the waiter was rude, but honestly "
+    "the pizza was delicious and we would happily come back again"
+)
+WORDS_300 = " ".join([WORDS_25] * 12)
+
+
+@dataclass
+class Figure:
+    """A measurement, and its target if it has one."""
+
+    name: str
+    value: float
+    unit: str
+    at_most: float | None = None
+    at_least: float | None = None
+
+    def __str__(self) -> str:
+        line = f"{self.name:<56}{self.value:>8.1f} {self.unit:<4}"
+        if self.at_most is not None:
+            line += f"target ≤ {self.at_most:g}" + "  missed" * (self.value > self.at_most)
+        if self.at_least is not None:
+            line += f"target ≥ {self.at_least:g}" + "  missed" * (self.value < self.at_least)
+        return line.rstrip()
+
+
+@dataclass
+class Bench:
+    """A server with one worker, and a browser."""
+
+    url: str
+    pid: int
+    browser: Browser
+
+    @contextmanager
+    def page(self, model: str, **state: str | int) -> Iterator[Page]:
+        """The model's page at 1280×720, drawn and waiting at its first beat."""
+        path = "feedforward" if model != "auto" and not shipped(model).network.cell else ""
+        with self.browser.new_page(viewport={"width": 1280, "height": 720}) as page:
+            page.goto(f"{self.url}/{path}#{urlencode({'model': model, 'beat': 0} | state)}")
+            page.wait_for_selector("#stage[data-beat]")
+            yield page
+
+    def post(self, route: str, **body: object) -> None:
+        """Send a request to the API and read all of the reply."""
+        headers = {"Content-Type": "application/json"}
+        request = Request(f"{self.url}/api/{route}", json.dumps(body).encode(), headers)
+        with urlopen(request) as reply:
+            reply.read()
+
+
+@contextmanager
+def running() -> Iterator[Bench]:
+    """Start the server on a free loopback port, and the browser."""
+    command = [str(UNROLLED), "--no-browser", "--workers", "1", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = server.stdout and re.search(r"http://[^/]+", server.stdout.readline())
+            if not address:
+                sys.exit("The server did not start.")
+            with (
+                sync_playwright() as playwright,
+                playwright.chromium.launch(**chromium.launch_options()) as browser,
+            ):
+                yield Bench(address.group(), server.pid, browser)
+        finally:
+            server.terminate()
+
+
+def median_ms(action: Callable[[], object], repeats: int) -> float:
+    """The median time of an action, after one run to warm up."""
+    times = []
+    for _ in range(repeats + 1):
+        start = time.perf_counter()
+        action()
+        times.append(1000 * (time.perf_counter() - start))
+    return statistics.median(times[1:])
