@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test lint bench browser
+.PHONY: run test lint bench demo browser
 
 run: .venv/.run
 	@$(BIN)/unrolled serve $(ARGS)
@@ -20,6 +20,9 @@ lint: .venv/.dev node_modules/.package-lock.json
 
 bench: browser
 	$(BIN)/python -m benchmarks $(ARGS)
+
+demo: browser
+	$(BIN)/python -m scripts.record_demo
 
 browser: .venv/.dev
 	@$(BIN)/python -m scripts.chromium
