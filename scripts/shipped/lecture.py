@@ -6,11 +6,14 @@ import numpy as np
 
 from scripts.shipped.examples import NEGATIVE, NEUTRAL, POSITIVE
 from scripts.shipped.networks import LABELS, Layers, build, round_weights
+from webapp.engine.activations import ACTIVATIONS
+from webapp.engine.network import Run
 from webapp.engine.training import Adam, train_step
+from webapp.engine.values import Array
 from webapp.models.model import Lexicon, Model
 
 WORDS = ["the", "food", "good", "bad", "not"]
-SEEDS = 24
+SEEDS = 40
 EPOCHS = 1500
 
 _SUBJECTS = ("", "food", "the food", "food is", "the food is")
@@ -47,7 +50,7 @@ def phrases() -> dict[str, float]:
 
 
 def train(layers: Layers, *, with_is: bool = False) -> Model:
-    """The seed whose worst phrase is nearest its target, once the weights are rounded."""
+    """Of the seeds that get every phrase right with rounded weights, the liveliest."""
     lexicon = Lexicon([*WORDS, "is"]) if with_is else Lexicon(WORDS, ["is"])
     texts = phrases()
     sentences = [[t.index for t in lexicon.tokens(text) if t.status == "known"] for text in texts]
@@ -60,11 +63,28 @@ def train(layers: Layers, *, with_is: bool = False) -> Model:
         ]
         tied = [np.ptp(targets[[other == bag for other in counts]]) > 0 for bag in counts]
         targets[tied] = NEUTRAL
+    # Decay keeps weights small, but too much kills ReLUs. A phrase may miss by the tolerance.
+    decay, tolerance = (0.07, 0.16) if networks[0].cell else (0.03, 0.07)
     for network in networks:
-        optimiser = Adam(0.0, clip=1.0, decay=0.05)
+        for layer in network.layers:
+            if layer.activation == "relu":
+                layer.arrays["b"] += 1.0  # start every unit switched on
+        optimiser = Adam(0.0, clip=1.0, decay=decay)
         for epoch in range(EPOCHS):
             optimiser.rate = 0.03 * (1 - epoch / EPOCHS)
             train_step(network, optimiser, sentences, targets)
         round_weights(network, 1)
-    best = min(networks, key=lambda n: np.abs(n.read(sentences).outputs[:, 0] - targets).max())
-    return Model(best, lexicon, LABELS)
+    runs = [network.read(sentences) for network in networks]
+    errors = [np.abs(run.outputs[:, 0] - targets).max() for run in runs]
+    passed = [k for k, error in enumerate(errors) if error <= max(tolerance, min(errors))]
+    return Model(networks[max(passed, key=lambda k: _liveliness(runs[k]))], lexicon, LABELS)
+
+
+def _liveliness(run: Run) -> float:
+    """The mean slope of the stillest hidden unit. Dead or saturated units make a dull picture."""
+    slopes: dict[int, list[Array]] = {}
+    for value in run.tape.values:
+        if value.op.name in ACTIVATIONS and value is not run.output:
+            slope = ACTIVATIONS[value.op.name].backward(value.data, np.ones_like(value.data))
+            slopes.setdefault(value.layer, []).append(slope)
+    return min(float(np.vstack(rows).mean(axis=0).min()) for rows in slopes.values())

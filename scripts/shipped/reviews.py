@@ -21,7 +21,7 @@ from webapp.models.model import Lexicon, Model
 
 BATCH = 128
 TWINS = 32  # sentences of each batch that come again with one more zero vector
-STEADINESS = 8.0  # how hard twins are pulled towards the same output
+STEADINESS = 10.0  # how hard twins are pulled towards the same output
 DECAY = 0.12
 OWN_RATE, OWN_DECAY = 0.3, 2.0  # a word's own correction learns slowly and fades fast
 NOISE = 0.08  # added to word vectors, so that no verdict rests on their fine detail

@@ -14,7 +14,13 @@ _SLOTS: dict[str, list[str]] = {
     ).items()
 }
 _OPPOSITES = {"good": "bad", "liked": "hated", "pleased": "upset", "does_well": "does_badly"}
-_OPPOSITES |= {"praise": "blame", "not": "not_bad", "like": "hate", "works": "fails", "better": "worse"}
+_OPPOSITES |= {
+    "praise": "blame",
+    "not": "not_bad",
+    "like": "hate",
+    "works": "fails",
+    "better": "worse",
+}
 _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
 
 # Each is positive as written, and negative once its slots are swapped for their opposites.
