@@ -116,7 +116,7 @@ def test_a_slow_reply_cannot_replace_a_newer_sentence(page):
     with page.expect_request("**/api/storyboard"):
         enter(page, "bad food")
     run(page, "good food")
-    with page.expect_request_finished(lambda request: "bad food" in request.post_data):
+    with page.expect_request_finished(lambda request: "bad food" in (request.post_data or "")):
         held[0].continue_()
     button(page, "Skip to verdict").click()
     expect(page.locator("#caption")).to_contain_text("positive")
