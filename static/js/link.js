@@ -44,8 +44,8 @@ export const count = { usual: null, read: (written) => wholeNumber(written), wri
  */
 export const listOf = (read) => ({
   usual: [],
-  read: (written) => written.split(",").map(read),
-  write: (values) => values.join(","),
+  read: (written) => written.split(",").map((item) => read(decodeURIComponent(item))),
+  write: (values) => values.map((item) => String(item).replaceAll(/[%,]/g, encodeURIComponent)).join(","),
 });
 
 /** @param {string} written */

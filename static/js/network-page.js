@@ -1,24 +1,39 @@
 /** The recurrent and feedforward pages: their controls, wired to one session. */
 
-import { byId, element, prefersStillness, say, within } from "./dom.js";
+import { byId, prefersStillness, say, within } from "./dom.js";
+import { bindDrawer } from "./drawer.js";
+import { bindEditor } from "./editor.js";
 import { readLink } from "./link.js";
+import { isOwn } from "./models.js";
+import { Picker } from "./picker.js";
+import { bindPicking } from "./picking.js";
 import { bindPresenting } from "./present.js";
 import { Session } from "./session.js";
 import { FIELDS, FRESH_START } from "./state.js";
 
 /** @import { State } from "./state.js" */
 
-const MOST_PINNED = 12;
 const session = new Session();
 const box = byId("sentence", HTMLInputElement);
-const picker = byId("model", HTMLSelectElement);
+const models = byId("model", HTMLSelectElement);
+const picker = new Picker(models);
 const speed = byId("speed", HTMLSelectElement);
+/** @type {string | null} */
+let lastInput = null;
 
-/** Run what is in the box through the model in the picker. */
+/** What is typed in the box: a sentence, or numbers while the page runs numbers. */
+function typed() {
+  return session.state.numbers === null ? { sentence: box.value } : { numbers: box.value || " " };
+}
+
+function autoplay() {
+  return { play: !session.state.present && !prefersStillness() };
+}
+
+/** Run what is in the box. */
 async function run() {
   const sentence = box.value;
-  const play = !session.state.present && !prefersStillness();
-  const outcome = await session.change({ ...FRESH_START, sentence, model: picker.value }, { play });
+  const outcome = await session.change({ ...FRESH_START, ...typed() }, autoplay());
   // From here the keys drive the player, unless typing has already gone on.
   if (outcome === "shown" && document.activeElement === box && box.value === sentence) {
     byId("stage").focus({ preventScroll: true });
@@ -50,18 +65,22 @@ async function followLink(fragment) {
 }
 
 function describe() {
-  const { model, view } = session.shown;
+  const { model, view, numbers, sentence } = session.shown;
   const outline = session.player.reel?.outline;
   if (!outline) return;
-  if (![...picker.options].some((option) => option.value === model)) picker.add(new Option(outline.title, model));
-  picker.value = model;
-  picker.options[0].text = model === "auto" ? `Automatic: ${outline.title}` : "Automatic";
+  picker.show(model, outline.title);
+  models.options[0].text = model === "auto" ? `Automatic: ${outline.title}` : "Automatic";
   speed.value = session.shown.speed;
+  // What is half typed stays, unless the input was changed from somewhere else.
+  const input = (numbers ?? sentence ?? "").replaceAll(/[\r\n]+/g, numbers === null ? " " : "; ");
+  if (lastInput !== null && input !== lastInput && document.activeElement !== box) box.value = input;
+  if (lastInput === null && numbers !== null) box.value = input;
+  lastInput = input;
+  box.placeholder = numbers === null ? "Type any sentence" : "Type rows of numbers, such as 0 1; 1 0";
   byId("view").textContent = view === "folded" ? "Show unrolled" : "Show folded";
-  byId("about").replaceChildren(
-    outline.reason ? `${outline.title}, because ${outline.reason} · ` : "",
-    element("b", {}, `${outline.parameters.toLocaleString("en")} parameters`),
-  );
+  byId("untrained").hidden = !outline.untrained;
+  byId("reason").textContent = outline.reason ? `${outline.title}, because ${outline.reason}` : "";
+  byId("parameters").textContent = `${outline.parameters.toLocaleString("en")} parameters`;
 }
 
 /** @param {Event} event */
@@ -77,24 +96,35 @@ byId("ask").onsubmit = (event) => {
   event.preventDefault();
   run();
 };
-picker.onchange = run;
+models.onchange = async () => {
+  const reads = models.selectedOptions[0].matches("[data-reads-words]");
+  const patch = reads ? { ...typed(), numbers: null } : typed();
+  if ((await session.history.switchTo(models.value, patch, autoplay())) === "refused") describe();
+};
 speed.onchange = () => session.change({ speed: speed.value });
 byId("view").onclick = () => session.change({ view: session.state.view === "folded" ? "unrolled" : "folded" });
 byId("working").onclick = byId("working").onchange = relabel;
-byId("stage").onclick = (event) => {
-  const address = session.theatre.stage.addressAt(event);
-  if (address) session.change({ pinned: [...session.state.pinned, address].slice(-MOST_PINNED) });
+// The box holds one line, so the rows of a pasted matrix are joined the way they can be typed.
+box.onpaste = (event) => {
+  const pasted = event.clipboardData?.getData("text").trim() ?? "";
+  if (session.state.numbers === null || pasted.includes("[") || !pasted.includes("\n")) return;
+  event.preventDefault();
+  const rows = pasted.split(/[\r\n]+/).map((row) => row.replaceAll(/[\t;]/g, " "));
+  box.setRangeText(rows.join("; "), box.selectionStart ?? 0, box.selectionEnd ?? 0, "end");
 };
 addEventListener("click", (event) => {
   const example = within(event, "[data-example]");
   if (!example) return;
   box.value = example.textContent ?? "";
-  picker.value = "auto";
-  run();
+  const { model, edits, cut, numbers } = session.state;
+  const patch = { ...FRESH_START, sentence: box.value, numbers: null };
+  // A network that the user has built or changed stays; any other gives way to the best fit.
+  if (numbers === null && (isOwn(model) || edits.length || cut)) session.change(patch, autoplay());
+  else session.history.switchTo("auto", patch, autoplay());
 });
 // The player may already have written its own beat over the address bar.
 addEventListener("hashchange", (event) => followLink(new URL(event.newURL).hash));
-bindPresenting(session);
+for (const bind of [bindPicking, bindEditor, bindDrawer, bindPresenting]) bind(session);
 session.listen(describe);
 await followLink(location.hash);
 if (document.documentElement.classList.contains("entered-early")) run();

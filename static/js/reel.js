@@ -31,11 +31,12 @@ export class Reel {
   /**
    * @param {Partial<StoryboardRequest>} request
    * @param {number} beat
+   * @param {string | null} select a number to explain at this beat
    */
-  static async open(request, beat) {
-    const beats = beat ? [beat] : [...Array(FIRST).keys()];
+  static async open(request, beat, select) {
+    const beats = beat || select ? [beat] : [...Array(FIRST).keys()];
     /** @type {Storyboard} */
-    const { outline, frames } = await post("storyboard", { ...request, beats });
+    const { outline, frames } = await post("storyboard", { ...request, beats, select });
     return new Reel(request, /** @type {Outline} */ (outline), frames);
   }
 
@@ -48,6 +49,11 @@ export class Reel {
     let next = beat + 1;
     while (seconds[next] === 0) next += 1;
     return next < this.length ? next : null;
+  }
+
+  /** Forget the frame that explains a picked number, so that its beat is itself again. */
+  unselect() {
+    for (const [beat, { selected }] of this.#frames) if (selected) this.#frames.delete(beat);
   }
 
   /** @param {number} beat */

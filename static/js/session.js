@@ -2,6 +2,7 @@
 
 import { Refusal, persist } from "./api.js";
 import { byId, say } from "./dom.js";
+import { History } from "./history.js";
 import { fragmentOf, readLink, writeLink } from "./link.js";
 import { plotlyLoaded } from "./plotly.js";
 import { Reel } from "./reel.js";
@@ -15,6 +16,7 @@ const SETTLE_MS = 60;
 export class Session {
   theatre = new Theatre(() => this.#link());
   player = this.theatre.player;
+  history = new History(this);
   /** What is on screen. */
   shown = readLink(FIELDS, "").state;
   /** What has been asked for, so that quick changes build on each other. */
@@ -23,6 +25,7 @@ export class Session {
   #listeners = [];
   #room = "";
   #playWanted = false;
+  #selectedAt = 0;
 
   constructor() {
     let timer = 0;
@@ -52,7 +55,7 @@ export class Session {
     const room = this.theatre.room(state.view);
     this.#room = JSON.stringify(room);
     const open = async () => {
-      const reel = await Reel.open({ ...recipeOf(state), room }, state.beat ?? this.player.beat);
+      const reel = await Reel.open({ ...(await recipeOf(state)), room }, state.beat ?? this.player.beat, state.select);
       await plotlyLoaded;
       return reel;
     };
@@ -66,11 +69,13 @@ export class Session {
       return "refused";
     }
     if (!reel) return "overtaken";
-    this.state = this.shown = { ...state, beat: null };
+    const { numbers } = reel.outline;
+    this.state = this.shown = { ...state, numbers: state.numbers || numbers, beat: null };
+    this.#selectedAt = Math.min(state.beat ?? this.player.beat, reel.length - 1);
     if (!keepMessage) say(reel.outline.notice);
-    this.theatre.sentence = state.sentence ?? "";
+    this.theatre.sentence = this.shown.numbers ?? state.sentence ?? "";
     this.player.speed = Number(state.speed);
-    const playing = state.beat === null ? this.player.playing : this.#playWanted;
+    const playing = !state.select && (state.beat === null ? this.player.playing : this.#playWanted);
     this.#playWanted = false;
     this.player.load(reel, state.beat ?? this.player.beat, playing);
     for (const listener of this.#listeners) listener();
@@ -82,7 +87,17 @@ export class Session {
     return fragmentOf(FIELDS, { ...this.shown, beat: this.player.beat });
   }
 
+  /** What the server needs to run what is on screen. */
+  recipe() {
+    return recipeOf(this.shown);
+  }
+
   #link() {
+    // A picked number belongs to its beat, and moving on lets go of it.
+    if (this.shown.select && this.player.beat !== this.#selectedAt) {
+      this.player.reel?.unselect();
+      this.shown.select = null;
+    }
     if (this.player.reel && this.state === this.shown) writeLink(this.fragment());
   }
 

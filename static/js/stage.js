@@ -12,6 +12,8 @@ import { STATIC } from "./plotly.js";
 const GLIDE_ENDS = 0.3;
 const ARRIVAL_BEGINS = 0.8;
 const LONGEST_GLIDE = 400;
+const WIRE_REACH = 11;
+const WIRE_SAMPLES = 48;
 
 export class Stage {
   /** @type {Picture | null} */
@@ -87,17 +89,41 @@ export class Stage {
     }
   }
 
+  /** Every neuron and cell, in pixels, with the number written in it. */
+  targets() {
+    const { dots = [], texts = [] } = this.picture ?? {};
+    return dots.map(([x, y, size, square, , , , address]) => ({
+      address,
+      round: !square,
+      text: texts.findLast(([tx, ty]) => Math.abs(tx - x) + Math.abs(ty - y) < 2)?.[2] ?? "",
+      x: x * this.#scale,
+      y: y * this.#scale,
+      size: size * this.#scale,
+    })).reverse();
+  }
+
   /**
-   * The address of the neuron or cell under the pointer, if any.
+   * The address of the neuron, cell or wire under the pointer, if any.
    * @param {MouseEvent} event
    */
   addressAt(event) {
+    if (!this.picture) return undefined;
     const { left, top } = this.#element.getBoundingClientRect();
     const [x, y] = [event.clientX - left, event.clientY - top].map((pixels) => pixels / this.#scale);
-    const hit = this.picture?.dots.findLast(
+    const dot = this.picture.dots.findLast(
       ([cx, cy, size]) => Math.max(Math.abs(x - cx), Math.abs(y - cy)) <= size / 2,
     );
-    return hit?.[7];
+    if (dot) return dot[7];
+    let [best, reach] = [/** @type {string | undefined} */ (undefined), WIRE_REACH];
+    for (const [curve, , , opacity, , , address] of this.picture.wires) {
+      for (let t = 0; address && t <= 1; t += 1 / WIRE_SAMPLES) {
+        const [wx, wy] = along(curve, t);
+        // Where wires cross, the brighter one is the one that was aimed at.
+        const distance = Math.hypot(wx - x, wy - y) + 2 * (1 - opacity);
+        if (distance < reach) [best, reach] = [address, distance];
+      }
+    }
+    return best;
   }
 }
 

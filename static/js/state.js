@@ -1,13 +1,20 @@
 /** What a network page shows. All of it travels in the link. */
 
 import { count, flag, listOf, oneOf, text, wholeNumber } from "./link.js";
+import { resolve } from "./models.js";
 
 /**
  * @typedef {object} State
  * @property {string | null} sentence
- * @property {string} model
+ * @property {string | null} numbers rows of numbers as typed, which take the sentence's place
+ * @property {string} first the first state, as typed
+ * @property {string} model a reference, as in models.js
+ * @property {string[]} edits
+ * @property {boolean} cut
  * @property {number[]} target
+ * @property {"rows" | "goodfellow" | "ng"} notation
  * @property {string[]} pinned
+ * @property {string | null} select
  * @property {"unrolled" | "folded"} view
  * @property {string} speed
  * @property {boolean} present
@@ -19,9 +26,15 @@ const SPEEDS = ["1", "0.25", "0.5", "2", "4"];
 /** @type {import("./link.js").Fields<State>} */
 export const FIELDS = {
   sentence: text(null),
+  numbers: text(null),
+  first: text(""),
   model: text("auto"),
+  edits: listOf(String),
+  cut: flag,
   target: listOf(wholeNumber),
+  notation: oneOf("rows", "goodfellow", "ng"),
   pinned: listOf(String),
+  select: text(null),
   view: oneOf("unrolled", "folded"),
   speed: oneOf(...SPEEDS),
   present: flag,
@@ -29,14 +42,14 @@ export const FIELDS = {
 };
 
 /** What no longer applies once the input or the model is another. */
-export const FRESH_START = { target: [], pinned: [], beat: 0 };
+export const FRESH_START = { target: [], pinned: [], select: null, beat: 0 };
 
 /**
  * The part of the state that the server needs.
  * @param {State} state
- * @returns {Partial<import("./server.js").StoryboardRequest>}
+ * @returns {Promise<import("./server.js").Recipe>}
  */
-export function recipeOf({ sentence, model, target, pinned }) {
+export async function recipeOf({ sentence, numbers, first, model, edits, cut, target, notation, pinned }) {
   const page = document.body.dataset.page === "feedforward" ? "feedforward" : "recurrent";
-  return { page, sentence, model, target, pinned };
+  return { page, sentence, numbers, first_state: first, model: await resolve(model), edits, cut, target, notation, pinned };
 }

@@ -1,5 +1,6 @@
 /** The stage, the working and the timeline, with the player that drives them. */
 
+import { fill } from "./charts.js";
 import { byId, pageScale } from "./dom.js";
 import { bindKeys } from "./keys.js";
 import { Player } from "./player.js";
@@ -45,25 +46,15 @@ export class Theatre {
    * @param {Frame} frame
    * @param {boolean} hurried
    */
-  #draw({ beat, caption, working, picture }, hurried) {
+  #draw({ beat, caption, working, picture, selected, weight }, hurried) {
     const stage = byId("stage");
     this.stage.draw(picture, Math.min(pageScale(), stage.clientWidth / picture.width), hurried);
     document.getElementById("poster")?.remove();
     byId("caption").textContent = caption;
-    showWorking(working);
+    byId("explanation").classList.toggle("picked", selected !== null);
+    byId("explanation").classList.toggle("editing", weight !== null);
+    fill(byId("working"), working);
     byId("view").hidden = !picture.one_view;
     Object.assign(stage.dataset, { sentence: this.sentence, beat, beats: this.player.reel?.length });
   }
-}
-
-/**
- * Replace the working, keeping the keyboard's place in it.
- * @param {string} html from the server, which escapes users' text
- */
-function showWorking(html) {
-  const working = byId("working");
-  const controls = () => [...working.querySelectorAll("button, select, input")];
-  const place = document.activeElement ? controls().indexOf(document.activeElement) : -1;
-  working.innerHTML = html;
-  /** @type {HTMLElement | undefined} */ (controls()[place])?.focus({ preventScroll: true });
 }

@@ -7,7 +7,6 @@ from msgspec import Meta
 
 from webapp.models.catalogue import AUTO
 from webapp.models.format import ModelFile
-from webapp.reading import FirstState, Rows
 
 Page = Literal["recurrent", "feedforward"]
 NotationName = Literal["rows", "goodfellow", "ng"]
@@ -20,9 +19,12 @@ class Recipe(msgspec.Struct, kw_only=True):
 
     page: Page = "recurrent"
     sentence: str | None = None
-    inputs: Rows | None = None
-    initial_state: FirstState | None = None
+    # Rows of numbers as typed, which take the sentence's place. Empty asks for an example.
+    numbers: str | None = None
+    first_state: str = ""
     model: str | ModelFile = AUTO
+    edits: Annotated[list[str], Meta(max_length=2000)] = []
+    cut: bool = False
     target: list[Count] = []
     notation: NotationName = "rows"
     # Addresses whose units are drawn as circles in a layer too large to draw whole.
@@ -44,3 +46,5 @@ class StoryboardRequest(Recipe, kw_only=True):
     room: Room = Room()
     beats: Annotated[list[Count], Meta(max_length=FRAMES_AT_ONCE)] = []
     outline: bool = True
+    # The address of a number to explain in place of each beat's own working.
+    select: str | None = None

@@ -10,13 +10,14 @@ from webapp.explain.prominence import ranking
 from webapp.explain.typeset import plain
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
 
     from webapp.engine.layers import Layer
     from webapp.engine.values import Value
     from webapp.explain.address import Address
     from webapp.explain.notation import Notation
     from webapp.explain.request import Room
+    from webapp.explain.selection import Selection
     from webapp.reading import Reading
     from webapp.text.words import Token
 
@@ -95,7 +96,9 @@ class Story:
         """The word under the output. Random weights pass no judgement."""
         if self.reading.model.untrained:
             return "untrained"
-        return self.reading.verdicts()[0] or "no verdict"
+        if self.reading.run.classes == 1:
+            return "always 1"
+        return self.reading.verdicts()[self.example] or "no verdict"
 
     def signal(self, layer: int, step: int = 0) -> Value:
         """What a layer passes on; layer 0 is the input."""
@@ -114,9 +117,22 @@ class Story:
             onward = self.layers[layer].arrays["W"] if layer < len(self.layers) else None
             ranked = ranking([self.signal(layer, step) for step in steps], onward)
             width = self.layers[layer - 1].units if layer else self.layers[0].width
-            pins = [a.column for a in self.pinned[::-1] if a.layer == layer and a.column < width]
+            pins = [unit for at, unit in self._pins() if at == layer and unit < width]
             self._rankings[layer] = list(dict.fromkeys(pins + ranked))
         return self._rankings[layer]
+
+    def _pins(self) -> Iterator[tuple[int, int]]:
+        """The layer and unit of each pinned number, latest first. A weight pins both its ends."""
+        for at in reversed(self.pinned):
+            yield at.layer, at.column
+            if at.name[0] in "WU":
+                yield at.layer - (at.name[0] == "W"), at.row
+
+    @cached_property
+    def example(self) -> int:
+        """Which of several examples the stage shows: the one last picked."""
+        rows = (at.row for at in reversed(self.pinned) if at.name[0] not in "WUbL")
+        return min(next(rows, 0), len(self.reading.run.order) - 1)
 
 
 @dataclass
@@ -126,6 +142,26 @@ class Moment:
     story: Story
     index: int
     room: Room
+    selection: Selection | None = None
+
+    def at(self, index: int) -> Moment:
+        """The same story and room at another beat."""
+        return Moment(self.story, index, self.room, self.selection)
+
+    @cached_property
+    def place(self) -> Beat:
+        """The beat whose layer and step are kept in view: this one, or the picked number's."""
+        if not self.selection:
+            return self.beat
+        story, value = self.story, self.selection.number.value
+        if value in story.born:
+            return story.beats[story.born[value]]
+        if self.selection.is_weight and (value.layer > story.loop or self.beat.step):
+            return self.beat._replace(
+                layer=max(value.layer, story.loop),
+                step=self.beat.step * (value.layer <= story.loop),
+            )
+        return self.beat if self.selection.is_weight else story.beats[0]
 
     @cached_property
     def beat(self) -> Beat:
@@ -155,7 +191,7 @@ class Moment:
 
     def fresh(self, value: Value) -> bool:
         """Whether this beat computes the value."""
-        return self.story.born.get(value) == self.index
+        return self.story.born.get(value) == self.index and not self.selection
 
     def symbol(self, value: Value) -> str:
         """The value's symbol in TeX."""

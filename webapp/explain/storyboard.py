@@ -5,19 +5,18 @@ from itertools import groupby
 import msgspec
 import numpy as np
 
-from webapp.engine.layers import Embedding
-from webapp.errors import Refusal
 from webapp.explain.address import Address
-from webapp.explain.cells import VIEWS
-from webapp.explain.notation import STYLES, Notation
 from webapp.explain.picture import Picture
-from webapp.explain.request import Recipe, Room, StoryboardRequest
-from webapp.explain.script.forward import forward_beats
+from webapp.explain.recipes import model_of, tell
+from webapp.explain.request import StoryboardRequest
+from webapp.explain.script.ending import LONE_SOFTMAX, LOSS
+from webapp.explain.selection import Selection
 from webapp.explain.stage import draw
 from webapp.explain.story import Moment, Story
 from webapp.explain.wording import fit, listing
-from webapp.models.catalogue import Choice, choose
-from webapp.reading import Reading, read
+from webapp.explain.working.sums import sum_caption, sum_working
+from webapp.explain.working.weights import weight_caption, weight_working
+from webapp.models.catalogue import Choice
 
 
 class Chapter(msgspec.Struct, array_like=True):
@@ -35,6 +34,9 @@ class Outline(msgspec.Struct):
     title: str
     reason: str
     notice: str
+    untrained: bool
+    # The input as it can be typed, when it is numbers.
+    numbers: str | None
     parameters: int
     targets: list[int]
     seconds: list[float]
@@ -51,6 +53,9 @@ class Frame(msgspec.Struct):
     caption: str
     working: str
     picture: Picture
+    # The address of the number being explained, and its amount if it is a weight.
+    selected: str | None = None
+    weight: float | None = None
 
 
 class Storyboard(msgspec.Struct):
@@ -62,54 +67,36 @@ class Storyboard(msgspec.Struct):
 
 def storyboard(request: StoryboardRequest) -> Storyboard:
     """Run the recipe and draw the beats."""
-    choice = choose(request.model, request.sentence, feedforward=request.page == "feedforward")
-    story = tell(request, choice)
+    choice = model_of(request)
+    story = tell(request, choice.model)
+    selection = None
+    if request.select:
+        story.pinned.append(Address.parse(request.select))
+        selection = Selection.find(story.values, story.pinned[-1])
     beats = dict.fromkeys(min(beat, len(story.beats) - 1) for beat in request.beats)
     return Storyboard(
         _outline(story, choice) if request.outline else None,
-        [frame(story, beat, request.room) for beat in beats],
+        [frame(Moment(story, beat, request.room, selection)) for beat in beats],
     )
 
 
-def tell(recipe: Recipe, choice: Choice) -> Story:
-    """The story of a recipe run through a model."""
-    network = choice.model.network
-    before = network.layers[: max(0, network.depth_in_time - 1)]
-    if not all(isinstance(layer, Embedding) for layer in before):
-        raise Refusal(
-            "The stage draws one recurrent layer, with at most an embedding before it. "
-            "Remove the other layers before it, or run this model with “unrolled trace”."
-        )
-    reading = read(choice.model, recipe.sentence, recipe.inputs, recipe.initial_state)
-    targets = _targets(reading, recipe.target)
-    symbols = VIEWS[network.cell.kind].symbols if network.cell else {}
-    story = Story(
-        reading,
-        Notation(STYLES[recipe.notation], network, symbols),
-        targets,
-        reading.loss(targets) if targets else None,
-        [Address.parse(text) for text in recipe.pinned],
-    )
-    story.beats = list(forward_beats(story))
-    return story
-
-
-def frame(story: Story, beat: int, room: Room) -> Frame:
-    """One beat of a story."""
-    moment = Moment(story, beat, room)
-    phase = moment.beat.phase
-    return Frame(beat, phase.caption(moment), phase.working(moment), draw(moment))
-
-
-def _targets(reading: Reading, given: list[int]) -> list[int]:
-    """The true labels: those given, or else the classes that the network favours."""
-    run = reading.run
-    if not run.classes or reading.knows_nothing or run.output.step:
-        return []
-    outputs = run.outputs
-    lone = outputs.shape[1] < run.classes
-    favoured = (outputs[:, 0] >= 1 / 2).astype(int) if lone else outputs.argmax(axis=1)
-    return given or favoured.tolist()
+def frame(moment: Moment) -> Frame:
+    """One beat of a story, or in its place the explanation of a picked number."""
+    beat, selection, weight = moment.index, moment.selection, None
+    if selection is None:
+        phase = moment.beat.phase
+        return Frame(beat, phase.caption(moment), phase.working(moment), draw(moment))
+    number = selection.number
+    # A number picked before its time is shown as it will be.
+    moment = moment.at(max(beat, moment.story.born.get(number.value, 0)))
+    if selection.is_weight:
+        caption, working = weight_caption(moment, number), weight_working(moment, number)
+        weight = number.amount
+    elif number.value is moment.story.loss:
+        caption, working = LOSS.caption(moment), LOSS.working(moment)
+    else:
+        caption, working = sum_caption(moment, selection), sum_working(moment, selection)
+    return Frame(beat, caption, working, draw(moment), number.address, weight)
 
 
 def _outline(story: Story, choice: Choice) -> Outline:
@@ -126,7 +113,15 @@ def _outline(story: Story, choice: Choice) -> Outline:
     if reading.knows_nothing:
         words = listing([token.word for token in story.words], 2)
         notice = f"No verdict: this network knows none of these words ({words})."
+    if reading.run.classes == 1:
+        notice = LONE_SOFTMAX
+    numbers = None
+    if not story.words:
+        inputs = [value.data for value in reading.run.tape.values if not value.layer]
+        numbers = "; ".join(" ".join(f"{n:.12g}" for n in row) for row in np.concatenate(inputs))
     return Outline(
+        untrained=reading.model.untrained,
+        numbers=numbers,
         model=choice.name,
         title=reading.model.name or "Your network",
         reason=choice.reason,

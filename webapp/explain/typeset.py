@@ -30,4 +30,6 @@ def label(tex: str) -> str:
 
 def plain(tex: str) -> str:
     """For captions, in Unicode."""
-    return _SCRIPT.sub(lambda m: m[2].translate(_LOWERED if m[1] == "_" else _RAISED), tex)
+    return _SCRIPT.sub(
+        lambda m: m[2].translate(_LOWERED if m[1] == "_" else _RAISED if "(" in m[2] else {}), tex
+    )

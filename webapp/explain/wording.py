@@ -22,6 +22,18 @@ def number(value: float, decimals: int = 2) -> str:
     return text.replace("-", "−")
 
 
+def precise(value: float) -> str:
+    """A number for sums that are checked by hand: three decimals, or two digits if it is tiny."""
+    size = abs(value)
+    if size >= 1e6 or 0 < size < 0.0005:
+        mantissa, exponent = f"{value:.{1 if size < 1 else 3}e}".split("e")
+        text = f"{mantissa}e{int(exponent)}"
+    else:
+        text = f"{value:z.3f}"
+        text = text.rstrip("0").rstrip(".") if abs(value - float(text)) < 1e-12 else text
+    return text.replace("-", "−")
+
+
 def decimals_for(values: Iterable[float]) -> int:
     """The fewest decimals, up to two, that write all the values exactly."""
     decimals = 0

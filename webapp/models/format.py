@@ -158,8 +158,9 @@ def _check_words(vocabulary: list[str]) -> None:
 
 
 def _check_labels(labels: list[str], last: Layer) -> None:
-    classes = 2 if last.units == 1 and last.activation != "softmax" else last.units
-    if labels and len(labels) != classes:
+    classes = max(2, last.units)
+    lone_softmax = last.activation == "softmax" and len(labels) == last.units
+    if labels and len(labels) != classes and not lone_softmax:
         raise Refusal(
             f"The model has {len(labels)} labels, but its last layer has {last.units} units "
             f"and so needs {classes}."

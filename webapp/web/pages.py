@@ -50,7 +50,7 @@ def _network_page(page: Page) -> dict[str, Any]:
     """The opening picture comes with the HTML, so that nothing visible waits for Plotly."""
     (first,) = storyboard(StoryboardRequest(page=page, sentence=OPENING, beats=[0])).frames
     models = [
-        (name, title)
+        (name, title, bool(shipped(name).lexicon.vocabulary))
         for name, title in TITLES.items()
         if bool(shipped(name).network.cell) == (page == "recurrent")
     ]

@@ -2,11 +2,11 @@
 
 from flask import Blueprint, Response
 
-from webapp.explain.request import StoryboardRequest
+from webapp.explain.request import Recipe, StoryboardRequest
 from webapp.explain.storyboard import Storyboard, storyboard
 from webapp.web.http import read, reply
 
-WIRE_TYPES = (StoryboardRequest, Storyboard)
+WIRE_TYPES = (Recipe, StoryboardRequest, Storyboard)
 
 blueprint = Blueprint("storyboards", __name__)
 

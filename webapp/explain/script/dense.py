@@ -1,8 +1,11 @@
 """The beats of layers outside time: Z, then A."""
 
+from webapp.explain.address import address
 from webapp.explain.story import Moment, Phase
+from webapp.explain.typeset import mathml
 from webapp.explain.wording import count, number
 from webapp.explain.working.equations import Equation
+from webapp.explain.working.pieces import DIVIDER, Piece, term
 
 EFFECTS = {
     "linear": "a linear activation leaves each number as it is",
@@ -41,8 +44,24 @@ def _activation_caption(moment: Moment) -> str:
     return caption
 
 
-SCORE = Phase("score", _score_caption, Equation("z", ("xW",)), ("xW", "z"))
-ACTIVATE = Phase("activation", _activation_caption, Equation("a"), ("a",))
+def cache(moment: Moment) -> list[Piece]:
+    """What the forward pass has kept for the backward pass: each layer's input, and its Z."""
+    story = moment.story
+    if story.loop:
+        return []
+    layers = range(1, moment.beat.layer + 1)
+    kept = [v for k in layers for v in (story.into(k), story.values.get((k, "z", 0))) if v]
+    chips = "".join(
+        f'<button class="kept{" fresh" * moment.fresh(v)}" data-address="{address(v, 0, 0)}">'
+        f"{mathml(moment.symbol(v))}</button>"
+        for v in kept[-6:]
+    )
+    body = Piece(f'<div class="cache">{chips}</div>', 90)
+    return [DIVIDER, term(r"\text{cache}", body, "kept for later")]
+
+
+SCORE = Phase("score", _score_caption, Equation("z", ("xW",), aside=cache), ("xW", "z"))
+ACTIVATE = Phase("activation", _activation_caption, Equation("a", aside=cache), ("a",))
 SUM_VECTORS = Phase(
     "vectors",
     lambda _: "Each word picks its row of the embedding, and the rows are added up.",

@@ -11,12 +11,15 @@ from webapp.explain.working.pieces import DIVIDER, Piece, formula, room, row, sp
 from webapp.models.model import SURE_ABOVE, SURE_BELOW, UNSURE
 
 BARS = 10
+LONE_SOFTMAX = (
+    "A softmax over one unit is always 1, whatever the input. Two classes take a sigmoid."
+)
 
 
-def probabilities(moment: Moment, example: int = 0) -> list[float]:
+def probabilities(moment: Moment) -> list[float]:
     """The probability of each class; a lone sigmoid p stands for 1 − p and p."""
     run = moment.story.reading.run
-    p: list[float] = run.output.data[example].tolist()
+    p: list[float] = run.output.data[moment.story.example].tolist()
     return p if len(p) == run.classes else [1 - p[0], p[0]]
 
 
@@ -28,9 +31,7 @@ def _verdict_caption(moment: Moment) -> str:
         return f"No verdict: the network knows none of these words ({words}), so it saw only zeros."
     p = probabilities(moment)
     if len(p) == 1:
-        return (
-            "A softmax over one unit is always 1, whatever the input. Two classes take a sigmoid."
-        )
+        return LONE_SOFTMAX
     if model.untrained:
         return "This network is untrained: its weights are random, so its output is no judgement."
     best = p.index(max(p))
@@ -83,7 +84,7 @@ def _verdict(moment: Moment) -> str:
 
 def _loss_caption(moment: Moment) -> str:
     story = moment.story
-    loss = number(moment.beat.values[0].data.item())
+    loss = number(moment.place.values[0].data.item())
     if len(story.targets) > 1:
         return f"Each example’s output is compared with its true label. The mean loss is {loss}."
     p = probabilities(moment)[story.targets[0]]
@@ -116,7 +117,7 @@ def _label_chooser(moment: Moment, example: int) -> str:
 
 
 def _loss(moment: Moment) -> str:
-    story, loss = moment.story, moment.beat.values[0]
+    story, loss = moment.story, moment.place.values[0]
     _, p, y = loss.inputs
     choosers = "".join(_label_chooser(moment, k) for k in range(min(len(story.targets), 6)))
     pieces = [

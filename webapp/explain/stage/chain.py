@@ -45,7 +45,7 @@ def _window(
 def draw_unrolled(painter: Painter, left: float, right: float) -> None:
     """The first state, a column per time step, then the layers that read the last state."""
     moment, story = painter.moment, painter.story
-    beat, steps, height = moment.beat, story.steps, moment.room.height
+    beat, steps, height = moment.place, story.steps, moment.room.height
     links = steps + len(story.layers) - story.loop
     now = min(links, beat.step or (beat.layer and steps + beat.layer - story.loop))
     span = (left + 27, right - verdict_room(story))
@@ -58,7 +58,7 @@ def draw_unrolled(painter: Painter, left: float, right: float) -> None:
         x, leading = window.x(link), link == window.first
         layer = story.loop + max(0, link - steps)
         here = state.at(x) if link <= steps else _dense_column(painter, layer, x, band)
-        if link == now and not leading and layer == beat.layer:
+        if link == now and not leading and layer == beat.layer and not moment.selection:
             start = before.x + before.radius + 5
             end = x + (verdict_room(story) - 6 if link == links > steps else here.radius + 7)
             painter.panel(box(start, 24, end - start, height - 27, 12), "glow")
@@ -106,16 +106,16 @@ def draw_feedforward(painter: Painter) -> None:
     width, height, links = moment.room.width, moment.room.height, len(story.layers)
     narrow = width < 600
     span = (96 if narrow else 150, width - verdict_room(story) - (0 if narrow else 30))
-    now = min(moment.beat.layer, links)
+    now = min(moment.place.layer, links)
     window = _window(painter, links, now, span, (NARROWEST_LAYER, 340))
     painter.picture.window = (0, width)
     band = (54, height - 28)
     before = widest = column(moment, 0, window.left, band, largest=21)
     for layer in range(window.first, window.last + 1):
         here = _dense_column(painter, layer, window.x(layer), band) if layer else before
-        if layer == moment.beat.layer > window.first:
+        if layer == moment.beat.layer > window.first and not moment.selection:
             start = before.x + before.radius + 6
-            end = here.x + (verdict_room(story) - 6 if layer == links else here.radius + 40)
+            end = here.x + (verdict_room(story) - 6 if layer == links else here.radius + 16)
             painter.panel(box(start, 24, end - start, height - 27, 12), "glow")
         if layer:
             _dense(painter, layer, None if layer == window.first else before, here, split=True)
@@ -128,6 +128,10 @@ def draw_feedforward(painter: Painter) -> None:
         draw_verdict(painter, before, width, min(height - 78, max(before.ys.values()) + 70))
     painter.group = 0
     title = "Feedforward: one way, all at once" if narrow else "Feedforward: one way, no memory"
+    if (examples := len(story.reading.run.order)) > 1:
+        title = (
+            f"Example {story.example + 1} of {examples}: click another’s numbers below to see it"
+        )
     _titles(painter, title, widest, (0, width))
 
 
@@ -186,7 +190,8 @@ def _dense(
         painter.activation(a, entry, here)
     elif z:
         painter.changing(z, a, here, ring=ring)
-        shown = z if moment.fresh(z) else a
+        picked = moment.selection and moment.selection.number.value
+        shown = z if picked is z or (moment.known(z) and not moment.known(a)) else a
     else:
         painter.neurons(a, here, ring=ring)
     painter.maths((here.x, symbol_y), moment.symbol(shown), "now" if moment.fresh(shown) else "ink")

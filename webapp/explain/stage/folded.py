@@ -22,7 +22,7 @@ def folded_width(moment: Moment) -> float:
 def draw_folded(painter: Painter, left: float, right: float) -> None:
     """Input, the recurrent layer with every feedback wire, and the layers after it."""
     moment, story = painter.moment, painter.story
-    beat, height, loop = moment.beat, moment.room.height, story.loop
+    beat, height, loop = moment.place, moment.room.height, story.loop
     step = beat.step or (story.steps if beat.layer > loop else 1)
     word, memory = (story.values[loop, name, step] for name in ("xW", "hU"))
     x = word.inputs[0]
@@ -37,6 +37,8 @@ def draw_folded(painter: Painter, left: float, right: float) -> None:
     _loops(painter, memory, cells, reach - cells.radius - 8)
     state = story.signal(loop, step)
     painter.changing(story.signal(loop, step - 1), state, cells, ring=painter.here(state))
+    if moment.selection and moment.selection.is_weight:
+        painter.biases(story.values[loop, "z", step], cells)
     foot = height - 14
     for product, at in ((word, (inputs.x + cells.x) / 2 - 12), (memory, cells.x)):
         painter.maths((at, foot), moment.symbol(product.inputs[1]), painter.colour(product))
@@ -61,13 +63,15 @@ def draw_folded(painter: Painter, left: float, right: float) -> None:
             painter.maths(((before.x + here.x) / 2 + 6, foot), weight, painter.colour(z))
         if a is story.reading.run.output:
             top = max(34, min(here.ys.values()) - here.radius - 17)
-            painter.maths((here.x, top), moment.symbol(z if moment.fresh(z) else a))
+            painter.maths(
+                (here.x, top), moment.symbol(z if moment.known(z) and not moment.known(a) else a)
+            )
 
 
 def _inputs(painter: Painter, x: Value, at: float, left: float) -> Column:
     moment, story = painter.moment, painter.story
     bottom = moment.room.height - 28
-    reading = bool(moment.beat.layer)
+    reading = bool(moment.place.layer)
     if not isinstance(x, Words):
         here = column(moment, x.layer, at, (58, bottom), largest=20)
         if story.words:
@@ -121,7 +125,7 @@ def _loops(painter: Painter, memory: Value, cells: Column, reach: float) -> None
     tips = set()
     for wire in painter.picture.wires[first:]:
         # The loops are what this view is for, so they never fade far.
-        wire.opacity = max(wire.opacity, 0.55)
+        wire.opacity = max(wire.opacity, 0 if painter.moment.selection else 0.55)
         *_, cx, cy, tx, ty = wire.curve
         tips.add((tx, ty, round(math.atan2(ty - cy, tx - cx), 1)))
     heads = (

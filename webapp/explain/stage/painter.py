@@ -18,6 +18,7 @@ Curve = tuple[float, float, float, float, float, float, float, float]
 Route = Callable[[Point, Point], Curve]
 Emphasis = Literal["now", "near", "idle", "later"]
 OPACITY: dict[Emphasis, float] = {"now": 0.95, "near": 0.55, "idle": 0.26, "later": 0.14}
+FADED = 0.09
 SMALLEST_NUMBERED = 16
 TITLE_Y = 11
 VIEW_BUTTON = 116
@@ -41,7 +42,7 @@ class Painter(Canvas):
     def here(self, value: Value) -> bool:
         """Whether the beat is at the value's layer and step."""
         beat = self.moment.beat
-        return (beat.layer, beat.step) == (value.layer, value.step)
+        return (beat.layer, beat.step) == (value.layer, value.step) and not self.moment.selection
 
     def colour(self, value: Value) -> str:
         """The colour for a symbol: the accent while the value is being computed."""
@@ -62,25 +63,29 @@ class Painter(Canvas):
         x, y = round(at[0], 1), round(at[1], 1)
         known, group = moment.known(value), ARRIVES * moment.fresh(value)
         small = size < SMALLEST_NUMBERED
+        picked, example = moment.selection, self.story.example
+        faded = bool(picked and not picked.is_weight and (value, unit) not in picked.numbers)
+        ring = ring or bool(picked and picked.number == (value, example, unit))
         stroke = "now" if ring else "ink" if known and not square else "line"
         if small:
             stroke = "hair" if known and size > 6 else "page"
         width = 2.5 if ring and not small else 1.0 if square else 1.3
-        where = address(value, 0, unit)
+        stroke = "hair" if faded and not small else stroke
+        where = address(value, example, unit)
         dots = self.picture.dots
         if group or not known:
             blank = "hair" if small else "paper"
             dots.append(Dot(x, y, size, square, blank, stroke, width, where, self.group))
         if not known:
             return
-        amount = float(value.matrix()[0, unit])
-        fill = heat(amount) if small else tone(amount)
+        amount = float(value.matrix()[example, unit])
+        fill = (heat if small else tone)(max(-0.2, min(amount, 0.2)) if faded else amount)
         dots.append(Dot(x, y, size, square, fill, stroke, width, where, self.group | group))
         written = number(amount, decimals_for([amount]) if value.layer == 0 else 2)
         if not small and text_width(written, 13) <= size + 1:
             font = 13 if size < 44 else 15 if size < 56 else 18
-            face: Face = "bold" if size >= 39 else "plain"
-            self.text(at, written, font, "ink", face=face, group=group)
+            face: Face = "bold" if size >= 39 and not faded else "plain"
+            self.text(at, written, font, "muted" if faded else "ink", face=face, group=group)
 
     def neurons(
         self, value: Value, column: Column, *, ring: bool = False, square: bool = False
@@ -97,7 +102,8 @@ class Painter(Canvas):
 
     def changing(self, before: Value, after: Value, column: Column, *, ring: bool) -> None:
         """Neurons that hold one value until another takes its place."""
-        if not self.moment.known(after):
+        picked = self.moment.selection
+        if not self.moment.known(after) or (picked and picked.number.value is before):
             self.neurons(before, column, ring=ring)
             return
         if self.moment.fresh(after):
@@ -126,7 +132,7 @@ class Painter(Canvas):
         x, W = product.inputs
         emphasis = self.emphasis(product)
         recap = emphasis == "near" and bool(product.step)
-        signals = x.matrix()[0] if emphasis == "now" or recap else None
+        signals = x.matrix()[self.story.example] if emphasis == "now" or recap else None
         opacity, name = OPACITY[emphasis], prefix(W)
         add = self.picture.wires.append
         for i, j, weight, share in _weights(W, list(sources), list(targets)):
@@ -134,17 +140,23 @@ class Painter(Canvas):
             strength = opacity if signals is None or signal else OPACITY["idle"]
             colour = "pos" if weight > 0 else "neg" if weight < 0 else "line"
             width = 1.0 if share < 0.3 else 1.8 if share < 0.65 else 2.8
+            if picked := self.moment.selection:
+                lit = picked.lights_wire(product, i, j)
+                strength, width = (1.0, width + 1 + picked.is_weight) if lit else (FADED, width)
             curve, where = route(sources[i], targets[j]), f"{name}.{i}.{j}"
             add(Wire(curve, colour, width, strength, weight * signal, recap, where, self.group))
 
     def biases(self, total: Value, column: Column, side: int = 1) -> None:
         """While a sum is computed, each neuron's bias on a tag, with a wire of its own."""
-        if not self.moment.fresh(total):
+        picked = self.moment.selection
+        if not (picked.lights_bias(total) if picked else self.moment.fresh(total)):
             return
         bias = total.inputs[-1]
         amounts = bias.data[0].tolist()
         decimals = decimals_for(amounts)
         for unit, (x, y) in column.edge(side).items():
+            if picked and unit != picked.number.column:
+                continue
             amount, where = amounts[unit], address(bias, 0, unit)
             written = "+" * (amount > 0) + number(amount, decimals)
             self.path(box(x + side * 36 - 21, y - 10, 42, 20, 10), "paper", "now")
@@ -160,7 +172,7 @@ class Painter(Canvas):
         z, fresh = a.inputs[0], self.moment.fresh(a)
         for unit, y in boxes.ys.items():
             curve = across((boxes.x, y), (circles.x, y))
-            pulse = float(z.data[0, unit]) if fresh else 0.0
+            pulse = float(z.data[self.story.example, unit]) if fresh else 0.0
             self.picture.wires.append(Wire(curve, "line", 1.8, 0.95, pulse, False, "", self.group))
 
     def finish(self) -> Picture:

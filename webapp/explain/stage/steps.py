@@ -33,20 +33,20 @@ def draw_step(painter: Painter, step: int, before: Column, here: Column) -> None
     painter.wires(memory, before.edge(1), here.edge(-1))
     first = len(painter.picture.wires)
     painter.wires(word, sources, targets, upward)
-    if len(sources) > 2 and not moment.fresh(word):
+    if len(sources) > 2 and not moment.fresh(word) and not moment.selection:
         for wire in painter.picture.wires[first:]:
             wire.width, wire.opacity = 1.0, min(wire.opacity, 0.26)
     # The last step's biases stand on its left, clear of the verdict.
     total, side = story.values[story.loop, "z", step], -1 if step == story.steps else 1
     at = (before.x + here.radius + 22, height - 88)
     covered = side < 0 and moment.fresh(total) and at[1] - max(here.ys.values()) < 20
-    if moment.beat.step == step and not covered:
+    if moment.beat.step == step and not covered and not moment.selection:
         painter.path(box(at[0] - 11, at[1] - 9, 22, 18, 9), "glow")
         painter.maths(at, moment.symbol(word.inputs[1]), painter.colour(word))
     painter.biases(total, here, side)
     middle = (before.x + here.x) / 2
     painter.maths((middle, 42), moment.symbol(memory.inputs[1]), painter.colour(memory))
-    now = moment.beat.step == step
+    now = moment.place.step == step
     colour = "now" if now else "muted"
     painter.text((centre - 5, height - 15), f"t = {step}", 14, colour, anchor="end")
     painter.maths((centre + 5, height - 17), moment.symbol(story.signal(0, step)), colour, "start")
@@ -68,6 +68,9 @@ def _input_cells(painter: Painter, x: Value, centre: Point, room: float) -> dict
             units = [first, first + 1, first + 2]
             for side in (-1, 1):
                 painter.text((cx + side * 44, y - 3), "…")
+    picked = painter.moment.selection
+    if picked and picked.number.value.name == "W" and picked.number.value.layer == x.layer + 1:
+        wired = list({*wired, picked.number.row})
     size = min(21 if isinstance(x, Words) else 34, room / len(units))
     y -= max(0, size - 21) / 2
     xs = {unit: cx + (k - (len(units) - 1) / 2) * size for k, unit in enumerate(units)}
@@ -97,7 +100,7 @@ def _fitted(story: Story, step: int, pitch: float) -> tuple[str, int, float]:
 
 
 def _word(painter: Painter, step: int, at: Point, pitch: float) -> None:
-    story, beat = painter.story, painter.moment.beat
+    story, beat = painter.story, painter.moment.place
     text, size, width = _fitted(story, step, pitch)
     unknown = story.words[step - 1].status == "unknown"
     colour = "now" if beat.step == step else "muted" if unknown else "ink"

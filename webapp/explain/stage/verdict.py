@@ -23,9 +23,9 @@ def draw_verdict(painter: Painter, output: Column, right: float, y: float) -> No
     if not reading.run.classes or story.loop == len(story.layers):
         return
     value = reading.run.output
-    known = moment.known(value) and not reading.knows_nothing
+    known = moment.known(value) and not reading.knows_nothing and not reading.model.untrained
     group = ARRIVES * moment.fresh(value)
-    p = value.data[0].tolist()
+    p = value.data[story.example].tolist()
     x = output.x
     if value.op.name == "softmax":
         left = x + output.radius + 8
@@ -41,7 +41,7 @@ def draw_verdict(painter: Painter, output: Column, right: float, y: float) -> No
         _gauge(painter, x, y, p[0] if known else None, group)
     if moment.known(value):
         verdict = story.verdict
-        sure = verdict not in (UNSURE, "no verdict", "untrained")
+        sure = verdict not in (UNSURE, "no verdict", "untrained", "always 1")
         colour = "ink" if sure else "muted"
         painter.text((x, y + 48), verdict, 24, colour, face="bold", room=GAUGE, group=group)
     floor = moment.room.height - (0 if story.loop else 20)  # above the layers' descriptions

@@ -1,6 +1,6 @@
 """An equation read off the tape, with this moment's numbers in it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 
@@ -28,6 +28,8 @@ class Equation:
     name: str
     opened: tuple[str, ...] = ()
     focus: str = ""
+    # What stands to the right of the equation, if there is room.
+    aside: Callable[[Moment], list[Piece]] = lambda _: []
 
     def __call__(self, moment: Moment) -> str:
         """The fullest form of the equation that fits the room."""
@@ -50,6 +52,11 @@ class Equation:
         for pieces, most in forms():  # noqa: B007
             if span(pieces) <= room(moment):
                 break
+        if (
+            span(pieces + (aside := self.aside(moment))) <= room(moment)
+            or moment.room.width < WRAPS_BELOW
+        ):
+            pieces += aside
         return row(moment, pieces, note(moment, focus, opened, most))
 
 

@@ -10,6 +10,7 @@ from webapp.explain.address import prefix
 from webapp.explain.palette import SHADES, tone
 from webapp.explain.stage.columns import drawn_units
 from webapp.explain.story import Moment
+from webapp.explain.terms import Number
 from webapp.explain.wording import decimals_for, fit, number, text_width
 from webapp.explain.working.pieces import Piece, term
 
@@ -31,7 +32,7 @@ def grid(
     data = value.matrix()
     is_matrix = isinstance(value, Weight) and not value.name.startswith("b")
     flip = style.columns and not (is_matrix and style.transposes)
-    shape = " × ".join(f"{n:,}" for n in (data.shape[::-1] if flip else data.shape))
+    shape = _shape(data, flip=flip)
     if is_matrix:
         body = _matrix(moment, value, most, flip=flip)
         if applied and style.transposes:
@@ -39,6 +40,36 @@ def grid(
     else:
         body = _signal(moment, value, data, most, flip=flip)
     return term(symbol, body, shape, now=now)
+
+
+def neighbourhood(moment: Moment, number: Number) -> Piece:
+    """A weight among its neighbours, as numbers however large its matrix is."""
+    W, story = number.value, moment.story
+    height, width = W.data.shape
+    style = story.notation.style
+    is_matrix = not W.name.startswith("b")
+    flip = style.columns and not (is_matrix and style.transposes)
+    across = 3 if moment.room.width < 1000 else 5
+    rows = _around(number.row, height, across if flip else 4)
+    columns = _around(number.column, width, 4 if flip else across)
+    row_heads = [f"#{i + 1}" for i in rows] * (len(rows) < height)
+    if W.layer == 1 and W.name.startswith("W") and story.words:
+        row_heads = [fit(story.reading.model.lexicon.vocabulary[i], 84, 13)[0] for i in rows]
+    heads = [f"#{j + 1}" for j in columns] * (len(columns) < width)
+    body = _numbers(moment, W, (rows, columns), flip=flip, row_heads=row_heads, column_heads=heads)
+    return term(moment.symbol(W), body, _shape(W.data, flip=flip))
+
+
+def _around(place: int, length: int, most: int) -> list[int]:
+    """All places of a short axis, or `most` of a long one with `place` among them."""
+    if length <= most + 1:
+        return list(range(length))
+    first = max(0, min(place - most // 2, length - most))
+    return list(range(first, first + most))
+
+
+def _shape(data: Array, *, flip: bool) -> str:
+    return " × ".join(f"{n:,}" for n in (data.shape[::-1] if flip else data.shape))
 
 
 def shown_columns(moment: Moment, value: Value, most: int) -> list[int]:
@@ -60,7 +91,7 @@ def shown_columns(moment: Moment, value: Value, most: int) -> list[int]:
 def _signal(moment: Moment, value: Value, data: Array, most: int, *, flip: bool) -> Piece:
     columns = shown_columns(moment, value, most)
     known, whole = moment.known(value), len(columns) == data.shape[1]
-    rows = list(range(min(len(data), NUMBERED_ROWS)))
+    rows = _around(moment.story.example, len(data), 4 if flip else 5)
     heads = [] if whole else [f"#{unit + 1}" for unit in columns]
     if isinstance(value, Words):
         vocabulary = moment.story.reading.model.lexicon.vocabulary
@@ -87,8 +118,7 @@ def _matrix(moment: Moment, W: Value, most: int, *, flip: bool) -> Piece:
         rows = shown_columns(moment, x, min(most, 5))
         lit = x.ids.tolist() if story.loop or height <= NUMBERED_ROWS else []
         if height > NUMBERED_ROWS and story.loop:
-            first = max(0, min(rows[0] - 2, height - 5))
-            rows = list(range(first, first + 5))
+            rows = _around(rows[0], height, 5)
         heads = [fit(story.reading.model.lexicon.vocabulary[i], 84, 13)[0] for i in rows]
     if len(rows) <= NUMBERED_ROWS and width <= min(most, NUMBERED_COLUMNS):
         return _numbers(moment, W, (rows, list(range(width))), flip=flip, row_heads=heads, lit=lit)
@@ -136,10 +166,13 @@ def _numbers(
     scale, amounts = max(1.0, _scale(block)), block.tolist()
     texts, name = written(value, amounts), prefix(value)
     known, fresh = moment.known(value), " fresh" * moment.fresh(value)
+    picked = moment.selection.number if moment.selection else None
+    entry = picked[1:] if picked and picked.value is value else (rows[0], columns[0])
     table = [
         [
             f'<button class="cell {tone(amount, scale)}{fresh}{" lit" * (i in (lit or ()))}" '
-            f'tabindex="-1" data-address="{name}.{i}.{j}">{text}</button>'
+            f'tabindex="{0 if (i, j) == entry else -1}" data-address="{name}.{i}.{j}"'
+            f"{' aria-current=true' * (picked == (value, i, j))}>{text}</button>"
             if known
             else '<span class="cell blank">?</span>'
             for j, amount, text in zip(columns, line, text_line, strict=True)
@@ -187,8 +220,9 @@ def _heatmap(value: Value, shares: Array, *, flip: bool, size: tuple[float, floa
     if flip and along == 1 and len(shares) == 1:
         height = HEAT_HEIGHT
     html = (
-        f'<svg class="heat" viewBox="0 0 {along} {down}" preserveAspectRatio="none" role="img" '
-        f'aria-label="Heatmap" style="--w:{width:.0f};--h:{height:.0f}" '
+        f'<svg class="heat" viewBox="0 0 {along} {down}" preserveAspectRatio="none" role="button" '
+        'tabindex="0" aria-label="Heatmap: explain a cell" '
+        f'style="--w:{width:.0f};--h:{height:.0f}" '
         f'data-prefix="{prefix(value)}" data-flip="{int(flip)}">{cells}</svg>'
     )
     return Piece(html, width + 6)

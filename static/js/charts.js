@@ -1,0 +1,57 @@
+/** Charts that arrive inside the server's HTML, drawn by Plotly in the page's theme. */
+
+import { pageScale } from "./dom.js";
+import { STATIC, plotlyLoaded, themed } from "./plotly.js";
+
+/**
+ * Replace an element's content, and draw the charts in it.
+ * @param {HTMLElement} holder
+ * @param {string} html from the server, which escapes users' text
+ */
+export function fill(holder, html) {
+  const controls = () => [...holder.querySelectorAll("button, select, input, textarea, [tabindex]")];
+  const place = document.activeElement ? controls().indexOf(document.activeElement) : -1;
+  for (const old of holder.querySelectorAll(".chart.js-plotly-plot")) Plotly.purge(/** @type {HTMLElement} */ (old));
+  holder.innerHTML = html;
+  if (place >= 0) {
+    // The keyboard keeps its place: on the picked number, or else where it was.
+    const now = holder.querySelector("[aria-current]") ?? controls()[place] ?? controls()[0];
+    /** @type {HTMLElement | undefined} */ (now)?.focus({ preventScroll: true });
+  }
+  for (const chart of holder.querySelectorAll(".chart")) {
+    plotlyLoaded.then(() => chart.isConnected && drawChart(/** @type {HTMLElement} */ (chart)));
+  }
+}
+
+/** @param {HTMLElement} chart */
+function drawChart(chart) {
+  const { data, layout } = JSON.parse(chart.dataset.figure ?? "", (_, value) =>
+    typeof value === "string" && /^var\(--\w+\)$/.test(value) ? themed(value.slice(6, -1)) : value,
+  );
+  plot(chart, data, layout);
+}
+
+/**
+ * Draw or redraw a chart with the theme's fonts and axes, filling its element.
+ * @param {HTMLElement} chart
+ * @param {Plotly.Data[]} data
+ * @param {Partial<Plotly.Layout>} layout its margins are given at the page's smallest scale
+ */
+export function plot(chart, data, layout) {
+  const scale = pageScale();
+  const axis = { gridcolor: themed("hair"), linecolor: themed("line"), zerolinecolor: themed("line") };
+  const margins = Object.entries({ l: 44, r: 10, t: 10, b: 36, ...layout.margin });
+  const template = {
+    layout: {
+      font: { family: themed("sans"), size: 13 * scale, color: themed("ink") },
+      xaxis: { ...axis, title: { font: { size: 13 * scale } } },
+      yaxis: { ...axis, title: { font: { size: 13 * scale } } },
+      paper_bgcolor: themed(""),
+      plot_bgcolor: themed(""),
+      showlegend: false,
+    },
+  };
+  const size = { width: chart.clientWidth, height: chart.clientHeight };
+  const margin = Object.fromEntries(margins.map(([side, room]) => [side, Number(room) * scale]));
+  return Plotly.react(chart, data, { template, ...layout, ...size, margin }, STATIC);
+}

@@ -1,0 +1,144 @@
+/**
+ * The user's own models. A page refers to any model by one string:
+ * a shipped name; `link:` and the whole model, compressed; or `saved:` and a key in this browser.
+ */
+
+import { Refusal } from "./api.js";
+
+/**
+ * @import { ModelFile } from "./server.js"
+ * @typedef {{format: 1, ref: string, name: string, recurrent: boolean, saved: number, listed: boolean}} Entry
+ */
+
+const LONGEST_IN_LINK = 6000;
+const LARGEST_UNPACKED = 8 * 1024 * 1024;
+/** @type {Map<string, ModelFile>} what this page has used, so that it works without storage too */
+const held = new Map();
+const changes = new BroadcastChannel("unrolled-models");
+/** @type {(() => void)[]} */
+const listeners = [];
+changes.onmessage = () => listeners.forEach((listener) => listener());
+
+/** @param {() => void} listener called when this tab or another keeps or forgets a model */
+export function onLibraryChange(listener) {
+  listeners.push(listener);
+}
+
+/** @param {string} ref */
+export function isOwn(ref) {
+  return /^(link|saved):/.test(ref);
+}
+
+/**
+ * Take a model in. It is stored if it is to be `listed` in the pickers, or is too large for a link.
+ * @param {ModelFile} model
+ * @param {{listed: boolean}} options
+ * @returns {Promise<{ref: string, problem: string}>} the reference works even with a problem
+ */
+export async function keep(model, { listed }) {
+  const packed = await pack(JSON.stringify(model));
+  const small = packed.length <= LONGEST_IN_LINK;
+  const ref = small ? `link:${packed}` : `saved:${crypto.getRandomValues(new BigUint64Array(1))[0].toString(36)}`;
+  held.set(ref, model);
+  if (small && !listed) return { ref, problem: "" };
+  const recurrent = model.layers.some((layer) => layer.U);
+  /** @type {Entry} */
+  const entry = { format: 1, ref, name: model.name || "Your network", recurrent, saved: Date.now(), listed };
+  try {
+    await transact("readwrite", (entries, files) => [entries.put(entry, ref), files.put(model, ref)][0]);
+  } catch {
+    const problem =
+      "This browser’s storage is full or switched off, so the network is not kept for next time. " +
+      "It works on this page: save it as a file to keep it.";
+    return { ref, problem };
+  }
+  announce();
+  return { ref, problem: "" };
+}
+
+/** @param {string} ref */
+export async function forget(ref) {
+  await transact("readwrite", (entries, files) => [entries.delete(ref), files.delete(ref)][0]);
+  announce();
+}
+
+/** @returns {Promise<Entry[]>} the models for the pickers, oldest first */
+export async function library() {
+  /** @type {Entry[]} */
+  const all = await transact("readonly", (entries) => entries.getAll()).catch(() => []);
+  return all.filter((entry) => entry.listed).sort((a, b) => a.saved - b.saved);
+}
+
+/**
+ * What to send to the server for a reference.
+ * @param {string} ref
+ * @returns {Promise<string | ModelFile>}
+ */
+export async function resolve(ref) {
+  if (!isOwn(ref)) return ref;
+  let model = held.get(ref);
+  if (ref.startsWith("link:")) {
+    model ??= await unpack(ref.slice("link:".length)).catch(() => {
+      throw new Refusal("The network in the link is damaged, perhaps cut short. Ask for the link again.");
+    });
+  }
+  model ??= await transact("readonly", (_, files) => files.get(ref)).catch(() => undefined);
+  if (!model) {
+    throw new Refusal("Its network is too large for a link, and is not stored in this browser. Open its model file.");
+  }
+  held.set(ref, model);
+  return model;
+}
+
+function announce() {
+  changes.postMessage(null);
+  listeners.forEach((listener) => listener());
+}
+
+/**
+ * Each model is a record of its own, so that two tabs never overwrite each other.
+ * @template T
+ * @param {IDBTransactionMode} mode
+ * @param {(entries: IDBObjectStore, files: IDBObjectStore) => IDBRequest<T>} work
+ * @returns {Promise<T>}
+ */
+async function transact(mode, work) {
+  const stores = ["entries", "files"];
+  /** @type {IDBDatabase} */
+  const database = await new Promise((done, fail) => {
+    const opening = indexedDB.open("unrolled", 1);
+    opening.onupgradeneeded = () => stores.forEach((name) => opening.result.createObjectStore(name));
+    opening.onsuccess = () => done(opening.result);
+    opening.onerror = () => fail(opening.error);
+  });
+  return new Promise((done, fail) => {
+    const transaction = database.transaction(stores, mode);
+    const request = work(transaction.objectStore(stores[0]), transaction.objectStore(stores[1]));
+    transaction.oncomplete = () => done(request.result);
+    transaction.onabort = () => fail(transaction.error);
+    database.close();
+  });
+}
+
+/**
+ * Deflate, then URL-safe base64.
+ * @param {string} text
+ */
+async function pack(text) {
+  const stream = new Blob([text]).stream().pipeThrough(new CompressionStream("deflate"));
+  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
+/**
+ * @param {string} packed
+ * @returns {Promise<ModelFile>}
+ */
+async function unpack(packed) {
+  const binary = atob(packed.replaceAll("-", "+").replaceAll("_", "/"));
+  // Deflate shrinks at most a thousandfold.
+  if (binary.length * 1000 > LARGEST_UNPACKED) throw new RangeError();
+  const bytes = Uint8Array.from(binary, (character) => character.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+}

@@ -1,0 +1,64 @@
+"""Changes to a network, each a short text, so that an edited model travels in a link.
+
+- `1.U.0.2.1:0.5` sets the weight at that address.
+- `1.U.0.0.0:1 2;3 4` sets a block of weights whose top left corner is there.
+- `2.activation:relu` sets a layer's activation.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from webapp.engine.activations import ACTIVATIONS
+from webapp.engine.layers import Block, Cell, Embedding, Layer
+from webapp.engine.network import Network
+from webapp.errors import Refusal
+from webapp.explain.address import Address
+from webapp.models.model import Model
+from webapp.text.matrices import parse_matrix
+
+
+def edited(model: Model, edits: list[str], *, cut: bool = False) -> Model:
+    """A copy of the model with the edits made in order. `cut` zeroes the feedback weights."""
+    if not edits and not cut:
+        return model
+    layers = [
+        replace(layer, arrays={key: array.copy() for key, array in layer.arrays.items()})
+        for layer in model.network.layers
+    ]
+    for edit in edits:
+        place, _, setting = edit.partition(":")
+        if place.endswith(".activation"):
+            _set_activation(layers, place.removesuffix(".activation"), setting)
+        else:
+            _set_weights(layers, Address.parse(place), setting)
+    for layer in layers:
+        if cut and isinstance(layer, Cell):
+            layer.arrays["U"][:] = 0.0
+    return replace(model, network=Network(layers))
+
+
+def _set_activation(layers: list[Layer], number: str, activation: str) -> None:
+    layer = {str(k): layer for k, layer in enumerate(layers, 1)}.get(number)
+    if layer is None or isinstance(layer, Embedding) or activation not in ACTIVATIONS:
+        raise Refusal(
+            f"Layer {number[:9]} of this network cannot take the activation “{activation[:20]}”."
+        )
+    layer.activation = activation
+
+
+def _set_weights(layers: list[Layer], at: Address, setting: str) -> None:
+    layer = layers[at.layer - 1] if 1 <= at.layer <= len(layers) else None
+    blocks = {} if layer is None else {key: Block(key) for key in layer.arrays} | layer.blocks()
+    if layer is None or at.name not in blocks:
+        raise Refusal(f"An edit names {at.name} of layer {at.layer}, which this network lacks.")
+    weights = blocks[at.name].of(layer.arrays)
+    numbers = np.array(parse_matrix(setting, "The edit"))
+    rows, columns = numbers.shape
+    part = weights[at.row : at.row + rows, at.column : at.column + columns]
+    if part.shape != numbers.shape:
+        raise Refusal(
+            f"An edit reaches row {at.row + rows} and column {at.column + columns} of {at.name} in "
+            f"layer {at.layer}, which is only {weights.shape[0]}×{weights.shape[1]}."
+        )
+    part[:] = numbers

@@ -1,0 +1,57 @@
+"""A number that the user has picked, and everything that lights up with it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from webapp.engine.values import Value, Weight
+from webapp.errors import Refusal
+from webapp.explain.address import Address
+from webapp.explain.terms import Number, Term, summed, terms
+
+
+@dataclass
+class Selection:
+    """The picked number with the terms of its sum."""
+
+    number: Number
+
+    @classmethod
+    def find(cls, values: dict[tuple[int, str, int], Value], at: Address) -> "Selection":
+        """Look an address up among a story's values."""
+        value = values.get((at.layer, at.name, at.step))
+        rows, columns = value.matrix().shape if value else (0, 0)
+        if value is None or at.row >= rows or at.column >= columns:
+            raise Refusal("The selected number is not part of this run. Pick another.")
+        return cls(Number(value, at.row, at.column))
+
+    @property
+    def is_weight(self) -> bool:
+        return isinstance(self.number.value, Weight)
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        value = self.number.value
+        return terms(summed(self.number)) if value.inputs and value.name != "L" else []
+
+    @cached_property
+    def numbers(self) -> set[tuple[Value, int]]:
+        """The units that stay bright: the picked one and those that feed it."""
+        own = {self.number, summed(self.number)}
+        feeding = {f for term in self.terms for f in term.factors if isinstance(f, Number)}
+        return {(number.value, number.column) for number in own | feeding}
+
+    @cached_property
+    def _products(self) -> set[Value | None]:
+        return {term.product for term in self.terms}
+
+    def lights_wire(self, product: Value, i: int, j: int) -> bool:
+        """Whether the wire from unit i to unit j of x·W is part of the sum, or is the weight."""
+        if self.is_weight:
+            return self.number == (product.inputs[1], i, j)
+        return j == self.number.column and product in self._products
+
+    def lights_bias(self, total: Value) -> bool:
+        """Whether a sum's bias, for the picked unit, is part of the sum or is the weight."""
+        if self.is_weight:
+            return self.number.value is total.inputs[-1]
+        return summed(self.number).value is total

@@ -1,0 +1,185 @@
+"""The working for one picked number: its whole sum, and its point on the activation curve."""
+
+import math
+from html import escape
+
+import numpy as np
+
+from webapp.engine.activations import ACTIVATIONS
+from webapp.engine.values import Value, Weight, Words
+from webapp.explain.charts import chart
+from webapp.explain.notation import FUNCTIONS
+from webapp.explain.palette import tone
+from webapp.explain.selection import Selection
+from webapp.explain.story import Moment
+from webapp.explain.terms import Number, Term, summed
+from webapp.explain.typeset import mathml
+from webapp.explain.wording import ACTIVATION_NAMES, count, fit, parse, precise, quote
+from webapp.explain.working.grids import grid
+from webapp.explain.working.pieces import DIVIDER, Piece, room, row, sign, term
+
+CARD_WIDTH, LISTED_WIDTH, LISTED_ROWS = 132, 196, 7
+
+
+def is_bias(value: Value) -> bool:
+    return isinstance(value, Weight) and value.name.startswith("b")
+
+
+def describe(moment: Moment, number: Number) -> str:
+    """A number in words: `unit 2 of o₃`."""
+    name = moment.name(number.value)
+    rows, columns = map(int, number.value.matrix().shape)
+    example = f" for example {number.row + 1}" * (rows > 1)
+    return (f"unit {number.column + 1} of {name}" if columns > 1 else name) + example
+
+
+def _word_of(moment: Moment, number: Number) -> str:
+    return moment.story.reading.model.lexicon.vocabulary[number.column]
+
+
+def sum_caption(moment: Moment, selection: Selection) -> str:
+    """What the picked number is."""
+    number = selection.number
+    value, amount = number.value, precise(number.amount)
+    what = describe(moment, number)
+    what = what.replace("unit", "Unit", 1)
+    if isinstance(value, Words):
+        word = quote(_word_of(moment, number))
+        if not value.step:
+            return (
+                f"This is where it starts: {word} is in the sentence "
+                f"{count(int(number.amount), 'time')}."
+            )
+        verb = "is" if number.amount else "is not"
+        return (
+            f"This is where it starts: word {value.step} {verb} {word}, "
+            f"so its place holds a {amount}."
+        )
+    if not value.inputs:
+        role = {"x": "the input", "y": "the true label"}.get(value.name, "the first state")
+        return f"{what} is {amount}. It is part of {role}: given, not computed."
+    parts = count(len(selection.terms), "term")
+    if not selection.terms:
+        return f"{what} is 0: an unknown word is all zeros, so it picks no weights."
+    if value.op.name in ACTIVATIONS and value.op.name != "linear":
+        return (
+            f"{what} is {amount}: the sum of {parts}, "
+            f"put through {ACTIVATION_NAMES[value.op.name]}."
+        )
+    how = f"the sum of {parts}" if len(selection.terms) > 1 else "a single product"
+    return f"{what} is {amount}: {how}."
+
+
+def _factor(moment: Moment, factor: Number | float) -> str:
+    if not isinstance(factor, Number):
+        return f'<span class="cell paper">{precise(factor)}</span>'
+    amount = factor.amount
+    kind = "weight" if isinstance(factor.value, Weight) else "signal"
+    what = moment.name(factor.value) if kind == "weight" else describe(moment, factor)
+    return (
+        f'<button class="cell {kind} {tone(amount)}" data-address="{factor.address}" '
+        f'title="{escape(what)}">{precise(amount)}</button>'
+    )
+
+
+def _source(moment: Moment, addend: Term) -> str:
+    """Where a term comes from, as HTML."""
+    numbers = [factor for factor in addend.factors if isinstance(factor, Number)]
+    if not numbers:
+        return ""
+    first = numbers[0]
+    if isinstance(first.value, Words):
+        return escape(quote(fit(_word_of(moment, first), 64, 13)[0]))
+    if is_bias(first.value):
+        return f"bias {mathml(moment.symbol(first.value))}"
+    if addend.product:
+        return f"{mathml(moment.symbol(first.value))} #{first.column + 1}"
+    return mathml("⋅".join(moment.symbol(number.value) for number in numbers))
+
+
+def addends(moment: Moment, terms: list[Term], width: float) -> Piece:
+    """Terms as cards in a row if they fit, or else as a table that scrolls."""
+    cards = len(terms) * CARD_WIDTH <= width
+    items = "".join(
+        f'<div class="addend"><span class="source">{_source(moment, addend)}</span>'
+        f'<span class="factors">{"×".join(_factor(moment, f) for f in addend.factors)}</span>'
+        f'<b class="amount">{"+" * (addend.amount >= 0)}{precise(addend.amount)}</b></div>'
+        for addend in terms
+    )
+    html = f'<div class="addends {"cards" if cards else "listed"}">{items}</div>'
+    return Piece(html, len(terms) * CARD_WIDTH if cards else width)
+
+
+def result(head: str, amount: float, foot: str, kind: str) -> Piece:
+    """A number that the working arrives at."""
+    body = (
+        '<div class="grid" style="--across:1;--down:1;--cell:58"><b class="cell '
+        f'{kind} {tone(amount)}">{precise(amount)}</b></div>'
+    )
+    return term(head, Piece(body, 64), foot, now=True)
+
+
+def rounding(terms: list[Term], total: float) -> str:
+    """Say so when the printed terms do not quite give the printed total."""
+    by_hand = precise(math.fsum(parse(precise(addend.amount)) for addend in terms))
+    if by_hand == precise(total):
+        return ""
+    return f"Rounding: the printed terms give {by_hand}; with every decimal it is {precise(total)}."
+
+
+def sum_working(moment: Moment, selection: Selection) -> str:
+    """Term by term to the sum, then through the activation."""
+    number = selection.number
+    if not selection.terms:
+        return row(moment, [grid(moment, number.value, 6, now=True)])
+    z, activation = summed(number), number.value.op.name
+    ending = [sign("="), result(moment.symbol(z.value), z.amount, "the sum", "total")]
+    if z != number and activation != "linear":
+        function = rf"\text{{{FUNCTIONS[activation]}}}({moment.symbol(z.value)})"
+        ending += [DIVIDER, _curve(number), result(function, number.amount, "the value", "final")]
+    width = room(moment) - sum(piece.width + 8 for piece in ending) - 16
+    notes = [rounding(selection.terms, z.amount) or "Click a number to see where it came from."]
+    if len(selection.terms) > max(1, width // LISTED_WIDTH) * LISTED_ROWS and width > 0:
+        notes.insert(0, f"Scroll the list for all {len(selection.terms)} terms.")
+    if activation == "softmax":
+        scores = z.value.data[z.row]
+        powers = np.exp(scores - scores.max())
+        notes[0] = (
+            f"Softmax: exp(this sum − the largest sum) = {precise(powers[z.column])}, divided by "
+            f"the same for all {len(powers)} units added up, {precise(powers.sum())}."
+        )
+    elif any(t.product and isinstance(t.product.inputs[0], Words) for t in selection.terms):
+        notes.append("Every other word’s input is 0, and adds nothing.")
+    return row(moment, [addends(moment, selection.terms, width), *ending], " ".join(notes))
+
+
+def _curve(number: Number) -> Piece:
+    """The activation as this unit's own sum varies and the others stay put."""
+    activation, z = number.value.op.name, summed(number)
+    reach = min(max(3.0, abs(z.amount) * 1.25), 1e300)
+    along = np.linspace(-reach, reach, 61)
+    sums = np.repeat(z.value.data[z.row][None], len(along), axis=0)
+    sums[:, z.column] = along
+    with np.errstate(all="ignore"):
+        curve = ACTIVATIONS[activation].forward(sums)[:, z.column]
+    x, y = z.amount, number.amount
+    data = [
+        {
+            "x": along.tolist(),
+            "y": curve.tolist(),
+            "mode": "lines",
+            "line": {"color": "var(--ink)"},
+        },
+        {
+            "x": [x, x, 0],
+            "y": [0, y, y],
+            "mode": "lines+markers",
+            "line": {"color": "var(--now)", "dash": "dot", "width": 1.5},
+            "marker": {"size": [0, 11, 0], "opacity": 1},
+            "cliponaxis": False,
+        },
+    ]
+    axis = {"nticks": 4, "showgrid": False}
+    layout = {"margin": {"l": 30, "r": 8, "t": 8, "b": 20}, "xaxis": axis, "yaxis": axis}
+    words = f"The {ACTIVATION_NAMES[activation]} curve, with the point {precise(x)}, {precise(y)}"
+    return Piece(chart(data, layout, words, height=7.25, width=11), 176)

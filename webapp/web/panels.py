@@ -1,0 +1,30 @@
+"""The drawer's panels: `POST /api/panel/NAME` fills `templates/panels/NAME.html` from a recipe.
+
+The values come from `context(story)` in `webapp/explain/panels/NAME.py`.
+"""
+
+from importlib import import_module
+from pkgutil import iter_modules
+
+from flask import Blueprint, Response, abort, render_template
+
+from webapp.explain import panels
+from webapp.explain.recipes import model_of, tell
+from webapp.explain.request import Recipe
+from webapp.web.http import read, reply
+
+PANELS = {
+    module.name: import_module(f"{panels.__name__}.{module.name}").context
+    for module in iter_modules(panels.__path__)
+}
+
+blueprint = Blueprint("panels", __name__)
+
+
+@blueprint.post("/api/panel/<name>")
+def panel(name: str) -> Response:
+    if name not in PANELS:
+        abort(404)
+    recipe = read(Recipe)
+    story = tell(recipe, model_of(recipe).model)
+    return reply({"html": render_template(f"panels/{name}.html", **PANELS[name](story))})
