@@ -7,10 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from scripts.shipped import corpus, course, lecture, reviews
+from scripts.shipped import corpus, course, lecture, reviews, topics
 from scripts.shipped.examples import Example, read_probes
 from scripts.shipped.measure import accuracy, swap_shifts
 from scripts.shipped.networks import Layers, save
+from webapp.engine.layers import Dense
+from webapp.engine.network import Network
 from webapp.models.catalogue import FOLDER, shipped
 from webapp.models.model import Model
 
@@ -30,6 +32,18 @@ def _reviews(hidden: Layers, rate: float, steps: int, seeds: int) -> Trainer:
     return lambda *folders: reviews.train(recipe, _course(*folders))
 
 
+def _topics(hidden: Layers, rate: float, steps: int, seeds: int) -> Trainer:
+    recipe = reviews.Recipe([*hidden, ("dense", 10, "softmax")], rate, steps, range(seeds))
+    return lambda *folders: topics.train(recipe, *folders)
+
+
+def _xor(*_: Path) -> Model:
+    """The exact solution in section 6.1 of Goodfellow, Bengio and Courville's Deep Learning."""
+    hidden = Dense({"W": np.ones((2, 2)), "b": np.array([0.0, -1.0])}, "relu")
+    output = Dense({"W": np.array([[1.0], [-2.0]]), "b": np.zeros(1)}, "linear")
+    return Model(Network([hidden, output]))
+
+
 MODELS: dict[str, Trainer] = {
     "lecture": _lecture(("rnn", 3, "tanh")),
     "lecture-with-is": _lecture(("rnn", 3, "tanh"), with_is=True),
@@ -40,6 +54,10 @@ MODELS: dict[str, Trainer] = {
     "reviews-feedforward": _reviews(
         [("dense", 8, "relu"), ("dense", 4, "relu")], rate=0.006, steps=6_000, seeds=3
     ),
+    "topics": _topics(
+        [("embedding", 24, "linear"), ("rnn", 32, "tanh")], rate=0.005, steps=5_000, seeds=2
+    ),
+    "xor": _xor,
 }
 
 
@@ -69,6 +87,8 @@ def main() -> None:
             print(f"  wrote {path.name}, {path.stat().st_size:,} bytes")
         if name.startswith("reviews"):
             report(shipped(name), {"Yelp": corpus.uci(options.data, "yelp"), **read_probes(PROBES)})
+        elif name == "topics":
+            topics.report(shipped(name), options.data)
 
 
 if __name__ == "__main__":

@@ -60,19 +60,28 @@ def prepare(data: Path, cache: Path) -> Course:
     return Course(known, features, sentences, np.array([e.target for e in examples]), validation)
 
 
+def meanings(words: list[str], cache: Path) -> Array:
+    """MPNet's vector for each word, centred."""
+    rows = teachers.meanings([vocabulary.spelled_out(w) for w in words], cache).astype(np.float64)
+    return np.asarray(rows - rows.mean(axis=0))
+
+
+def main_directions(rows: Array) -> Array:
+    """Centred rows along their principal components."""
+    return np.asarray(rows @ np.linalg.eigh(rows.T @ rows).eigenvectors[:, -MEANING_SIZE:])
+
+
 def _features(words: list[str], ratings: dict[str, float], cache: Path) -> Array:
     """MPNet's main directions, then DistilBERT's opinion, VADER's, and a guess at VADER's."""
     texts = [vocabulary.spelled_out(word) for word in words]
-    meanings = teachers.meanings(texts, cache).astype(np.float64)
-    meanings -= meanings.mean(axis=0)
-    directions = np.linalg.eigh(meanings.T @ meanings).eigenvectors[:, -MEANING_SIZE:]
+    vectors = meanings(words, cache)
     opinion = teachers.sentiments(texts, cache)[:, None] / 8
     rating = np.array([ratings.get(word, 0.0) for word in words])
-    clues = np.hstack([meanings, opinion, opinion**3, np.ones_like(opinion)])
+    clues = np.hstack([vectors, opinion, opinion**3, np.ones_like(opinion)])
     seen = np.array([word in ratings or place % 4 == 0 for place, word in enumerate(words)])
     ridge = clues[seen].T @ clues[seen] + np.eye(clues.shape[1])
     guess = clues @ np.linalg.solve(ridge, clues[seen].T @ rating[seen])
-    return np.column_stack([2 * meanings @ directions, opinion, rating / 2, guess])
+    return np.column_stack([2 * main_directions(vectors), opinion, rating / 2, guess])
 
 
 def _rated(ratings: dict[str, float], known: Vocabulary) -> dict[str, list[str]]:

@@ -48,13 +48,13 @@ def choose(corpus: Corpus, cache: Path) -> Vocabulary:
     candidates |= {word for word in inside if word.islower() and counts[word]}
     candidates |= {word for word in counts if word.isdigit() and counts[word] >= 5}
     candidates |= set(re.findall(r"[a-z]+", (LISTS / "slots.toml").read_text(encoding="utf-8")))
-    names = {word for word in candidates if is_name(word)} - _listed("words.txt")
+    names = {word for word in candidates if is_name(word)} - listed("words.txt")
     names |= {word.lower() for word in ranks if word.istitle() and len(word) > 2} - candidates
-    people, left_out = _listed("people.txt"), _listed("left-out.txt")
+    people, left_out = listed("people.txt"), listed("left-out.txt")
     plurals = {f"{word}s" for word in people} & (candidates | names)
-    neutral = ((names | plurals) - _listed("words.txt")) | people
+    neutral = ((names | plurals) - listed("words.txt")) | people
     left_out |= {f"{word}s" for word in left_out}
-    words = (candidates | _listed("words.txt") | EMOJI.keys()) - neutral - left_out
+    words = (candidates | listed("words.txt") | EMOJI.keys()) - neutral - left_out
     by_use = sorted(words, key=lambda word: (-counts[word], word))
     return Vocabulary(by_use, sorted(neutral - left_out), counts)
 
@@ -76,5 +76,6 @@ def _without_fragments(pieces: set[str], counts: Counter[str]) -> set[str]:
     }
 
 
-def _listed(name: str) -> set[str]:
+def listed(name: str) -> set[str]:
+    """The words of a file in lists/."""
     return set(re.sub(r"#.*", "", (LISTS / name).read_text(encoding="utf-8")).split())

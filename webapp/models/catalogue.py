@@ -17,6 +17,8 @@ TITLES = {
     "reviews-rnn": "Reviews RNN",
     "lecture-feedforward": "Lecture feedforward",
     "reviews-feedforward": "Reviews feedforward",
+    "topics": "Topics RNN",
+    "xor": "XOR",
 }
 
 
