@@ -1,0 +1,51 @@
+/** One model's half of the compare page: its picker, picture, caption and links. */
+
+import { byId, element, pageScale } from "./dom.js";
+import { fragmentOf, text } from "./link.js";
+import { Picker } from "./picker.js";
+import { Stage } from "./stage.js";
+
+const RUN = { sentence: text(""), model: text("auto") };
+
+export class Half {
+  #side;
+  #figure;
+  #stage;
+  #picker;
+
+  /** @param {"left" | "right"} side */
+  constructor(side) {
+    this.#side = side;
+    this.#figure = byId(`${side}-figure`);
+    this.#stage = new Stage(this.#figure);
+    this.select = byId(side, HTMLSelectElement);
+    this.#picker = new Picker(this.select);
+  }
+
+  /** The picture's size in the server's units. */
+  room() {
+    const { clientWidth, clientHeight } = this.#figure;
+    /** @type {(pixels: number) => number} */
+    const units = (pixels) => Math.max(280, Math.min(Math.floor(pixels / pageScale()), 2000));
+    return { width: units(clientWidth), height: units(clientHeight) };
+  }
+
+  /**
+   * @param {import("./server.js").ComparedModel} model
+   * @param {string} ref the model as it was asked for
+   * @param {Record<"a" | "b", string>} sentences
+   */
+  show({ name, title, page, headline, reason, note, picture }, ref, { a, b }) {
+    const side = this.#side;
+    const { clientWidth, clientHeight } = this.#figure;
+    this.#stage.draw(picture, Math.min(pageScale(), clientWidth / picture.width, clientHeight / picture.height));
+    this.#picker.show(ref, title);
+    this.select.options[0].text = ref === "auto" ? `Automatic: ${title}` : "Automatic";
+    byId(`${side}-caption`).replaceChildren(element("b", {}, headline), " ", reason);
+    byId(`${side}-note`).textContent = note;
+    for (const [letter, sentence] of Object.entries({ a, b })) {
+      const path = page === "recurrent" ? "./" : "./feedforward";
+      byId(`${side}-${letter}`, HTMLAnchorElement).href = path + fragmentOf(RUN, { sentence, model: name || ref });
+    }
+  }
+}

@@ -1,0 +1,1 @@
+"""Runs side by side, for the page that compares them."""
