@@ -1,24 +1,19 @@
 """Every beat can be drawn, stays in its picture, and shows the numbers of the trace."""
 
-import html
 import itertools
 import re
 
-import msgspec
 import numpy as np
 import pytest
 
+from tests.frames import NOTATIONS, ROOMS, faults, frames, outside, overlapping, random_recipe
 from tests.models import COUNTER, dense, model, rnn
 from webapp.explain.address import Address
-from webapp.explain.picture import ARRIVES
-from webapp.explain.request import Recipe, Room, StoryboardRequest
-from webapp.explain.storyboard import frame, storyboard, tell
-from webapp.explain.wording import text_width
-from webapp.models.catalogue import TITLES, choose, shipped
+from webapp.explain.request import StoryboardRequest
+from webapp.explain.storyboard import storyboard
+from webapp.models.catalogue import TITLES, shipped
 
-ROOMS = [Room(), Room(366, 336), Room(366, 336, "folded"), Room(714, 290), Room(1700, 420)]
-NOTATIONS = ["rows", "goodfellow", "ng"]
-ACTIVATIONS = ["linear", "sigmoid", "tanh", "relu", "softmax"]
+READERS = [name for name in TITLES if shipped(name).lexicon.vocabulary]
 SENTENCES = [
     "good",
     "The food is bad, not good",
@@ -31,56 +26,6 @@ def page_of(name):
     return "recurrent" if shipped(name).network.cell else "feedforward"
 
 
-def frames(rooms=(ROOMS[0],), **fields):
-    recipe = msgspec.convert(fields, Recipe)
-    story = tell(recipe, choose(recipe.model, recipe.sentence))
-    return [frame(story, beat, room) for room in rooms for beat in range(len(story.beats))]
-
-
-def extent(text):
-    """A text's left, top, right and bottom. Indices are smaller than their symbol."""
-    parts = re.split(r"</?su[bp]>", text.markup)
-    width = sum(
-        text_width(html.unescape(part), text.size * (0.7 if k % 2 else 1), bold=text.face == "bold")
-        for k, part in enumerate(parts)
-    )
-    left = text.x - width * {"start": 0, "middle": 0.5, "end": 1}[text.anchor]
-    return left, text.y - 0.4 * text.size, left + width, text.y + 0.4 * text.size
-
-
-def outside(picture):
-    extents = [(text.markup, extent(text)) for text in picture.texts] + [
-        (d.address, (d.x - d.size / 2, d.y - d.size / 2, d.x + d.size / 2, d.y + d.size / 2))
-        for d in picture.dots
-    ]
-    return {
-        name
-        for name, (left, top, right, bottom) in extents
-        if min(left, top, picture.width - right, picture.height - bottom) < -1
-    }
-
-
-def overlapping(picture):
-    replaced = {(round(dot.x), round(dot.y)) for dot in picture.dots if dot.group & ARRIVES}
-    texts = [t for t in picture.texts if t.group & ARRIVES or (t.x, t.y) not in replaced]
-    return {
-        (one, other)
-        for (one, a), (other, b) in itertools.combinations(
-            [(text.markup, extent(text)) for text in texts], 2
-        )
-        if min(a[2], b[2]) - max(a[0], b[0]) > 1 and min(a[3], b[3]) - max(a[1], b[1]) > 1
-    }
-
-
-def faults(shown, *checks):
-    return {
-        fault: (each.beat, each.picture.width)
-        for each in shown
-        for check in checks
-        for fault in check(each.picture)
-    }
-
-
 @pytest.mark.parametrize("sentence", SENTENCES)
 @pytest.mark.parametrize("name", TITLES)
 def test_shipped_models_draw_cleanly(name, sentence):
@@ -88,33 +33,6 @@ def test_shipped_models_draw_cleanly(name, sentence):
     assert not faults(shown, outside, overlapping)
     assert min(text.size for each in shown for text in each.picture.texts) >= 13
     assert all(each.caption.endswith(".") for each in shown)
-
-
-def random_recipe(seed):
-    rng = np.random.default_rng(seed)
-    words, recurrent = seed % 2, seed % 4 < 2
-
-    def size():
-        return int(rng.choice([1, 2, 3, 5, 6, 7, 16, 64]))
-
-    def weights(*shape):
-        return rng.normal(size=shape).round(2).tolist()
-
-    def layer(make, width):
-        units, activation = size(), str(rng.choice(ACTIVATIONS))
-        made = make(width, units, activation, W=weights(width, units), b=weights(units))
-        return made | {"U": weights(units, units)} if make is rnn else made
-
-    width = size()
-    vocabulary = ["good", "food", *(f"word{k}" for k in range(62))][:width]
-    layers = [{"type": "embedding", "W": weights(width, size())}] if words and seed % 3 else []
-    wanted = len(layers) + 1 + int(rng.integers(8 - len(layers)))
-    for make in [rnn] * recurrent + [dense] * 8:
-        if len(layers) < wanted:
-            layers.append(layer(make, len(layers[-1]["W"][0]) if layers else width))
-    if words:
-        return {"model": model(*layers, vocabulary=vocabulary), "sentence": "good new food word3"}
-    return {"model": model(*layers), "inputs": weights(int(rng.integers(1, 8)), width)}
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -128,7 +46,7 @@ def test_any_network_draws_inside_the_picture(seed):
 def printed(each):
     """Each number on the stage or in the working, with its address."""
     written = {(t.x, t.y, t.group): t.markup for t in each.picture.texts}
-    pairs = re.findall(r'data-address="([^"]+)">([^<]+)<', each.working) + [
+    pairs = re.findall(r'data-address="([^"]+)"[^>]*>([^<]+)<', each.working) + [
         (dot.address, written[place])
         for dot in each.picture.dots
         if (place := (round(dot.x), round(dot.y), dot.group)) in written and dot.fill != "paper"
@@ -137,7 +55,7 @@ def printed(each):
 
 
 @pytest.mark.parametrize("notation", NOTATIONS)
-@pytest.mark.parametrize("name", TITLES)
+@pytest.mark.parametrize("name", READERS)
 def test_numbers_shown_are_those_of_the_trace(client, name, notation):
     recipe = {"model": name, "sentence": "The food is not good", "target": [1]}
     trace = client.post("/api/trace", json=recipe).json
@@ -190,7 +108,7 @@ def test_words_never_become_markup():
         assert not re.search(r"<[us]>|<i>|<b>x", drawn)
 
 
-@pytest.mark.parametrize("name", TITLES)
+@pytest.mark.parametrize("name", READERS)
 def test_three_hundred_words_stay_within_the_drawing_budget(name):
     request = StoryboardRequest(
         page=page_of(name), model=name, sentence="not good food " * 100, beats=[0, 5, 600, 9999]
@@ -208,9 +126,9 @@ def test_play_reaches_the_verdict_of_ten_words_in_about_twenty_seconds():
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"model": model(rnn(1, 2), dense(3, 1)), "inputs": [[1]]}, "(?i)layer 2.*3×1.*2×1"),
-        ({"model": model(rnn(1, 1, "linear", U=[[1e200]], b=[1])), "inputs": [[1]] * 4}, "overfl"),
-        ({"model": model(rnn(1, 1), rnn(1, 1)), "inputs": [[1]]}, "one recurrent layer"),
+        ({"model": model(rnn(1, 2), dense(3, 1)), "numbers": "1"}, "(?i)layer 2.*3×1.*2×1"),
+        ({"model": model(rnn(1, 1, "linear", U=[[1e200]], b=[1])), "numbers": "1;1;1;1"}, "overfl"),
+        ({"model": model(rnn(1, 1), rnn(1, 1)), "numbers": "1"}, "one recurrent layer"),
         ({"sentence": "good", "pinned": ["nonsense"]}, "not the address"),
         ({"sentence": "good", "target": [7]}, "from 0 to 1"),
     ],

@@ -1,0 +1,102 @@
+"""Drawing frames without a browser, random recipes, and checks on a picture's layout."""
+
+import html
+import itertools
+import json
+import re
+
+import msgspec
+import numpy as np
+
+from tests.models import dense, model, rnn
+from webapp.explain.picture import ARRIVES
+from webapp.explain.recipes import model_of, tell
+from webapp.explain.request import Recipe, Room
+from webapp.explain.story import Moment
+from webapp.explain.storyboard import frame
+from webapp.explain.wording import text_width
+
+ROOMS = [Room(), Room(366, 336), Room(366, 336, "folded"), Room(714, 290), Room(1700, 420)]
+NOTATIONS = ["rows", "goodfellow", "ng"]
+ACTIVATIONS = ["linear", "sigmoid", "tanh", "relu", "softmax"]
+
+
+def story_of(**fields):
+    recipe = msgspec.convert(fields, Recipe)
+    return tell(recipe, model_of(recipe).model)
+
+
+def frames(rooms=(ROOMS[0],), **fields):
+    story = story_of(**fields)
+    return [frame(Moment(story, beat, room)) for room in rooms for beat in range(len(story.beats))]
+
+
+def extent(text):
+    """A text's left, top, right and bottom. Indices are smaller than their symbol."""
+    parts = re.split(r"</?su[bp]>", text.markup)
+    width = sum(
+        text_width(html.unescape(part), text.size * (0.7 if k % 2 else 1), bold=text.face == "bold")
+        for k, part in enumerate(parts)
+    )
+    left = text.x - width * {"start": 0, "middle": 0.5, "end": 1}[text.anchor]
+    return left, text.y - 0.4 * text.size, left + width, text.y + 0.4 * text.size
+
+
+def outside(picture):
+    extents = [(text.markup, extent(text)) for text in picture.texts] + [
+        (d.address, (d.x - d.size / 2, d.y - d.size / 2, d.x + d.size / 2, d.y + d.size / 2))
+        for d in picture.dots
+    ]
+    return {
+        name
+        for name, (left, top, right, bottom) in extents
+        if min(left, top, picture.width - right, picture.height - bottom) < -1
+    }
+
+
+def overlapping(picture):
+    replaced = {(round(dot.x), round(dot.y)) for dot in picture.dots if dot.group & ARRIVES}
+    texts = [t for t in picture.texts if t.group & ARRIVES or (t.x, t.y) not in replaced]
+    return {
+        (one, other)
+        for (one, a), (other, b) in itertools.combinations(
+            [(text.markup, extent(text)) for text in texts], 2
+        )
+        if min(a[2], b[2]) - max(a[0], b[0]) > 1 and min(a[3], b[3]) - max(a[1], b[1]) > 1
+    }
+
+
+def faults(shown, *checks):
+    return {
+        fault: (each.beat, each.picture.width)
+        for each in shown
+        for check in checks
+        for fault in check(each.picture)
+    }
+
+
+def random_recipe(seed):
+    rng = np.random.default_rng(seed)
+    words, recurrent = seed % 2, seed % 4 < 2
+
+    def size():
+        return int(rng.choice([1, 2, 3, 5, 6, 7, 16, 64]))
+
+    def weights(*shape):
+        return rng.normal(size=shape).round(2).tolist()
+
+    def layer(make, width):
+        units, activation = size(), str(rng.choice(ACTIVATIONS))
+        made = make(width, units, activation, W=weights(width, units), b=weights(units))
+        return made | {"U": weights(units, units)} if make is rnn else made
+
+    width = size()
+    vocabulary = ["good", "food", *(f"word{k}" for k in range(62))][:width]
+    layers = [{"type": "embedding", "W": weights(width, size())}] if words and seed % 3 else []
+    wanted = len(layers) + 1 + int(rng.integers(8 - len(layers)))
+    for make in [rnn] * recurrent + [dense] * 8:
+        if len(layers) < wanted:
+            layers.append(layer(make, len(layers[-1]["W"][0]) if layers else width))
+    if words:
+        return {"model": model(*layers, vocabulary=vocabulary), "sentence": "good new food word3"}
+    return {"model": model(*layers), "numbers": json.dumps(weights(int(rng.integers(1, 8)), width))}

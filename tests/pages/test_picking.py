@@ -1,0 +1,112 @@
+"""Picking numbers to explain, and editing weights."""
+
+import math
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.pages.driver import LAPTOP, LAST, PHONE, button, layout_faults, link, reaches, visit
+
+GOOD = {"sentence": "the food is good", "model": "lecture"}
+
+
+def picked(page):
+    page.wait_for_selector(".explanation.picked")
+    return link(page)["select"]
+
+
+def test_clicking_a_neuron_shows_its_sum_and_curve_and_each_term_leads_on(page):
+    visit(page, beat=LAST, **GOOD)
+    neuron = page.locator("#figure .tracedots1 .point").first.bounding_box()
+    page.mouse.click(neuron["x"] + 9, neuron["y"] + 20)
+    assert picked(page) == "1.h.0.0.0"
+    expect(page.locator("#caption")).to_contain_text("first state")
+    page.keyboard.press("Escape")
+    page.click('#working [data-address="2.a.0.0.0"]')
+    expect(page.locator("#working .chart svg").first).to_be_visible()
+    page.click('#working [data-address="1.h.3.0.0"]')
+    expect(page.locator(".addend")).to_have_count(5)
+    page.click('#working [data-address="0.x.3.0.2"]')
+    expect(page.locator("#caption")).to_contain_text("word 3 is “good”")
+
+
+def test_moving_on_lets_go_of_the_picked_number(page):
+    visit(page, beat=5, select="1.h.1.0.0", **GOOD)
+    page.keyboard.press("PageDown")
+    reaches(page, 6)
+    page.keyboard.press("PageUp")
+    reaches(page, 5)
+    expect(page.locator(".addend")).to_have_count(0)
+    assert "select" not in link(page)
+
+
+def test_the_keyboard_reaches_neurons_and_matrix_cells(page):
+    visit(page, beat=13, **GOOD)
+    page.focus("#cursor")
+    page.keyboard.press("ArrowLeft")
+    wanted = page.get_attribute("#cursor", "data-address")
+    page.keyboard.press("Enter")
+    assert picked(page) == wanted
+    page.keyboard.press("Escape")
+    page.focus('#working [data-address="1.U.0.0.0"]')
+    for key in ("ArrowDown", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#caption")).to_contain_text("from unit 2 to itself")
+    assert link(page)["beat"] == "13"
+
+
+def test_clicking_a_heatmap_gives_the_numbers_there(page):
+    visit(page, sentence="a lovely film", model="reviews-rnn", beat=8)
+    heatmap = page.locator('[data-prefix="2.U.0"]')
+    size = heatmap.bounding_box()
+    heatmap.click(position={"x": size["width"] - 7, "y": 4})
+    assert picked(page) == "2.U.0.0.11"
+    expect(page.locator("#working [aria-current]")).to_be_visible()
+
+
+def test_clicking_a_wire_edits_its_weight(page):
+    visit(page, beat=LAST, **GOOD)
+    first = page.locator("#figure .tracedots1 .point").first.bounding_box()
+    page.mouse.click(first["x"] + first["width"] + 60, first["y"] + first["height"] / 2)
+    assert picked(page) == "1.U.0.0.0"
+    expect(page.get_by_label("Weight", exact=True)).to_be_visible()
+
+
+def test_an_edit_changes_the_loss_travels_in_the_link_and_can_be_undone(page):
+    visit(page, beat=LAST, select="2.b.0.0.0", edits="2.W.0.0.0:0;0;0", target=1, **GOOD)
+    loss = page.locator("#working .cell.loss")
+    before = loss.inner_text()
+    page.get_by_label("Weight", exact=True).fill("-2,5")
+    expect(loss).to_have_text(f"{math.log(1 + math.exp(2.5)):.3f}")
+    page.reload()
+    expect(loss).to_have_text("2.579")
+    button(page, "Undo").first.click()
+    expect(loss).to_have_text(before)
+    button(page, "Reset").first.click()
+    expect(page.locator("#changes")).to_be_hidden()
+    assert "edits" not in link(page)
+
+
+def test_edits_survive_a_look_at_another_model(page):
+    visit(page, beat=0, edits="1.b.0.0.0:3", **GOOD)
+    for name, edits in (("reviews-rnn", 0), ("lecture", 1)):
+        page.get_by_label("Model", exact=True).select_option(name)
+        page.wait_for_url(re.compile(f"model={name}"))
+        assert ("edits" in link(page)) == edits
+
+
+@pytest.mark.parametrize("size", [LAPTOP, PHONE], ids=["laptop", "phone"])
+@pytest.mark.parametrize(
+    ("model", "address"),
+    [
+        ("lecture", "1.h.3.0.1"),
+        ("lecture", "1.W.0.2.1"),
+        ("reviews-rnn", "2.h.3.0.4"),
+        ("reviews-rnn", "2.U.0.5.5"),
+    ],
+)
+def test_explanations_fit(page, size, model, address):
+    page.set_viewport_size(size)
+    visit(page, sentence="the food is good", model=model, beat=9, select=address)
+    assert not layout_faults(page)

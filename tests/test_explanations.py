@@ -1,0 +1,130 @@
+"""Any number can be picked, and the terms shown for it add up to it."""
+
+import math
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.frames import NOTATIONS, ROOMS, outside, random_recipe, story_of
+from tests.models import COUNTER
+from webapp.explain.address import Address
+from webapp.explain.selection import Selection
+from webapp.explain.story import Moment
+from webapp.explain.storyboard import frame
+
+SQUASH = {
+    "tanh": math.tanh,
+    "relu": lambda z: max(z, 0),
+    "sigmoid": lambda z: (1 + math.tanh(z / 2)) / 2,
+}
+
+
+def explain(story, address, beat=0, room=ROOMS[0]):
+    story.pinned.append(Address.parse(address))
+    return frame(Moment(story, beat, room, Selection.find(story.values, story.pinned[-1])))
+
+
+def numbers(pattern, html):
+    return [float(text.replace("−", "-")) for text in re.findall(pattern, html)]
+
+
+def check_sum(working):
+    """Do the arithmetic on the printed numbers, as a student would."""
+    amounts = numbers(r'class="amount">([^<]+)<', working)
+    for card, amount in zip(working.split('class="addend"')[1:], amounts, strict=True):
+        factors = numbers(r'class="cell [^>]*>([^<]+)<', card.partition('class="amount"')[0])
+        slack = 0.00051 * (1 + sum(map(abs, factors))) * max(1, *map(abs, factors))
+        assert math.prod(factors) == pytest.approx(amount, abs=slack, rel=2e-3)
+    (total,) = numbers(r'class="cell total[^>]*>([^<]+)<', working)
+    slack = 0.00051 * (len(amounts) + 1) + 5e-4 * sum(abs(n) for n in amounts if abs(n) >= 1e6)
+    assert sum(amounts) == pytest.approx(total, abs=slack, rel=1e-3)
+    return total
+
+
+@settings(max_examples=250)
+@given(st.integers(0, 10_000), st.sampled_from(NOTATIONS), st.sampled_from(ROOMS), st.randoms())
+def test_the_terms_shown_add_up_to_the_value_shown(seed, notation, room, random):
+    story = story_of(notation=notation, **random_recipe(seed))
+    value = random.choice(list(story.values.values()))
+    row, column = (random.randrange(size) for size in value.matrix().shape)
+    address = f"{value.layer}.{value.name}.{value.step}.{row}.{column}"
+    shown = explain(story, address, random.randrange(len(story.beats)), room)
+    assert shown.selected == address
+    assert not outside(shown.picture)
+    if 'class="addend"' in shown.working:
+        total = check_sum(shown.working)
+        squashed = SQUASH.get(value.op.name, lambda z: z)(total)
+        if value.op.name != "softmax":
+            assert squashed == pytest.approx(value.data[row, column], abs=0.0006, rel=1e-3)
+
+
+def test_a_sum_shows_its_bias_and_leads_back_to_the_word():
+    story = story_of(model="lecture", sentence="the food is good")
+    working = explain(story, "1.h.3.0.1").working
+    leads = re.findall(r'data-address="([^"]+)"', working)
+    assert leads == [
+        *("0.x.3.0.2", "1.W.0.2.1"),
+        *(address for i in range(3) for address in (f"1.h.2.0.{i}", f"1.U.0.{i}.1")),
+        "1.b.0.0.1",
+    ]
+    assert "word 3 is “good”" in explain(story, leads[0]).caption
+
+
+@pytest.mark.parametrize(
+    ("address", "copies"), [("1.U.0.2.1", 4), ("1.W.0.3.0", 4), ("1.b.0.0.1", 4), ("2.W.0.1.0", 2)]
+)
+def test_a_picked_weight_lights_every_copy_in_both_views_and_nothing_else(address, copies):
+    shown = explain(story_of(model="lecture", sentence="the food is good"), address)
+    assert [wire.address for wire in shown.picture.wires if wire.opacity > 0.9] == [
+        address
+    ] * copies
+    assert f'data-address="{address}" aria-current' in shown.working
+
+
+def test_a_unit_of_a_large_layer_is_brought_forward_when_picked():
+    for unit in range(12):
+        story = story_of(model="reviews-rnn", sentence="a lovely film")
+        shown = explain(story, f"2.h.2.0.{unit}")
+        assert any(d.address == shown.selected and not d.square for d in shown.picture.dots)
+
+
+def outputs(**fields):
+    return story_of(**fields).reading.run.outputs.tolist()
+
+
+def test_edits_apply_in_order_and_leave_the_shipped_model_alone():
+    before = outputs(model="lecture", sentence="good")
+    edits = ["2.b.0.0.0:9", "2.W.0.0.0:0;0;0", "2.b.0.0.0:−1.5"]
+    assert outputs(model="lecture", sentence="good", edits=edits) == [[1 / (1 + math.exp(1.5))]]
+    assert outputs(model="lecture", sentence="good") == before
+
+
+def test_with_the_loop_cut_only_the_last_word_counts():
+    cut = {"model": "lecture", "cut": True}
+    assert outputs(sentence="not good", **cut) == outputs(model="lecture", sentence="good")
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"edits": ["1.U.0.9.0:1"]}, "only 1×1"),
+        ({"edits": ["7.W.0.0.0:1"]}, "lacks"),
+        ({"edits": ["1.W.0.0.0:nan"]}, "not a finite number"),
+        ({"edits": ["1.activation:swish"]}, "swish"),
+        ({"select": "1.h.9.0.0"}, "not part of this run"),
+    ],
+)
+def test_a_bad_edit_or_selection_is_refused(client, fields, message):
+    reply = client.post("/api/storyboard", json={"model": COUNTER, "sentence": "good"} | fields)
+    assert reply.status_code == 400
+    assert message in reply.json["error"]
+
+
+@pytest.mark.parametrize(
+    ("notation", "shape"), [("rows", "5 × 4"), ("goodfellow", "5 × 4, transposed"), ("ng", "4 × 5")]
+)
+def test_notation_changes_the_shape_of_a_matrix(notation, shape):
+    story = story_of(model="lecture-feedforward", sentence="good", notation=notation)
+    assert f">{shape}<" in frame(Moment(story, 3, ROOMS[0])).working
