@@ -1,10 +1,12 @@
 /** The recurrent and feedforward pages: their controls, wired to one session. */
 
+import { bindCustomise } from "./customise.js";
 import { byId, prefersStillness, say, within } from "./dom.js";
 import { bindDrawer } from "./drawer.js";
 import { bindEditor } from "./editor.js";
 import { readLink } from "./link.js";
 import { isOwn } from "./models.js";
+import { bindPanels } from "./panels.js";
 import { Picker } from "./picker.js";
 import { bindPicking } from "./picking.js";
 import { bindPresenting } from "./present.js";
@@ -124,7 +126,7 @@ addEventListener("click", (event) => {
 });
 // The player may already have written its own beat over the address bar.
 addEventListener("hashchange", (event) => followLink(new URL(event.newURL).hash));
-for (const bind of [bindPicking, bindEditor, bindDrawer, bindPresenting]) bind(session);
+for (const bind of [bindPicking, bindEditor, bindDrawer, bindCustomise, bindPanels, bindPresenting]) bind(session);
 session.listen(describe);
 await followLink(location.hash);
 if (document.documentElement.classList.contains("entered-early")) run();

@@ -7,6 +7,7 @@ from webapp.errors import Refusal
 
 _WRAPPER = re.compile(r"^[^\[]*\(\s*(?=\[)|(?<=\])\s*(,[^\[\]]*)?\)\s*$")
 _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
+_QUOTED = re.compile(r'^"(.*)"$')
 _DASHES = str.maketrans("−–", "--")
 LONGEST = 400_000
 
@@ -60,4 +61,5 @@ def _has_decimal_commas(lines: list[str]) -> bool:
 
 
 def _cells(line: str, *, decimal_commas: bool) -> list[str]:
-    return re.split(r"[\s;]+" if decimal_commas else r"[\s;,]+", line)
+    cells = re.split(r"[\s;]+" if decimal_commas else r"[\s;,]+", line)
+    return [_QUOTED.sub(r"\1", cell) for cell in cells]

@@ -1,0 +1,89 @@
+/** Saving and opening model files, and the list of those that this browser keeps. */
+
+import { Refusal, post } from "./api.js";
+import { byId, element } from "./dom.js";
+import { forget, keep, library, onLibraryChange, resolve } from "./models.js";
+import { reporting } from "./problems.js";
+
+/** @import { ModelFile } from "./server.js" */
+
+/** @param {import("./session.js").Session} session */
+export function bindModelFiles(session) {
+  const form = byId("model-file");
+  const chooser = byId("open-file", HTMLInputElement);
+  /** @type {Map<string, ModelFile>} removed models, which can be put back until the page is left */
+  const removed = new Map();
+
+  /** @param {ModelFile} model */
+  async function store(model) {
+    const { problem } = await keep(model, { listed: true });
+    if (problem) throw new Refusal(problem);
+  }
+
+  async function save() {
+    const name = byId("file-name", HTMLInputElement).value.trim() || "My network";
+    const model = { ...(await post("customise/save", await session.recipe())), name };
+    const href = URL.createObjectURL(new Blob([`${JSON.stringify(model)}\n`], { type: "application/json" }));
+    element("a", { href, download: `${name}.json` }).click();
+    URL.revokeObjectURL(href);
+    await store(model);
+  }
+
+  /** @param {File} file */
+  async function open(file) {
+    const limit = Number(chooser.dataset.limit);
+    if (file.size > limit) throw new Refusal(`“${file.name}” is over the limit of ${limit / 2 ** 20} MB.`);
+    let text;
+    try {
+      text = new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
+    } catch {
+      throw new Refusal(`“${file.name}” cannot be read as UTF-8 text. A model file is JSON, saved as UTF-8.`);
+    }
+    /** @type {ModelFile} */
+    const model = await post("customise/open", { text, name: file.name.replace(/\.json$/i, "") });
+    const { ref, problem } = await keep(model, { listed: true });
+    await session.history.switchTo(ref, { edits: [], ...(model.vocabulary ? { numbers: null } : {}) }, { play: false });
+    if (problem) throw new Refusal(problem);
+  }
+
+  /** @param {string} ref */
+  async function remove(ref) {
+    removed.set(ref, /** @type {ModelFile} */ (await resolve(ref)));
+    await forget(ref);
+  }
+
+  /**
+   * @param {string} text
+   * @param {string} action
+   * @param {() => Promise<void>} work
+   */
+  function item(text, action, work) {
+    const onclick = () => reporting(form, work);
+    const button = element("button", { type: "button", className: "quiet small", onclick }, action);
+    return element("li", {}, element("span", {}, text), button);
+  }
+
+  async function list() {
+    const kept = (await library()).map(({ ref, name }) => item(name, "Remove", () => remove(ref)));
+    const gone = [...removed].map(([ref, model]) =>
+      item(`Removed: ${model.name || "Your network"}`, "Restore", () => {
+        removed.delete(ref);
+        return store(model);
+      }),
+    );
+    byId("stored").replaceChildren(...kept, ...gone);
+  }
+
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    reporting(form, save);
+  };
+  byId("choose-file").onclick = () => chooser.click();
+  chooser.onchange = async () => {
+    const file = chooser.files?.[0];
+    if (file) await reporting(form, () => open(file));
+    chooser.value = "";
+  };
+  onLibraryChange(list);
+  byId("customise-file").ontoggle = list;
+}

@@ -1,0 +1,149 @@
+"""The drawer's Customise page."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from tests.pages.driver import button, link, visit
+
+DATA = Path(__file__).parents[1] / "data"
+EXERCISES = json.loads((DATA / "worked_examples.json").read_text(encoding="utf-8"))
+LINKS = json.loads((DATA / "kept/links.json").read_text(encoding="utf-8"))
+
+
+def customise(page, path="/", *sections):
+    visit(page, path, beat=0)
+    button(page, "Customise").click()
+    page.wait_for_selector("#design:not([inert])")
+    for section in sections:
+        page.click(f"#customise-{section} summary")
+
+
+def settle(page, action):
+    """Do something that changes the network, and wait until the controls have followed."""
+    with page.expect_response("**/customise/settings"):
+        action()
+
+
+def type_in(page, name, text, place=0):
+    field = page.locator(f"#design [name={name}]").nth(place)
+    field.fill(str(text))
+    field.press("Tab")
+
+
+def choose(page, name, value, place=0):
+    page.locator(f"#design [name={name}]").nth(place).select_option(value)
+
+
+def paste(page, place, text):
+    page.select_option("#paste-place", place)
+    page.fill("#paste-text", text)
+    button(page, "Replace matrix").click()
+
+
+def save(page):
+    with page.expect_download() as download:
+        button(page, "Save file").click()
+    return json.loads(download.value.path().read_text(encoding="utf-8"))
+
+
+def test_a_new_shape_is_untrained_travels_in_the_link_and_can_be_undone(page):
+    customise(page)
+    type_in(page, "units", 4)
+    expect(page.locator("#parameters")).to_have_text("45 parameters")
+    expect(page.locator("#untrained")).to_be_visible()
+    page.wait_for_url("**model=link:**")
+    page.click("#design [data-undo]")
+    expect(page.locator("#parameters")).to_have_text("31 parameters")
+    expect(page.locator("#design [name=units]")).to_have_value("3")
+
+
+def test_dense_layers_come_and_go(page):
+    customise(page)
+    button(page, "Add a dense layer").click()
+    expect(page.locator("#parameters")).to_have_text("43 parameters")
+    button(page, "Remove").click()
+    expect(page.locator("#parameters")).to_have_text("31 parameters")
+
+
+def test_a_lone_softmax_is_flagged_and_keeps_the_weights(page):
+    customise(page)
+    choose(page, "activation", "softmax")
+    expect(page.locator("#message")).to_contain_text("always")
+    page.wait_for_url("**edits=**")
+    assert (link(page)["model"], link(page)["edits"]) == ("lecture", "2.activation:softmax")
+
+
+def test_refused_input_stays_in_its_field(page):
+    customise(page, "/", "weights")
+    type_in(page, "units", 65)
+    expect(page.locator("#design .problem")).to_contain_text("limit is 64")
+    expect(page.locator("#design [name=units]")).to_have_value("65")
+    paste(page, "1.U.0.0.0", "1 2")
+    expect(page.locator("#paste .problem")).to_contain_text("1×2, but W′ of layer 1 is 3×3")
+    expect(page.locator("#paste-text")).to_have_value("1 2")
+
+
+def test_weights_follow_the_notation_and_the_cut_and_can_be_picked(page):
+    customise(page, "/", "weights", "notation")
+    page.get_by_label("Andrew Ng").check()
+    expect(page.locator(".weights").first).to_contain_text("3×5")
+    cell = page.locator('.weights [data-address="1.U.0.0.1"]')
+    cell.click()
+    expect(page.locator("#weight")).to_have_value("0.7")
+    page.get_by_label("Cut the loop").check()
+    expect(cell).to_have_text("0.0")
+
+
+@pytest.mark.parametrize("exercise", EXERCISES, ids=lambda exercise: exercise["name"])
+def test_a_textbook_exercise_can_be_entered(page, client, exercise):
+    layers, rows = exercise["request"]["model"]["layers"], exercise["request"]["inputs"]
+    recurrent = "U" in layers[0]
+    customise(page, "/" if recurrent else "/feedforward", "weights", "input", "file")
+    choose(page, "source", "numbers")
+    type_in(page, "width", len(rows[0]))
+    type_in(page, "units", len(layers[0]["b"]))
+    choose(page, "function", layers[0]["activation"])
+    choose(page, "output", "state" if recurrent else "numbers")
+    if not recurrent:
+        type_in(page, "outputs", len(layers[1]["b"]))
+        choose(page, "activation", layers[1]["activation"])
+    count = sum(np.size(layer.get(key, [])) for layer in layers for key in "WUb")
+    expect(page.locator("#parameters")).to_have_text(f"{count} parameters")
+    for number, layer in enumerate(layers, 1):
+        for key in sorted(layer.keys() & set("WUb")):
+            settle(page, lambda: paste(page, f"{number}.{key}.0.0.0", json.dumps(layer[key])))  # noqa: B023
+    expect(page.locator("#untrained")).to_be_hidden()
+    typed = "\n".join("\t".join(map(str, row)) for row in rows)
+    page.fill("#rows", typed)
+    button(page, "Use this input").click()
+    expect(page.locator("#stage")).to_have_attribute("data-sentence", typed)
+    reply = client.post("/api/trace", json={"model": save(page), "inputs": rows}).json
+    key = "outputs" if "outputs" in exercise else "states"
+    np.testing.assert_allclose(reply[key], exercise[key], atol=exercise["tolerance"])
+
+
+def test_a_file_opens_is_listed_and_can_be_removed_and_restored(page):
+    customise(page, "/", "file")
+    page.set_input_files("#open-file", DATA / "kept/links.json")
+    expect(page.locator("#model-file .problem")).to_contain_text("not a model file")
+    expect(page.locator("#parameters")).to_have_text("31 parameters")
+    page.set_input_files("#open-file", DATA / "kept/format-1.json")
+    expect(page.locator("#parameters")).to_have_text("6 parameters")
+    page.locator("#stored").get_by_text("Remove").click()
+    button(page, "Restore").click()
+    expect(page.locator("#stored li")).to_have_text(["KeptRemove"])
+    visit(page, beat=0)
+    expect(page.locator("#model optgroup[label=Yours] option")).to_have_text(["Kept"])
+
+
+# Both outputs are σ(3): 2 × (1 + 0.5 × 1) in the first, and the edited bias alone in the second.
+@pytest.mark.parametrize("kind", LINKS)
+def test_old_links_keep_opening(page, kind):
+    visit(page, LINKS[kind])
+    page.keyboard.press("End")
+    expect(page.locator("#working")).to_contain_text("0.95")
+    expect(page.locator("#message")).to_be_empty()

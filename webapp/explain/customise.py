@@ -1,0 +1,175 @@
+"""What the Customise page's controls do to a recipe. Weights are kept wherever they still fit."""
+
+from dataclasses import replace
+
+import msgspec
+import numpy as np
+
+from webapp import limits
+from webapp.engine.network import Network
+from webapp.errors import Refusal
+from webapp.explain.edits import edited
+from webapp.explain.panels.weights import matrices
+from webapp.explain.recipes import model_of, tell
+from webapp.explain.request import Recipe
+from webapp.models.design import Design, build, design_of
+from webapp.models.format import ModelFile, dump, loads, written
+from webapp.models.model import Lexicon, Model
+from webapp.text.matrices import parse_matrix
+
+# A longer paste becomes part of the model, which keeps the link short.
+LONGEST_EDIT = 2_000
+
+
+class Settings(msgspec.Struct):
+    """What the controls show for the network on screen."""
+
+    design: Design
+    # The address and the title of each matrix that can be pasted over.
+    matrices: list[tuple[str, str]]
+    reads_words: bool
+    width: int
+    # What to type as the first state; empty for a feedforward network.
+    first_state: str
+
+
+class Change(msgspec.Struct):
+    """What the page switches to. Without a model, the one on screen stays."""
+
+    edits: list[str]
+    model: ModelFile | None = None
+    # Set for a network with new weights, along with an input that it can run.
+    fresh: bool = False
+    sentence: str | None = None
+    numbers: str | None = None
+
+
+class Redesign(msgspec.Struct):
+    """The form before and after a change."""
+
+    recipe: Recipe
+    before: Design
+    after: Design
+
+
+class Paste(msgspec.Struct):
+    """A matrix as typed, and the address of the one that it replaces."""
+
+    recipe: Recipe
+    place: str
+    text: str
+
+
+class Upload(msgspec.Struct):
+    """A model file's text, and a name for a model that has none."""
+
+    text: str
+    name: str = ""
+
+
+def settings(recipe: Recipe) -> Settings:
+    """Describe the recipe's network."""
+    model = model_of(recipe).model
+    places = [
+        (matrix.place, f"{matrix.title}, {written(matrix.shown.shape)}")
+        for matrix in matrices(tell(recipe, model), joined=True)
+    ]
+    cell = model.network.cell
+    zeros = "\n".join(" ".join("0" * cell.units) for _ in cell.state_names) if cell else ""
+    width = model.network.layers[0].width
+    return Settings(design_of(model), places, bool(model.lexicon.vocabulary), width, zeros)
+
+
+def redesign(request: Redesign) -> Change:
+    """Activations become edits, names and stop words keep the weights, and the rest rebuilds."""
+    recipe, before, after = request.recipe, request.before, request.after
+    base, plan = _unedited(recipe), after.plan()
+    layers = edited(base, recipe.edits).network.layers
+    same_input = (after.source, after.sentences) == (before.source, before.sentences)
+    vocabulary = base.lexicon.vocabulary if same_input else after.vocabulary()
+    if (
+        vocabulary != base.lexicon.vocabulary
+        or (after.seed, after.width) != (before.seed, before.width)
+        or [step[:2] for step in plan] != [(type(layer), layer.units) for layer in layers]
+    ):
+        return _start(build(after, vocabulary), recipe, base, after.sentences)
+    edits = recipe.edits + [
+        f"{number}.activation:{activation}"
+        for number, (layer, (*_, activation)) in enumerate(zip(layers, plan, strict=True), 1)
+        if layer.activation != activation
+    ]
+    if after.stop_words == before.stop_words and after.labels() == before.labels():
+        return Change(edits)
+    lexicon = Lexicon(vocabulary, after.stops() if vocabulary else [])
+    return Change(edits, dump(replace(base, lexicon=lexicon, labels=after.labels(), name="")))
+
+
+def paste(request: Paste) -> Change:
+    """Replace one matrix, given the way round that the notation displays it."""
+    recipe, base = request.recipe, _unedited(request.recipe)
+    story = tell(recipe, model_of(recipe).model)
+    matrix = {m.place: m for m in matrices(story, joined=True)}.get(request.place)
+    if matrix is None:
+        raise Refusal("This network has no such matrix. Choose one from the list.")
+    numbers, shape = np.array(parse_matrix(request.text, "What you pasted")), matrix.shown.shape
+    turned = numbers.shape == shape[::-1]
+    if numbers.shape != shape and not (turned and 1 in shape):
+        cure = "Transpose it, or switch the notation." if turned else "Paste the whole matrix."
+        raise Refusal(
+            f"What you pasted is {written(numbers.shape)}, but {matrix.title} is "
+            f"{written(shape)} in this notation. {cure}"
+        )
+    numbers = numbers.reshape(shape)
+    rows = (numbers.T if matrix.flip else numbers).tolist()
+    block = ";".join(" ".join(repr(n).removesuffix(".0") for n in row) for row in rows)
+    edits = [*recipe.edits, f"{matrix.place}:{block}"]
+    untrained = base.untrained and _keeps_random_weights(base, edits)
+    if untrained == base.untrained and len(block) <= LONGEST_EDIT:
+        return Change(edits)
+    return Change([], dump(replace(edited(base, edits), untrained=untrained, name="")))
+
+
+def opened(upload: Upload) -> ModelFile:
+    """The model in a file, if it is one that the stage can draw."""
+    model = loads(upload.text.removeprefix("\ufeff"))
+    model.name = model.name or upload.name[: limits.CHARACTERS]
+    if not model.lexicon.vocabulary:
+        tell(Recipe(numbers=""), model)
+    return dump(model)
+
+
+def _unedited(recipe: Recipe) -> Model:
+    return model_of(msgspec.structs.replace(recipe, edits=[], cut=False)).model
+
+
+def _start(model: Model, recipe: Recipe, old: Model, sentences: str) -> Change:
+    """Go to a new network, with the input on screen if the network can make something of it."""
+    change = Change([], dump(model), fresh=True, sentence=recipe.sentence)
+    words = model.lexicon.vocabulary
+    fits = model.network.layers[0].width == old.network.layers[0].width
+    if not words or (recipe.numbers and words == old.lexicon.vocabulary):
+        change.numbers = (recipe.numbers or "") if fits else ""
+    elif words != old.lexicon.vocabulary:
+        first_line = sentences.strip().partition("\n")[0][:120]
+        for sentence in (recipe.sentence or "", first_line, " ".join(words[:4])):
+            statuses = {token.status for token in model.lexicon.tokens(sentence)}
+            if statuses - {"stop"} == {"known"}:
+                change.sentence = sentence
+                break
+    return change
+
+
+def _keeps_random_weights(model: Model, edits: list[str]) -> bool:
+    """Whether any drawn weight outlasts the edits. Biases are not drawn at random."""
+    marked = [
+        replace(
+            layer,
+            arrays={
+                key: np.full(array.shape, 0.0 if key == "b" else np.nan)
+                for key, array in layer.arrays.items()
+            },
+        )
+        for layer in model.network.layers
+    ]
+    layers = edited(Model(Network(marked)), edits).network.layers
+    return any(np.isnan(array).any() for layer in layers for array in layer.arrays.values())

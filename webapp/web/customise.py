@@ -1,0 +1,61 @@
+"""The routes behind the drawer's Customise page. They may change with any release."""
+
+from typing import Any
+
+from flask import Blueprint, Response
+
+from webapp import limits
+from webapp.engine.activations import ACTIVATIONS
+from webapp.engine.cells import CELLS
+from webapp.explain.customise import Paste, Redesign, Upload, opened, paste, redesign, settings
+from webapp.explain.notation import STYLES
+from webapp.explain.recipes import model_of
+from webapp.explain.request import Recipe
+from webapp.explain.typeset import mathml
+from webapp.models.format import dump
+from webapp.web.http import read, reply
+
+FORMULAS = {
+    "rows": "A_{k} = f(A_{k−1}W_{k} + b_{k})",
+    "goodfellow": "h^{(k)} = g(W^{(k)⊤}h^{(k−1)} + b^{(k)})",
+    "ng": "A^{[l]} = g(W^{[l]}A^{[l−1]} + b^{[l]})",
+}
+
+blueprint = Blueprint("customise", __name__)
+
+
+@blueprint.app_context_processor
+def _choices() -> dict[str, Any]:
+    return {
+        "customise": {
+            "cells": list(CELLS),
+            "activations": list(ACTIVATIONS),
+            "notations": [(name, style, mathml(FORMULAS[name])) for name, style in STYLES.items()],
+            "limits": limits,
+        }
+    }
+
+
+@blueprint.post("/api/customise/settings")
+def describe() -> Response:
+    return reply(settings(read(Recipe)))
+
+
+@blueprint.post("/api/customise/design")
+def change_design() -> Response:
+    return reply(redesign(read(Redesign)))
+
+
+@blueprint.post("/api/customise/paste")
+def paste_matrix() -> Response:
+    return reply(paste(read(Paste)))
+
+
+@blueprint.post("/api/customise/save")
+def save_file() -> Response:
+    return reply(dump(model_of(read(Recipe)).model))
+
+
+@blueprint.post("/api/customise/open")
+def open_file() -> Response:
+    return reply(opened(read(Upload)))
