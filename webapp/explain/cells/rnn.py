@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from webapp.engine.layers import Layer
 from webapp.engine.values import Words
-from webapp.explain.cells.view import CellView
+from webapp.explain.cells.view import CellCode, CellView
 from webapp.explain.stage.columns import drawn_units
 from webapp.explain.story import Moment, Phase
 from webapp.explain.wording import ACTIVATION_NAMES, number, quote
@@ -61,6 +62,10 @@ def _state_caption(moment: Moment) -> str:
     return f"{subject} + memory + bias{then}: the new state. {change}"
 
 
+def _torch_options(layer: Layer) -> list[str] | None:
+    return {"tanh": [], "relu": ['nonlinearity="relu"']}.get(layer.activation)
+
+
 VIEW = CellView(
     phases=(
         Phase("word", _word_caption, Equation("h", ("z", "xW"), "xW"), ("xW",)),
@@ -68,4 +73,11 @@ VIEW = CellView(
         Phase("state", _state_caption, Equation("h", ("z",), "z"), ("z", "h")),
     ),
     symbols={},
+    code=CellCode(
+        step=lambda layer: [f"h = {layer.activation}(x @ W + h @ U + b)"],
+        keras_class="SimpleRNN",
+        keras_options=lambda _: [],
+        torch_class="RNN",
+        torch_options=_torch_options,
+    ),
 )

@@ -1,0 +1,100 @@
+"""The “Look closer” panels and the exported code, without a browser."""
+
+import json
+import re
+from html import unescape
+
+import numpy as np
+import pytest
+
+from scripts.check_exports import stories
+from tests.models import COUNTER, dense, model, rnn
+from webapp.explain.code import WRITERS
+from webapp.explain.panels import collapse, ledger, word_by_word, word_map
+from webapp.explain.so_far import outputs_so_far
+from webapp.models.catalogue import shipped
+from webapp.reading import read
+
+STORIES = dict(stories())
+
+
+def panel(client, name, **recipe):
+    reply = client.post(f"/api/panel/{name}", json={"sentence": "the food is good", **recipe})
+    assert reply.status_code == 200, reply.json
+    return reply.json["html"]
+
+
+def text(client, name, **recipe):
+    return " ".join(unescape(re.sub(r"<[^>]*>", " ", panel(client, name, **recipe))).split())
+
+
+@pytest.mark.parametrize("name", STORIES)
+def test_numpy_program_prints_the_output(name, capsys):
+    exec(WRITERS["NumPy"](STORIES[name]), {})
+    printed = json.loads(capsys.readouterr().out)
+    np.testing.assert_allclose(printed, STORIES[name].reading.run.outputs, atol=1e-6)
+
+
+@pytest.mark.parametrize("name", STORIES)
+def test_panels_fit_any_network(name):
+    story = STORIES[name]
+    sizes = [int(row["size"].replace(",", "")) for row in ledger.context(story)["rows"]]
+    assert sum(sizes) == story.reading.model.network.parameters
+    assert len(word_by_word.context(story).get("rows", [])) == (len(story.words) or story.steps)
+    assert ("map" in word_map.context(story)) <= (story.layers[0].kind == "embedding")
+    several, one = collapse.context(story).get("outputs", ([], []))
+    assert several == one
+
+
+def test_words_stay_text_in_code(client):
+    words = ["good", "it's \"so\"\nprint('oops') # \\", "</pre><b>"]
+    html = panel(client, "code", model=COUNTER | {"vocabulary": words}, sentence="good")
+    programs = re.findall(r"<pre[^>]*>(.*?)</pre>", html, re.DOTALL)
+    variables = {}
+    exec(unescape(programs[0]), variables)
+    assert (len(programs), variables["vocabulary"]) == (3, words)
+    assert variables["y"].item() == pytest.approx(0.5)
+
+
+def test_a_large_vocabulary_exports_only_the_rows_used():
+    program = WRITERS["NumPy"](STORIES["reviews-rnn"])
+    assert "Only the rows that this sentence uses" in program
+    assert len(program.splitlines()) < 120
+
+
+@pytest.mark.parametrize(("notation", "first"), [("rows", "5×3"), ("ng", "3×5")])
+def test_ledger_of_the_lecture(client, notation, first):
+    shown = text(client, "ledger", notation=notation)
+    assert shown.startswith(f"{first} + 3×3 + {'1×3' if notation == 'ng' else '3×1'} weights")
+    assert "and 3 + 1 biases = 31" in shown
+    assert "In PyTorch 34" in shown
+
+
+@pytest.mark.parametrize("name", ["lecture", "lecture-feedforward", "reviews-rnn"])
+def test_output_so_far_is_that_of_the_shorter_sentence(name):
+    words = ["food", "not", "bad", "zzyzx", "good"]
+    whole = read(shipped(name), " ".join(words), None)
+    parts = [read(shipped(name), " ".join(words[:end]), None).run.outputs for end in range(1, 6)]
+    np.testing.assert_allclose(outputs_so_far(whole), np.concatenate(parts))
+
+
+def test_verdicts_word_by_word(client):
+    shown = text(client, "word_by_word", model=COUNTER, sentence="hmm good bad bad")
+    assert "1 hmm 50% no verdict 2 good 88% positive 3 bad 50% unsure 4 bad 12% negative" in shown
+    untrained = text(client, "word_by_word", model=COUNTER | {"untrained": True}, sentence="good")
+    assert "88% untrained" in untrained
+
+
+@pytest.mark.parametrize("notation", ["rows", "goodfellow", "ng"])
+def test_linear_layers_collapse(client, notation):
+    layers = dense(1, 2, W=[[1, 2]], b=[1, 0]), dense(2, 1, W=[[3], [4]], b=[5])
+    shown = text(client, "collapse", model=model(*layers), numbers="2", notation=notation)
+    assert "input 1 11 Bias b* 8 Output of 2 layers 30 Output of one layer 30" in shown
+
+
+def test_word_map_names_neighbours_and_zero_vectors(client):
+    table = {"type": "embedding", "W": [[0], [1], [2], [4], [9], [20]]}
+    words = model(table, rnn(1, 1), vocabulary=["the", "a", "b", "c", "d", "e"])
+    shown = text(client, "word_map", model=words, sentence="the a zzyzx")
+    assert "Nearest a b, c, d" in shown
+    assert "Not on the map: “the” and “zzyzx”" in shown

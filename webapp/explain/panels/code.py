@@ -1,0 +1,11 @@
+"""Take it home: the network and its input as programs."""
+
+from typing import Any
+
+from webapp.explain.code import WRITERS
+from webapp.explain.story import Story
+
+
+def context(story: Story) -> dict[str, Any]:
+    """A program for each library."""
+    return {"programs": {library: write(story) for library, write in WRITERS.items()}}
