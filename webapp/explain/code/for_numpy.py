@@ -9,7 +9,7 @@ from webapp.explain.story import Story
 
 ACTIVATIONS = {
     "linear": ["return z"],
-    "sigmoid": ["return np.exp(-np.logaddexp(0, -z))  # 1 / (1 + e^-z), without overflow"],
+    "sigmoid": ["# 1 / (1 + e^-z), without overflow", "return np.exp(-np.logaddexp(0, -z))"],
     "tanh": ["return np.tanh(z)"],
     "relu": ["return np.maximum(z, 0)"],
     "softmax": [
@@ -45,7 +45,7 @@ def loop(story: Story, cell: Cell, library: str, weights: str = "W, U, b") -> li
     ]
     return [
         *starts,
-        "for row in x:  # the same weights at every step",
+        "for row in x:  # one time step",
         f"    {state} = step(row, {state}, {weights})",
         f"x = {cell.output_name}[None]  # the last state",
     ]

@@ -75,7 +75,7 @@ def _formulas(story: Story, numbers: list[int]) -> list[list[str]]:
         term = b
         for W in Ws[k + 1 :]:
             term = notation.product(f"{{{term}}}", W)
-        terms.append("+" * bool(k) + term)
+        terms.append("{}+" * bool(k) + term)
     if notation.style.columns and not notation.style.transposes:
         Ws.reverse()
     return [[mathml(tex) for tex in line] for line in (["W^{*}=", *Ws], ["b^{*}=", *terms])]

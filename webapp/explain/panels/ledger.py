@@ -13,7 +13,9 @@ from webapp.explain.wording import count
 def context(story: Story) -> dict[str, Any]:
     """A row for each matrix and bias, their sum, and PyTorch's."""
     style, network = story.notation.style, story.reading.model.network
-    rows, weights, biases = [], [], []
+    rows = []
+    weights: list[str] = []
+    biases: list[str] = []
     for layer, blocks in zip(story.layers, story.reading.run.weights, strict=True):
         for name, block in layer.blocks().items():
             weight, is_bias = blocks[name], block.key == "b"

@@ -110,7 +110,7 @@ def _heatmap(story: Story, names: list[str]) -> str:
     }
     named = list(range(0, steps, -(-steps // MOST_ROWS)))
     ticks = [names[k] if steps <= MOST_ROWS else f"{k + 1} {names[k]}" for k in named]
-    bare = {"showgrid": False, "zeroline": False, "ticks": ""}
+    bare = {"showgrid": False, "zeroline": False, "ticks": "", "ticklabelstandoff": 3}
     layout = {
         "xaxis": bare | {"title": {"text": "Unit"}, "tick0": 1, "dtick": -(-units // 8)},
         "yaxis": bare
@@ -119,7 +119,7 @@ def _heatmap(story: Story, names: list[str]) -> str:
             "tickvals": named,
             "ticktext": [label(_cut(tick)) for tick in ticks],
         },
-        "margin": {"l": 88, "t": 8, "b": 42},
+        "margin": {"l": 90, "t": 8, "b": 46},
         "annotations": [
             {"x": unit + 1, "y": step, "text": number(value), "showarrow": False}
             for (step, unit), value in np.ndenumerate(states if numbered else states[:0])
