@@ -52,9 +52,7 @@ export function bindCustomise(session) {
 async function apply({ history, state }, { model, edits, fresh, sentence, numbers }) {
   if (!model) return edits.length === state.edits.length ? "shown" : history.alter({ edits });
   const { ref, problem } = await keep(model, { listed: false });
-  const outcome = await (fresh
-    ? history.switchTo(ref, { edits, sentence, numbers }, { play: false })
-    : history.alter({ model: ref, edits }));
+  const outcome = await (fresh ? history.startOn(ref, { sentence, numbers }) : history.alter({ model: ref, edits }));
   if (problem) say(problem);
   return outcome;
 }

@@ -4,7 +4,7 @@ import { FRESH_START } from "./state.js";
 
 /**
  * @import { State } from "./state.js"
- * @typedef {Pick<State, "model" | "edits" | "cut" | "numbers" | "first">} Snapshot
+ * @typedef {Pick<State, "model" | "edits" | "cut" | "numbers" | "first" | "sentence">} Snapshot
  */
 
 export class History {
@@ -13,6 +13,8 @@ export class History {
   #past = [];
   /** @type {Map<string, string[]>} the edits that each model had when it was left */
   #left = new Map();
+  /** @type {Map<string, string | null>} the sentence that the page itself suggested for a model */
+  #suggested = new Map();
 
   /** @param {import("./session.js").Session} session */
   constructor(session) {
@@ -59,6 +61,16 @@ export class History {
     return this.#record({ ...next, numbers: null }, false, options);
   }
 
+  /**
+   * Go to a newly built model, with an input that it can run. Undo brings the old input back.
+   * @param {string} model
+   * @param {Pick<State, "sentence" | "numbers">} input
+   */
+  startOn(model, input) {
+    if (input.sentence !== this.#session.state.sentence) this.#suggested.set(model, input.sentence);
+    return this.switchTo(model, { ...input, edits: [] }, { play: false });
+  }
+
   /** After a reload there is no history, but the link still has the edits in order. */
   undo() {
     const { state } = this.#session;
@@ -66,7 +78,9 @@ export class History {
     const { model, edits, cut, numbers, first } = before;
     const chosen = this.#session.player.reel?.outline.model;
     const same = model === state.model || (model === "auto" && chosen === state.model);
-    return this.#session.change(same ? { model, edits, cut } : { ...FRESH_START, model, edits, cut, numbers, first });
+    if (same) return this.#session.change({ model, edits, cut });
+    const { sentence } = this.#suggested.get(state.model) === state.sentence ? before : state;
+    return this.#session.change({ ...FRESH_START, model, edits, cut, numbers, first, sentence });
   }
 
   reset() {

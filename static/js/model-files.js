@@ -64,7 +64,9 @@ export function bindModelFiles(session) {
   }
 
   async function list() {
-    const kept = (await library()).map(({ ref, name }) => item(name, "Remove", () => remove(ref)));
+    const kept = (await library({ unlisted: true })).map(({ ref, name, listed, saved }) =>
+      item(listed ? name : `Draft of ${new Date(saved).toLocaleString()}`, "Remove", () => remove(ref)),
+    );
     const gone = [...removed].map(([ref, model]) =>
       item(`Removed: ${model.name || "Your network"}`, "Restore", () => {
         removed.delete(ref);

@@ -62,11 +62,14 @@ export async function forget(ref) {
   announce();
 }
 
-/** @returns {Promise<Entry[]>} the models for the pickers, oldest first */
-export async function library() {
+/**
+ * @param {{unlisted?: boolean}} [options] unlisted: also those stored only for being too large for a link
+ * @returns {Promise<Entry[]>} the models for the pickers, oldest first
+ */
+export async function library({ unlisted = false } = {}) {
   /** @type {Entry[]} */
   const all = await transact("readonly", (entries) => entries.getAll()).catch(() => []);
-  return all.filter((entry) => entry.listed).sort((a, b) => a.saved - b.saved);
+  return all.filter((entry) => entry.listed || unlisted).sort((a, b) => a.saved - b.saved);
 }
 
 /**

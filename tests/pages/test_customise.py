@@ -61,6 +61,23 @@ def test_a_new_shape_is_untrained_travels_in_the_link_and_can_be_undone(page):
     expect(page.locator("#design [name=units]")).to_have_value("3")
 
 
+def test_a_new_vocabulary_brings_its_sentence_and_undo_takes_it_away(page):
+    customise(page)
+    choose(page, "source", "typed")
+    type_in(page, "sentences", "Tea is hot")
+    expect(page.locator("#stage")).to_have_attribute("data-sentence", "Tea is hot")
+    page.click("#design [data-undo]")
+    expect(page.locator("#stage")).to_have_attribute("data-sentence", "The food is good.")
+
+
+def test_the_first_state_reaches_the_link(page):
+    customise(page, "/", "input")
+    page.fill("#first", "1 0 -1")
+    button(page, "Use this input").click()
+    page.wait_for_url("**first=**")
+    assert link(page)["first"] == "1 0 -1"
+
+
 def test_dense_layers_come_and_go(page):
     customise(page)
     button(page, "Add a dense layer").click()
@@ -103,6 +120,8 @@ def test_a_textbook_exercise_can_be_entered(page, client, exercise):
     layers, rows = exercise["request"]["model"]["layers"], exercise["request"]["inputs"]
     recurrent = "U" in layers[0]
     customise(page, "/" if recurrent else "/feedforward", "weights", "input", "file")
+    if not recurrent:
+        button(page, "Remove").last.click()
     choose(page, "source", "numbers")
     type_in(page, "width", len(rows[0]))
     type_in(page, "units", len(layers[0]["b"]))

@@ -18,7 +18,7 @@ from webapp.models.model import Lexicon, Model
 from webapp.text.words import fold, split_words
 
 MOST_WEIGHTS = 500_000
-LONGEST_TEXT = 200_000
+LONGEST_TEXT = 400_000
 LONGEST_LABEL = 60
 LARGEST_SEED = 999_999
 # One decimal is easy to follow by hand, but too coarse for the small weights of a wide layer.
