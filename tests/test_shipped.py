@@ -134,3 +134,34 @@ def test_the_script_trains_a_working_lecture_network(monkeypatch, tmp_path):
     good, bad = outputs(first, [Example.of("good food", 1), Example.of("bad food", 0)])
     assert bad < 0.5 < good
     assert save(first, "a", tmp_path).read_bytes() == save(second, "b", tmp_path).read_bytes()
+
+
+def test_xor_is_exact():
+    rows = np.array([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]])
+    assert shipped("xor").network.feed(rows).outputs.tolist() == [[0], [1], [1], [0]]
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("how much is in my savings account", "banking"),
+        ("my credit card was declined", "credit_cards"),
+        ("give me a recipe for pancakes", "kitchen_and_dining"),
+        ("add milk to my shopping list", "home"),
+        ("when should I change the oil in my car", "auto_and_commute"),
+        ("book a flight to Paris", "travel"),
+        ("set a timer for ten minutes", "utility"),
+        ("how many vacation days do I have left", "work"),
+        ("tell me a joke", "small_talk"),
+        ("please speak more slowly", "meta"),
+        ("the wizard fought a dragon", "unsure"),
+    ],
+)
+def test_topics(text, label):
+    assert shipped("topics").verdict(run("topics", text), 10) == label
+
+
+@pytest.mark.parametrize("frame", FRAMES)
+def test_people_have_no_topic(frame):
+    rows = [run("topics", frame.format(person)) for person in PEOPLE.split()]
+    assert np.ptp(rows, axis=0).max() < 1e-12

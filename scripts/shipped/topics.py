@@ -1,6 +1,7 @@
 """The topics model: which of CLINC's ten domains a request belongs to."""
 
 import json
+import random
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -16,9 +17,10 @@ from webapp.engine.values import Array
 from webapp.models.model import UNSURE, Lexicon, Model
 
 NO_TOPIC = -1
-BATCH, STRANGERS = 128, 16  # requests in a batch, and texts that are about none of the domains
+BATCH, STRANGERS = 128, 32  # requests in a batch, and texts that are about none of the domains
 COMMON = 6000  # everyday words, besides those of the requests
 JARGON = 5  # uses that admit a word like "401k", which the reviews models lack
+FRAME = 300  # uses that make a word part of how requests are put, whatever their topic
 DROPOUT = 0.06
 
 
@@ -46,12 +48,13 @@ def train(recipe: Recipe, data: Path, cache: Path) -> Model:
         ((0, len(jargon)), (0, 0)),
     )
     index = {word: place for place, word in enumerate(words)}
-    strangers = requests(data, "oos_train") * 20 + public.sources["movieReviewSnippets"][::3]
+    strangers = requests(data, "oos_train") * 30 + public.sources["movieReviewSnippets"][::3]
     strangers += public.sources["tweets"] + [Example(("",) * n, NO_TOPIC) for n in range(1, 9)] * 30
+    strangers += _off_topic(examples, counts, [word for word in words if word not in counts])
     outside = [[index.get(word, -1) for word in row.words[:14]] for row in strangers if row.words]
     inside = [[index.get(word, -1) for word in row.words] for row in examples]
     targets = np.array([int(row.target) for row in examples])
-    labels = [name.replace("_", " ") for name in _json(data, "domains")]
+    labels = list(_json(data, "domains"))
     validation, scored = requests(data, "val"), []
     for seed in recipe.seeds:
         rng = np.random.default_rng(seed)
@@ -67,8 +70,19 @@ def train(recipe: Recipe, data: Path, cache: Path) -> Model:
             learner.learn(learner.read(batch), classes, recipe.rate * (1 - step / recipe.steps))
         model = Model(learner.finish(len(neutral)), Lexicon(words + neutral), labels)
         scored.append((scores(model, validation)[0], model))
-        print(f"  seed {seed}: validation {scored[-1][0]:.1%}", flush=True)
+        unsure = scores(model, requests(data, "oos_val"))[2]
+        print(f"  seed {seed}: validation {scored[-1][0]:.1%}, out of scope {unsure:.0%} unsure")
     return max(scored, key=lambda pair: pair[0])[1]
+
+
+def _off_topic(examples: list[Example], counts: Counter[str], other: list[str]) -> list[Example]:
+    """Requests with their telling words replaced, so that "what is my" decides nothing."""
+    chance = random.Random(0)
+    return [
+        Example(tuple(w if counts[w] >= FRAME else chance.choice(other) for w in words), NO_TOPIC)
+        for words, _ in examples
+        if sum(counts[word] < FRAME for word in words) > 1
+    ]
 
 
 def scores(model: Model, examples: list[Example]) -> tuple[float, float, float]:
