@@ -22,12 +22,12 @@ export class Half {
     this.#picker = new Picker(this.select);
   }
 
-  /** The picture's size in the server's units. */
+  /** @returns {import("./server.js").Room} the picture's size in the server's units */
   room() {
     const { clientWidth, clientHeight } = this.#figure;
     /** @type {(pixels: number) => number} */
     const units = (pixels) => Math.max(280, Math.min(Math.floor(pixels / pageScale()), 2000));
-    return { width: units(clientWidth), height: units(clientHeight) };
+    return { width: units(clientWidth), height: units(clientHeight), view: "unrolled" };
   }
 
   /**

@@ -2,11 +2,10 @@
 
 from flask import Blueprint, Response, render_template
 
-from webapp.explain.compare.sentences import Comparison, ComparisonRequest, compare
+from webapp.explain.compare.sentences import ComparisonRequest, compare
 from webapp.models.catalogue import TITLES, shipped
 from webapp.web.http import read, reply
 
-WIRE_TYPES = (ComparisonRequest, Comparison)
 OPENING = ("the food is good, not bad", "the food is bad, not good")
 EXAMPLES = {
     "Same words, other order": OPENING,

@@ -2,12 +2,21 @@
 
 from flask import Blueprint, Response
 
+from webapp.explain.compare.sentences import Comparison, ComparisonRequest
 from webapp.explain.customise import Change, Settings
 from webapp.explain.request import Recipe, StoryboardRequest
 from webapp.explain.storyboard import Storyboard, storyboard
 from webapp.web.http import read, reply
 
-WIRE_TYPES = (Recipe, Change, Settings, StoryboardRequest, Storyboard)
+WIRE_TYPES = (
+    Comparison,
+    ComparisonRequest,
+    Recipe,
+    Change,
+    Settings,
+    StoryboardRequest,
+    Storyboard,
+)
 
 blueprint = Blueprint("storyboards", __name__)
 

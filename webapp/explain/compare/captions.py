@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from webapp.explain.compare.pair import NAMES, Pair, distance
-from webapp.explain.wording import count, listing, number, precise, quote
+from webapp.explain.wording import count, listing, number, quote
 
 FORGOTTEN = 0.05  # of the widest gap
 
@@ -20,9 +20,9 @@ def caption(pair: Pair) -> tuple[str, str]:
     if first != second:
         headline = f"Tells them apart: A is {quote(first)}, B {quote(second)}."
     elif apart:
-        same = pair.stories[0].reading.verdicts()[0] and not pair.stories[0].reading.model.untrained
-        both = f", but both are {quote(first)}" if same else ""
-        headline = f"The outputs are {_gap(apart)} apart{both}."
+        judged = first in pair.stories[0].reading.verdicts()
+        both = f"Both are {quote(first)}, with outputs" if judged else "The outputs are"
+        headline = f"{both} {_gap(apart)} apart."
     else:
         headline = "Cannot tell them apart."
     if pair.stories[0].reading.model.untrained:
@@ -32,7 +32,7 @@ def caption(pair: Pair) -> tuple[str, str]:
 
 
 def _gap(gap: float) -> str:
-    return number(gap) if gap >= 0.01 else precise(gap)
+    return number(gap) if gap >= 0.01 else "under 0.01"
 
 
 def _counts(pair: Pair, *, same_words: bool) -> str:
@@ -73,9 +73,9 @@ def _states(pair: Pair) -> str:
         )
     else:
         a, b = (quote(row[step].word, 14) for row in words)
-        start = f"It reads in order. The states part at step {step + 1}, {a} against {b}."
+        start = f"The states part at step {step + 1}, {a} against {b}."
     if not final:
         return f"{start} They end the same: the memory holds no trace of it."
     if final < FORGOTTEN * max(pair.gaps):
-        return f"{start} They end only {_gap(final)} apart: the difference has faded from memory."
-    return f"{start} Each state feeds the next, and they end {_gap(final)} apart."
+        return f"{start} They end {_gap(final)} apart: the difference has faded from memory."
+    return f"{start} Each feeds the next, so order counts: they end {_gap(final)} apart."

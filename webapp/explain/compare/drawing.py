@@ -84,8 +84,10 @@ class _Drawing(Canvas):
                 continue
             output = slot is self.slots[-1]
             counts = slot is self.slots[0] and not self.pair.loop
-            edge = 2 * LINE if output and len(values) > 1 else margin
-            placed = self._place(slot, x, (top + margin, bottom - edge), counts=counts)
+            band = (top + margin, bottom - margin)
+            if output and len(values) > 1:
+                band = (top + LINE / 2, bottom - 1.5 * LINE)
+            placed = self._place(slot, x, band, counts=counts)
             if before:
                 self._wires(before, placed, slot.weights)
             if slot.words:
@@ -102,7 +104,9 @@ class _Drawing(Canvas):
         units = slot.ranked[: min(fitting, 2 if slot is self.slots[-1] else 6)]
         if len(units) < len(slot.ranked) and not counts:
             units = units[:4]
-        pitch = min((bottom - top) / max(len(units), 1), size + 16)
+        pitch = min(
+            (bottom - top) / max(len(units), 1), size + (28 if slot is self.slots[-1] else 16)
+        )
         first = (top + bottom - pitch * (len(units) - 1)) / 2
         ys: dict[int, float] = {u: round(first + k * pitch) for k, u in enumerate(sorted(units))}
         if not counts and not self.narrow:
@@ -153,8 +157,10 @@ class _Drawing(Canvas):
         story = self.pair.stories[side]
         verdict = story.verdict
         sure = verdict in story.reading.verdicts() and verdict != UNSURE
-        y = max(output.ys.values()) + output.size / 2 + 16
-        words = verdict.split(" ", 1) if text_width(verdict, 15) > self.last else [verdict]
-        for k, part in enumerate(words):
-            at, size = (output.x, y + 15 * k - 4 * (len(words) - 1)), 22 if len(words) == 1 else 14
-            self.text(at, part, size, "ink" if sure else "muted", face="bold", room=self.last - 2)
+        radius, room = output.size / 2, self.last - 2
+        if story.reading.run.output.op.name == "softmax":
+            for unit, y in output.ys.items():
+                name = story.reading.model.class_name(unit)
+                self.text((output.x, y - radius - 8), name, room=room)
+        at = (output.x, max(output.ys.values()) + radius + 16)
+        self.text(at, verdict, 22, "ink" if sure else "muted", face="bold", room=room)
