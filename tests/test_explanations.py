@@ -23,7 +23,7 @@ SQUASH = {
 
 def explain(story, address, beat=0, room=ROOMS[0]):
     story.pinned.append(Address.parse(address))
-    return frame(Moment(story, beat, room, Selection.find(story.values, story.pinned[-1])))
+    return frame(Moment(story, beat, room, Selection.find(story, story.pinned[-1])))
 
 
 def numbers(pattern, html):
@@ -43,11 +43,13 @@ def check_sum(working):
     return total
 
 
-@settings(max_examples=250)
+@settings(max_examples=500)
 @given(st.integers(0, 10_000), st.sampled_from(NOTATIONS), st.sampled_from(ROOMS), st.randoms())
 def test_the_terms_shown_add_up_to_the_value_shown(seed, notation, room, random):
-    story = story_of(notation=notation, **random_recipe(seed))
-    value = random.choice(list(story.values.values()))
+    story = story_of(notation=notation, backward=True, **random_recipe(seed))
+    value = random.choice([*story.values.values(), *story.born, *story.born])
+    while value.inputs and random.random() < 0.4:
+        value = random.choice(value.inputs)
     row, column = (random.randrange(size) for size in value.matrix().shape)
     address = f"{value.layer}.{value.name}.{value.step}.{row}.{column}"
     shown = explain(story, address, random.randrange(len(story.beats)), room)
@@ -57,7 +59,7 @@ def test_the_terms_shown_add_up_to_the_value_shown(seed, notation, room, random)
         total = check_sum(shown.working)
         squashed = SQUASH.get(value.op.name, lambda z: z)(total)
         if value.op.name != "softmax":
-            assert squashed == pytest.approx(value.data[row, column], abs=0.0006, rel=1e-3)
+            assert squashed == pytest.approx(value.data[row, column], abs=0.0006, rel=2e-3)
 
 
 def test_a_sum_shows_its_bias_and_leads_back_to_the_word():

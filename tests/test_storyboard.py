@@ -29,7 +29,7 @@ def page_of(name):
 @pytest.mark.parametrize("sentence", SENTENCES)
 @pytest.mark.parametrize("name", TITLES)
 def test_shipped_models_draw_cleanly(name, sentence):
-    shown = frames(ROOMS, model=name, sentence=sentence)
+    shown = frames(ROOMS, model=name, sentence=sentence, backward=True)
     assert not faults(shown, outside, overlapping)
     assert min(text.size for each in shown for text in each.picture.texts) >= 13
     assert all(each.caption.endswith(".") for each in shown)
@@ -38,7 +38,7 @@ def test_shipped_models_draw_cleanly(name, sentence):
 @pytest.mark.parametrize("seed", range(60))
 def test_any_network_draws_inside_the_picture(seed):
     rooms = [ROOMS[0], ROOMS[1 + seed // 4 % 4]]
-    shown = frames(rooms, notation=NOTATIONS[seed // 4 % 3], **random_recipe(seed))
+    shown = frames(rooms, backward=True, notation=NOTATIONS[seed // 4 % 3], **random_recipe(seed))
     assert not faults(shown, outside)
     assert not any(re.search(r"\b(nan|inf)\b", each.caption + each.working) for each in shown)
 

@@ -25,6 +25,8 @@ class Reading:
     model: Model
     tokens: list[Token]
     run: Run
+    rows: Array | None
+    first_state: dict[str, Array]
 
     @property
     def kept(self) -> list[Token]:
@@ -58,6 +60,12 @@ class Reading:
         _check_finite([loss.data], "The loss")
         return loss
 
+    def loss_after(self, changed: Model, targets: list[int]) -> tuple[float, float]:
+        """The loss of this reading, and that of a changed model on the same input."""
+        again = _checked(changed, self.tokens, self.rows, self.first_state)
+        before = next(value for value in reversed(self.run.tape.values) if value.name == "L")
+        return before.data.item(), again.loss(targets).data.item()
+
     def gradients(self, loss: Value) -> Gradients:
         """Run the backward pass."""
         gradients = self.run.backward(loss)
@@ -73,15 +81,22 @@ def read(
         raise Refusal("The request has both a sentence and inputs. Give only one of them.")
     state = _first_state(model, first_state or {})
     if inputs is None:
-        tokens = _tokens(model, sentence or "")
+        return _checked(model, _tokens(model, sentence or ""), None, state)
+    return _checked(model, [], _rows(model, inputs), state)
+
+
+def _checked(
+    model: Model, tokens: list[Token], rows: Array | None, state: dict[str, Array]
+) -> Reading:
+    if rows is None:
         run = model.network.read([[t.index for t in tokens if t.status != "stop"]], state)
     else:
-        tokens, run = [], model.network.feed(_rows(model, inputs), state)
+        run = model.network.feed(rows, state)
     if not np.isfinite(np.concatenate([v.data for v in run.tape.values], axis=None)).all():
         for value in run.tape.values:
             when = f" at step {value.step}" if value.step else ""
             _check_finite([value.data], f"Layer {value.layer}{when}")
-    return Reading(model, tokens, run)
+    return Reading(model, tokens, run, rows, state)
 
 
 def _check_finite(arrays: Iterable[Array], where: str) -> None:

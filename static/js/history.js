@@ -28,14 +28,14 @@ export class History {
   /**
    * Change the network on screen. `auto` gives way to the model it chose, which the change is to.
    * @param {Partial<State>} patch
-   * @param {{merge?: boolean}} [options] merge: undo this change together with the last
+   * @param {{merge?: boolean, play?: boolean}} [options] merge: undo this change together with the last
    */
-  alter(patch, { merge } = {}) {
+  alter(patch, { merge, play } = {}) {
     const { state, player } = this.#session;
     const { model = "auto", targets = [] } = player.reel?.outline ?? {};
     // The true label stays what it was, even if the change turns the verdict round.
     const target = patch.model || patch.edits?.at(-1)?.includes("activation") ? [] : targets;
-    return this.#record({ model: state.model === "auto" ? model : state.model, target, ...patch }, merge);
+    return this.#record({ model: state.model === "auto" ? model : state.model, target, ...patch }, merge, { play });
   }
 
   /**

@@ -34,6 +34,17 @@ export const oneOf = (...choices) => ({
 /** @type {Field<boolean>} */
 export const flag = { usual: false, read: (written) => oneOf("0", "1").read(written) === "1", write: () => "1" };
 
+/**
+ * @template {number | null} T
+ * @param {T} usual
+ * @returns {Field<number | T>}
+ */
+export const amount = (usual) => ({
+  usual,
+  read: (written) => (written.trim() && Number.isFinite(Number(written)) ? Number(written) : fail()),
+  write: String,
+});
+
 /** @type {Field<number | null>} */
 export const count = { usual: null, read: (written) => wholeNumber(written), write: String };
 

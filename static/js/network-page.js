@@ -2,6 +2,7 @@
 
 import { bindCustomise } from "./customise.js";
 import { byId, prefersStillness, say, within } from "./dom.js";
+import { bindBackward } from "./backward.js";
 import { bindDrawer } from "./drawer.js";
 import { bindEditor } from "./editor.js";
 import { readLink } from "./link.js";
@@ -28,14 +29,10 @@ function typed() {
   return session.state.numbers === null ? { sentence: box.value } : { numbers: box.value || " " };
 }
 
-function autoplay() {
-  return { play: !session.state.present && !prefersStillness() };
-}
-
 /** Run what is in the box. */
 async function run() {
   const sentence = box.value;
-  const outcome = await session.change({ ...FRESH_START, ...typed() }, autoplay());
+  const outcome = await session.change({ ...FRESH_START, ...typed() }, session.autoplay());
   // From here the keys drive the player, unless typing has already gone on.
   if (outcome === "shown" && document.activeElement === box && box.value === sentence) {
     byId("stage").focus({ preventScroll: true });
@@ -101,7 +98,7 @@ byId("ask").onsubmit = (event) => {
 models.onchange = async () => {
   const reads = models.selectedOptions[0].matches("[data-reads-words]");
   const patch = reads ? { ...typed(), numbers: null } : typed();
-  if ((await session.history.switchTo(models.value, patch, autoplay())) === "refused") describe();
+  if ((await session.history.switchTo(models.value, patch, session.autoplay())) === "refused") describe();
 };
 speed.onchange = () => session.change({ speed: speed.value });
 byId("view").onclick = () => session.change({ view: session.state.view === "folded" ? "unrolled" : "folded" });
@@ -121,12 +118,12 @@ addEventListener("click", (event) => {
   const { model, edits, cut, numbers } = session.state;
   const patch = { ...FRESH_START, sentence: box.value, numbers: null };
   // A network that the user has built or changed stays; any other gives way to the best fit.
-  if (numbers === null && (isOwn(model) || edits.length || cut)) session.change(patch, autoplay());
-  else session.history.switchTo("auto", patch, autoplay());
+  if (numbers === null && (isOwn(model) || edits.length || cut)) session.change(patch, session.autoplay());
+  else session.history.switchTo("auto", patch, session.autoplay());
 });
 // The player may already have written its own beat over the address bar.
 addEventListener("hashchange", (event) => followLink(new URL(event.newURL).hash));
-for (const bind of [bindPicking, bindEditor, bindDrawer, bindCustomise, bindPanels, bindPresenting]) bind(session);
+for (const bind of [bindPicking, bindEditor, bindBackward, bindDrawer, bindCustomise, bindPanels, bindPresenting]) bind(session);
 session.listen(describe);
 await followLink(location.hash);
 if (document.documentElement.classList.contains("entered-early")) run();

@@ -1,7 +1,7 @@
 /** The state of a network page, and the one way to change it. */
 
 import { Refusal, persist } from "./api.js";
-import { byId, say } from "./dom.js";
+import { byId, prefersStillness, say } from "./dom.js";
 import { History } from "./history.js";
 import { fragmentOf, readLink, writeLink } from "./link.js";
 import { plotlyLoaded } from "./plotly.js";
@@ -14,7 +14,7 @@ import { Theatre } from "./theatre.js";
 const SETTLE_MS = 60;
 
 export class Session {
-  theatre = new Theatre(() => this.#link());
+  theatre = new Theatre();
   player = this.theatre.player;
   history = new History(this);
   /** What is on screen. */
@@ -28,6 +28,7 @@ export class Session {
   #selectedAt = 0;
 
   constructor() {
+    this.theatre.onBeat(() => this.#link());
     let timer = 0;
     new ResizeObserver(() => {
       clearTimeout(timer);
@@ -48,7 +49,8 @@ export class Session {
    * @returns {Promise<"shown" | "refused" | "overtaken">}
    */
   async change(patch, { play, keepMessage } = {}) {
-    const state = { ...this.state, ...patch };
+    // The loss before an update means nothing once the weights change again.
+    const state = { ...this.state, ...(patch.edits && { was: null }), ...patch };
     this.state = state;
     if (play !== undefined) this.#playWanted = play;
     document.documentElement.classList.toggle("presenting", state.present);
@@ -85,6 +87,11 @@ export class Session {
   /** The fragment that opens exactly what is on screen. */
   fragment() {
     return fragmentOf(FIELDS, { ...this.shown, beat: this.player.beat });
+  }
+
+  /** Options for a change that starts playing, except when presenting or under reduced motion. */
+  autoplay() {
+    return { play: !this.state.present && !prefersStillness() };
   }
 
   /** What the server needs to run what is on screen. */

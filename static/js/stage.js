@@ -62,6 +62,7 @@ export class Stage {
   /** @param {number} progress from 0 to 1 */
   move(progress) {
     if (!this.picture) return;
+    const { backward } = this.picture;
     const start = this.#glide ? GLIDE_ENDS : 0;
     if (this.#glide) this.#shift(this.#glide * (1 - eased(progress / GLIDE_ENDS)), this.picture.window);
     const travelled = (progress - start) / (ARRIVAL_BEGINS + 0.05 - start);
@@ -69,7 +70,7 @@ export class Stage {
     this.#drawn.pulses.forEach((point, k) => {
       point.style.visibility = travelling ? "" : "hidden";
       if (!travelling) return;
-      const [x, y] = along(this.#pulses[k][0], eased(travelled));
+      const [x, y] = along(this.#pulses[k][0], eased(backward ? 1 - travelled : travelled));
       point.setAttribute("transform", `translate(${x * this.#scale},${y * this.#scale})`);
     });
     const arrived = String(eased((progress - ARRIVAL_BEGINS) / (1 - ARRIVAL_BEGINS)));

@@ -1,6 +1,6 @@
 /** What a network page shows. All of it travels in the link. */
 
-import { count, flag, listOf, oneOf, text, wholeNumber } from "./link.js";
+import { amount, count, flag, listOf, oneOf, text, wholeNumber } from "./link.js";
 import { resolve } from "./models.js";
 
 /**
@@ -12,6 +12,10 @@ import { resolve } from "./models.js";
  * @property {string[]} edits
  * @property {boolean} cut
  * @property {number[]} target
+ * @property {boolean} backward whether the timeline goes on past the loss
+ * @property {number} rate
+ * @property {number} clip
+ * @property {number | null} was the loss before the last update
  * @property {"rows" | "goodfellow" | "ng"} notation
  * @property {string[]} pinned
  * @property {string | null} select
@@ -32,6 +36,10 @@ export const FIELDS = {
   edits: listOf(String),
   cut: flag,
   target: listOf(wholeNumber),
+  backward: flag,
+  rate: amount(0.01),
+  clip: amount(0),
+  was: amount(null),
   notation: oneOf("rows", "goodfellow", "ng"),
   pinned: listOf(String),
   select: text(null),
@@ -42,14 +50,16 @@ export const FIELDS = {
 };
 
 /** What no longer applies once the input or the model is another. */
-export const FRESH_START = { target: [], pinned: [], select: null, beat: 0 };
+export const FRESH_START = { target: [], pinned: [], select: null, backward: false, was: null, beat: 0 };
 
 /**
  * The part of the state that the server needs.
  * @param {State} state
  * @returns {Promise<import("./server.js").Recipe>}
  */
-export async function recipeOf({ sentence, numbers, first, model, edits, cut, target, notation, pinned }) {
+export async function recipeOf(state) {
+  const { sentence, numbers, edits, cut, target, backward, rate, clip, notation, pinned } = state;
   const page = document.body.dataset.page === "feedforward" ? "feedforward" : "recurrent";
-  return { page, sentence, numbers, first_state: first, model: await resolve(model), edits, cut, target, notation, pinned };
+  const network = { model: await resolve(state.model), edits, cut };
+  return { page, sentence, numbers, first_state: state.first, ...network, target, backward, rate, clip, notation, pinned };
 }

@@ -14,19 +14,26 @@ export class Theatre {
   /** The sentence as it was typed. */
   sentence = "";
   #timeline;
+  /** @type {(() => void)[]} */
+  #listeners = [];
 
-  /** @param {() => void} onUpdate called when the beat or the playing changes */
-  constructor(onUpdate) {
+  constructor() {
     this.player = new Player({
       draw: (frame, hurried) => this.#draw(frame, hurried),
       move: (progress) => this.stage.move(progress),
       update: () => {
+        // Listeners may show or hide buttons, which changes the scrubber's width.
+        for (const listener of this.#listeners) listener();
         this.#timeline.update();
-        onUpdate();
       },
     });
     this.#timeline = new Timeline(this.player);
     bindKeys(this.player);
+  }
+
+  /** @param {() => void} listener called when the beat or the playing changes */
+  onBeat(listener) {
+    this.#listeners.push(listener);
   }
 
   /**

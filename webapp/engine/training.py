@@ -25,10 +25,14 @@ class SGD:
     clip: float | None = None
     steps: int = 0
 
+    def scale(self, gradients: Gradients) -> float:
+        """What clipping multiplies the gradients by."""
+        return self.clip / max(norm(gradients), self.clip) if self.clip else 1.0
+
     def update(self, network: Network, gradients: Gradients) -> None:
         """Change the network's arrays in place. Rows of words that were not read stay put."""
         self.steps += 1
-        scale = self.clip / max(norm(gradients), self.clip) if self.clip else 1.0
+        scale = self.scale(gradients)
         for number, (layer, by_key) in enumerate(zip(network.layers, gradients, strict=True)):
             for key, (values, used) in by_key.items():
                 rows = slice(None) if used is None else used

@@ -3,6 +3,7 @@
 - `1.U.0.2.1:0.5` sets the weight at that address.
 - `1.U.0.0.0:1 2;3 4` sets a block of weights whose top left corner is there.
 - `2.activation:relu` sets a layer's activation.
+- Several of these joined by `|` are one edit, and are undone together.
 """
 
 from dataclasses import replace
@@ -22,11 +23,9 @@ def edited(model: Model, edits: list[str], *, cut: bool = False) -> Model:
     """A copy of the model with the edits made in order. `cut` zeroes the feedback weights."""
     if not edits and not cut:
         return model
-    layers = [
-        replace(layer, arrays={key: array.copy() for key, array in layer.arrays.items()})
-        for layer in model.network.layers
-    ]
-    for edit in edits:
+    model = copied(model)
+    layers = model.network.layers
+    for edit in "|".join(edits).split("|") if edits else []:
         place, _, setting = edit.partition(":")
         if place.endswith(".activation"):
             _set_activation(layers, place.removesuffix(".activation"), setting)
@@ -35,6 +34,15 @@ def edited(model: Model, edits: list[str], *, cut: bool = False) -> Model:
     for layer in layers:
         if cut and isinstance(layer, Cell):
             layer.arrays["U"][:] = 0.0
+    return model
+
+
+def copied(model: Model) -> Model:
+    """The same model with weights of its own, which are safe to change."""
+    layers = [
+        replace(layer, arrays={key: array.copy() for key, array in layer.arrays.items()})
+        for layer in model.network.layers
+    ]
     return replace(model, network=Network(layers))
 
 

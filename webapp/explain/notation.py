@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from webapp.engine.layers import Cell, Dense, Embedding
 from webapp.engine.network import Network
 from webapp.engine.values import Value, Weight
+from webapp.explain.derivatives import Derived, source_of
 from webapp.explain.request import NotationName
 
 
@@ -23,6 +24,7 @@ class Style:
     columns: bool = True
     # W is printed in × out, so W·x needs a transpose.
     transposes: bool = False
+    gradient: str = "∂L/∂"
 
 
 STYLES: dict[NotationName, Style] = {
@@ -38,6 +40,7 @@ STYLES: dict[NotationName, Style] = {
         "A",
         "a",
         {"W": "W_{ax}", "U": "W_{aa}", "b": "b_{a}", "V": "W_{ya}"},
+        gradient="d",
     ),
 }
 FUNCTIONS = {"linear": "", "sigmoid": "σ", "tanh": "tanh", "relu": "ReLU", "softmax": "softmax"}
@@ -54,6 +57,8 @@ class Notation:
 
     def symbol(self, value: Value) -> str:
         """The value's symbol, such as `o_{3}`."""
+        if isinstance(value, Derived):
+            return self._derived(value)
         if value.layer == 0:
             return self._input(value)
         if value.layer > len(self.network.layers):
@@ -71,9 +76,26 @@ class Notation:
 
     def applied(self, W: str) -> str:
         """A weight matrix as it stands in a product."""
-        if not self.style.transposes:
-            return W
-        return f"{W[:-1]}⊤}}" if "^" in W else f"{W}^{{⊤}}"
+        return self.turned(W) if self.style.transposes else W
+
+    def turned(self, symbol: str) -> str:
+        """A symbol transposed."""
+        return f"{symbol[:-1]}⊤}}" if "^" in symbol else f"{symbol}^{{⊤}}"
+
+    def _derived(self, value: Derived) -> str:
+        source = value.source
+        if value.letter == "g":
+            function = FUNCTIONS[source.op.name] or "g"
+            return rf"\text{{{function}}}′({self.symbol(source.inputs[0])})"
+        if value.letter == "s":
+            return rf"\text{{step {value.step}’s share}}"
+        if value.letter[0] == "p":
+            return rf"\text{{from }}{self.symbol(source_of(value.inputs[0]))}"
+        if value.letter != "d":
+            return value.letter
+        if isinstance(source, Weight) and value.step > 1:
+            return rf"{self.style.gradient}{self.symbol(source)}\text{{ from step {value.step} on}}"
+        return self.style.gradient + self.symbol(source)
 
     def _timed(self, base: str, step: int) -> str:
         return base + self.style.in_time % step if self.network.cell else base

@@ -81,6 +81,8 @@ class Picture(msgspec.Struct):
     window: Point = (0, 0)
     # Whether the room holds only one of two views.
     one_view: bool = False
+    # Whether pulses travel from the end of each wire to its start.
+    backward: bool = False
 
 
 class Canvas:

@@ -6,9 +6,11 @@ from webapp.engine.layers import Embedding
 from webapp.errors import Refusal
 from webapp.explain.address import Address
 from webapp.explain.cells import VIEWS
+from webapp.explain.derivatives import Derivatives
 from webapp.explain.edits import edited
 from webapp.explain.notation import STYLES, Notation
 from webapp.explain.request import Recipe
+from webapp.explain.script.backward import backward_beats
 from webapp.explain.script.forward import forward_beats
 from webapp.explain.story import Story
 from webapp.models.catalogue import Choice, choose
@@ -39,6 +41,7 @@ def tell(recipe: Recipe, model: Model) -> Story:
     targets = _targets(reading, recipe.target)
     symbols = VIEWS[network.cell.kind].symbols if network.cell else {}
     story = Story(
+        recipe,
         reading,
         Notation(STYLES[recipe.notation], network, symbols),
         targets,
@@ -46,6 +49,10 @@ def tell(recipe: Recipe, model: Model) -> Story:
         [Address.parse(text) for text in recipe.pinned],
     )
     story.beats = list(forward_beats(story))
+    if recipe.backward and story.loss:
+        story.gradients = reading.gradients(story.loss)
+        story.derivatives = Derivatives(reading.run)
+        story.beats += backward_beats(story)
     return story
 
 

@@ -26,6 +26,10 @@ class Recipe(msgspec.Struct, kw_only=True):
     edits: Annotated[list[str], Meta(max_length=2000)] = []
     cut: bool = False
     target: list[Count] = []
+    backward: bool = False
+    # The step that “Update weights” takes. A clip of 0 is no clipping.
+    rate: Annotated[float, Meta(gt=0, le=1000)] = 0.01
+    clip: Annotated[float, Meta(ge=0, le=1e6)] = 0
     notation: NotationName = "rows"
     # Addresses whose units are drawn as circles in a layer too large to draw whole.
     pinned: Annotated[list[str], Meta(max_length=32)] = []

@@ -6,6 +6,8 @@ from functools import cached_property
 from webapp.engine.values import Value, Weight
 from webapp.errors import Refusal
 from webapp.explain.address import Address
+from webapp.explain.derivatives import source_of
+from webapp.explain.story import Story
 from webapp.explain.terms import Number, Term, summed, terms
 
 
@@ -16,9 +18,9 @@ class Selection:
     number: Number
 
     @classmethod
-    def find(cls, values: dict[tuple[int, str, int], Value], at: Address) -> "Selection":
+    def find(cls, story: Story, at: Address) -> "Selection":
         """Look an address up among a story's values."""
-        value = values.get((at.layer, at.name, at.step))
+        value = story.find(at.layer, at.name, at.step)
         rows, columns = value.matrix().shape if value else (0, 0)
         if value is None or at.row >= rows or at.column >= columns:
             raise Refusal("The selected number is not part of this run. Pick another.")
@@ -48,6 +50,11 @@ class Selection:
         """Whether the wire from unit i to unit j of x·W is part of the sum, or is the weight."""
         if self.is_weight:
             return self.number == (product.inputs[1], i, j)
+        W = product.inputs[1]
+        if source_of(self.number.value) is W:
+            return self.number[1:] == (i, j) and product.step >= self.number.value.step
+        if self.number.value is not source_of(self.number.value):
+            return source_of(self.number.value) is product.inputs[0] and i == self.number.column
         return j == self.number.column and product in self._products
 
     def lights_bias(self, total: Value) -> bool:

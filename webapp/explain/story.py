@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
+from webapp.explain.derivatives import Derived
 from webapp.explain.prominence import ranking
 from webapp.explain.typeset import plain
 
@@ -13,13 +17,17 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
     from webapp.engine.layers import Layer
+    from webapp.engine.training import Gradients
     from webapp.engine.values import Value
     from webapp.explain.address import Address
+    from webapp.explain.derivatives import Derivatives
     from webapp.explain.notation import Notation
-    from webapp.explain.request import Room
+    from webapp.explain.request import Recipe, Room
     from webapp.explain.selection import Selection
     from webapp.reading import Reading
     from webapp.text.words import Token
+
+_DERIVED = re.compile(r"([dgs]|p\d)(.+)")
 
 
 class Phase(NamedTuple):
@@ -29,6 +37,8 @@ class Phase(NamedTuple):
     caption: Callable[[Moment], str]
     working: Callable[[Moment], str]
     computes: tuple[str, ...] = ()
+    # Going backward: the products along whose wires gradients travel.
+    flows: tuple[str, ...] = ()
 
 
 class Beat(NamedTuple):
@@ -40,18 +50,23 @@ class Beat(NamedTuple):
     layer: int = 0
     step: int = 0
     values: tuple[Value, ...] = ()
+    backward: bool = False
+    flows: tuple[Value, ...] = ()
 
 
 @dataclass
 class Story:
     """A reading with all that is needed to tell it."""
 
+    recipe: Recipe
     reading: Reading
     notation: Notation
     targets: list[int]
     loss: Value | None
     pinned: list[Address]
     beats: list[Beat] = field(default_factory=list)
+    gradients: Gradients | None = None
+    derivatives: Derivatives | None = None
     _rankings: dict[int, list[int]] = field(default_factory=dict)
 
     @property
@@ -85,6 +100,36 @@ class Story:
         run = self.reading.run
         weights = [weight for layer in run.weights for weight in layer.values()]
         return {(v.layer, v.name, v.step): v for v in run.tape.values + weights}
+
+    def find(self, layer: int, name: str, step: int) -> Value | None:
+        """A value of either pass, if there is one at this address."""
+        if (value := self.values.get((layer, name, step))) or not self.derivatives:
+            return value
+        if not (match := _DERIVED.fullmatch(name)):
+            return None
+        source = self.values.get((layer, match[2], step))
+        if source is None and match[2][0] in "WUb":
+            source = self.values.get((layer, match[2], 0))
+        return source and self.derivatives.find(match[1], source, step)
+
+    def get(self, layer: int, name: str, step: int) -> Value:
+        """A value that is sure to exist."""
+        if (value := self.find(layer, name, step)) is None:
+            raise KeyError((layer, name, step))
+        return value
+
+    def gradient(self, value: Value) -> list[Value]:
+        """The value's gradient, if a beat shows it."""
+        found = self.find(value.layer, f"d{value.name}", value.step)
+        return [found] if found in self.born and found.name == f"d{value.name}" else []
+
+    @cached_property
+    def gradient_scale(self) -> float:
+        """The largest gradient at any neuron, against which all are coloured."""
+        run = self.reading.run
+        neurons = run.states + [value for value in run.tape.values if not value.step]
+        grads = [value.grad for value in neurons if value.grad is not None and value.name != "L"]
+        return float(np.abs(np.concatenate(grads, axis=None)).max()) or 1.0
 
     @cached_property
     def born(self) -> dict[Value, int]:
@@ -125,13 +170,13 @@ class Story:
         """The layer and unit of each pinned number, latest first. A weight pins both its ends."""
         for at in reversed(self.pinned):
             yield at.layer, at.column
-            if at.name[0] in "WU":
-                yield at.layer - (at.name[0] == "W"), at.row
+            if (kind := at.name.lstrip("ds")[:1]) in ("W", "U"):
+                yield at.layer - (kind == "W"), at.row
 
     @cached_property
     def example(self) -> int:
         """Which of several examples the stage shows: the one last picked."""
-        rows = (at.row for at in reversed(self.pinned) if at.name[0] not in "WUbL")
+        rows = (at.row for at in reversed(self.pinned) if at.name.lstrip("ds")[:1] not in "WUbL")
         return min(next(rows, 0), len(self.reading.run.order) - 1)
 
 
@@ -156,6 +201,13 @@ class Moment:
         story, value = self.story, self.selection.number.value
         if value in story.born:
             return story.beats[story.born[value]]
+        if isinstance(value, Derived):
+            here = (
+                b
+                for b in story.beats
+                if b.backward and (b.layer, b.step) == (value.layer, value.step)
+            )
+            return next(here, self.beat)
         if self.selection.is_weight and (value.layer > story.loop or self.beat.step):
             return self.beat._replace(
                 layer=max(value.layer, story.loop),
@@ -183,7 +235,7 @@ class Moment:
         """A signal of this beat's layer and step (or `back` steps ago), or one of its weights."""
         layer = self.beat.layer
         weight = self.story.reading.run.weights[layer - 1].get(name)
-        return weight or self.story.values[layer, name, self.beat.step - back]
+        return weight or self.story.get(layer, name, self.beat.step - back)
 
     def known(self, value: Value) -> bool:
         """Whether the value has been computed by the end of this beat."""
@@ -196,6 +248,10 @@ class Moment:
     def symbol(self, value: Value) -> str:
         """The value's symbol in TeX."""
         return self.story.notation.symbol(value)
+
+    def heading(self, value: Value) -> str:
+        """The symbol over a column of neurons, where a gradient has no room for its ∂L/."""
+        return self.symbol(value).removeprefix("∂L/")
 
     def name(self, value: Value | str) -> str:
         """The symbol of a value, or of one of this layer's by its name, for a caption."""

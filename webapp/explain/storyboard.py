@@ -42,6 +42,7 @@ class Outline(msgspec.Struct):
     seconds: list[float]
     chapters: list[Chapter]
     verdict_beat: int
+    loss: float | None
     # The state, a row per unit and a column per step, scaled to within ±1.
     overview: list[list[float]]
 
@@ -72,7 +73,7 @@ def storyboard(request: StoryboardRequest) -> Storyboard:
     selection = None
     if request.select:
         story.pinned.append(Address.parse(request.select))
-        selection = Selection.find(story.values, story.pinned[-1])
+        selection = Selection.find(story, story.pinned[-1])
     beats = dict.fromkeys(min(beat, len(story.beats) - 1) for beat in request.beats)
     return Storyboard(
         _outline(story, choice) if request.outline else None,
@@ -120,6 +121,7 @@ def _outline(story: Story, choice: Choice) -> Outline:
         inputs = [value.data for value in reading.run.tape.values if not value.layer]
         numbers = "; ".join(" ".join(f"{n:.12g}" for n in row) for row in np.concatenate(inputs))
     return Outline(
+        loss=story.loss.data.item() if story.loss else None,
         untrained=reading.model.untrained,
         numbers=numbers,
         model=choice.name,

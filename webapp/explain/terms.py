@@ -7,6 +7,7 @@ import numpy as np
 from webapp.engine.activations import ACTIVATIONS
 from webapp.engine.values import Value, Weight, Words
 from webapp.explain.address import address
+from webapp.explain.derivatives import Derived
 
 
 class Number(NamedTuple):
@@ -69,9 +70,47 @@ def terms(number: Number) -> list[Term]:
             return [Term((1.0,)), Term((-1.0, number.of(value.inputs[0])))]
         case "add":
             return [term for part in value.inputs for term in _as_terms(number.of(part))]
-    return [Term((number,))]
+    return _gradient_terms(number)
+
+
+def _gradient_terms(number: Number) -> list[Term]:
+    """The rules of `derivatives.py`, for one cell."""
+    value, row, column = number
+    first, last = value.inputs[0], value.inputs[-1]
+    examples, units = range(len(last.data)), range(last.data.shape[1])
+    match value.op.name:
+        case "error":
+            mean = (1 / len(examples),) if len(examples) > 1 else ()
+            return [Term((number.of(first), *mean)), Term((-1.0, number.of(last), *mean))]
+        case "back":
+            return [Term((Number(first, row, j), Number(last, column, j))) for j in units]
+        case "outer":
+            return [Term((Number(first, k, row), Number(last, k, column))) for k in examples]
+        case "rows":
+            return [Term((Number(last, k, column),)) for k in examples]
+        case "negate":
+            return [Term((-1.0, number.of(first)))]
+        case "unmix":
+            own = number.of(last)
+            others = [(-1.0, own, Number(last, row, j), Number(first, row, j)) for j in units]
+            return [Term((own, number.of(first))), *map(Term, others)]
+        case "running":
+            shares = [last]
+            while len(value.inputs) > 1:
+                value = value.inputs[0]
+                shares.append(value.inputs[-1])
+            return [term for share in shares[::-1] for term in terms(number.of(share))]
+    a = number.of(first)
+    slopes = {
+        "tanh": [Term((1.0,)), Term((-1.0, a, a))],
+        "sigmoid": [Term((a,)), Term((-1.0, a, a))],
+    }
+    return slopes.get(first.op.name, [Term((number.amount,))])
 
 
 def _as_terms(number: Number) -> list[Term]:
-    opens = number.value.op.name in ("matmul", "multiply", "add")
+    value = number.value
+    opens = value.op.name in ("matmul", "multiply", "add")
+    if isinstance(value, Derived):
+        opens = value.letter[0] == "p"
     return terms(number) if opens else [Term((number,))]

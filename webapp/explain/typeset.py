@@ -6,9 +6,16 @@ from functools import lru_cache
 from latex2mathml.converter import convert
 
 _SCRIPT = re.compile(r"([_^])\{([^{}]*)\}")
+_WORDS = re.compile(r"\\text\{([^{}]*)\}")
 _LOWERED = str.maketrans("0123456789aehiorxt", "₀₁₂₃₄₅₆₇₈₉ₐₑₕᵢₒᵣₓₜ")
 _RAISED = str.maketrans("0123456789()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾")
-_SPELLINGS = {"′": r"\text{′}", r"\ln": r"\text{ln}\,", r"\minus": r"\text{−}"}
+_SPELLINGS = {
+    "∂": r"\mathit{∂}",
+    "/": r"\text{/}",
+    "′": r"\text{′}",
+    r"\ln": r"\text{ln}\,",
+    r"\minus": r"\text{−}",
+}
 
 
 @lru_cache(maxsize=8192)
@@ -24,12 +31,14 @@ def mathml(tex: str) -> str:
 def label(tex: str) -> str:
     """For the stage, in the tags that Plotly reads."""
     return _SCRIPT.sub(
-        lambda m: "<{0}>{1}</{0}>".format("sub" if m[1] == "_" else "sup", m[2]), tex
+        lambda m: "<{0}>{1}</{0}>".format("sub" if m[1] == "_" else "sup", m[2]),
+        _WORDS.sub(r"\1", tex),
     )
 
 
 def plain(tex: str) -> str:
     """For captions, in Unicode."""
     return _SCRIPT.sub(
-        lambda m: m[2].translate(_LOWERED if m[1] == "_" else _RAISED if "(" in m[2] else {}), tex
+        lambda m: m[2].translate(_LOWERED if m[1] == "_" else _RAISED if "(" in m[2] else {}),
+        _WORDS.sub(r"\1", tex),
     )

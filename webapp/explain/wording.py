@@ -22,12 +22,22 @@ def number(value: float, decimals: int = 2) -> str:
     return text.replace("-", "−")
 
 
+def slight(value: float) -> str:
+    """A gradient in about five characters, with a digit of its own however small it is."""
+    if not value or abs(value) >= 0.095:
+        return number(value, 2 if value else 0)
+    if abs(value) >= 0.00095:
+        return f"{value:.3f}".replace("0.", ".").replace("-", "−")
+    return f"{value:.0e}".replace("e-0", "e-").replace("-", "−")
+
+
 def precise(value: float) -> str:
     """A number for sums that are checked by hand: three decimals, or two digits if it is tiny."""
     size = abs(value)
-    if size >= 1e6 or 0 < size < 0.0005:
+    if size >= 1e6 or 0 < size < 0.00995:
         mantissa, exponent = f"{value:.{1 if size < 1 else 3}e}".split("e")
         text = f"{mantissa}e{int(exponent)}"
+        text = f"{float(text):g}" if 0.00095 < size < 1 else text
     else:
         text = f"{value:z.3f}"
         text = text.rstrip("0").rstrip(".") if abs(value - float(text)) < 1e-12 else text

@@ -2,6 +2,7 @@
 
 from functools import cache
 from typing import Any
+from urllib.parse import urlencode
 
 from flask import Blueprint, render_template
 
@@ -25,6 +26,26 @@ EXAMPLES: dict[Page, list[str]] = {
         "The food is bad, not good",
         "Friendly staff and delicious pizza",
     ],
+}
+
+# With the/food at zero and no bias, the state rests where tanh is steepest, and W′ multiplies the
+# gradient by −1.6 at every step.
+_EXPLODING = {
+    "sentence": "food " + "the food " * 6 + "good",
+    "model": "lecture",
+    "edits": "1.W.0.0.0:0 0 0;0 0 0;0.2 0.2 0.2|1.U.0.0.0:-1.6 0 0;0 -1.6 0;0 0 -1.6"
+    "|1.b.0.0.0:0 0 0|2.W.0.0.0:2;-1;1|2.b.0.0.0:0",
+    "target": 1,
+    "rate": 0.1,
+}
+GRADIENT_EXAMPLES = {
+    "Vanishing gradient": {
+        "sentence": "good food" + " the food" * 6,
+        "model": "lecture",
+        "target": 0,
+    },
+    "Exploding gradient": _EXPLODING,
+    "Exploding, with clipping": _EXPLODING | {"clip": 1},
 }
 
 blueprint = Blueprint("pages", __name__)
@@ -58,6 +79,10 @@ def _network_page(page: Page) -> dict[str, Any]:
         "page": page,
         "sentence": OPENING,
         "examples": EXAMPLES[page],
+        "gradient_examples": [
+            (title, urlencode(state | {"backward": 1, "beat": 119}))
+            for title, state in GRADIENT_EXAMPLES.items()
+        ],
         "models": models,
         "first": first,
         "poster": svg(first.picture),

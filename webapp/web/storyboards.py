@@ -4,8 +4,10 @@ from flask import Blueprint, Response
 
 from webapp.explain.compare.sentences import Comparison, ComparisonRequest
 from webapp.explain.customise import Change, Settings
+from webapp.explain.recipes import model_of, tell
 from webapp.explain.request import Recipe, StoryboardRequest
 from webapp.explain.storyboard import Storyboard, storyboard
+from webapp.explain.update import Update, update
 from webapp.web.http import read, reply
 
 WIRE_TYPES = (
@@ -16,6 +18,7 @@ WIRE_TYPES = (
     Settings,
     StoryboardRequest,
     Storyboard,
+    Update,
 )
 
 blueprint = Blueprint("storyboards", __name__)
@@ -24,3 +27,10 @@ blueprint = Blueprint("storyboards", __name__)
 @blueprint.post("/api/storyboard")
 def draw() -> Response:
     return reply(storyboard(read(StoryboardRequest)))
+
+
+@blueprint.post("/api/update")
+def descend() -> Response:
+    recipe = read(Recipe)
+    recipe.backward = True
+    return reply(update(tell(recipe, model_of(recipe).model)))

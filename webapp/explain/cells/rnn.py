@@ -5,9 +5,11 @@ import numpy as np
 from webapp.engine.layers import Layer
 from webapp.engine.values import Words
 from webapp.explain.cells.view import CellCode, CellView
+from webapp.explain.script import gradients
 from webapp.explain.stage.columns import drawn_units
 from webapp.explain.story import Moment, Phase
 from webapp.explain.wording import ACTIVATION_NAMES, number, quote
+from webapp.explain.working.chain_rule import ChainRule
 from webapp.explain.working.equations import Equation
 
 
@@ -66,6 +68,27 @@ def _torch_options(layer: Layer) -> list[str] | None:
     return {"tanh": [], "relu": ['nonlinearity="relu"']}.get(layer.activation)
 
 
+def _word_share_caption(moment: Moment) -> str:
+    subject = quote(moment.word.word) if moment.word else "This input"
+    return (
+        f"There is only one {moment.name('W')}, so the steps’ shares add up. "
+        f"{subject} adds its own: input × gradient."
+    )
+
+
+def _memory_share_caption(moment: Moment) -> str:
+    before, U = moment.value("h", back=1), moment.name("U")
+    if not before.data.any():
+        return (
+            f"The memory {moment.name(before)} was all zeros, "
+            f"so this step adds nothing to the gradient of {U}."
+        )
+    return (
+        f"The one {U} gets a share from this step too: "
+        f"the cached memory {moment.name(before)} × the gradient."
+    )
+
+
 VIEW = CellView(
     phases=(
         Phase("word", _word_caption, Equation("h", ("z", "xW"), "xW"), ("xW",)),
@@ -80,4 +103,10 @@ VIEW = CellView(
         torch_class="RNN",
         torch_options=_torch_options,
     ),
+    backward=(
+        Phase("slope", gradients.slope_caption, ChainRule(), ("dz",)),
+        Phase("word share", _word_share_caption, ChainRule(), ("dW", "db"), ("xW",)),
+        Phase("memory share", _memory_share_caption, ChainRule(), ("dU",), ("hU",)),
+    ),
+    through_time=Phase("time", gradients.through_time_caption, ChainRule(), ("dh-",), ("hU",)),
 )

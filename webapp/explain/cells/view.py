@@ -43,3 +43,6 @@ class CellView(NamedTuple):
     phases: tuple[Phase, ...]
     symbols: dict[str, str]
     code: CellCode
+    # The beats of one step of the backward pass, then the one that leaves for the step before.
+    backward: tuple[Phase, ...]
+    through_time: Phase

@@ -116,13 +116,19 @@ def _label_chooser(moment: Moment, example: int) -> str:
     )
 
 
+def label_choosers(moment: Moment) -> Piece:
+    """Controls for the true label of each example."""
+    examples = range(min(len(moment.story.targets), 6))
+    choosers = "".join(_label_chooser(moment, k) for k in examples)
+    return term(
+        "", Piece(f'<div class="switch">{choosers}</div>', 190), "the true label: change it"
+    )
+
+
 def _loss(moment: Moment) -> str:
     story, loss = moment.story, moment.place.values[0]
     _, p, y = loss.inputs
-    choosers = "".join(_label_chooser(moment, k) for k in range(min(len(story.targets), 6)))
-    pieces = [
-        term("", Piece(f'<div class="switch">{choosers}</div>', 190), "the true label: change it")
-    ]
+    pieces = [label_choosers(moment)]
     lone = p.op.name == "sigmoid"
     if len(story.targets) > 1:
         inside = r"(y\ln ŷ + (1-y)\ln(1-ŷ))" if lone else r"\ln ŷ_{y}"

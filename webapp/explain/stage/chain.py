@@ -36,7 +36,9 @@ def _window(
     left, right = span
     shown = max(1, min(links, int((right - left) / pitches[0])))
     pitch = min((right - left) / shown, pitches[1])
-    first = max(0, min(now - shown + shown // 3, links - shown))
+    # Leave room in the direction of travel.
+    ahead = shown // 2 if painter.moment.beat.backward else shown // 3
+    first = max(0, min(now - shown + ahead, links - shown))
     painter.group = GLIDES
     painter.picture.offset = round(first * pitch)
     return Window(first, first + shown, (left + right - shown * pitch) / 2, pitch)
@@ -48,7 +50,7 @@ def draw_unrolled(painter: Painter, left: float, right: float) -> None:
     beat, steps, height = moment.place, story.steps, moment.room.height
     links = steps + len(story.layers) - story.loop
     now = min(links, beat.step or (beat.layer and steps + beat.layer - story.loop))
-    span = (left + 27, right - verdict_room(story))
+    span = (left + 30, right - verdict_room(story))
     window = _window(painter, links, now, span, (NARROWEST_STEP, WIDEST_STEP))
     painter.picture.window = (left, right)
     band = (52, height - 80)
@@ -66,8 +68,8 @@ def draw_unrolled(painter: Painter, left: float, right: float) -> None:
             _dense(painter, layer, None if leading else before, here, split=False)
         else:
             signal = story.signal(story.loop, link)
-            painter.maths((x, SYMBOL_Y), moment.symbol(signal), "now" if link == now else "ink")
-            painter.neurons(signal, here, ring=painter.here(signal) and link > 0)
+            shown = painter.changing([signal], here, ring=painter.here(signal) and link > 0)
+            painter.maths((x, SYMBOL_Y), moment.heading(shown), "now" if link == now else "ink")
             if not leading:
                 draw_step(painter, link, before, here)
         before = here
@@ -90,6 +92,9 @@ def draw_unrolled(painter: Painter, left: float, right: float) -> None:
 def _titles(painter: Painter, title: str, widest: Column, span: tuple[float, float]) -> None:
     left, right = span
     roomy = right - left > 760
+    if painter.moment.beat.backward:
+        sign = painter.story.notation.style.gradient[0]
+        title = f"Backward: {sign} marks the loss’s gradient for a value"
     if widest.rest:
         drawn = f"{len(widest.ys)} of {len(widest.ys) + len(widest.rest)} units"
         note = f"{drawn} drawn large; click a small cell to bring it forward" if roomy else drawn
@@ -180,21 +185,21 @@ def _dense(
     product = z.inputs[0] if z else a
     ring, entry = painter.here(a), here
     symbol_y = max(SYMBOL_Y, min(here.ys.values()) - here.radius - 18)
-    shown = a
     if z and split:
         radius = min(here.radius - 1, 22)
         entry = here._replace(x=here.x - here.radius - radius - 9, radius=radius)
-        painter.neurons(z, entry, ring=moment.fresh(z), square=True)
-        painter.neurons(a, here, ring=moment.fresh(a))
-        painter.maths((entry.x, symbol_y), moment.symbol(z), "now" if moment.fresh(z) else "ink")
+        inner = painter.changing(
+            [z], entry, ring=any(map(moment.fresh, [z, *story.gradient(z)])), square=True
+        )
+        shown = painter.changing([a], here, ring=moment.fresh(a))
+        colour = "now" if moment.fresh(inner) else "ink"
+        painter.maths((entry.x, symbol_y), moment.heading(inner), colour)
         painter.activation(a, entry, here)
-    elif z:
-        painter.changing(z, a, here, ring=ring)
-        picked = moment.selection and moment.selection.number.value
-        shown = z if picked is z or (moment.known(z) and not moment.known(a)) else a
     else:
-        painter.neurons(a, here, ring=ring)
-    painter.maths((here.x, symbol_y), moment.symbol(shown), "now" if moment.fresh(shown) else "ink")
+        shown = painter.changing([z, a] if z else [a], here, ring=ring)
+        shown = shown if moment.known(shown) else a
+    symbol = moment.heading(shown)
+    painter.maths((here.x, symbol_y), symbol, "now" if moment.fresh(shown) else "ink")
     if before:
         painter.wires(product, before.edge(1), entry.edge(-1))
         middle = (before.x + before.radius + entry.x - entry.radius) / 2
@@ -202,4 +207,4 @@ def _dense(
             (middle, SYMBOL_Y + 4), moment.symbol(product.inputs[1]), painter.colour(product)
         )
         if z and (not split or entry.x - before.x > 150):
-            painter.biases(z, entry, -1 if split else 1)
+            painter.biases(z, entry, -1 if split or a.op.name == "softmax" else 1)

@@ -36,7 +36,7 @@ def draw_folded(painter: Painter, left: float, right: float) -> None:
     reach = min(cells.x - inputs.x - inputs.radius, (end - cells.x) / max(1, after * 0.7) - 24)
     _loops(painter, memory, cells, reach - cells.radius - 8)
     state = story.signal(loop, step)
-    painter.changing(story.signal(loop, step - 1), state, cells, ring=painter.here(state))
+    painter.changing([story.signal(loop, step - 1), state], cells, ring=painter.here(state))
     if moment.selection and moment.selection.is_weight:
         painter.biases(story.values[loop, "z", step], cells)
     foot = height - 14
@@ -57,14 +57,17 @@ def draw_folded(painter: Painter, left: float, right: float) -> None:
     for layer, (before, here) in enumerate(pairwise(columns), loop + 1):
         z, a = story.values[layer, "z", 0], story.signal(layer)
         painter.wires(z.inputs[0], before.edge(1), here.edge(-1))
-        painter.changing(z, a, here._replace(rest=[]) if pitch < 58 else here, ring=painter.here(a))
+        shown = painter.changing(
+            [z, a], here._replace(rest=[]) if pitch < 58 else here, ring=painter.here(a)
+        )
         if pitch > 40:
             weight = moment.symbol(z.inputs[0].inputs[1])
             painter.maths(((before.x + here.x) / 2 + 6, foot), weight, painter.colour(z))
         if a is story.reading.run.output:
             top = max(34, min(here.ys.values()) - here.radius - 17)
             painter.maths(
-                (here.x, top), moment.symbol(z if moment.known(z) and not moment.known(a) else a)
+                (here.x, top),
+                moment.heading(shown if moment.known(shown) else a),
             )
 
 

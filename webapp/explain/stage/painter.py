@@ -8,11 +8,12 @@ import numpy as np
 
 from webapp.engine.values import Value
 from webapp.explain.address import address, prefix
+from webapp.explain.derivatives import Derived, is_matrix
 from webapp.explain.palette import heat, tone
 from webapp.explain.picture import ARRIVES, Canvas, Dot, Face, Picture, Point, Wire, box
 from webapp.explain.stage.columns import Column
 from webapp.explain.story import Moment
-from webapp.explain.wording import decimals_for, number, text_width
+from webapp.explain.wording import decimals_for, number, slight, text_width
 
 Curve = tuple[float, float, float, float, float, float, float, float]
 Route = Callable[[Point, Point], Curve]
@@ -46,7 +47,7 @@ class Painter(Canvas):
 
     def colour(self, value: Value) -> str:
         """The colour for a symbol: the accent while the value is being computed."""
-        return "now" if self.moment.fresh(value) else "muted"
+        return "now" if self.moment.fresh(value) or value in self.moment.beat.flows else "muted"
 
     def title(self, text: str, left: float, right: float) -> None:
         """A view's name, clear of the button that switches views."""
@@ -70,6 +71,8 @@ class Painter(Canvas):
         if small:
             stroke = "hair" if known and size > 6 else "page"
         width = 2.5 if ring and not small else 1.0 if square else 1.3
+        if isinstance(value, Derived) and not small:
+            stroke = "now"
         stroke = "hair" if faded and not small else stroke
         where = address(value, example, unit)
         dots = self.picture.dots
@@ -79,11 +82,14 @@ class Painter(Canvas):
         if not known:
             return
         amount = float(value.matrix()[example, unit])
-        fill = (heat if small else tone)(max(-0.2, min(amount, 0.2)) if faded else amount)
+        gradient = isinstance(value, Derived)
+        share = amount / self.story.gradient_scale if gradient else amount
+        fill = (heat if small else tone)(max(-0.2, min(share, 0.2)) if faded else share)
         dots.append(Dot(x, y, size, square, fill, stroke, width, where, self.group | group))
         written = number(amount, decimals_for([amount]) if value.layer == 0 else 2)
+        written = slight(amount) if gradient else written
         if not small and text_width(written, 13) <= size + 1:
-            font = 13 if size < 44 else 15 if size < 56 else 18
+            font = 13 if size < 44 or len(written) > 5 else 15 if size < 56 else 18
             face: Face = "bold" if size >= 39 and not faded else "plain"
             self.text(at, written, font, "muted" if faded else "ink", face=face, group=group)
 
@@ -100,22 +106,29 @@ class Painter(Canvas):
             for unit, at in zip(column.rest, centres, strict=True):
                 self.cell(value, unit, at, round(size, 1), square=True)
 
-    def changing(self, before: Value, after: Value, column: Column, *, ring: bool) -> None:
-        """Neurons that hold one value until another takes its place."""
-        picked = self.moment.selection
-        if not self.moment.known(after) or (picked and picked.number.value is before):
-            self.neurons(before, column, ring=ring)
-            return
-        if self.moment.fresh(after):
-            self.neurons(before, column, ring=ring)
+    def changing(
+        self, values: list[Value], column: Column, *, ring: bool, square: bool = False
+    ) -> Value:
+        """Neurons that hold each of some values in turn, gradients last. Returns the one held."""
+        moment = self.moment
+        if moment.beat.backward:
+            values = [*values, *(d for v in values[::-1] for d in self.story.gradient(v))]
+        held = [value for value in values if moment.known(value)] or values[:1]
+        if moment.selection:
+            wanted = {value for value, _ in moment.selection.numbers}
+            picked = [value for value in held if value is moment.selection.number.value]
+            held = picked or [value for value in held if value in wanted] or held
+        if replaces := moment.fresh(held[-1]) and len(held) > 1:
+            self.neurons(held[-2], column, ring=ring, square=square)
         start = len(self.picture.dots)
-        self.neurons(after, column, ring=ring)
-        if self.moment.fresh(after):
+        self.neurons(held[-1], column, ring=ring, square=square)
+        if replaces:
             self.picture.dots[start:] = [d for d in self.picture.dots[start:] if d.group & ARRIVES]
+        return held[-1]
 
     def emphasis(self, product: Value) -> Emphasis:
         """How much the wires that make a product stand out."""
-        if self.moment.fresh(product):
+        if self.moment.fresh(product) or product in self.moment.beat.flows:
             return "now"
         if not self.moment.known(product):
             return "later"
@@ -129,22 +142,33 @@ class Painter(Canvas):
         route: Route = across,
     ) -> None:
         """The wires of x·W. While it is computed, each carries a pulse of weight × signal."""
-        x, W = product.inputs
+        W = product.inputs[1]
         emphasis = self.emphasis(product)
-        recap = emphasis == "near" and bool(product.step)
-        signals = x.matrix()[self.story.example] if emphasis == "now" or recap else None
+        recap = emphasis == "near" and bool(product.step) and not self.moment.beat.backward
+        carried = self._carried(product) if emphasis == "now" or recap else None
         opacity, name = OPACITY[emphasis], prefix(W)
         add = self.picture.wires.append
         for i, j, weight, share in _weights(W, list(sources), list(targets)):
-            signal = 0.0 if signals is None else float(signals[i])
-            strength = opacity if signals is None or signal else OPACITY["idle"]
+            pulse = 0.0 if carried is None else carried(i, j, weight)
+            strength = opacity if carried is None or pulse else OPACITY["idle"]
             colour = "pos" if weight > 0 else "neg" if weight < 0 else "line"
             width = 1.0 if share < 0.3 else 1.8 if share < 0.65 else 2.8
             if picked := self.moment.selection:
                 lit = picked.lights_wire(product, i, j)
                 strength, width = (1.0, width + 1 + picked.is_weight) if lit else (FADED, width)
             curve, where = route(sources[i], targets[j]), f"{name}.{i}.{j}"
-            add(Wire(curve, colour, width, strength, weight * signal, recap, where, self.group))
+            add(Wire(curve, colour, width, strength, pulse, recap, where, self.group))
+
+    def _carried(self, product: Value) -> Callable[[int, int, float], float]:
+        """What the wire from i to j carries, given its weight."""
+        beat, example = self.moment.beat, self.story.example
+        signals = product.inputs[0].matrix()[example]
+        if product.grad is None or not beat.backward:
+            return lambda i, _, weight: weight * float(signals[i])
+        grads = product.grad[example].tolist()
+        if is_matrix(beat.values[0]):
+            return lambda i, j, _: float(signals[i]) * grads[j]
+        return lambda _, j, weight: weight * grads[j]
 
     def biases(self, total: Value, column: Column, side: int = 1) -> None:
         """While a sum is computed, each neuron's bias on a tag, with a wire of its own."""
@@ -169,16 +193,20 @@ class Painter(Canvas):
 
     def activation(self, a: Value, boxes: Column, circles: Column) -> None:
         """The short wire that takes each Z to its A."""
-        z, fresh = a.inputs[0], self.moment.fresh(a)
+        z = a.inputs[0]
+        going = [z] if self.moment.fresh(a) else filter(self.moment.fresh, self.story.gradient(z))
+        carried = next(iter(going), None)
         for unit, y in boxes.ys.items():
             curve = across((boxes.x, y), (circles.x, y))
-            pulse = float(z.data[self.story.example, unit]) if fresh else 0.0
+            pulse = float(carried.data[self.story.example, unit]) if carried else 0.0
             self.picture.wires.append(Wire(curve, "line", 1.8, 0.95, pulse, False, "", self.group))
 
     def finish(self) -> Picture:
         """Turn the signals that wires carry into the diameters of their pulses."""
         carrying = [wire for wire in self.picture.wires if wire.pulse]
-        largest = max([1.0, *(abs(wire.pulse) for wire in carrying)])
+        self.picture.backward = self.moment.beat.backward
+        floor = self.story.gradient_scale / 4 if self.picture.backward else 1.0
+        largest = max([floor, *(abs(wire.pulse) for wire in carrying)])
         for wire in carrying:
             size = 4.5 + 11 * math.sqrt(abs(wire.pulse) / largest)
             wire.pulse = round(math.copysign(size, wire.pulse), 1)

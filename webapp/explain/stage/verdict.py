@@ -13,7 +13,7 @@ BARS = 118
 
 def verdict_room(story: Story) -> float:
     """The room wanted to the right of the output neurons' centres."""
-    return BARS + 36 if story.reading.run.output.op.name == "softmax" else GAUGE / 2 + 16
+    return BARS + 44 if story.reading.run.output.op.name == "softmax" else GAUGE / 2 + 16
 
 
 def draw_verdict(painter: Painter, output: Column, right: float, y: float) -> None:
@@ -32,7 +32,7 @@ def draw_verdict(painter: Painter, output: Column, right: float, y: float) -> No
         for unit, at in output.ys.items():
             name = reading.model.class_name(unit)
             painter.text((left, at - 8), name, 14, "ink", anchor="start", room=right - left - 2)
-            painter.path(box(left, at + 4, BARS, 9), "wash")
+            painter.path(box(left, at + 4, BARS, 9), "hair")
             if known:
                 painter.path(box(left, at + 4, max(2, BARS * p[unit]), 9), "pos", group=group)
         x, y = x + BARS / 2, min(max(y - 22, output.strip_top - 8), moment.room.height - 60)

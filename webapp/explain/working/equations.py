@@ -7,13 +7,17 @@ from functools import reduce
 import numpy as np
 
 from webapp.engine.values import Array, Value
+from webapp.explain.derivatives import is_matrix
 from webapp.explain.notation import FUNCTIONS
 from webapp.explain.story import Moment
 from webapp.explain.wording import number, parse
 from webapp.explain.working.grids import NUMBERED_COLUMNS, grid, shown_columns, written
 from webapp.explain.working.pieces import DIVIDER, Piece, formula, room, row, sign, span
 
-_INFIX = {"add": "+", "multiply": "⊙", "matmul": "·"}
+_PRODUCTS = {"multiply": "⊙", "matmul": "·", "back": "·", "outer": "·"}
+_INFIX = {"add": "+", "running": "+", "error": "−", **_PRODUCTS}
+_PREFIX = {"complement": "1 −", "negate": "−", "rows": "Σ"}
+_BY_HAND = {"add": np.add, "multiply": np.multiply, "matmul": np.matmul}
 WRAPS_BELOW = 600
 
 
@@ -79,27 +83,33 @@ def equation(
 ) -> list[Piece]:
     """`left = expression`, with the operands of `focus` marked as being used now."""
 
+    style = moment.story.notation.style
+
     def operand(value: Value, user: Value) -> list[Piece]:
+        op = user.op.name
         if value in opened:
-            inner = expression(value)
-            bracket = user.op.name in ("multiply", "matmul") and value.op.name in (
-                "add",
-                "complement",
-            )
-            return [sign("("), *inner, sign(")")] if bracket else inner
-        now = user is focus and user.op.name == "matmul" and user is not left
-        return [grid(moment, value, most, now=now, applied=user.op.name == "matmul")]
+            bracket = op in _PRODUCTS and value.op.name in ("add", "complement", "negate")
+            return [sign("("), *expression(value), sign(")")] if bracket else expression(value)
+        now = user is focus and op == "matmul" and user is not left
+        turned = op == "back" and is_matrix(value) and not style.transposes
+        turned |= op == "outer" and value is user.inputs[style.transposes]
+        return [grid(moment, value, most, now=now, applied=op == "matmul", turned=turned)]
 
     def expression(value: Value) -> list[Piece]:
         op = value.op.name
         parts = [operand(part, value) for part in value.inputs]
-        if op == "complement":
-            return [sign("1 −"), *parts[0]]
-        if op not in _INFIX:
+        if op in _PREFIX:
+            return [sign(_PREFIX[op]), *parts[0]]
+        if op == "unmix":
+            return [sign("softmax′("), *parts[1], sign(") ·"), *parts[0]]
+        if op in FUNCTIONS:
             return [sign(f"{FUNCTIONS[op]}("), *parts[0], sign(")")] if FUNCTIONS[op] else parts[0]
-        if op == "matmul" and moment.story.notation.style.columns:
+        if style.columns and (op in ("matmul", "back") or (op == "outer" and not style.transposes)):
             parts.reverse()
-        return [piece for part in parts for piece in (sign(_INFIX[op]), *part)][1:]
+        joined = [piece for part in parts for piece in (sign(_INFIX[op]), *part)][1:]
+        if op == "error" and len(value.data) > 1:
+            return [sign("("), *joined, sign(f") / {len(value.data)}")]
+        return joined
 
     return [grid(moment, left, most, now=moment.fresh(left)), sign("="), *expression(left)]
 
@@ -112,11 +122,10 @@ def _by_hand(value: Value, opened: set[Value]) -> Array | None:
             return None
         return np.array([[parse(text) for text in line] for line in written(value, block.tolist())])
     parts = [part for x in value.inputs if (part := _by_hand(x, opened)) is not None]
-    if len(parts) < len(value.inputs) or value.op.name not in _INFIX:
+    if len(parts) < len(value.inputs) or value.op.name not in _BY_HAND:
         return None
-    combine = {"add": np.add, "multiply": np.multiply, "matmul": np.matmul}[value.op.name]
     with np.errstate(all="ignore"):
-        return reduce(combine, parts)
+        return reduce(_BY_HAND[value.op.name], parts)
 
 
 def note(moment: Moment, value: Value, opened: set[Value], most: int) -> str:

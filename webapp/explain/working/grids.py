@@ -7,11 +7,12 @@ import numpy as np
 
 from webapp.engine.values import Array, Value, Weight, Words
 from webapp.explain.address import prefix
+from webapp.explain.derivatives import Derived, is_matrix, source_of
 from webapp.explain.palette import SHADES, tone
 from webapp.explain.stage.columns import drawn_units
 from webapp.explain.story import Moment
 from webapp.explain.terms import Number
-from webapp.explain.wording import decimals_for, fit, number, text_width
+from webapp.explain.wording import decimals_for, fit, number, slight, text_width
 from webapp.explain.working.pieces import Piece, term
 
 CELL, NARROW_CELL = 44, 26
@@ -21,34 +22,51 @@ LARGEST_HEATMAP = 64
 
 
 def grid(
-    moment: Moment, value: Value, most: int, *, now: bool = False, applied: bool = False
+    moment: Moment,
+    value: Value,
+    most: int,
+    *,
+    now: bool = False,
+    applied: bool = False,
+    turned: bool = False,
+    foot: str = "",
 ) -> Piece:
     """A value under its symbol and over its shape, with up to `most` numbers of a long vector.
 
     A weight that is `applied` stands in a product, where one notation transposes it.
+    A value that is `turned` is printed transposed.
     """
     notation = moment.story.notation
-    style, symbol = notation.style, moment.symbol(value)
-    data = value.matrix()
-    is_matrix = isinstance(value, Weight) and not value.name.startswith("b")
-    flip = style.columns and not (is_matrix and style.transposes)
+    symbol, data = moment.symbol(value), value.matrix()
+    flip = flipped(moment, value) != turned
     shape = _shape(data, flip=flip)
-    if is_matrix:
+    if is_matrix(value):
         body = _matrix(moment, value, most, flip=flip)
-        if applied and style.transposes:
+        if applied and notation.style.transposes:
             symbol, shape = notation.applied(symbol), f"{shape}, transposed"
     else:
         body = _signal(moment, value, data, most, flip=flip)
-    return term(symbol, body, shape, now=now)
+    return term(notation.turned(symbol) if turned else symbol, body, foot or shape, now=now)
+
+
+def flipped(moment: Moment, value: Value) -> bool:
+    """Whether the notation prints a value's rows as columns."""
+    style = moment.story.notation.style
+    return style.columns and not (is_matrix(value) and style.transposes)
+
+
+def relabelled(like: Value, data: Array, symbol: str) -> Value:
+    """Numbers laid out like a value, under a symbol of their own. They lead to that value."""
+    shown = Derived(symbol, like, "given", tuple, lambda: data)
+    shown.name = like.name
+    return shown
 
 
 def neighbourhood(moment: Moment, number: Number) -> Piece:
     """A weight among its neighbours, as numbers however large its matrix is."""
     W, story = number.value, moment.story
     height, width = W.data.shape
-    style = story.notation.style
-    is_matrix = not W.name.startswith("b")
-    flip = style.columns and not (is_matrix and style.transposes)
+    flip = flipped(moment, W)
     across = 3 if moment.room.width < 1000 else 5
     rows = _around(number.row, height, across if flip else 4)
     columns = _around(number.column, width, 4 if flip else across)
@@ -100,6 +118,8 @@ def _signal(moment: Moment, value: Value, data: Array, most: int, *, flip: bool)
     numbers = _numbers(moment, value, (rows, columns), flip=flip, column_heads=heads, cut=cut)
     if whole or isinstance(value, Words) or len(data) > 1:
         return numbers
+    if isinstance(value, Derived):
+        data = data / _scale(data)
     strip = _heatmap(value, data[:, :LARGEST_HEATMAP] * known, flip=flip, size=(numbers.width, 11))
     return Piece(
         f'<div class="partial{" flip" * flip}">{strip.html}{numbers.html}</div>',
@@ -134,7 +154,7 @@ def _matrix(moment: Moment, W: Value, most: int, *, flip: bool) -> Piece:
 def _reads_words(moment: Moment, W: Value) -> bool:
     story = moment.story
     in_step = bool(moment.beat.step) or not story.loop
-    return W.layer == 1 and W.name.startswith("W") and bool(story.words) and in_step
+    return W.layer == 1 and source_of(W).name.startswith("W") and bool(story.words) and in_step
 
 
 def _scale(data: Array) -> float:
@@ -143,6 +163,8 @@ def _scale(data: Array) -> float:
 
 def written(value: Value, block: list[list[float]]) -> list[list[str]]:
     """Numbers as the working prints them: weights and inputs exactly if they are short."""
+    if isinstance(value, Derived):
+        return [[slight(n) for n in line] for line in block]
     exact = isinstance(value, Weight) or not value.inputs or isinstance(value.inputs[0], Words)
     decimals = decimals_for(n for line in block for n in line) if exact else 2
     if value.layer and value.name != "y":
@@ -163,7 +185,7 @@ def _numbers(
 ) -> Piece:
     rows, columns = places
     block = value.matrix().take(rows, axis=0).take(columns, axis=1)
-    scale, amounts = max(1.0, _scale(block)), block.tolist()
+    scale, amounts = max(not isinstance(value, Derived), _scale(block)), block.tolist()
     texts, name = written(value, amounts), prefix(value)
     known, fresh = moment.known(value), " fresh" * moment.fresh(value)
     picked = moment.selection.number if moment.selection else None

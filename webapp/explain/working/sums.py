@@ -6,8 +6,9 @@ from html import escape
 import numpy as np
 
 from webapp.engine.activations import ACTIVATIONS
-from webapp.engine.values import Value, Weight, Words
+from webapp.engine.values import Weight, Words
 from webapp.explain.charts import chart
+from webapp.explain.derivatives import Derived, is_bias, is_matrix
 from webapp.explain.notation import FUNCTIONS
 from webapp.explain.palette import tone
 from webapp.explain.selection import Selection
@@ -21,13 +22,11 @@ from webapp.explain.working.pieces import DIVIDER, Piece, room, row, sign, term
 CARD_WIDTH, LISTED_WIDTH, LISTED_ROWS = 132, 196, 7
 
 
-def is_bias(value: Value) -> bool:
-    return isinstance(value, Weight) and value.name.startswith("b")
-
-
 def describe(moment: Moment, number: Number) -> str:
     """A number in words: `unit 2 of o₃`."""
     name = moment.name(number.value)
+    if is_matrix(number.value):
+        return f"the weight from {number.row + 1} to {number.column + 1} in {name}"
     rows, columns = map(int, number.value.matrix().shape)
     example = f" for example {number.row + 1}" * (rows > 1)
     return (f"unit {number.column + 1} of {name}" if columns > 1 else name) + example
@@ -42,7 +41,7 @@ def sum_caption(moment: Moment, selection: Selection) -> str:
     number = selection.number
     value, amount = number.value, precise(number.amount)
     what = describe(moment, number)
-    what = what.replace("unit", "Unit", 1)
+    what = what.replace("unit", "Unit", 1).replace("the weight", "The cell", 1)
     if isinstance(value, Words):
         word = quote(_word_of(moment, number))
         if not value.step:
@@ -59,6 +58,13 @@ def sum_caption(moment: Moment, selection: Selection) -> str:
         role = {"x": "the input", "y": "the true label"}.get(value.name, "the first state")
         return f"{what} is {amount}. It is part of {role}: given, not computed."
     parts = count(len(selection.terms), "term")
+    if value.op.name == "running" and len(selection.terms) > 1:
+        return (
+            f"{what} is {amount}: one share from each of "
+            f"{count(len(selection.terms), 'step')}, added up."
+        )
+    if value.op.name == "slope":
+        return f"{what} is {amount}: the activation’s slope where the forward pass left it."
     if not selection.terms:
         return f"{what} is 0: an unknown word is all zeros, so it picks no weights."
     if value.op.name in ACTIVATIONS and value.op.name != "linear":
@@ -88,25 +94,36 @@ def _source(moment: Moment, addend: Term) -> str:
     if not numbers:
         return ""
     first = numbers[0]
+    if (
+        isinstance(numbers[-1].value, Derived)
+        and numbers[-1].value.step
+        and len(numbers) > 1
+        and is_matrix(moment.selection.number.value if moment.selection else first.value)
+    ):
+        return f"step {numbers[-1].value.step}"
     if isinstance(first.value, Words):
         return escape(quote(fit(_word_of(moment, first), 64, 13)[0]))
     if is_bias(first.value):
         return f"bias {mathml(moment.symbol(first.value))}"
-    if addend.product:
+    if addend.product or is_matrix(numbers[-1].value):
         return f"{mathml(moment.symbol(first.value))} #{first.column + 1}"
     return mathml("⋅".join(moment.symbol(number.value) for number in numbers))
 
 
 def addends(moment: Moment, terms: list[Term], width: float) -> Piece:
     """Terms as cards in a row if they fit, or else as a table that scrolls."""
-    cards = len(terms) * CARD_WIDTH <= width
+    factors = max(2, *(len(addend.factors) for addend in terms))
+    cards = len(terms) * CARD_WIDTH * factors / 2 <= width
     items = "".join(
         f'<div class="addend"><span class="source">{_source(moment, addend)}</span>'
         f'<span class="factors">{"×".join(_factor(moment, f) for f in addend.factors)}</span>'
         f'<b class="amount">{"+" * (addend.amount >= 0)}{precise(addend.amount)}</b></div>'
         for addend in terms
     )
-    html = f'<div class="addends {"cards" if cards else "listed"}">{items}</div>'
+    html = (
+        f'<div class="addends {"cards" if cards else "listed"}" '
+        f'style="--factors:{factors}">{items}</div>'
+    )
     return Piece(html, len(terms) * CARD_WIDTH if cards else width)
 
 

@@ -1,0 +1,104 @@
+"""The backward pass shows the engine's gradients, and an update is one step of gradient descent."""
+
+import math
+from urllib.parse import parse_qsl, urlencode
+
+import numpy as np
+import pytest
+
+from tests.frames import ROOMS, frames, random_recipe, story_of
+from tests.models import COUNTER
+from webapp.explain.derivatives import Derived
+from webapp.explain.influence import gradient_sizes, influence
+from webapp.explain.story import Moment
+from webapp.explain.storyboard import frame
+from webapp.explain.terms import Number, terms
+from webapp.explain.update import update
+from webapp.web.pages import GRADIENT_EXAMPLES
+
+# COUNTER reads "good good" to a state of 2 and a score of 4, so against class 0 the error is σ(4).
+ERROR = 1 / (1 + math.exp(-4))
+TWICE = {"model": COUNTER, "sentence": "good good", "target": [0], "backward": True}
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_every_gradient_is_exactly_the_sum_of_its_terms(seed):
+    story = story_of(**({"backward": True} | random_recipe(seed)))
+    waiting, seen = [v for v in story.born if isinstance(v, Derived)], set()
+    assert bool(waiting) == bool(story.loss)
+    while waiting:
+        seen.add(value := waiting.pop())
+        waiting += [v for v in value.inputs if isinstance(v, Derived) and v not in seen]
+        number = Number(value, *(size - 1 for size in value.data.shape))
+        amounts = [term.amount for term in terms(number)]
+        slack = 1e-11 * sum(map(abs, amounts))
+        assert sum(amounts) == pytest.approx(number.amount, abs=slack + 1e-15), number.address
+
+
+def test_the_shares_of_the_steps_add_up_in_the_shared_weight():
+    story = story_of(**TWICE)
+    assert story.get(1, "dW", 2).data[1, 0] == pytest.approx(2 * ERROR)
+    assert story.get(1, "dW", 1).data[1, 0] == pytest.approx(4 * ERROR)
+    assert story.get(1, "sU", 1).data.item() == 0
+    assert story.get(1, "dU", 0).data.item() == pytest.approx(2 * ERROR)
+
+
+def test_the_timeline_goes_on_from_the_loss_and_pulses_run_backward():
+    forward, whole = frames(**TWICE | {"backward": False}), frames(**TWICE)
+    assert whole[: len(forward)] == forward
+    rest = whole[len(forward) :]
+    assert all(each.picture.backward for each in rest)
+    (back,) = (each for each in rest if each.caption.startswith("Back in time"))
+    assert {wire.address for wire in back.picture.wires if wire.pulse} == {"1.U.0.0.0"}
+
+
+@pytest.mark.parametrize("clip", [0, 1])
+def test_an_update_steps_against_the_gradient(clip):
+    # In order: W[good], U, b, then the output's W and b.
+    gradient = np.array([4, 2, 4, 2, 1]) * ERROR
+    expected = [1, 1, 0, 2, 0] - 0.01 * gradient / (np.linalg.norm(gradient) if clip else 1)
+    edits = update(story_of(rate=0.01, clip=clip, **TWICE)).edits
+    cell, output = (layer.arrays for layer in story_of(edits=edits, **TWICE).layers)
+    found = [cell["W"][1], cell["U"], cell["b"], output["W"], output["b"]]
+    assert len(edits) == 1
+    assert [part.item() for part in found] == pytest.approx(expected, abs=1e-9)
+
+
+def test_many_updates_of_a_large_model_keep_the_link_short_and_lower_the_loss():
+    recipe = {"sentence": "a dull film", "target": [1], "backward": True, "rate": 0.01}
+    edits, losses = [], []
+    for _ in range(12):
+        story = story_of(edits=edits, **recipe)
+        losses.append(story.loss.data.item())
+        edits = update(story).edits
+    assert losses[-1] < losses[0] / 2
+    assert sum(map(len, edits)) < 30_000
+
+
+def test_influence_is_what_blanking_a_word_takes_away():
+    story = story_of(model=COUNTER, sentence="good food bad")
+    away = 1 / (1 + math.exp(-2)) - 0.5
+    assert influence(story.reading).tolist() == pytest.approx([away, 0, -away])
+
+
+def example(title):
+    state = dict(parse_qsl(urlencode(GRADIENT_EXAMPLES[title])))
+    return story_of(
+        sentence=state["sentence"],
+        model=state["model"],
+        edits=[state["edits"]] if "edits" in state else [],
+        target=[int(state["target"])],
+        rate=float(state.get("rate", 0.01)),
+        clip=float(state.get("clip", 0)),
+        backward=True,
+    )
+
+
+def test_the_ready_examples_vanish_explode_and_are_saved_by_clipping():
+    vanishing, exploding, clipped = map(example, GRADIENT_EXAMPLES)
+    assert "vanishes" in frame(Moment(vanishing, 119, ROOMS[0])).caption
+    assert "explodes" in frame(Moment(exploding, 119, ROOMS[0])).caption
+    sizes = gradient_sizes(exploding.reading.run)
+    assert sizes[0] / sizes[1] == pytest.approx(1.6)
+    assert "overshoots" in frame(Moment(exploding, 120, ROOMS[0])).working
+    assert "overshoots" not in frame(Moment(clipped, 120, ROOMS[0])).working

@@ -1,0 +1,178 @@
+"""Beats of the backward pass that every network has."""
+
+import numpy as np
+
+from webapp.engine.values import Value
+from webapp.explain.influence import gradient_sizes, influence
+from webapp.explain.script.ending import label_choosers
+from webapp.explain.story import Moment, Phase
+from webapp.explain.update import descend
+from webapp.explain.wording import ACTIVATION_NAMES, count, precise, quote
+from webapp.explain.working.chain_rule import ChainRule
+from webapp.explain.working.equations import fitted, sizes
+from webapp.explain.working.grids import grid, relabelled
+from webapp.explain.working.pieces import DIVIDER, room, row, sign, span
+from webapp.explain.working.reach import reach
+from webapp.explain.working.sums import result
+
+# A gradient that changes by less than this factor neither vanishes nor explodes.
+STEADY = 5
+
+
+def size(value: Value) -> float:
+    return float(np.hypot.reduce(value.data, axis=None, initial=0.0))
+
+
+def _error_caption(moment: Moment) -> str:
+    dz = moment.beat.values[0]
+    start = "Backward: the gradient at the score is the error, ŷ − y"
+    if dz.data.size > 1:
+        return f"{start}{', shared among the examples' * (len(dz.data) > 1)}."
+    way = "lower" if dz.data.item() > 0 else "higher"
+    return f"{start} = {precise(dz.data.item())}. A {way} score would lower the loss."
+
+
+def _error(moment: Moment) -> str:
+    dz = moment.beat.values[0]
+    small = "The network is nearly right, so its gradients are small. Try another label."
+    pieces = fitted(moment, dz, [DIVIDER, label_choosers(moment)])
+    return row(moment, pieces, small * (size(dz) < 0.05))
+
+
+def slope_caption(moment: Moment) -> str:
+    """Back through an activation."""
+    dz, activation = moment.beat.values[0], moment.layer.activation
+    start = f"Back through {ACTIVATION_NAMES[activation]}"
+    if activation == "softmax":
+        return f"{start}: each output depends on every sum, so their gradients are mixed."
+    slopes = dz.inputs[1].data
+    flat = int((slopes < 0.05).sum())
+    blocked = f"It is flat for {flat} of {slopes.size}, which pass almost nothing on."
+    return (
+        f"{start}: each gradient is multiplied by the curve’s slope. {blocked * bool(flat)}".strip()
+    )
+
+
+def _weights_caption(moment: Moment) -> str:
+    x = moment.name(moment.story.into(moment.beat.layer))
+    return (
+        f"Each weight’s gradient in {moment.name('W')} is its cached input, "
+        f"from {x}, times its unit’s gradient."
+    )
+
+
+def _onward_caption(moment: Moment) -> str:
+    x = moment.name(moment.story.into(moment.beat.layer))
+    return f"The gradient flows back through {moment.name('W')}, along the same wires, to {x}."
+
+
+def _word_vector_caption(moment: Moment) -> str:
+    if moment.word and moment.word.status == "unknown":
+        return f"The gradient reaches {quote(moment.word.word)} too, but it has no row to learn in."
+    subject = f"The vector of {quote(moment.word.word)}" if moment.word else "The embedded input"
+    return f"{subject} is learned too: this is the gradient for its row of the embedding."
+
+
+def through_time_caption(moment: Moment) -> str:
+    """How the gradient fares on its way to the step before."""
+    story, step = moment.story, moment.beat.step
+    before, now = size(moment.beat.values[0]), size(moment.value("dh"))
+    where = quote(story.words[step - 2].word, 16) if story.words else f"step {step - 1}"
+    if not before:
+        return f"No gradient gets back to {where}, so nothing there can learn from this loss."
+    verb = "shrinks" if before < now else "grows"
+    return (
+        f"Back in time to {where}, round the same loop. The gradient’s "
+        f"size {verb} from {precise(now)} to {precise(before)}."
+    )
+
+
+def _reach_caption(moment: Moment) -> str:
+    story = moment.story
+    if story.steps < 2:
+        if not story.words:
+            return "With a single step, the gradient has no way to go back through time."
+        word = story.words[int(np.abs(influence(story.reading)).argmax())].word
+        return f"Which words did the verdict rest on? Most of all on {quote(word)}."
+    first, *_, last = gradient_sizes(story.reading.run).tolist()
+    over = f"over {count(story.steps - 1, 'step')}"
+    if not first:
+        return (
+            f"The gradient vanishes altogether {over}: the first step cannot learn from this loss."
+        )
+    if first > last * STEADY:
+        return (
+            f"The gradient explodes: it grows {_times(first / last)} {over}, "
+            "so one update can wreck the weights."
+        )
+    if last > first * STEADY:
+        return (
+            f"The gradient vanishes: it shrinks {_times(last / first)} {over}, "
+            "so early steps learn little."
+        )
+    return f"The gradient keeps about its size {over}, so every step can learn from this loss."
+
+
+def _times(factor: float) -> str:
+    return f"{factor:,.0f}-fold" if factor < 1e6 else "over a million-fold"
+
+
+def _update_caption(moment: Moment) -> str:
+    story = moment.story
+    step = descend(story)
+    if step.scale < 1:
+        return (
+            f"Clipping cuts the gradient’s length from {precise(step.length)} to "
+            f"{precise(story.recipe.clip)}. Then every weight steps against it."
+        )
+    return (
+        "Every weight now steps against its gradient, times the rate, "
+        f"{story.recipe.rate:g}. Press “Update weights”."
+    )
+
+
+def _update(moment: Moment) -> str:
+    story = moment.story
+    step, number = descend(story), story.loop or len(story.layers)
+    name = next(
+        n
+        for n in story.layers[number - 1].blocks()
+        if n[0] == ("U" if story.loop and not story.recipe.cut else "W")
+    )
+    W, layer = story.get(number, name, 0), step.model.network.layers[number - 1]
+    new = relabelled(W, layer.blocks()[name].of(layer.arrays), rf"\text{{new }}{moment.symbol(W)}")
+    before, after = story.reading.loss_after(step.model, story.targets)
+    losses = [
+        DIVIDER,
+        result("L", before, "now", "loss"),
+        sign("→"),
+        result("L", after, "after", "after"),
+    ]
+    rate = sign(f"− {precise(story.recipe.rate * step.scale)} ×")
+    for most in sizes(moment):
+        old, gradient = (grid(moment, v, most) for v in (W, story.get(number, f"d{name}", 0)))
+        pieces = [grid(moment, new, most, now=True), sign("="), old, rate, gradient, *losses]
+        if span(pieces) <= room(moment):
+            break
+    rises = " This step overshoots: try a smaller rate, or clipping." * (after > before)
+    return row(
+        moment,
+        pieces,
+        f"All {story.reading.model.network.parameters:,} parameters follow the same rule.{rises}",
+    )
+
+
+ERROR = Phase("error", _error_caption, _error, ("dz",))
+SLOPE = Phase("slope", slope_caption, ChainRule(), ("dz",))
+WEIGHTS = Phase("weights", _weights_caption, ChainRule(), ("dW", "db"), ("xW",))
+ONWARD = Phase("onward", _onward_caption, ChainRule(), ("d<",), ("xW",))
+EMBEDDING = Phase(
+    "embedding",
+    lambda _: "Each word’s row of the embedding gets the gradient, once for each time it was read.",
+    ChainRule(),
+    ("dW",),
+    ("e",),
+)
+WORD_VECTOR = Phase("word vector", _word_vector_caption, ChainRule(), ("d<",))
+REACH = Phase("reach", _reach_caption, reach)
+UPDATE = Phase("update", _update_caption, _update)

@@ -1,0 +1,60 @@
+"""A log chart of the gradient's size at each step, and words shaded by their influence."""
+
+from html import escape
+
+import numpy as np
+
+from webapp.explain.charts import Figure, chart, label
+from webapp.explain.influence import gradient_sizes, influence
+from webapp.explain.palette import tone
+from webapp.explain.story import Moment
+from webapp.explain.wording import fit, number
+from webapp.explain.working.equations import WRAPS_BELOW
+from webapp.explain.working.pieces import Piece, room, row
+from webapp.reading import Reading
+
+LOG_AXIS: Figure = {"type": "log", "exponentformat": "e", "nticks": 4, "automargin": True}
+
+
+def shaded_words(reading: Reading) -> str:
+    """The words that were read, blue where they raise the output and orange where they lower it."""
+    changes = influence(reading)
+    scale = max(float(np.abs(changes).max()), 0.02)
+    words = "".join(
+        f'<span class="shaded {tone(change, scale)}">{escape(fit(token.word, 150, 16)[0])}'
+        f"<small>{'+' * (change >= 0.005)}{number(change)}</small></span>"
+        for token, change in zip(reading.kept, changes.tolist(), strict=True)
+    )
+    return f'<div class="influence" tabindex="0" role="group" aria-label="Influence">{words}</div>'
+
+
+def _sizes_chart(moment: Moment, width: float) -> Piece:
+    story = moment.story
+    steps = list(range(1, story.steps + 1))
+    trace = {
+        "x": steps,
+        "y": gradient_sizes(story.reading.run).tolist(),
+        "mode": "lines+markers" if story.steps <= 40 else "lines",
+        "line": {"color": "var(--now)"},
+    }
+    across: Figure = {"showgrid": False, "title": {"text": "time step", "standoff": 2}, "nticks": 8}
+    if story.words and story.steps * 48 <= width - 60:
+        names = [label(fit(token.word, (width - 70) / story.steps, 13)[0]) for token in story.words]
+        across = {"showgrid": False, "tickvals": steps, "ticktext": names, "tickangle": 0}
+    elif story.steps < 8:
+        across["dtick"] = 1
+    upward = LOG_AXIS | {"title": {"text": "gradient size"}}
+    layout = {"xaxis": across, "yaxis": upward, "margin": {"l": 62, "t": 6, "b": 34}}
+    words = "The size of the gradient at each time step, on a log scale"
+    return Piece(chart([trace], layout, words, height=8, width=width / 16), width)
+
+
+def reach(moment: Moment) -> str:
+    story, whole = moment.story, room(moment) - 8
+    beside = story.words and moment.room.width >= WRAPS_BELOW
+    pieces = [_sizes_chart(moment, whole / 2 if beside else min(whole, 800))] if story.loop else []
+    said = "The chart’s scale is logarithmic. " * bool(story.loop)
+    if story.words:
+        pieces.append(Piece(shaded_words(story.reading), whole / 2))
+        said += "Under each word: what it adds to ŷ, found by blanking it out."
+    return row(moment, pieces, said)
