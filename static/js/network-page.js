@@ -77,6 +77,9 @@ function describe() {
   lastInput = input;
   box.placeholder = numbers === null ? "Type any sentence" : "Type rows of numbers, such as 0 1; 1 0";
   byId("view").textContent = view === "folded" ? "Show unrolled" : "Show folded";
+  for (const example of document.querySelectorAll("[data-example]")) {
+    example.toggleAttribute("hidden", example.getAttribute("data-example") !== (model === "topics" ? model : ""));
+  }
   byId("untrained").hidden = !outline.untrained;
   byId("reason").textContent = outline.reason ? `${outline.title}, because ${outline.reason}` : "";
   byId("parameters").textContent = `${outline.parameters.toLocaleString("en")} parameters`;
@@ -117,8 +120,8 @@ addEventListener("click", (event) => {
   box.value = example.textContent ?? "";
   const { model, edits, cut, numbers } = session.state;
   const patch = { ...FRESH_START, sentence: box.value, numbers: null };
-  // A network that the user has built or changed stays; any other gives way to the best fit.
-  if (numbers === null && (isOwn(model) || edits.length || cut)) session.change(patch, session.autoplay());
+  // A network that the user has built or changed, or that the example is for, stays; any other gives way to the best fit.
+  if (numbers === null && (isOwn(model) || edits.length || cut || example.dataset.example)) session.change(patch, session.autoplay());
   else session.history.switchTo("auto", patch, session.autoplay());
 });
 // The player may already have written its own beat over the address bar.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from webapp.engine.layers import Cell, Dense, Embedding
 from webapp.engine.network import Network
 from webapp.engine.values import Value, Weight
-from webapp.explain.derivatives import Derived, source_of
+from webapp.explain.derivatives import Derived, is_matrix, source_of
 from webapp.explain.request import NotationName
 
 
@@ -25,6 +25,15 @@ class Style:
     # W is printed in × out, so W·x needs a transpose.
     transposes: bool = False
     gradient: str = "∂L/∂"
+
+    @property
+    def turns_matrices(self) -> bool:
+        """Whether W is printed out × in."""
+        return self.columns and not self.transposes
+
+    def flips(self, value: Value) -> bool:
+        """Whether a value's stored rows are printed as columns."""
+        return self.turns_matrices if is_matrix(value) else self.columns
 
 
 STYLES: dict[NotationName, Style] = {

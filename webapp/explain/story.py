@@ -175,9 +175,11 @@ class Story:
 
     @cached_property
     def example(self) -> int:
-        """Which of several examples the stage shows: the one last picked."""
+        """Which of several examples the stage shows: the one last picked, or the first to show much."""
+        inputs = self.reading.rows
+        usual = 0 if inputs is None else int(np.count_nonzero(inputs, axis=1).argmax())
         rows = (at.row for at in reversed(self.pinned) if at.name.lstrip("ds")[:1] not in "WUbL")
-        return min(next(rows, 0), len(self.reading.run.order) - 1)
+        return min(next(rows, usual), len(self.reading.run.order) - 1)
 
 
 @dataclass

@@ -27,6 +27,11 @@ EXAMPLES: dict[Page, list[str]] = {
         "Friendly staff and delicious pizza",
     ],
 }
+TOPIC_EXAMPLES = [
+    "What is my bank balance?",
+    "Book me a flight to Rome",
+    "How long do I boil an egg?",
+]
 
 # With the/food at zero and no bias, the state rests where tanh is steepest, and W′ multiplies the
 # gradient by −1.6 at every step.
@@ -83,6 +88,7 @@ def _network_page(page: Page) -> dict[str, Any]:
             (title, urlencode(state | {"backward": 1, "beat": 119}))
             for title, state in GRADIENT_EXAMPLES.items()
         ],
+        "topic_examples": TOPIC_EXAMPLES,
         "models": models,
         "first": first,
         "poster": svg(first.picture),

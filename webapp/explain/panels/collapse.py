@@ -46,7 +46,7 @@ def context(story: Story) -> dict[str, Any]:
         "outputs": (_written(story.reading.run.outputs[story.example]), _written(output)),
         "inputs": one.width,
         "units": one.units,
-        "transposed": style.columns and not style.transposes,
+        "transposed": style.turns_matrices,
         "last": "" if one.activation == "linear" else ACTIVATION_NAMES[one.activation],
     }
 
@@ -76,6 +76,6 @@ def _formulas(story: Story, numbers: list[int]) -> list[list[str]]:
         for W in Ws[k + 1 :]:
             term = notation.product(f"{{{term}}}", W)
         terms.append("{}+" * bool(k) + term)
-    if notation.style.columns and not notation.style.transposes:
+    if notation.style.turns_matrices:
         Ws.reverse()
     return [[mathml(tex) for tex in line] for line in (["W^{*}=", *Ws], ["b^{*}=", *terms])]

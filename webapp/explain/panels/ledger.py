@@ -19,7 +19,7 @@ def context(story: Story) -> dict[str, Any]:
     for layer, blocks in zip(story.layers, story.reading.run.weights, strict=True):
         for name, block in layer.blocks().items():
             weight, is_bias = blocks[name], block.key == "b"
-            shape = weight.data.shape[:: -1 if style.columns and not style.transposes else 1]
+            shape = weight.data.shape[:: -1 if style.turns_matrices else 1]
             written = f"{weight.data.size:,}" if is_bias else "{:,}×{:,}".format(*shape)
             (biases if is_bias else weights).append(written)
             role = {"W": "weights", "U": "feedback", "b": "bias"}[block.key]

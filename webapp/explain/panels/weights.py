@@ -50,8 +50,7 @@ def matrices(story: Story, *, joined: bool = False) -> list[Matrix]:
             if joined and key not in weights
         ]
         for weight, symbol in named:
-            as_stored = notation.style.transposes and not weight.name.startswith("b")
-            found.append(Matrix(weight, symbol, notation.style.columns and not as_stored))
+            found.append(Matrix(weight, symbol, notation.style.flips(weight)))
     return found
 
 

@@ -3,7 +3,7 @@
 from webapp.explain.address import address
 from webapp.explain.story import Moment, Phase
 from webapp.explain.typeset import mathml
-from webapp.explain.wording import count, number
+from webapp.explain.wording import count, decimals_for, number
 from webapp.explain.working.equations import Equation
 from webapp.explain.working.pieces import DIVIDER, Piece, term
 
@@ -41,6 +41,10 @@ def _activation_caption(moment: Moment) -> str:
     caption = f"{moment.name(a)}: {EFFECTS[activation]}."
     if activation == "relu" and len(a.data) == 1:
         caption += f" Still on: {int((a.data > 0).sum())} of {count(a.data.size, 'unit')}."
+    if a is moment.story.reading.run.output and a.data.size <= 6:
+        caption += (
+            f" The output: {', '.join(number(n, decimals_for(a.data.flat)) for n in a.data.flat)}."
+        )
     return caption
 
 

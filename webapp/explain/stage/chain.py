@@ -166,7 +166,7 @@ def _inputs(painter: Painter, here: Column) -> None:
         others = len(vocabulary) - len(here.ys) - len(here.rest)
         wide = painter.moment.room.width >= 600
         foot = f"{others:,} other words count 0" if others and wide else "word counts"
-    painter.text((here.x - 24, painter.moment.room.height - 14), foot)
+    painter.text((here.x - 24 * bool(story.words), painter.moment.room.height - 14), foot)
 
 
 def _dense_column(painter: Painter, layer: int, x: float, band: tuple[float, float]) -> Column:

@@ -104,7 +104,7 @@ def equation(
             return [sign("softmax′("), *parts[1], sign(") ·"), *parts[0]]
         if op in FUNCTIONS:
             return [sign(f"{FUNCTIONS[op]}("), *parts[0], sign(")")] if FUNCTIONS[op] else parts[0]
-        if style.columns and (op in ("matmul", "back") or (op == "outer" and not style.transposes)):
+        if style.turns_matrices if op == "outer" else style.columns and op in ("matmul", "back"):
             parts.reverse()
         joined = [piece for part in parts for piece in (sign(_INFIX[op]), *part)][1:]
         if op == "error" and len(value.data) > 1:

@@ -38,7 +38,7 @@ def grid(
     """
     notation = moment.story.notation
     symbol, data = moment.symbol(value), value.matrix()
-    flip = flipped(moment, value) != turned
+    flip = notation.style.flips(value) != turned
     shape = _shape(data, flip=flip)
     if is_matrix(value):
         body = _matrix(moment, value, most, flip=flip)
@@ -47,12 +47,6 @@ def grid(
     else:
         body = _signal(moment, value, data, most, flip=flip)
     return term(notation.turned(symbol) if turned else symbol, body, foot or shape, now=now)
-
-
-def flipped(moment: Moment, value: Value) -> bool:
-    """Whether the notation prints a value's rows as columns."""
-    style = moment.story.notation.style
-    return style.columns and not (is_matrix(value) and style.transposes)
 
 
 def relabelled(like: Value, data: Array, symbol: str) -> Value:
@@ -66,7 +60,7 @@ def neighbourhood(moment: Moment, number: Number) -> Piece:
     """A weight among its neighbours, as numbers however large its matrix is."""
     W, story = number.value, moment.story
     height, width = W.data.shape
-    flip = flipped(moment, W)
+    flip = story.notation.style.flips(W)
     across = 3 if moment.room.width < 1000 else 5
     rows = _around(number.row, height, across if flip else 4)
     columns = _around(number.column, width, 4 if flip else across)
@@ -111,6 +105,9 @@ def _signal(moment: Moment, value: Value, data: Array, most: int, *, flip: bool)
     known, whole = moment.known(value), len(columns) == data.shape[1]
     rows = _around(moment.story.example, len(data), 4 if flip else 5)
     heads = [] if whole else [f"#{unit + 1}" for unit in columns]
+    labels = moment.story.reading.model.labels
+    if value.layer >= len(moment.story.layers) and len(labels) == data.shape[1] > 1:
+        heads = [fit(labels[unit], 56, 13)[0] for unit in columns]
     if isinstance(value, Words):
         vocabulary = moment.story.reading.model.lexicon.vocabulary
         heads = [fit(vocabulary[unit], 64, 13)[0] for unit in columns]
