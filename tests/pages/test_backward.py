@@ -28,7 +28,7 @@ def test_backward_continues_the_timeline_and_an_update_lowers_the_loss(page, pat
     page.get_by_label("Rate").fill("0.05")
     button(page, "Update weights").click()
     expect(page.locator("#progress")).to_contain_text("→")
-    before, after = map(float, re.findall(r"[\d.]+", page.inner_text("#progress")))
+    before, after = map(float, re.findall(r"\d[\d.e-]*", page.inner_text("#progress")))
     assert after < before
     expect(button(page, "Pause")).to_be_visible()
     assert link(page)["rate"] == "0.05"

@@ -175,7 +175,7 @@ class Story:
 
     @cached_property
     def example(self) -> int:
-        """Which of several examples the stage shows: the one last picked, or the first to show much."""
+        """Which of several examples the stage shows: the one last picked, or else the fullest."""
         inputs = self.reading.rows
         usual = 0 if inputs is None else int(np.count_nonzero(inputs, axis=1).argmax())
         rows = (at.row for at in reversed(self.pinned) if at.name.lstrip("ds")[:1] not in "WUbL")
