@@ -6,44 +6,29 @@ import numpy as np
 
 from scripts.shipped.examples import NEGATIVE, NEUTRAL, POSITIVE
 from scripts.shipped.networks import LABELS, Layers, build, round_weights
+from webapp.datasets import SETS
 from webapp.engine.activations import ACTIVATIONS
 from webapp.engine.network import Run
 from webapp.engine.training import Adam, train_step
 from webapp.engine.values import Array
 from webapp.models.model import Lexicon, Model
+from webapp.text.labelled import read_labelled
 
 WORDS = ["the", "food", "good", "bad", "not"]
 SEEDS = 40
 EPOCHS = 1500
 
 _SUBJECTS = ("", "food", "the food", "food is", "the food is")
-# Positive as written, and negative with "good" and "bad" exchanged.
-_PREDICATES = (
-    "good, not bad, good not bad, not bad good, good good, good food, not bad food, "
-    "not bad not bad, good good good"
-)
-_PHRASES = (
-    "the good food, good food not bad food, not bad food good food, not the bad food, "
-    "the good food not the bad food, the food is the good food, the food is not the bad food, "
-    "the good food is good, good food is good, good food is not bad, the good food is not bad, "
-    "the food is good the food is not bad, the food is not bad the food is good, good is the food, "
-    "the food is good the food is good, good food good food, is good, is not bad, the good, "
-    "the not bad food, the food is good not bad food, the food is good is not bad, "
-    "not not good, the food is not not good"
-)
 _NO_OPINION = "the, food, the food, the food is, food is, is the food, not, the food is not"
 _NEITHER = ("not good not bad", "not bad not good")
 
 
 def phrases() -> dict[str, float]:
     """Every sensible phrase of the lecture's words, with its target. Model-labelled."""
-    praise = [" ".join(parts).strip() for parts in product(_SUBJECTS, _PREDICATES.split(", "))]
-    praise += _PHRASES.split(", ")
-    exchange = {"good": "bad", "bad": "good"}
-    blame = [" ".join(exchange.get(word, word) for word in text.split()) for text in praise]
+    opinions = read_labelled(SETS["lecture"].path.read_bytes())
+    targets = [(NEGATIVE, POSITIVE)[target] for target in opinions.targets]
     return (
-        dict.fromkeys(praise, POSITIVE)
-        | dict.fromkeys(blame, NEGATIVE)
+        dict(zip(opinions.texts, targets, strict=True))
         | dict.fromkeys(map(str.strip, map(" ".join, product(_SUBJECTS, _NEITHER))), NEUTRAL)
         | dict.fromkeys(_NO_OPINION.split(", "), NEUTRAL)
     )
