@@ -22,7 +22,7 @@ def named_header(rows: list[Row]) -> int | None:
     for wanted in (all, any):
         for place, row in enumerate(rows[:HEAD_ROWS]):
             names = [spell(row.cell(k)) for k in range(len(row.cells))]
-            if len(names) < 2 or any(map(is_conventional, names)):
+            if len(names) < 2 or (any(map(is_conventional, names)) and " " in "".join(names)):
                 continue
             above = [spell(cell.strip()) for other in rows[:place] for cell in other.cells[1:]]
             below = rows[place + 1 : SAMPLE]
@@ -112,9 +112,13 @@ def count_headings(rows: list[Row], text: int, label: int) -> int:
     conventional = all(is_conventional(name) for name in rest if name)
     settled = all(counts[name] > 1 for name in rest) and len(set(rest)) > 1
 
+    numeric = all(is_number(name) for name in rest if name)
+
     def is_heading(row: Row) -> bool:
         name = spell(row.cell(label))
         if not name or not row.cell(text):
+            return True
+        if numeric and counts[name] == 1 and not is_number(name) and len(rows) > 4:
             return True
         if counts[name] > 1 or (is_conventional(name) and not _YEAR.fullmatch(name)):
             return False
