@@ -8,6 +8,8 @@ import numpy as np
 from webapp.engine.values import Array
 
 ActivationName = Literal["linear", "sigmoid", "tanh", "relu", "softmax"]
+# NumPy converts a Python 1.0 anew at each use, which costs as much as a small operation.
+ONE = np.array(1.0)
 
 
 class Activation(NamedTuple):
@@ -19,7 +21,7 @@ class Activation(NamedTuple):
 
 def sigmoid(z: Array) -> Array:
     """1 / (1 + e⁻ᶻ). Far below zero e⁻ᶻ overflows to infinity, which gives the right 0."""
-    return 1.0 / (1.0 + np.exp(-z))
+    return ONE / (ONE + np.exp(-z))
 
 
 def softmax(z: Array) -> Array:
@@ -31,8 +33,8 @@ def softmax(z: Array) -> Array:
 
 ACTIVATIONS: dict[str, Activation] = {
     "linear": Activation(lambda z: z, lambda _, da: da),
-    "sigmoid": Activation(sigmoid, lambda a, da: da * a * (1.0 - a)),
-    "tanh": Activation(np.tanh, lambda a, da: da * (1.0 - a * a)),
+    "sigmoid": Activation(sigmoid, lambda a, da: da * a * (ONE - a)),
+    "tanh": Activation(np.tanh, lambda a, da: da * (ONE - a * a)),
     "relu": Activation(lambda z: np.maximum(z, 0.0), lambda a, da: da * (a > 0.0)),
     "softmax": Activation(softmax, lambda a, da: a * (da - (da * a).sum(axis=1, keepdims=True))),
 }

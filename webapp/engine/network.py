@@ -6,6 +6,7 @@ from itertools import chain
 
 import numpy as np
 
+from webapp.engine.bulk import BulkTape
 from webapp.engine.cells import CELLS
 from webapp.engine.layers import Cell, Dense, Embedding, Layer, State, Weights
 from webapp.engine.tape import Tape
@@ -61,8 +62,11 @@ def _gather(layer: Layer, weights: Weights) -> dict[str, Gradient]:
     gathered: dict[str, Gradient] = {}
     for name, block in layer.blocks().items():
         part = weights[name].gradient()
+        shape = layer.arrays[block.key].shape
+        if weights[name].data.size == layer.arrays[block.key].size:
+            gathered[block.key] = part if len(shape) == 2 else Gradient(part.values[0])
+            continue
         if block.key not in gathered:
-            shape = layer.arrays[block.key].shape
             shape = shape if part.rows is None else (len(part.rows), shape[1])
             gathered[block.key] = Gradient(np.zeros(shape), part.rows)
         block.of({block.key: gathered[block.key].values})[:] = part.values
@@ -92,41 +96,59 @@ class Network:
         return sum(array.size for layer in self.layers for array in layer.arrays.values())
 
     def read(
-        self, sentences: Sequence[Sequence[int]], first_state: Mapping[str, Array] | None = None
+        self,
+        sentences: Sequence[Sequence[int]],
+        first_state: Mapping[str, Array] | None = None,
+        *,
+        in_bulk: bool = False,
     ) -> Run:
-        """Run sentences of at least one word each, given as vocabulary places (-1: unknown)."""
-        lengths = np.array([len(sentence) for sentence in sentences])
-        order = np.argsort(-lengths, kind="stable")
+        """Run sentences of at least one word each, given as vocabulary places (-1: unknown).
+
+        `in_bulk` is quicker and gives the same results, but a tape that cannot be shown by step.
+        """
+        lengths = np.fromiter(map(len, sentences), np.intp, len(sentences))
+        order = (-lengths).argsort(kind="stable")
         lengths = lengths[order]
-        ids = np.fromiter(chain.from_iterable(sentences[k] for k in order.tolist()), np.intp)
-        rows = np.repeat(np.arange(len(order)), lengths)
+        ends = lengths.cumsum()
+        words = chain.from_iterable([sentences[k] for k in order.tolist()])
+        ids = np.fromiter(words, np.intp, ends[-1])
+        rows = np.arange(len(order)).repeat(lengths)
         width = self.layers[0].width
-        if not self.cell:
+        if not self.depth_in_time:
             counts = Words(0, ids, _known(ids), (len(order), width), rows)
-            return self._run([counts], [len(order)], order, {})
+            return self._run(Tape(), [counts], [len(order)], order, {})
         # Sentences end together, longest first, so that no step computes any padding.
-        steps = np.arange(len(ids)) - np.cumsum(lengths)[rows] + lengths[0]
-        ids = ids[np.argsort(steps, kind="stable")]
+        steps = np.arange(len(ids)) + (lengths[0] - ends)[rows]
+        running = np.bincount(steps)
+        ids[(running.cumsum() - running)[steps] + rows] = ids.copy()
         known = _known(ids)
-        sizes: list[int] = np.bincount(steps).tolist()
+        sizes: list[int] = running.tolist()
+        if in_bulk:
+            x = Words(0, ids, known, (len(ids), width), None)
+            return self._run(BulkTape(sizes), [x], sizes, order, first_state or {})
         inputs: list[Value] = []
         start = 0
         for step, size in enumerate(sizes, 1):
             now = slice(start, start := start + size)
             inputs.append(Words(step, ids[now], known[now], (size, width), None))
-        return self._run(inputs, sizes, order, first_state or {})
+        return self._run(Tape(), inputs, sizes, order, first_state or {})
 
     def feed(self, rows: Array, first_state: Mapping[str, Array] | None = None) -> Run:
         """Run rows of numbers: time steps for a recurrent network, examples for any other."""
         if not self.cell:
-            return self._run([Value(0, "x", 0, rows)], [len(rows)], np.arange(len(rows)), {})
+            x = Value(0, "x", 0, rows)
+            return self._run(Tape(), [x], [len(rows)], np.arange(len(rows)), {})
         inputs = [Value(0, "x", step, row[None]) for step, row in enumerate(rows, 1)]
-        return self._run(inputs, [1] * len(rows), np.arange(1), first_state or {})
+        return self._run(Tape(), inputs, [1] * len(rows), np.arange(1), first_state or {})
 
     def _run(
-        self, signals: list[Value], sizes: list[int], order: Indices, first: Mapping[str, Array]
+        self,
+        tape: Tape,
+        signals: list[Value],
+        sizes: list[int],
+        order: Indices,
+        first: Mapping[str, Array],
     ) -> Run:
-        tape = Tape()
         tape.values += signals
         weights: list[Weights] = []
         states: list[Value] = []
@@ -140,16 +162,32 @@ class Network:
                     signals = [layer.step(tape, w, signals[-1], ())[0]]
                     continue
                 state = _first_state(tape, layer, sizes[0], first if number == in_time else {})
-                states = []
-                for step, (x, size) in enumerate(zip(signals, sizes, strict=True), 1):
-                    tape.step = step
-                    if state and size != len(state[0].data):
-                        state = tuple(tape.widen(part, size) for part in state)
-                    new = layer.step(tape, w, x, state)
-                    states.append(new[0])
-                    state = state and new
-                signals = states
+                if not isinstance(tape, BulkTape):
+                    signals = states = _unroll(tape, layer, w, signals, sizes, state)
+                elif state:
+                    tape.begin(signals[0])
+                    states = _unroll(tape, layer, w, signals * len(sizes), sizes, state)
+                    tape.begin(None)
+                    signals = states if number == in_time else [tape.join(states)]
+                else:
+                    signals = [layer.step(tape, w, signals[0], ())[0]]
         return Run(self.layers, tape, weights, states, signals[-1], order)
+
+
+def _unroll(
+    tape: Tape, layer: Layer, w: Weights, signals: list[Value], sizes: list[int], state: State
+) -> list[Value]:
+    """A layer's output at every step."""
+    outputs = []
+    running = sizes[0]
+    for step, (x, size) in enumerate(zip(signals, sizes, strict=True), 1):
+        tape.step = step
+        if size != running:
+            state, running = tuple([tape.widen(part, size) for part in state]), size
+        new = layer.step(tape, w, x, state)
+        outputs.append(new[0])
+        state = state and new
+    return outputs
 
 
 def _known(ids: Indices) -> Array:

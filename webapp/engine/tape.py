@@ -4,16 +4,18 @@ from collections.abc import Callable
 
 import numpy as np
 
-from webapp.engine.activations import ACTIVATIONS
+from webapp.engine.activations import ACTIVATIONS, ONE
 from webapp.engine.values import GIVEN, Array, Indices, Operation, Value, Weight, Words
 
 
-def _operation(name: str) -> Callable[[Callable[..., None]], Operation]:
+def _operation(name: str) -> Callable[[Callable[[Value, Array], None]], Operation]:
     return lambda backward: Operation(name, backward)
 
 
 @_operation("matmul")
-def _matmul(_: Value, grad: Array, x: Value, W: Weight) -> None:
+def _matmul(product: Value, grad: Array) -> None:
+    W: Weight
+    x, W = product.inputs  # type: ignore[assignment]
     W.signals.append(x)
     W.arrived.append(grad)
     if not isinstance(x, Words):
@@ -21,37 +23,40 @@ def _matmul(_: Value, grad: Array, x: Value, W: Weight) -> None:
 
 
 @_operation("add")
-def _add(_: Value, grad: Array, *terms: Value) -> None:
-    for term in terms:
+def _add(total: Value, grad: Array) -> None:
+    for term in total.inputs:
         term.receive(grad)
 
 
 @_operation("multiply")
-def _multiply(_: Value, grad: Array, a: Value, b: Value) -> None:
+def _multiply(product: Value, grad: Array) -> None:
+    a, b = product.inputs
     a.receive(grad * b.data)
     b.receive(grad * a.data)
 
 
 @_operation("complement")
-def _complement(_: Value, grad: Array, a: Value) -> None:
-    a.receive(-grad)
+def _complement(rest: Value, grad: Array) -> None:
+    rest.inputs[0].receive(-grad)
 
 
 @_operation("widen")
-def _widen(_: Value, grad: Array, state: Value) -> None:
+def _widen(wider: Value, grad: Array) -> None:
+    (state,) = wider.inputs
     state.receive(grad[: len(state.data)])
 
 
 def _activation(name: str) -> Operation:
     derivative = ACTIVATIONS[name].backward
-    return Operation(name, lambda a, grad, z: z.receive(derivative(a.data, grad)))
+    return Operation(name, lambda a, grad: a.inputs[0].receive(derivative(a.data, grad)))
 
 
 _ACTIVATE = {name: _activation(name) for name in ACTIVATIONS}
 
 
 @_operation("cross_entropy")
-def _cross_entropy(_: Value, grad: Array, z: Value, p: Value, y: Value) -> None:
+def _cross_entropy(loss: Value, grad: Array) -> None:
+    z, p, y = loss.inputs
     z.receive((p.data - y.data) * (grad / len(z.data)))
 
 
@@ -66,7 +71,9 @@ class Tape:
         self.layer = 0
         self.step = 0
 
-    def record(self, name: str, data: Array, op: Operation = GIVEN, *inputs: Value) -> Value:
+    def record(
+        self, name: str, data: Array, op: Operation = GIVEN, inputs: tuple[Value, ...] = ()
+    ) -> Value:
         """Put a value on the tape."""
         value = Value(self.layer, name, self.step, data, op, inputs)
         self.values.append(value)
@@ -75,26 +82,28 @@ class Tape:
     def matmul(self, name: str, x: Value, W: Weight) -> Value:
         """x·W: (examples, in)·(in, out) → (examples, out)."""
         product = x.times(W.data) if isinstance(x, Words) else x.data.dot(W.data)
-        return self.record(name, product, _matmul, x, W)
+        return self.record(name, product, _matmul, (x, W))
 
-    def add(self, name: str, first: Value, *rest: Value) -> Value:
+    def add(self, name: str, *terms: Value) -> Value:
         """A sum. A bias is one row, broadcast to every example."""
-        total = first.data
-        for term in rest:
+        total = terms[0].data
+        for term in terms[1:]:
             total = total + term.data
-        return self.record(name, total, _add, first, *rest)
+        return self.record(name, total, _add, terms)
 
     def multiply(self, name: str, a: Value, b: Value) -> Value:
         """a ⊙ b, unit by unit."""
-        return self.record(name, a.data * b.data, _multiply, a, b)
+        return self.record(name, a.data * b.data, _multiply, (a, b))
 
     def complement(self, name: str, a: Value) -> Value:
         """1 − a."""
-        return self.record(name, 1.0 - a.data, _complement, a)
+        return self.record(name, ONE - a.data, _complement, (a,))
 
     def activate(self, name: str, activation: str, z: Value) -> Value:
         """g(z)."""
-        return self.record(name, ACTIVATIONS[activation].forward(z.data), _ACTIVATE[activation], z)
+        return self.record(
+            name, ACTIVATIONS[activation].forward(z.data), _ACTIVATE[activation], (z,)
+        )
 
     def widen(self, state: Value, examples: int) -> Value:
         """Give a state zero rows for the shorter sentences of a batch, which start at this step."""
@@ -102,7 +111,7 @@ class Tape:
             return state
         wider = np.zeros((examples, state.data.shape[1]))
         wider[: len(state.data)] = state.data
-        return self.record(state.name, wider, _widen, state)
+        return self.record(state.name, wider, _widen, (state,))
 
     def cross_entropy(self, p: Value, targets: Indices | Array) -> Value:
         """The mean of −ln p(true class), taken from the scores so that large ones stay exact.
@@ -118,11 +127,11 @@ class Tape:
             y = np.eye(z.data.shape[1])[targets.astype(np.intp)]
             losses = y * (np.logaddexp.reduce(z.data, axis=1, keepdims=True) - z.data)
         mean = losses.sum(keepdims=True) / len(y)
-        return self.record("L", mean, _cross_entropy, z, p, self.record("y", y))
+        return self.record("L", mean, _cross_entropy, (z, p, self.record("y", y)))
 
     def backward(self, result: Value) -> None:
         """Give every value the derivative of `result` with respect to it, last value first."""
-        result.grad = np.ones_like(result.data)
+        result.grad = np.ones(result.data.shape)
         for value in reversed(self.values):
             if value.grad is not None:
-                value.op.backward(value, value.grad, *value.inputs)
+                value.op.backward(value, value.grad)

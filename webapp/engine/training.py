@@ -33,14 +33,26 @@ class SGD:
         """Change the network's arrays in place. Rows of words that were not read stay put."""
         self.steps += 1
         scale = self.scale(gradients)
+        whole: dict[str, Array] = {}
+        grads: list[Array] = []
         for number, (layer, by_key) in enumerate(zip(network.layers, gradients, strict=True)):
-            for key, (values, used) in by_key.items():
-                rows = slice(None) if used is None else used
-                array = layer.arrays[key]
-                array[rows] -= self._change(f"{number}.{key}", array, rows, values * scale)
+            for key, (values, rows) in by_key.items():
+                name, array = f"{number}.{key}", layer.arrays[key]
+                grad = values if scale == 1.0 else values * scale
+                if rows is None:
+                    whole[name] = array
+                    grads.append(grad)
+                else:
+                    self._move_rows(name, array, rows, grad)
+        if whole:
+            self._move(whole, grads)
 
-    def _change(self, name: str, array: Array, rows: slice | Indices, grad: Array) -> Array:  # noqa: ARG002
-        return self.rate * grad
+    def _move_rows(self, name: str, array: Array, rows: Indices, grad: Array) -> None:  # noqa: ARG002
+        array[rows] -= self.rate * grad
+
+    def _move(self, arrays: dict[str, Array], grads: list[Array]) -> None:
+        for array, grad in zip(arrays.values(), grads, strict=True):
+            array -= self.rate * grad
 
 
 @dataclass
@@ -48,17 +60,45 @@ class Adam(SGD):
     """Steps scaled by running means of the gradient and its square, with AdamW's weight decay."""
 
     decay: float = 0.0
+    # By "layer.key": the two running means, (2, *shape), which are updated in place.
     moments: dict[str, Array] = field(default_factory=dict)
 
-    def _change(self, name: str, array: Array, rows: slice | Indices, grad: Array) -> Array:
+    def _moments(self, name: str, array: Array) -> Array:
         if name not in self.moments:
             self.moments[name] = np.zeros((2, *array.shape))
-        means, squares = self.moments[name]
-        mean = means[rows] = 0.9 * means[rows] + 0.1 * grad
-        square = squares[rows] = 0.999 * squares[rows] + 0.001 * grad * grad
-        spread = np.sqrt(square / (1 - 0.999**self.steps)) + 1e-8
-        change: Array = mean * (self.rate / (1 - 0.9**self.steps)) / spread
-        return change + self.rate * self.decay * array[rows] if self.decay else change
+        return self.moments[name]
+
+    def _change(self, moments: Array, grad: Array) -> Array:
+        """Bring the running means up to date, in place, and return the step to take."""
+        mean, square = moments[0], moments[1]
+        mean += 0.1 * (grad - mean)
+        square += 0.001 * (grad * grad - square)
+        # Both means start at zero, and so are too small at first by these factors.
+        early, early_root = 1 - 0.9**self.steps, (1 - 0.999**self.steps) ** 0.5
+        change: Array = mean * (self.rate * early_root / early)
+        change /= np.sqrt(square) + 1e-8 * early_root
+        return change
+
+    def _move_rows(self, name: str, array: Array, rows: Indices, grad: Array) -> None:
+        moments = self._moments(name, array)
+        used, weights = moments.take(rows, axis=1), array.take(rows, axis=0)
+        if self.decay:
+            weights *= 1 - self.rate * self.decay
+        weights -= self._change(used, grad)
+        array[rows], moments[0][rows], moments[1][rows] = weights, used[0], used[1]
+
+    def _move(self, arrays: dict[str, Array], grads: list[Array]) -> None:
+        """All arrays as one long vector: a dozen NumPy calls, however many arrays there are."""
+        parts = [self._moments(name, array) for name, array in arrays.items()]
+        joint = np.concatenate([part.reshape(2, -1) for part in parts], axis=1)
+        change = self._change(joint, np.concatenate(grads, axis=None))
+        start = 0
+        for array, moments in zip(arrays.values(), parts, strict=True):
+            own = slice(start, start := start + array.size)
+            moments[...] = joint[:, own].reshape(moments.shape)
+            if self.decay:
+                array *= 1 - self.rate * self.decay
+            array -= change[own].reshape(array.shape)
 
 
 def train_step(
@@ -68,7 +108,7 @@ def train_step(
     targets: Sequence[float] | Array | Indices,
 ) -> float:
     """Learn from one batch, and return its loss before the update."""
-    run = network.read(sentences)
+    run = network.read(sentences, in_bulk=True)
     loss = run.loss(targets)
     optimiser.update(network, run.backward(loss))
     return loss.data.item()

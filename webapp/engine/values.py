@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,13 +12,14 @@ if TYPE_CHECKING:
 
 Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
+Number = TypeVar("Number", np.float64, np.intp)
 
 
 class Operation(NamedTuple):
     """How a value was made, and how it hands its gradient back to its inputs."""
 
     name: str
-    backward: Callable[..., None]
+    backward: Callable[[Value, Array], None]
 
 
 GIVEN = Operation("given", lambda *_: None)
@@ -75,7 +76,8 @@ class Words(Value):
     def times(self, W: Array) -> Array:
         """x·W without the zeros: each word picks its row of W."""
         picked = W.take(self.ids, axis=0)
-        picked *= self.data
+        if np.count_nonzero(self.data) < len(self.ids):
+            picked *= self.data
         if self.rows is None:
             return picked
         total = np.zeros((self.shape[0], W.shape[1]))
@@ -127,17 +129,28 @@ class Weight(Value):
         if not self.arrived:
             return Gradient(np.zeros_like(self.data))
         if not self.signals:
-            return Gradient(np.concatenate(self.arrived).sum(axis=0, keepdims=True))
-        signals = np.concatenate([x.data for x in self.signals])
+            arrived = _stack(self.arrived)
+            return Gradient(np.ones((1, len(arrived))).dot(arrived))
+        if not isinstance(self.signals[0], Words):
+            return Gradient(_stack([x.data for x in self.signals]).T.dot(_stack(self.arrived)))
         words = [x for x in self.signals if isinstance(x, Words)]
-        if not words:
-            return Gradient(signals.T @ np.concatenate(self.arrived))
-        known = signals[:, 0] > 0
-        per_word = np.concatenate(
-            [g if x.rows is None else g[x.rows] for x, g in zip(words, self.arrived, strict=True)]
-        )[known]
-        rows, place = np.unique(np.concatenate([x.ids for x in words])[known], return_inverse=True)
-        width = self.data.shape[1]
-        cells = (place[:, None] * width + np.arange(width)).ravel()
-        sums = np.bincount(cells, per_word.ravel(), len(rows) * width)
-        return Gradient(sums.astype(np.float64, copy=False).reshape(-1, width), rows)
+        uses = zip(words, self.arrived, strict=True)
+        per_word = _stack([grad if x.rows is None else grad[x.rows] for x, grad in uses])
+        return _sum_by_word(_stack([x.ids for x in words]), per_word, len(self.data))
+
+
+def _stack(parts: list[NDArray[Number]]) -> NDArray[Number]:
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+
+def _sum_by_word(ids: Indices, per_word: Array, vocabulary: int) -> Gradient:
+    """Add up the rows that belong to one word. Unknown words fall in a spare last row."""
+    used = np.zeros(vocabulary + 1, bool)
+    used[ids] = True
+    (rows,) = used[:-1].nonzero()
+    count, width = len(rows), per_word.shape[1]
+    place = np.empty(vocabulary + 1, np.intp)
+    place[rows], place[-1] = np.arange(count), count
+    cells = np.arange((count + 1) * width).reshape(-1, width).take(place[ids], axis=0)
+    sums = np.bincount(cells.ravel(), per_word.ravel(), count * width)[: count * width]
+    return Gradient(sums.astype(np.float64, copy=False).reshape(count, width), rows)

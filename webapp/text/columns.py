@@ -14,6 +14,7 @@ _LABEL_NAME = re.compile(
     r"(\w+[ _])?(label|class|sentiment|category|target|topic|polarity|intent)(s|es)?( ?\(.*\))?"
 )
 _YEAR = re.compile(r"20\d\d")
+_NO_VALUE = re.compile(r"nan|n/?a|none|null|-?inf(inity)?|#.+[!?a]|\?")
 SAMPLE = 500
 
 
@@ -37,6 +38,10 @@ def named_header(rows: list[Row]) -> int | None:
     return None
 
 
+def _is_named(name: str) -> bool:
+    return any(kind.fullmatch(spell(name)) for kind in (_TEXT_NAME, _LABEL_NAME))
+
+
 def is_typed(rows: list[Row]) -> int | None:
     """For rows whose sentences hold bare separators: the end (0 or -1) that the label is at."""
     rows = [row for row in rows[:SAMPLE] if len(row.cells) > 1]
@@ -49,7 +54,8 @@ def is_typed(rows: list[Row]) -> int | None:
     others = [cell.strip() for row in rows for cell in (row.cells[:-1] if end else row.cells[1:])]
     narrowest = Counter(len(row.cells) for row in rows)[2] > HEAD_ROWS
     tabular = sum(map(is_number, others)) >= len(rows) / 2 and not narrowest
-    spaced = sum(cell.startswith(" ") for cell in inner) >= len(inner) / 2
+    later = inner if end else [cell for row in rows for cell in row.cells[2:]]
+    spaced = sum(cell.startswith(" ") for cell in later) >= len(later) / 2
     return end if spaced and not tabular else None
 
 
@@ -75,7 +81,7 @@ def find_columns(
     rows = rows[:: len(rows) // SAMPLE + 1]
     width = min(len(names), MOST_COLUMNS)
     columns = {k: [spell(row.cell(k)) for row in rows] for k in range(width)}
-    filled = [k for k in columns if any(columns[k])]
+    filled = [k for k in columns if any(columns[k]) or _is_named(names[k])]
     filled = filled if len(filled) > 1 else list(columns)
 
     def named(pattern: re.Pattern[str], among: list[int]) -> list[int]:
@@ -118,6 +124,8 @@ def count_headings(rows: list[Row], text: int, label: int) -> int:
         name = spell(row.cell(label))
         if not name or not row.cell(text):
             return True
+        if _NO_VALUE.fullmatch(name) or row.cell(text).endswith((".", "!")):
+            return False
         if numeric and counts[name] == 1 and not is_number(name) and len(rows) > 4:
             return True
         if counts[name] > 1 or (is_conventional(name) and not _YEAR.fullmatch(name)):

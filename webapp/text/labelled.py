@@ -5,15 +5,17 @@ from collections.abc import Iterator
 
 import msgspec
 
+from webapp import limits
 from webapp.errors import Refusal
 from webapp.text.columns import count_headings, find_columns, is_typed, named_header
 from webapp.text.labels import POLARITY, in_order, is_number, spell
 from webapp.text.tables import MOST_COLUMNS, Row, read_table, split_rows, too_many_rows
 
 MOST_ROWS = 50_000
-MOST_BYTES = 8 * 2**20
-MOST_CLASSES = 64
+MOST_BYTES = limits.REQUEST_BYTES
+MOST_CLASSES = limits.UNITS
 PREVIEW_ROWS = 8
+_SUMMARIES = ("total", "totals", "grand total", "sum", "count", "average", "mean")
 _EXAMPLE = "Give each row a sentence and a label, such as: The food is good, positive"
 
 
@@ -79,7 +81,7 @@ def read_labelled(
             head.append(Row(0, []))
         columns = _names(head, width)
     notes += [f"Took row {row.number} as a title: {_quote(row)}." for row in head[:-1]]
-    if separator and len(head[-1].cells) > 1:
+    if separator:
         rows = list(_fit(rows, head[-1], text, label, separator))
         columns = columns[: max(text + 1, label + 1, *(len(r.cells) for r in head[-1:] + rows))]
     preview = _preview(rows, columns)
@@ -155,8 +157,9 @@ def _joined(row: Row, text: int, width: int, separator: str) -> Row:
 
 
 def _fit(rows: list[Row], header: Row, text: int, label: int, separator: str) -> Iterator[Row]:
-    """Rows wider than the header have a bare separator in the sentence, or a remark at the end."""
-    width = max(len(header.cells), text + 1, label + 1)
+    """Rows wider than usual have a bare separator in the sentence, or a remark at the end."""
+    usual = len(header.cells) or Counter(len(row.cells) for row in rows).most_common(1)[0][0]
+    width = max(usual, text + 1, label + 1)
     known = {spell(row.cell(label)) for row in rows if len(row.cells) <= width}
     for row in rows:
         joined = _joined(row, text, width, separator)
@@ -188,6 +191,8 @@ def _examples(rows: list[Row], header: Row, text: int, label: int, notes: list[s
             left_out.setdefault("with no sentence", []).append(row)
         elif row.cell(text) == header.cell(text) and row.cell(label) == header.cell(label):
             left_out.setdefault("repeating the header", []).append(row)
+        elif row is rows[-1] and spell(row.cell(text)).rstrip(":") in _SUMMARIES:
+            left_out.setdefault("that sums up the others", []).append(row)
         elif spell(row.cell(label)):
             kept.append(row)
         else:

@@ -8,7 +8,7 @@ from functools import lru_cache
 _PAIRS = "0/1 negative/positive neg/pos no/yes n/y bad/good false/true -/+ dislike/like"
 # Which class a label of a well-known pair is: the positive one is class 1.
 POLARITY = {word: k for pair in _PAIRS.split() for k, word in enumerate(pair.split("/"))}
-_NUMBER = re.compile(r"[+-]?\d{1,15}([.,]\d+)?", re.ASCII)
+_NUMBER = re.compile(r"[+-]?\d{1,15}([.,]\d+)?(e[+-]?\d\d?)?", re.ASCII)
 
 
 @lru_cache(maxsize=1024)

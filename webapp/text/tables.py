@@ -21,6 +21,8 @@ HEAD_ROWS = 20
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SEPARATORS = "\t;,|"
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([\t;,|])"?[\t;,]*(?=\n)', re.IGNORECASE)
+# Rows pasted from a chat or from Markdown come between these.
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _FILLED_XML_ROW = re.compile(rb"</(?:v|is)></c></row>")
 _SAVE_AS = "Save it as CSV or xlsx, and open that."
 
@@ -56,6 +58,7 @@ def read_table(data: bytes | str, what: str, most_rows: int | None) -> Table:
     if "\0" in data or data.startswith(("%PDF", "{\\rtf")):
         raise Refusal(f"{what} is not text in UTF-8, UTF-16 or Windows-1252. {_SAVE_AS}")
     text = data.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    text = _FENCE.sub("", text)
     if declared := _DECLARED_SEPARATOR.match(text):
         text = text[declared.end() :]
     separator = declared[1] if declared else _find_separator(text)

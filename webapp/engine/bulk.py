@@ -1,0 +1,83 @@
+"""A tape for training, which does at once whatever need not wait for the previous step.
+
+A cell's equations are the same as when they are shown. But x holds the words of all steps, so xW,
+and xW + b, are computed once. Each step then takes its own rows, where a sum meets the state.
+"""
+
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from webapp.engine.tape import Tape
+from webapp.engine.values import Array, Operation, Value, Weight
+
+
+def _join(whole: Value, grad: Array) -> None:
+    start = 0
+    for part in whole.inputs:
+        part.receive(grad[start : (start := start + len(part.data))])
+
+
+_JOIN = Operation("join", _join)
+
+
+class BulkTape(Tape):
+    """`sizes[t]` sentences are running at step t, and their rows lie step after step."""
+
+    def __init__(self, sizes: list[int]) -> None:
+        super().__init__()
+        self._steps = [slice(*ends) for ends in pairwise(accumulate(sizes, initial=0))]
+        # By name, within a layer: the values for all steps, and those that are dealt out.
+        self._wholes: dict[str, Value] = {}
+        self._dealt: dict[str, tuple[Iterator[Value], list[int]]] = {}
+        self._x: Value | None = None
+
+    def begin(self, x: Value | None) -> None:
+        """Start a recurrent layer whose input at all steps is `x`; with None, end it."""
+        self._x, self._wholes, self._dealt = x, {}, {}
+
+    def join(self, parts: list[Value]) -> Value:
+        """The values of all steps as one, for the next layer."""
+        data = np.concatenate([part.data for part in parts])
+        return self.record(parts[0].name, data, _JOIN, tuple(parts))
+
+    def matmul(self, name: str, x: Value, W: Weight) -> Value:
+        """x·W, which for the layer's input is the same value at every step."""
+        if name in self._wholes:
+            return self._wholes[name]
+        product = Tape.matmul(self, name, x, W)
+        if x is self._x:
+            self._wholes[name] = product
+        return product
+
+    def add(self, name: str, *terms: Value) -> Value:
+        """A sum of this step's terms and this step's rows of the others."""
+        if name in self._dealt:
+            rows, places = self._dealt[name]
+            return Tape.add(self, name, next(rows), *[terms[k] for k in places])
+        if name in self._wholes:
+            return self._wholes[name]
+        wholes = self._wholes.values()
+        if self.step > 1 or not any(term in wholes for term in terms):
+            return Tape.add(self, name, *terms)
+        ahead = [term for term in terms if term in wholes or isinstance(term, Weight)]
+        whole = Tape.add(self, name, *ahead)
+        if len(ahead) == len(terms):
+            self._wholes[name] = whole
+        else:
+            places = [k for k, term in enumerate(terms) if term not in ahead]
+            self._dealt[name] = self._deal(whole), places
+        return self.add(name, *terms)
+
+    def _deal(self, whole: Value) -> Iterator[Value]:
+        """Each step's rows. On the way back their gradients are put together again."""
+        parts = [Value(self.layer, whole.name, 0, whole.data[rows]) for rows in self._steps]
+
+        def collect(_: Value, __: Array) -> None:
+            grads = [np.zeros_like(p.data) if p.grad is None else p.grad for p in parts]
+            whole.receive(np.concatenate(grads))
+
+        marker = self.record(whole.name, whole.data, Operation("deal", collect))
+        marker.grad = whole.data  # any gradient at all, so that the backward pass stops here
+        return iter(parts)
