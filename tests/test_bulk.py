@@ -21,7 +21,7 @@ def build(kind, shape):
     layers.append(Dense.random(4, 3, "softmax", rng))
     for layer in layers:
         for array in layer.arrays.values():
-            array += rng.normal(0, 0.2, array.shape)
+            array[...] += rng.normal(0, 0.2, array.shape)
     return Network(layers)
 
 

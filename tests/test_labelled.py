@@ -78,6 +78,7 @@ def test_every_layout(form, separator):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_every_encoding(encoding):
     assert read_labelled(written(ROWS).encode(encoding)).texts == TEXTS
+    assert read_labelled("€9 ok,1\nx y,0".encode(encoding)).texts == ["€9 ok", "x y"]
 
 
 @pytest.mark.parametrize("header", [[], [HEADER]])

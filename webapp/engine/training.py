@@ -51,8 +51,8 @@ class SGD:
         array[rows] -= self.rate * grad
 
     def _move(self, arrays: dict[str, Array], grads: list[Array]) -> None:
-        for array, grad in zip(arrays.values(), grads, strict=True):
-            array -= self.rate * grad
+        for name, grad in zip(arrays, grads, strict=True):
+            arrays[name] -= self.rate * grad
 
 
 @dataclass
@@ -93,7 +93,8 @@ class Adam(SGD):
         joint = np.concatenate([part.reshape(2, -1) for part in parts], axis=1)
         change = self._change(joint, np.concatenate(grads, axis=None))
         start = 0
-        for array, moments in zip(arrays.values(), parts, strict=True):
+        for name, moments in zip(arrays, parts, strict=True):
+            array = arrays[name]
             own = slice(start, start := start + array.size)
             moments[...] = joint[:, own].reshape(moments.shape)
             if self.decay:

@@ -73,12 +73,7 @@ def read_labelled(
     text, labels = find_columns(rows, columns, text_column, label_column)
     label = labels[0]
     if not head:
-        count = count_headings(rows, text, label)
-        head, rows = rows[:count], rows[count:]
-        if head and head[-1].cell(text) and head[-1].cell(label):
-            notes.append(f"Took row {head[-1].number} as the header: {_quote(head[-1])}.")
-        else:
-            head.append(Row(0, []))
+        head, rows = _split_head(rows, text, label, notes)
         columns = _names(head, width)
     notes += [f"Took row {row.number} as a title: {_quote(row)}." for row in head[:-1]]
     if separator:
@@ -96,6 +91,19 @@ def read_labelled(
         raise too_many_rows(what, max_rows)
     texts = [row.cell(text) for row in rows]
     return Labelled(texts, targets, classes, columns, text, label, preview, notes)
+
+
+def _split_head(
+    rows: list[Row], text: int, label: int, notes: list[str]
+) -> tuple[list[Row], list[Row]]:
+    """Titles and a header, which is empty if the file has none; and the rows below."""
+    count = count_headings(rows, text, label)
+    head, rows = rows[:count], rows[count:]
+    if head and head[-1].cell(text) and head[-1].cell(label):
+        notes.append(f"Took row {head[-1].number} as the header: {_quote(head[-1])}.")
+    else:
+        head.append(Row(0, []))
+    return head, rows
 
 
 def _short(text: str, most: int = 60) -> str:

@@ -9,7 +9,7 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from webapp.errors import Refusal
 
@@ -18,7 +18,8 @@ MOST_UNPACKED_BYTES = 64 * 2**20
 # Rows of title and header, which do not count towards the limit.
 HEAD_ROWS = 20
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# Tried in this order, after any byte order mark. Statistical detectors misread short UTF-8 files.
+_ENCODINGS = ["utf-8", "cp1252"]
 _SEPARATORS = "\t;,|"
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([\t;,|])"?[\t;,]*(?=\n)', re.IGNORECASE)
 # Rows pasted from a chat or from Markdown come between these.
@@ -53,8 +54,7 @@ def read_table(data: bytes | str, what: str, most_rows: int | None) -> Table:
     if isinstance(data, bytes):
         if data.startswith(b"PK\x03\x04"):
             return _read_workbook(data, what, most_rows)
-        decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=9).best()
-        data = "\0" if decoded is None else str(decoded)
+        data = UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
     if "\0" in data or data.startswith(("%PDF", "{\\rtf")):
         raise Refusal(f"{what} is not text in UTF-8, UTF-16 or Windows-1252. {_SAVE_AS}")
     text = data.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
@@ -76,7 +76,8 @@ def too_many_rows(what: str, most_rows: int) -> Refusal:
 
 def _limited(rows: Iterator[Row], what: str, most_rows: int | None) -> list[Row]:
     kept = list(islice(rows, most_rows and most_rows + HEAD_ROWS + 1))
-    if most_rows and len(kept) > most_rows + HEAD_ROWS:
+    breaks = sum(row.source.count("\n") for row in kept)  # stray quotes can hide rows in a cell
+    if most_rows and max(len(kept), breaks // 4) > most_rows + HEAD_ROWS:
         raise too_many_rows(what, most_rows)
     return kept
 
