@@ -18,7 +18,7 @@ lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/python -m scripts.api_types
 	npm run --silent lint
 
-bench: browser
+bench: browser .venv/.bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
 demo: browser
@@ -38,6 +38,11 @@ $(BIN)/python:
 .venv/.dev: requirements-dev.txt .venv/.run
 	@echo "Installing the test and lint tools ..."
 	@$(INSTALL) --requirement requirements-dev.txt
+	@touch $@
+
+.venv/.bench: requirements-bench.txt .venv/.run
+	@echo "Installing PyTorch, to measure against ..."
+	@$(INSTALL) --requirement requirements-bench.txt
 	@touch $@
 
 node_modules/.package-lock.json: package-lock.json

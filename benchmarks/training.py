@@ -2,17 +2,23 @@
 
 import statistics
 import time
+import tracemalloc
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from benchmarks.harness import Bench, Figure
+from benchmarks.harness import Bench, Figure, median_ms
+from webapp.datasets import SETS
 from webapp.engine.cells import CELLS
 from webapp.engine.layers import Dense, Embedding, Layer
 from webapp.engine.network import Network
 from webapp.engine.training import Adam, train_step
+from webapp.text.labelled import read_labelled
+from webapp.training.origins import Choices
+from webapp.training.whole import Training
 
 Batch = tuple[list[list[int]], list[int]]
 Step = Callable[[Batch], float]
@@ -49,9 +55,45 @@ LOADS = (
 
 def measure(_: Bench | None = None) -> Iterator[Figure]:
     """PyTorch's time over ours. The two take turns, so that a busy machine slows both."""
-    for kind, units, load in product(CELLS, TARGETS, LOADS):
-        ratio = _ratio(kind, units, load)
-        yield Figure(f"{kind}, {units} units, {load}", ratio, "×", at_least=TARGETS[units])
+    from threadpoolctl import threadpool_limits  # noqa: PLC0415 - only `make bench` installs it
+
+    with threadpool_limits(1):
+        for kind, units, load in product(CELLS, TARGETS, LOADS):
+            ratio = _ratio(kind, units, load)
+            yield Figure(f"{kind}, {units} units, {load}", ratio, "×", at_least=TARGETS[units])
+        yield from _growth()
+
+
+def _growth() -> Iterator[Figure]:
+    """Ten times the rows, from the file's bytes to the model, should cost ten times at most."""
+    header, *lines = SETS["reviews"].path.read_text("utf-8").splitlines()
+    subjects = SETS["three-classes"].path.read_text("utf-8").replace('"', "").split()
+    words = sorted(filter(str.isalpha, set(subjects)))
+    times, peaks = [], []
+    for rows in (1_000, 10_000):
+        # Another first word for each repeat, so that no two rows are alike.
+        firsts = (words[k // len(lines)] for k in range(rows))
+        cells = (lines[k % len(lines)].replace('"', "").rpartition(",") for k in range(rows))
+        body = (
+            f"{word} {text}\t{label}" for word, (text, _, label) in zip(firsts, cells, strict=True)
+        )
+        train = partial(_train, "\n".join([header.replace(",", "\t"), *body]).encode())
+        times.append(median_ms(train, 3))
+        tracemalloc.start()
+        train()
+        peaks.append(tracemalloc.get_traced_memory()[1] / 1e6)
+        tracemalloc.stop()
+        yield Figure(f"{rows:,} rows, 5 epochs", times[-1], "ms")
+        yield Figure(f"{rows:,} rows, peak allocation", peaks[-1], "MB")
+    yield Figure("time, 10,000 rows over 1,000", times[1] / times[0], "×", at_most=11)
+    yield Figure("memory, 10,000 rows over 1,000", peaks[1] / peaks[0], "×", at_most=11)
+
+
+def _train(data: bytes) -> None:
+    training = Training(read_labelled(data), Choices(epochs=5))
+    for _ in training.pieces():
+        pass
+    training.model("benchmark")
 
 
 def _ratio(kind: str, units: int, load: Load) -> float:

@@ -9,7 +9,7 @@ from webapp.engine.values import Array
 
 ActivationName = Literal["linear", "sigmoid", "tanh", "relu", "softmax"]
 # NumPy converts a Python 1.0 anew at each use, which costs as much as a small operation.
-ONE = np.array(1.0)
+ONE: Array = np.array(1.0)
 
 
 class Activation(NamedTuple):
@@ -21,7 +21,8 @@ class Activation(NamedTuple):
 
 def sigmoid(z: Array) -> Array:
     """1 / (1 + e⁻ᶻ). Far below zero e⁻ᶻ overflows to infinity, which gives the right 0."""
-    return ONE / (ONE + np.exp(-z))
+    a: Array = ONE / (ONE + np.exp(-z))
+    return a
 
 
 def softmax(z: Array) -> Array:

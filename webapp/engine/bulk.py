@@ -2,6 +2,7 @@
 
 A cell's equations are the same as when they are shown. But x holds the words of all steps, so xW,
 and xW + b, are computed once. Each step then takes its own rows, where a sum meets the state.
+So a cell may use x only in products with a weight, and those only in sums.
 """
 
 from collections.abc import Iterator
@@ -55,13 +56,16 @@ class BulkTape(Tape):
         """A sum of this step's terms and this step's rows of the others."""
         if name in self._dealt:
             rows, places = self._dealt[name]
+            if len(places) == 1:
+                return Tape.add(self, name, next(rows), terms[places[0]])
             return Tape.add(self, name, next(rows), *[terms[k] for k in places])
         if name in self._wholes:
             return self._wholes[name]
-        wholes = self._wholes.values()
-        if self.step > 1 or not any(term in wholes for term in terms):
+        if self.step > 1 or not any(term in self._wholes.values() for term in terms):
             return Tape.add(self, name, *terms)
-        ahead = [term for term in terms if term in wholes or isinstance(term, Weight)]
+        ahead = [
+            term for term in terms if term in self._wholes.values() or isinstance(term, Weight)
+        ]
         whole = Tape.add(self, name, *ahead)
         if len(ahead) == len(terms):
             self._wholes[name] = whole

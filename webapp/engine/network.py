@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -183,7 +183,7 @@ def _unroll(
     for step, (x, size) in enumerate(zip(signals, sizes, strict=True), 1):
         tape.step = step
         if size != running:
-            state, running = tuple([tape.widen(part, size) for part in state]), size
+            state, running = tuple(map(tape.widen, state, repeat(size))), size
         new = layer.step(tape, w, x, state)
         outputs.append(new[0])
         state = state and new

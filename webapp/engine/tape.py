@@ -19,7 +19,7 @@ def _matmul(product: Value, grad: Array) -> None:
     W.signals.append(x)
     W.arrived.append(grad)
     if not isinstance(x, Words):
-        x.receive(grad.dot(W.data.T))
+        x.receive(grad.dot(W.transposed))
 
 
 @_operation("add")
@@ -107,8 +107,6 @@ class Tape:
 
     def widen(self, state: Value, examples: int) -> Value:
         """Give a state zero rows for the shorter sentences of a batch, which start at this step."""
-        if len(state.data) == examples:
-            return state
         wider = np.zeros((examples, state.data.shape[1]))
         wider[: len(state.data)] = state.data
         return self.record(state.name, wider, _widen, (state,))

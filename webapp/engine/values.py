@@ -113,10 +113,11 @@ class Weight(Value):
     The backward pass only notes each use. Their shares are summed in one product at the end.
     """
 
-    __slots__ = ("arrived", "signals")
+    __slots__ = ("arrived", "signals", "transposed")
 
     def __init__(self, layer: int, name: str, data: Array) -> None:
         super().__init__(layer, name, 0, data)
+        self.transposed = data.T
         self.signals: list[Value] = []
         self.arrived: list[Array] = []
 

@@ -150,7 +150,7 @@ def _read_workbook(data: bytes, what: str, most_rows: int | None) -> Table:
             sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
             rows: list[Row] = []
             for sheet in sheets:
-                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                sheet.reset_dimensions()
                 values = sheet.iter_rows(max_row=2**20, values_only=True)
                 found = (
                     Row(number, cells)
