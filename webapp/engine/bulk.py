@@ -43,6 +43,10 @@ class BulkTape(Tape):
         data = np.concatenate([part.data for part in parts])
         return self.record(parts[0].name, data, _JOIN, tuple(parts))
 
+    def weight(self, layer: int, name: str, block: Array) -> Weight:
+        """A gate's block is copied once here, or NumPy would copy it for every product."""
+        return Weight(layer, name, np.ascontiguousarray(block) if len(block) <= 64 else block)
+
     def matmul(self, name: str, x: Value, W: Weight) -> Value:
         """x·W, which for the layer's input is the same value at every step."""
         if name in self._wholes:
@@ -73,6 +77,16 @@ class BulkTape(Tape):
             places = [k for k, term in enumerate(terms) if term not in ahead]
             self._dealt[name] = self._deal(whole), places
         return self.add(name, *terms)
+
+    def backward(self, result: Value) -> None:
+        """Uses the tape up. Letting go of each value in turn keeps the memory in use small."""
+        result.grad = np.ones(result.data.shape)
+        values = self.values
+        while values:
+            value = values.pop()
+            if value.grad is not None:
+                value.op.backward(value, value.grad)
+            value.grad, value.inputs = None, ()
 
     def _deal(self, whole: Value) -> Iterator[Value]:
         """Each step's rows. On the way back their gradients are put together again."""

@@ -10,7 +10,7 @@ from webapp.engine.bulk import BulkTape
 from webapp.engine.cells import CELLS
 from webapp.engine.layers import Cell, Dense, Embedding, Layer, State, Weights
 from webapp.engine.tape import Tape
-from webapp.engine.values import Array, Gradient, Indices, Value, Weight, Words
+from webapp.engine.values import Array, Gradient, Indices, Value, Words
 
 LAYER_TYPES: dict[str, type[Layer]] = {"embedding": Embedding, "dense": Dense, **CELLS}
 
@@ -155,7 +155,8 @@ class Network:
         in_time = self.depth_in_time
         with np.errstate(all="ignore"):
             for number, layer in enumerate(self.layers, 1):
-                w = {n: Weight(number, n, b.of(layer.arrays)) for n, b in layer.blocks().items()}
+                blocks = layer.blocks()
+                w = {n: tape.weight(number, n, b.of(layer.arrays)) for n, b in blocks.items()}
                 weights.append(w)
                 tape.layer, tape.step = number, 0
                 if number > in_time:

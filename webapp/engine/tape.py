@@ -79,6 +79,10 @@ class Tape:
         self.values.append(value)
         return value
 
+    def weight(self, layer: int, name: str, block: Array) -> Weight:
+        """A block of a layer's stored arrays, ready for use in equations."""
+        return Weight(layer, name, block)
+
     def matmul(self, name: str, x: Value, W: Weight) -> Value:
         """x·W: (examples, in)·(in, out) → (examples, out)."""
         product = x.times(W.data) if isinstance(x, Words) else x.data.dot(W.data)
@@ -86,9 +90,10 @@ class Tape:
 
     def add(self, name: str, *terms: Value) -> Value:
         """A sum. A bias is one row, broadcast to every example."""
-        total = terms[0].data
-        for term in terms[1:]:
-            total = total + term.data
+        total = terms[0].data + terms[1].data if len(terms) > 1 else terms[0].data
+        if len(terms) > 2:
+            for term in terms[2:]:
+                total = total + term.data
         return self.record(name, total, _add, terms)
 
     def multiply(self, name: str, a: Value, b: Value) -> Value:
