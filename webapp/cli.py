@@ -68,6 +68,32 @@ def trace(sentence: str, model: str, as_json: bool) -> None:
     click.echo(msgspec.json.encode(result) if as_json else report(request, result))
 
 
+@main.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--cell", default="rnn", help="A kind of recurrent cell, or feedforward.")
+@click.option("--seed", default=0, type=click.IntRange(0, 999_999))
+@click.option("--random", is_flag=True, help="Start from random weights, not shipped ones.")
+@click.option("--optimiser", default="adam", type=click.Choice(["adam", "sgd"]))
+@click.option("--rate", type=float, help="The learning rate; by default, to suit the start.")
+@click.option("--epochs", type=int, help="Passes over the rows; by default, to suit their number.")
+@click.option("--weights", default=50_000, type=click.IntRange(1), help="The most weights.")
+@click.option("--text-column", type=click.IntRange(1), help="Counted from 1.")
+@click.option("--label-column", type=click.IntRange(1), help="Counted from 1.")
+def train(
+    file: Path,
+    out: Path,
+    weights: int,
+    text_column: int | None,
+    label_column: int | None,
+    **choices: Any,
+) -> None:
+    """Train on the labelled sentences of a CSV, TSV or xlsx FILE, and write a model file."""
+    from webapp.training.terminal import train_file
+
+    train_file(file, out, choices, (text_column, label_column), weights)
+
+
 def _model(name_or_file: str) -> "str | ModelFile":
     from webapp.models.catalogue import AUTO, TITLES
     from webapp.models.format import dump, loads

@@ -3,6 +3,7 @@
 import { Refusal, persist, post } from "./api.js";
 import { DesignForm } from "./design-form.js";
 import { byId, say, within } from "./dom.js";
+import { fragmentOf } from "./link.js";
 import { bindModelFiles } from "./model-files.js";
 import { keep } from "./models.js";
 import { reporting } from "./problems.js";
@@ -38,6 +39,11 @@ export function bindCustomise(session) {
 
   byId("notations").onchange = (event) => {
     session.change({ notation: FIELDS.notation.read(/** @type {HTMLInputElement} */ (event.target).value) });
+  };
+  byId("train-it").onclick = () => {
+    const { model, edits, cut } = session.shown;
+    const fields = { model: FIELDS.model, edits: FIELDS.edits, cut: FIELDS.cut };
+    location.href = `./train${fragmentOf(fields, { model: session.player.reel?.outline.model || model, edits, cut })}`;
   };
   bindModelFiles(session);
   page.addEventListener("opened", refresh);

@@ -9,6 +9,7 @@ from webapp.explain.request import Recipe, StoryboardRequest
 from webapp.explain.storyboard import Storyboard, storyboard
 from webapp.explain.update import Update, update
 from webapp.web.http import read, reply
+from webapp.web.train import Ending, Table, Turn, TurnTaken
 
 WIRE_TYPES = (
     Comparison,
@@ -19,6 +20,7 @@ WIRE_TYPES = (
     StoryboardRequest,
     Storyboard,
     Update,
+    *(Ending, Table, Turn, TurnTaken),
 )
 
 blueprint = Blueprint("storyboards", __name__)

@@ -1,0 +1,244 @@
+/** The train page. One job runs at a time, and starting another abandons it between requests. */
+
+import { Refusal, persist, post } from "./api.js";
+import { byId, say } from "./dom.js";
+import { download } from "./download.js";
+import { readLink } from "./link.js";
+import { keep, resolve } from "./models.js";
+import { plotlyLoaded } from "./plotly.js";
+import { FIELDS } from "./state.js";
+import { DataCard } from "./train-data.js";
+import { absorb } from "./train-run.js";
+import { restore, store } from "./train-store.js";
+import { draw, room, showControls, showResult, showStatus } from "./train-view.js";
+
+/**
+ * @import { Choices, ModelFile, Picture } from "./server.js"
+ * @import { Rows, Run } from "./train-run.js"
+ * @typedef {<T>(attempt: () => Promise<T>) => Promise<T>} Ask keeps trying, unless the job is abandoned
+ */
+
+const MOST_STEPS = 100;
+const SLOW = { frames: 150, ms: 110 };
+// A short run goes flat out. A longer one rests between requests, to leave the server to others.
+const TURNS_WITHOUT_REST = 15;
+const REST_PER_WORK = 2;
+const DRAW_MS = 150;
+const STORE_MS = 1000;
+const NO_STORAGE = "This browser’s storage is full or switched off, so a reload would lose your rows and this run.";
+const ABANDONED = Symbol();
+
+const form = byId("trainer", HTMLFormElement);
+/** @param {string} id */
+const field = (id) => /** @type {HTMLInputElement} */ (byId(id));
+const data = new DataCard(() => job(prepare));
+/** @type {Pick<import("./state.js").State, "model" | "edits" | "cut"> | null} the network that “Train it” sent */
+let own = null;
+/** @type {Run | null} */
+let run = null;
+/** @type {Picture | null} */
+let picture = null;
+/** @type {import("./train-view.js").Phase} */
+let phase = "empty";
+let latest = {};
+let [storedAt, drawnAt, drawing] = [0, 0, 0];
+
+/** @param {(ask: Ask) => Promise<void>} work */
+async function job(work) {
+  const mine = (latest = {});
+  /** @type {Ask} */
+  const ask = async (attempt) => {
+    const boxed = await persist(async () => [await attempt()], () => latest === mine, say);
+    if (!boxed) throw ABANDONED;
+    return boxed[0];
+  };
+  try {
+    await work(ask);
+  } catch (error) {
+    if (error === ABANDONED) return;
+    if (!(error instanceof Refusal)) throw error;
+    enter(run ? "paused" : "empty");
+    say(error.message);
+  }
+}
+
+/** @param {typeof phase} next */
+function enter(next) {
+  const hurried = next === "running" && phase === next;
+  phase = next;
+  showControls(phase, run);
+  if (!hurried || Date.now() - storedAt > STORE_MS) remember();
+  clearTimeout(drawing);
+  const wait = hurried && !field("slow").checked ? drawnAt + DRAW_MS - Date.now() : 0;
+  drawing = setTimeout(async () => {
+    await plotlyLoaded;
+    draw(run, picture);
+    drawnAt = Date.now();
+    form.dataset.drawn = phase;
+  }, wait);
+}
+
+function remember() {
+  storedAt = Date.now();
+  const values = ["cell", "rate", "optimiser", "epochs", "seed"].map((id) => [id, { value: field(id).value }]);
+  const ticks = ["random", "slow"].map((id) => [id, { checked: field(id).checked }]);
+  const begun = run?.start.progress.task ? run : null;
+  store({ origin: data.origin, fields: [...values, ...ticks], own, run: begun }).catch(() => say(NO_STORAGE));
+}
+
+/** @param {string} id */
+function numberIn(id) {
+  const input = field(id);
+  if (!input.validity.valid) throw new Refusal(`The ${id} must be a whole number from ${input.min} to ${input.max}.`);
+  return input.value ? Number(input.value) : null;
+}
+
+async function choices() {
+  const cell = field("cell").value;
+  const network = cell === "own" && own ? { network: { ...own, model: await resolve(own.model) } } : { cell };
+  const numbers = Object.fromEntries(["rate", "epochs", "seed"].map((id) => [id, numberIn(id)]));
+  return /** @type {Choices} */ ({ ...network, ...numbers, random: field("random").checked, optimiser: field("optimiser").value });
+}
+
+/**
+ * @param {Ask} ask
+ * @param {Run} current
+ * @param {number} steps
+ */
+async function turn(ask, current, steps) {
+  const rows = /** @type {Rows} */ (await ask(() => data.rows));
+  const taken = await ask(() => rows.turn(current, { steps, rate: numberIn("rate"), room: room() }));
+  absorb(current, taken.piece);
+  picture = taken.picture;
+  byId("parameters").textContent = `${taken.parameters.toLocaleString("en")} weights.`;
+}
+
+/** @param {Ask} ask */
+async function prepare(ask) {
+  run = null;
+  say();
+  showControls((phase = "empty"), null);
+  showStatus(["Getting ready…", ""]);
+  remember();
+  const rows = await ask(() => data.rows);
+  if (!rows) return enter("empty");
+  /** @param {number} share */
+  const counted = (share) => run ?? (byId("progress", HTMLProgressElement).value = share % 1);
+  const fresh = await ask(async () => rows.begin(await choices(), counted));
+  // The notes take their room before the picture is laid out.
+  showControls(phase, fresh);
+  await turn(ask, fresh, 0);
+  run = fresh;
+  enter("ready");
+}
+
+/**
+ * @param {Ask} ask
+ * @param {boolean} once whether to take a single step
+ */
+async function train(ask, once) {
+  if (!run || phase === "done") await prepare(ask);
+  const current = run;
+  if (!current) return say(byId("data-problem").textContent || "There are no rows to train on. Type some, or choose a set.");
+  const { start } = current;
+  const before = start.progress.step;
+  enter(once ? "paused" : "running");
+  for (let turns = 0; current.wanted.length; turns += 1) {
+    const [began, slow] = [performance.now(), field("slow").checked];
+    const few = Math.min(Math.ceil(start.steps / SLOW.frames), MOST_STEPS);
+    await turn(ask, current, once ? 1 : slow ? few : MOST_STEPS);
+    const learning = start.progress.step < start.steps && !current.divergence;
+    if (once && learning && start.progress.step > before) return enter("paused");
+    enter(phase);
+    const rest = turns < TURNS_WITHOUT_REST ? 0 : REST_PER_WORK * (performance.now() - began);
+    await ask(() => new Promise((go) => setTimeout(go, Math.max(Math.min(rest, 2000), slow ? SLOW.ms : 0))));
+  }
+  const model = await ask(() => modelOf(current));
+  const { ref, problem } = await ask(() => keep(model, { listed: true }));
+  current.ref = ref;
+  await conclude(ask, current);
+  if (problem) say(problem);
+}
+
+/**
+ * @param {Run} current
+ * @returns {Promise<ModelFile>}
+ */
+function modelOf({ choices, survey, start }) {
+  const kind = byId("cell", HTMLSelectElement).selectedOptions[0].text;
+  const name = `${kind} trained on ${data.title}, seed ${choices.seed}`;
+  return post("train/finish", { choices, survey, run: start, name });
+}
+
+/**
+ * @param {Ask} ask
+ * @param {Run} current
+ */
+async function conclude(ask, current) {
+  const rows = /** @type {Rows} */ (await ask(() => data.rows));
+  enter("done");
+  showResult(current, rows);
+}
+
+/** @param {Ask} ask */
+async function redraw(ask) {
+  if (!run) return prepare(ask);
+  showControls(phase, run);
+  await turn(ask, run, 0);
+  return run.ref ? conclude(ask, run) : enter(run.start.progress.task ? "paused" : "ready");
+}
+
+/** @param {Ask} ask */
+async function open(ask) {
+  const saved = await restore().catch(() => undefined);
+  const { state, problem } = readLink(FIELDS);
+  const sent = state.model !== FIELDS.model.usual;
+  own = sent ? { model: state.model, edits: state.edits, cut: state.cut } : (saved?.own ?? null);
+  Object.assign(byId("own"), { hidden: !own, disabled: !own });
+  // Whatever was done while the page loaded comes before what was stored.
+  if (data.origin.kind !== "lecture") return;
+  for (const [id, value] of sent ? [["cell", { value: "own" }]] : (saved?.fields ?? [])) Object.assign(field(id), value);
+  const theirs = saved?.origin.kind === "file" || (saved?.origin.kind === "typed" && saved.origin.typed);
+  data.use({ ...saved?.origin, ...(sent && !theirs ? { kind: await setFor(state.model), columns: [null, null] } : {}) });
+  history.replaceState(history.state, "", location.pathname);
+  run = sent ? null : (saved?.run ?? null);
+  await (sent ? train(ask, false) : redraw(ask));
+  if (problem) say(problem);
+}
+
+/**
+ * The built-in set that suits a network.
+ * @param {string} ref
+ */
+async function setFor(ref) {
+  const model = await resolve(ref).catch(() => ref);
+  if (typeof model === "string") return { reviews: "reviews", topics: "three-classes" }[model.split("-")[0]] ?? "lecture";
+  if ((model.labels?.length ?? 0) > 2) return "three-classes";
+  return (model.vocabulary?.length ?? 0) > 6 ? "reviews" : "lecture";
+}
+
+byId("go").onclick = () => job(async (ask) => (phase === "running" ? enter("paused") : train(ask, false)));
+byId("step").onclick = () => job((ask) => train(ask, true));
+byId("reset").onclick = () => job(prepare);
+byId("finish").onclick = () =>
+  job(async (ask) => {
+    if (!run) return;
+    const { start } = run;
+    start.progress = { ...start.progress, task: Math.max(start.progress.task, start.first_check) };
+    await train(ask, false);
+  });
+byId("save").onclick = async () => {
+  const model = await resolve(run?.ref ?? "").catch(() => null);
+  if (!model || typeof model === "string") return say("This model has been removed from the browser. Train again to get it back.");
+  download(`${model.name}.json`, new Blob([`${JSON.stringify(model)}\n`], { type: "application/json" }));
+};
+for (const id of ["cell", "random", "optimiser", "epochs", "seed"]) field(id).oninput = () => job(prepare);
+field("rate").onchange = () => (phase === "running" || phase === "paused" ? remember() : job(prepare));
+field("slow").onchange = remember;
+form.onsubmit = (event) => event.preventDefault();
+let resizing = 0;
+addEventListener("resize", () => {
+  clearTimeout(resizing);
+  resizing = setTimeout(() => run && phase !== "running" && job(redraw), DRAW_MS);
+});
+job(open);

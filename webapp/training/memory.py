@@ -1,0 +1,94 @@
+"""Weights and the optimiser's memory as one vector, which travels as 32-bit floats."""
+
+import math
+
+import numpy as np
+
+from webapp import limits
+from webapp.engine.activations import ACTIVATIONS
+from webapp.engine.layers import Dense, Embedding
+from webapp.engine.network import LAYER_TYPES, Network
+from webapp.engine.training import SGD, Adam
+from webapp.engine.values import Array
+from webapp.errors import Refusal
+from webapp.training.plan import LayerPlan, Plan
+
+WIRE = np.dtype("<f4")
+DAMAGED = "The run does not fit its network. Press Reset and start again."
+
+
+def describe(network: Network) -> list[LayerPlan]:
+    """The network's layers without their numbers."""
+    return [
+        LayerPlan(layer.kind, layer.activation, {k: list(a.shape) for k, a in layer.arrays.items()})
+        for layer in network.layers
+    ]
+
+
+def pack(network: Network) -> bytes:
+    """The memory of a run that has not begun: weights alone."""
+    arrays = [array for layer in network.layers for array in layer.arrays.values()]
+    with np.errstate(over="ignore"):
+        packed = np.concatenate(arrays, axis=None).astype(WIRE)
+    if not np.isfinite(packed).all():
+        raise Refusal("This network has weights too large to train. Make them smaller.")
+    return packed.tobytes()
+
+
+class Memory:
+    """A network and an optimiser whose arrays are all views of `numbers`."""
+
+    def __init__(self, plan: Plan, packed: bytes, steps: int = 0) -> None:
+        _check(plan.layers)
+        weights = sum(math.prod(shape) for layer in plan.layers for shape in layer.shapes.values())
+        size = weights * (3 if plan.optimiser == "adam" else 1)
+        if len(packed) not in {weights * WIRE.itemsize, size * WIRE.itemsize}:
+            raise Refusal(DAMAGED)
+        given = np.frombuffer(packed, WIRE)
+        if not np.isfinite(given).all():
+            raise Refusal(DAMAGED)
+        self.numbers = np.zeros(size)
+        self.numbers[: len(given)] = given
+        self.weights = self.numbers[:weights]
+        self._used = 0
+        self.network = Network(
+            [
+                LAYER_TYPES[layer.type](
+                    {key: self._take(*shape) for key, shape in layer.shapes.items()},
+                    layer.activation,
+                )
+                for layer in plan.layers
+            ]
+        )
+        self.optimiser = SGD(plan.rate, steps=steps)
+        if plan.optimiser == "adam":
+            moments = {
+                f"{number}.{key}": self._take(2, *shape)
+                for number, layer in enumerate(plan.layers)
+                for key, shape in layer.shapes.items()
+            }
+            self.optimiser = Adam(plan.rate, clip=1.0, steps=steps, moments=moments)
+
+    def _take(self, *shape: int) -> Array:
+        start, self._used = self._used, self._used + math.prod(shape)
+        return self.numbers[start : self._used].reshape(shape)
+
+
+def _check(layers: list[LayerPlan]) -> None:
+    width = 0
+    if not 0 < len(layers) <= limits.LAYERS:
+        raise Refusal(DAMAGED)
+    for layer in layers:
+        kind, W = LAYER_TYPES.get(layer.type), layer.shapes.get("W", [])
+        if kind is None or layer.activation not in ACTIVATIONS or len(W) != 2:
+            raise Refusal(DAMAGED)
+        units = W[1] // kind.gate_count
+        allowed = kind.shapes(width or W[0], units)
+        fits = list(allowed) == list(layer.shapes) and all(
+            tuple(shape) in allowed[key] for key, shape in layer.shapes.items()
+        )
+        if not fits or units > limits.UNITS or (width and kind is Embedding):
+            raise Refusal(DAMAGED)
+        width = units
+    if kind is not Dense or layer.activation != ("sigmoid" if width == 1 else "softmax"):
+        raise Refusal(DAMAGED)

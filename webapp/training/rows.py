@@ -1,0 +1,58 @@
+"""Labelled sentences on their way to a network: held out or not, counted, and numbered."""
+
+from collections import Counter
+
+import msgspec
+import numpy as np
+
+from webapp import limits
+from webapp.models.model import Lexicon
+from webapp.text.words import Token, fold
+
+HELD_OUT_EVERY = 5
+SAMPLE = 60
+
+
+class Split(msgspec.Struct):
+    """Row numbers. Each list is shuffled, so that its beginning is a fair sample."""
+
+    training: list[int]
+    held_out: list[int]
+    # The training rows on which shipped weights are tried before they are trusted.
+    sample: list[int]
+
+
+def split(texts: list[str], targets: list[int]) -> Split:
+    """Hold out a fifth of each class, whatever the seed. Copies of a sentence stay together."""
+    seen: Counter[int] = Counter()
+    held: dict[str, bool] = {}
+    sides: tuple[list[int], list[int]] = ([], [])
+    for row in np.random.default_rng(0).permutation(len(texts)).tolist():
+        text = texts[row].casefold()
+        if text not in held:
+            seen[targets[row]] += 1
+            held[text] = seen[targets[row]] % HELD_OUT_EVERY == 0
+        sides[held[text]].append(row)
+    return Split(*sides, sample=sides[0][:SAMPLE])
+
+
+def count(texts: list[str]) -> dict[str, int]:
+    """How often each word occurs, by its look-up key."""
+    words = Counter(token.word for text in texts for token in _tokens(Lexicon(), text))
+    counts: Counter[str] = Counter()
+    for word, times in words.items():
+        counts[fold(word)] += times
+    return dict(counts)
+
+
+def encode(lexicon: Lexicon, texts: list[str]) -> list[list[int]]:
+    """Vocabulary places. A row left with no words reads as one unknown word, and is not dropped."""
+    return [[t.index for t in _tokens(lexicon, s) if t.status != "stop"] or [-1] for s in texts]
+
+
+def _tokens(lexicon: Lexicon, text: str) -> list[Token]:
+    owner = f"The row that begins “{text[:40]}”"
+    limits.check(len(text), limits.CHARACTERS, owner, "characters")
+    tokens = lexicon.tokens(text)
+    limits.check(len(tokens), limits.WORDS, owner, "words")
+    return tokens

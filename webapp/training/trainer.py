@@ -1,0 +1,158 @@
+"""Carrying out a plan, a bounded piece at a time.
+
+Every update ends by rounding to the 32 bits that travel between requests, so the result does not
+depend on where a run was cut.
+"""
+
+import math
+from collections.abc import Mapping
+from typing import Annotated
+
+import msgspec
+import numpy as np
+from msgspec import Meta
+
+from webapp import limits
+from webapp.engine.network import Network
+from webapp.engine.training import train_step
+from webapp.errors import Refusal
+from webapp.training.memory import DAMAGED, WIRE, Memory
+from webapp.training.plan import Count, Plan, Schedule, Task
+
+# A unit of work is roughly a microsecond on a laptop.
+WORK = 20_000
+MOST_TASKS = 100
+LARGEST_WEIGHT = 1e4
+# In nats. Guessing among 64 classes costs 4.2.
+HOPELESS_LOSS = 8.0
+
+Words = Annotated[list[Annotated[int, Meta(ge=-1)]], Meta(min_length=1, max_length=limits.WORDS)]
+Example = tuple[Words, Count]
+
+
+class Progress(msgspec.Struct):
+    """All that changes during a run."""
+
+    memory: bytes
+    task: Count = 0
+    step: Count = 0
+
+
+class Measurement(msgspec.Struct):
+    """A point on the curves."""
+
+    held_out: bool
+    epoch: float
+    loss: float
+    accuracy: float
+
+
+class Answer(msgspec.Struct, array_like=True):
+    """The class that the finished network favours for a row, and its probability."""
+
+    row: int
+    favoured: int
+    probability: float
+
+
+class Piece(msgspec.Struct):
+    """What came of some tasks, and the rows that the next ones need. None means it is over."""
+
+    progress: Progress
+    wanted: list[int] = []
+    measurements: list[Measurement] = []
+    answers: list[Answer] = []
+    # The loss of the last batch, before the update that it led to.
+    loss: float | None = None
+    divergence: str = ""
+
+
+def work(network: Network, longest: float, words: float) -> float:
+    """The cost of reading a batch. Learning from it costs about three times as much."""
+    first = network.layers[0]
+    per_word = network.parameters - first.arrays["W"].size + 40 * first.arrays["W"].shape[1]
+    per_step = sum(7 * layer.gate_count for layer in network.layers[: network.depth_in_time])
+    return 30 * len(network.layers) + longest * per_step + words * (0.3 + per_word / 2500)
+
+
+def advance(
+    plan: Plan, progress: Progress, examples: Mapping[int, Example], most_steps: int = MOST_TASKS
+) -> Piece:
+    """Do tasks until the work, the examples or the steps run out. With no steps, do nothing."""
+    trainer = _Trainer(plan, progress)
+    schedule, piece, now = trainer.schedule, trainer.piece, trainer.piece.progress
+    spent, done = 0.0, 0
+    while most_steps and now.task < schedule.length and spent < WORK and done < MOST_TASKS:
+        task = schedule[now.task]
+        rows = task.rows.tolist()
+        enough = task.kind == "learn" and now.step - progress.step >= most_steps
+        if enough or not all(row in examples for row in rows):
+            break
+        now.task, done = now.task + 1, done + 1
+        if rows:
+            spent += trainer.do(task, [examples[row] for row in rows])
+    now.memory = trainer.good.tobytes()
+    # Ask for about as many rows as the next piece can use.
+    tasks = min(math.ceil(done * WORK / spent) + 1, MOST_TASKS) if spent else 8
+    piece.wanted = schedule.rows_from(now.task, tasks)
+    return piece
+
+
+class _Trainer:
+    def __init__(self, plan: Plan, progress: Progress) -> None:
+        self.schedule = Schedule(plan)
+        self.memory = Memory(plan, progress.memory, progress.step)
+        self.network = self.memory.network
+        self.good = self.memory.numbers.astype(WIRE)
+        self.piece = Piece(msgspec.structs.replace(progress))
+
+    def do(self, task: Task, examples: list[Example]) -> float:
+        """Carry out a task, and return the work that it took."""
+        sentences, targets = [words for words, _ in examples], [target for _, target in examples]
+        first, last = self.network.layers[0], self.network.layers[-1]
+        if max(map(max, sentences)) >= first.width or max(targets) >= max(2, last.units):
+            raise Refusal(DAMAGED)
+        lengths = list(map(len, sentences))
+        cost = work(self.network, max(lengths), sum(lengths))
+        with np.errstate(all="ignore"):
+            if task.kind == "learn":
+                self._learn(sentences, targets)
+                return 3 * cost + 100 + self.good.size / 500
+            self._measure(task, sentences, targets)
+        return cost + 60
+
+    def _learn(self, sentences: list[list[int]], targets: list[int]) -> None:
+        memory, now = self.memory, self.piece.progress
+        loss = train_step(self.network, memory.optimiser, sentences, targets)
+        rounded, weights = memory.numbers.astype(WIRE), len(memory.weights)
+        moved = float(np.abs(rounded[:weights] - self.good[:weights]).max())
+        symptom = ""
+        if not (math.isfinite(loss) and moved < LARGEST_WEIGHT and np.isfinite(rounded).all()):
+            symptom = "the numbers grew out of range"
+        elif moved > 1 / 4:
+            after = self.network.read(sentences).loss(targets).data.item()
+            if not after < max(HOPELESS_LOSS, loss):
+                symptom = f"the loss on its batch leapt from {loss:.2f} to {after:.3g}"
+        if symptom:
+            now.task = self.schedule.first_check
+            self.piece.divergence = (
+                f"Training diverged at step {now.step + 1:,}: {symptom}. A step that is too long "
+                "overshoots the valley and lands higher up. The weights from before that step "
+                f"are kept. Try a rate below {memory.optimiser.rate:g}, or smaller first weights."
+            )
+        else:
+            self.good, self.piece.loss, now.step = rounded, loss, now.step + 1
+        memory.numbers[:] = self.good
+
+    def _measure(self, task: Task, sentences: list[list[int]], targets: list[int]) -> None:
+        run = self.network.read(sentences)
+        p = np.nan_to_num(run.outputs)
+        p = np.hstack([1 - p, p]) if p.shape[1] == 1 else p
+        favoured = p.argmax(axis=1)
+        if task.kind == "check":
+            answers = task.rows.tolist(), favoured.tolist(), p.max(axis=1).round(3).tolist()
+            self.piece.answers += map(Answer, *answers)
+        elif math.isfinite(loss := run.loss(targets).data.item()):
+            epoch, accuracy = task.step / self.schedule.per_epoch, np.mean(favoured == targets)
+            point = Measurement(task.kind == "held_out", epoch, loss, float(accuracy))
+            self.piece.measurements.append(point)
