@@ -61,8 +61,12 @@ def test_any_shipped_network_is_fitted_to_the_classes(model):
 
 def test_divergence_keeps_the_last_good_weights():
     training, pieces = trained("lecture", rate=100.0)
-    assert any("diverged at step 1:" in piece.divergence for piece in pieces)
-    assert dump(training.model("")) == dump(begun("lecture").model(""))
+    steps = training.run.progress.step
+    assert any(f"diverged at step {steps + 1}:" in piece.divergence for piece in pieces)
+    stopped = begun("lecture", rate=100.0)
+    piece = advance(stopped.run.plan, stopped.run.progress, stopped.examples, steps)
+    stopped.run.progress = piece.progress
+    assert dump(training.model("")) == dump(stopped.model(""))
 
 
 def test_names_stay_neutral():

@@ -96,8 +96,8 @@ function numberIn(id) {
 async function choices() {
   const cell = field("cell").value;
   const network = cell === "own" && own ? { network: { ...own, model: await resolve(own.model) } } : { cell };
-  const numbers = Object.fromEntries(["rate", "epochs", "seed"].map((id) => [id, numberIn(id)]));
-  return /** @type {Choices} */ ({ ...network, ...numbers, random: field("random").checked, optimiser: field("optimiser").value });
+  const [rate, epochs, seed] = ["rate", "epochs", "seed"].map(numberIn);
+  return /** @type {Choices} */ ({ ...network, rate, epochs, seed, random: field("random").checked, optimiser: field("optimiser").value });
 }
 
 /**

@@ -78,7 +78,9 @@ export class Rows {
       const sentences = await post("train/encode", { texts, vocabulary, stop_words });
       missing.splice(0, texts.length).forEach((row, k) => encoded.set(row, sentences[k]));
     }
-    const examples = Object.fromEntries(wanted.map((row) => [row, [encoded.get(row), this.targets[row]]]));
+    /** @type {Turn["examples"]} */
+    const examples = {};
+    for (const row of wanted) examples[row] = [encoded.get(row), this.targets[row]];
     /** @type {Turn} */
     const turn = { plan: { ...plan, rate: rate ?? plan.rate }, progress, examples, steps, shown, classes: this.data.classes, room };
     return post("train/advance", turn);

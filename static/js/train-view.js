@@ -50,8 +50,8 @@ export function draw(run, picture) {
       byId(measure),
       data,
       measure === "loss"
-        ? { xaxis, yaxis: { range: [0, 1.05 * top], nticks: 5 }, margin: { t: 6, b: 26 } }
-        : { xaxis: { ...xaxis, title: { text: "Epoch", standoff: 2 } }, yaxis: { range: [0, 1.04], tickformat: ".0%", dtick: 0.25 }, margin: { t: 6, b: 40 } },
+        ? { xaxis, yaxis: { range: [0, 1.05 * top], nticks: 5, ticksuffix: " " }, margin: { t: 6, b: 26 } }
+        : { xaxis: { ...xaxis, title: { text: "Epoch", standoff: 2 } }, yaxis: { range: [0, 1.04], tickformat: ".0%", dtick: 0.25, ticksuffix: " " }, margin: { t: 6, b: 40 } },
     );
   }
 }

@@ -1,4 +1,4 @@
-"""A network in training, drawn folded: the wires are its weights, and each neuron holds its bias."""
+"""A network in training, drawn folded: wires are weights, and each neuron holds its bias."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from webapp.explain.request import Room
 from webapp.explain.stage.painter import Curve, across
 from webapp.explain.wording import number, text_width
 
-TOP, MOST_DRAWN, MOST_LOOPS = 46, 6, 3
+TOP, MOST_DRAWN, MOST_LOOPS = 50, 6, 3
 WORD = 84
 
 
@@ -28,9 +28,9 @@ def draw(network: Network, words: list[tuple[int, str]], classes: list[str], roo
         canvas.path(box(1, y - 13, WORD - 1, 26, 13), "wash", "line")
         canvas.text((WORD / 2, y), word, 15, "ink", room=WORD - 10)
     for k, layer in enumerate(network.layers, 1):
-        drawn = min(layer.units, MOST_DRAWN, height // 42)
+        drawn = min(layer.units, MOST_DRAWN, height // 52)
         centre, targets = round(WORD + k * pitch), _spread(drawn, height, 26 * (k == count))
-        radius = round(min(23, height / drawn / 2 - 3, pitch / 4))
+        radius = round(min(23, height / drawn / 2 - 7, pitch / 4))
         W = _strongest(layer, "W")[sources, :drawn]
         for (i, j), weight in np.ndenumerate(W):
             _wire(canvas, across((x, ys[i]), (centre - radius, targets[j])), weight)

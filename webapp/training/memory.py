@@ -84,11 +84,12 @@ def _check(layers: list[LayerPlan]) -> None:
             raise Refusal(DAMAGED)
         units = W[1] // kind.gate_count
         allowed = kind.shapes(width or W[0], units)
-        fits = list(allowed) == list(layer.shapes) and all(
+        fits = allowed.keys() == layer.shapes.keys() and all(
             tuple(shape) in allowed[key] for key, shape in layer.shapes.items()
         )
         if not fits or units > limits.UNITS or (width and kind is Embedding):
             raise Refusal(DAMAGED)
-        width = units
+        # The arrays lie in this order, whatever the JSON's was.
+        layer.shapes, width = {key: layer.shapes[key] for key in allowed}, units
     if kind is not Dense or layer.activation != ("sigmoid" if width == 1 else "softmax"):
         raise Refusal(DAMAGED)

@@ -11,6 +11,7 @@ from webapp import limits
 from webapp.engine.cells import CELLS
 from webapp.engine.layers import Dense, Embedding, Layer
 from webapp.engine.network import Network
+from webapp.engine.values import Array, Indices
 from webapp.errors import Refusal
 from webapp.explain.recipes import model_of
 from webapp.explain.request import Recipe
@@ -22,6 +23,8 @@ from webapp.training.plan import Count, Epochs, Optimiser, Rate, Seed, Size
 FEEDFORWARD = "feedforward"
 # The share of sample rows that shipped weights must get right to be worth starting from.
 AGREEMENT = 0.7
+# Classes whose mean P(positive) differ by less than this are about subjects, not opinions.
+OPINIONATED = 0.3
 SAMPLE_CHARACTERS = 300
 
 
@@ -80,7 +83,7 @@ def origin_of(choices: Choices, survey: Survey) -> Origin:
         layers = _body(choices.cell, Embedding.random(1, 12, "linear", rng), rng)
         origin = Origin(Model(Network(layers)), "nothing", ["Starts from random weights."])
     else:
-        origin = _from_reviews(choices.cell, survey, rng)
+        origin = _from_shipped(choices.cell, survey, rng)
     _fit_output(origin, len(survey.classes), rng, own=bool(choices.network))
     return origin
 
@@ -108,7 +111,7 @@ def _body(cell: str, vectors: Layer, rng: np.random.Generator) -> list[Layer]:
     return [vectors, hidden]
 
 
-def _from_reviews(cell: str, survey: Survey, rng: np.random.Generator) -> Origin:
+def _from_shipped(cell: str, survey: Survey, rng: np.random.Generator) -> Origin:
     if (name := f"reviews-{cell}") in TITLES and len(survey.classes) == 2:
         model = shipped(name)
         agreement = _agreement(model.network, model.lexicon, survey)
@@ -122,16 +125,24 @@ def _from_reviews(cell: str, survey: Survey, rng: np.random.Generator) -> Origin
             )
             return Origin(Model(Network([*body, last]), model.lexicon), "task", [note])
     model = shipped("reviews-rnn")
+    positive, targets = _opinions(model.network, model.lexicon, survey)
+    if np.ptp([positive[targets == k].mean() for k in set(targets.tolist())]) < OPINIONATED:
+        model = shipped("topics")
     note = f"Starts from the word vectors of {model.name}; the other weights are random."
     layers = _body(cell, model.network.layers[0], rng)
     return Origin(Model(Network(layers), model.lexicon), "words", [note])
 
 
+def _opinions(network: Network, lexicon: Lexicon, survey: Survey) -> tuple[Array, Indices]:
+    """P(positive) and the class of each sample row."""
+    sentences = rows.encode(lexicon, [text[:SAMPLE_CHARACTERS] for text, _ in survey.sample])
+    return network.read(sentences).outputs[:, 0], np.array([target for _, target in survey.sample])
+
+
 def _agreement(network: Network, lexicon: Lexicon, survey: Survey) -> float:
     """Judged on the sentences, since the names of classes may be anything."""
-    sentences = rows.encode(lexicon, [text[:SAMPLE_CHARACTERS] for text, _ in survey.sample])
-    positive = network.read(sentences).outputs[:, 0] > 1 / 2
-    targets = np.array([target for _, target in survey.sample])
+    p, targets = _opinions(network, lexicon, survey)
+    positive = p > 1 / 2
     # Each class counts equally, or always giving the commoner answer would pass.
     shares = [np.mean(positive[targets == k] == k) if k in targets else 0.5 for k in (0, 1)]
     return float(np.mean(shares))

@@ -101,7 +101,7 @@ def _choose_words(origin: Origin, survey: Survey, most_weights: int) -> list[str
         raise Refusal(f"This network has over {most_weights:,} weights to train. Use fewer units.")
     small = len(index) <= min(room, SMALL_VOCABULARY)
     kept = lexicon.vocabulary if small else []
-    speaks = network.layers[0].arrays["W"].any(axis=1)
+    speaks = np.abs(network.layers[0].arrays["W"]).sum(axis=1)
     skipped = {fold(word) for word in [*kept, *lexicon.stop_words]}
     common = sorted(survey.counts.keys() - skipped, key=lambda key: (-survey.counts[key], key))
     # A word with a zero vector reads as an unknown one does, so leaving it out keeps it neutral.
@@ -136,14 +136,14 @@ def _with_vectors(network: Network, vectors: Array) -> Network:
 def _plan(choices: Choices, survey: Survey, network: Network, origin: Origin) -> Plan:
     length = max(1.0, sum(survey.counts.values()) / survey.training)
     per_row = work(network, 0, 100 * length) / 100
-    sample = int(np.clip(WORK / 3 / per_row, 8, 250))
+    sample = int(np.clip(WORK / 6 / per_row, 8, 250))
     batch = min(sample, 16 if survey.training <= 2000 else 64)
     if network.layers[0].width <= SHOWN_WORDS:
-        rate, steps, most_epochs = 0.03, 540, 200
+        rate, steps, most_epochs = 0.03, 350, 200
     elif origin.knows == "task":
         rate, steps, most_epochs = 0.001, 200, 10
     else:
-        rate, steps, most_epochs = 0.01, 300, 60
+        rate, steps, most_epochs = 0.01, 200, 20
     epochs = min(max(2, round(steps / math.ceil(survey.training / batch))), most_epochs)
     return Plan(
         describe(network),

@@ -19,8 +19,8 @@ from webapp.errors import Refusal
 from webapp.training.memory import DAMAGED, WIRE, Memory
 from webapp.training.plan import Count, Plan, Schedule, Task
 
-# A unit of work is roughly a microsecond on a laptop.
-WORK = 20_000
+# The work of one piece, which takes 10 to 20 ms.
+WORK = 40_000
 MOST_TASKS = 100
 LARGEST_WEIGHT = 1e4
 # In nats. Guessing among 64 classes costs 4.2.
@@ -72,7 +72,7 @@ def work(network: Network, longest: float, words: float) -> float:
     first = network.layers[0]
     per_word = network.parameters - first.arrays["W"].size + 40 * first.arrays["W"].shape[1]
     per_step = sum(7 * layer.gate_count for layer in network.layers[: network.depth_in_time])
-    return 30 * len(network.layers) + longest * per_step + words * (0.3 + per_word / 2500)
+    return float(30 * len(network.layers) + longest * per_step + words * (0.3 + per_word / 2500))
 
 
 def advance(
