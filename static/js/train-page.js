@@ -95,7 +95,7 @@ function numberIn(id) {
 
 async function choices() {
   const cell = field("cell").value;
-  const network = cell === "own" && own ? { network: { ...own, model: await resolve(own.model) } } : { cell };
+  const network = cell === "own" && own ? { network: { ...own, model: await resolve(own.model) } } : { cell, network: null };
   const [rate, epochs, seed] = ["rate", "epochs", "seed"].map(numberIn);
   return /** @type {Choices} */ ({ ...network, rate, epochs, seed, random: field("random").checked, optimiser: field("optimiser").value });
 }

@@ -84,7 +84,7 @@ export function showControls(phase, run) {
   const stepping = `Each step reads ${Math.min(plan?.batch ?? 0, plan?.training ?? 0)} sentences, and moves the weights a little to lower their loss.`;
   const status = {
     empty: ["Choose some data.", "It needs sentences with labels, in at least two classes."],
-    ready: ["Press Start.", `${stepping} An epoch is one pass over the training rows. Held-out rows are never learned from, so they show how the network does on new sentences. Its mistakes will be listed here.`],
+    ready: ["Press Start.", `${stepping} An epoch is one pass over the training rows. Held-out rows are never learned from, so they show how the network does on new sentences.`],
     running: ["Training.", stepping],
     paused: ["Paused.", `${batch} Step on, change the rate, or finish with the weights as they are.`],
   };
