@@ -18,6 +18,7 @@ from webapp.explain.wording import text_width
 
 ROOMS = [Room(), Room(366, 336), Room(366, 336, "folded"), Room(714, 290), Room(1700, 420)]
 NOTATIONS = ["rows", "goodfellow", "ng"]
+CELLS = [("rnn", 1, ()), ("gru", 3, (2,)), ("lstm", 4, ()), ("gru", 3, ()), ("rnn", 1, ())]
 ACTIVATIONS = ["linear", "sigmoid", "tanh", "relu", "softmax"]
 
 
@@ -88,7 +89,11 @@ def random_recipe(seed):
     def layer(make, width):
         units, activation = size(), str(rng.choice(ACTIVATIONS))
         made = make(width, units, activation, W=weights(width, units), b=weights(units))
-        return made | {"U": weights(units, units)} if make is rnn else made
+        if make is not rnn:
+            return made
+        kind, gates, bias = CELLS[seed // 4 % 5]
+        W, U = weights(width, gates * units), weights(units, gates * units)
+        return made | {"type": kind, "W": W, "U": U, "b": weights(*bias, gates * units)}
 
     width = size()
     vocabulary = ["good", "food", *(f"word{k}" for k in range(62))][:width]
@@ -96,7 +101,9 @@ def random_recipe(seed):
     wanted = len(layers) + 1 + int(rng.integers(8 - len(layers)))
     for make in [rnn] * recurrent + [dense] * 8:
         if len(layers) < wanted:
-            layers.append(layer(make, len(layers[-1]["W"][0]) if layers else width))
+            layers.append(
+                layer(make, len(layers[-1].get("U") or layers[-1]["W"][0]) if layers else width)
+            )
     if words:
         return {"model": model(*layers, vocabulary=vocabulary), "sentence": "good new food word3"}
     return {"model": model(*layers), "numbers": json.dumps(weights(int(rng.integers(1, 8)), width))}

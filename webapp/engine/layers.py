@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -121,3 +122,42 @@ class Cell(Layer):
         """W[in][out], U[from][to] and b, each with its gates side by side."""
         columns = cls.gate_count * units
         return {"W": [(width, columns)], "U": [(units, columns)], "b": [(columns,)]}
+
+
+class GatedCell(Cell):
+    """A cell whose W, U and b each hold a block of columns for every gate."""
+
+    gates: ClassVar[tuple[str, ...]]
+    # The gate that keeps the old state. It starts mostly open, so that training can reach far back.
+    keeping_gate: ClassVar[str]
+
+    @classmethod
+    def random(cls, width: int, units: int, activation: str, rng: np.random.Generator) -> Self:
+        cell = super().random(width, units, activation, rng)
+        cell.blocks()[f"b_{cls.keeping_gate}"].of(cell.arrays)[:] = 1.0
+        return cell
+
+    def blocks(self) -> dict[str, Block]:
+        """W_f, U_f and b_f for a gate f, and b2_f where the bias has a second row."""
+        return _gate_blocks(self.gates, self.units, self.arrays["b"].ndim)
+
+    def gate(
+        self, tape: Tape, w: Weights, name: str, x: Value, h: Value, activation: str = "sigmoid"
+    ) -> Value:
+        """σ(xW + hU + b), with the blocks of one gate."""
+        word = tape.matmul(f"xW_{name}", x, w[f"W_{name}"])
+        memory = tape.matmul(f"hU_{name}", h, w[f"U_{name}"])
+        biases = (w[f"b_{name}"], second) if (second := w.get(f"b2_{name}")) else (w[f"b_{name}"],)
+        return tape.activate(name, activation, tape.add(f"a_{name}", word, memory, *biases))
+
+
+@lru_cache(maxsize=64)
+def _gate_blocks(gates: tuple[str, ...], units: int, bias_rows: int) -> dict[str, Block]:
+    parts = {"W": Block("W"), "U": Block("U"), "b": Block("b", slice(0, 1))}
+    if bias_rows == 2:
+        parts["b2"] = Block("b", slice(1, 2))
+    return {
+        f"{part}_{gate}": block._replace(columns=slice(k * units, (k + 1) * units))
+        for part, block in parts.items()
+        for k, gate in enumerate(gates)
+    }

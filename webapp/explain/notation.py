@@ -107,7 +107,8 @@ class Notation:
         return self.style.gradient + self.symbol(source)
 
     def _timed(self, base: str, step: int) -> str:
-        return base + self.style.in_time % step if self.network.cell else base
+        index = self.style.in_time % step if self.network.cell else ""
+        return f"{base[:-1]},{step}}}" if "_" in base and "_" in index else base + index
 
     def _input(self, x: Value) -> str:
         if not self.network.cell:

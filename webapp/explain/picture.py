@@ -5,7 +5,7 @@ from typing import Literal
 
 import msgspec
 
-from webapp.explain.typeset import label
+from webapp.explain.typeset import label, label_width
 from webapp.explain.wording import fit
 
 Point = tuple[float, float]
@@ -114,8 +114,10 @@ class Canvas:
 
     def maths(self, at: Point, tex: str, colour: str = "ink", anchor: Anchor = "middle") -> None:
         """Write a symbol, large enough for its indices to be read."""
+        half = label_width(tex) / 2 if anchor == "middle" else 0
+        x = max(half, min(at[0], self.picture.width - half))
         self.picture.texts.append(
-            Text(round(at[0]), round(at[1]), label(tex), 19, colour, anchor, "maths", self.group)
+            Text(round(x), round(at[1]), label(tex), 19, colour, anchor, "maths", self.group)
         )
 
     def path(

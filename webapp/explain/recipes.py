@@ -39,14 +39,15 @@ def tell(recipe: Recipe, model: Model) -> Story:
     sentence = recipe.sentence if rows is None else None
     reading = read(model, sentence, rows, _first_state(recipe, model))
     targets = _targets(reading, recipe.target)
-    symbols = VIEWS[network.cell.kind].symbols if network.cell else {}
+    view = VIEWS[network.cell.kind] if network.cell else None
     story = Story(
         recipe,
         reading,
-        Notation(STYLES[recipe.notation], network, symbols),
+        Notation(STYLES[recipe.notation], network, view.symbols if view else {}),
         targets,
         reading.loss(targets) if targets else None,
         [Address.parse(text) for text in recipe.pinned],
+        view,
     )
     story.beats = list(forward_beats(story))
     if recipe.backward and story.loss:

@@ -57,8 +57,12 @@ class Selection:
             return source_of(self.number.value) is product.inputs[0] and i == self.number.column
         return j == self.number.column and product in self._products
 
+    def involves(self, product: Value) -> bool:
+        """Whether any wire of x·W is lit."""
+        return product in self._products or source_of(self.number.value) is product.inputs[1]
+
     def lights_bias(self, total: Value) -> bool:
         """Whether a sum's bias, for the picked unit, is part of the sum or is the weight."""
         if self.is_weight:
-            return self.number.value is total.inputs[-1]
+            return self.number.value in total.inputs
         return summed(self.number).value is total

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from webapp.engine.training import Gradients
     from webapp.engine.values import Value
     from webapp.explain.address import Address
+    from webapp.explain.cells.view import CellView
     from webapp.explain.derivatives import Derivatives
     from webapp.explain.notation import Notation
     from webapp.explain.request import Recipe, Room
@@ -64,6 +65,7 @@ class Story:
     targets: list[int]
     loss: Value | None
     pinned: list[Address]
+    view: CellView | None
     beats: list[Beat] = field(default_factory=list)
     gradients: Gradients | None = None
     derivatives: Derivatives | None = None
@@ -73,6 +75,13 @@ class Story:
     def layers(self) -> list[Layer]:
         """The network's layers. Layer k of an address is `layers[k - 1]`."""
         return self.reading.run.layers
+
+    @property
+    def cell(self) -> CellView:
+        """How the recurrent layer is drawn and told."""
+        if self.view is None:
+            raise LookupError("A feedforward network has no cell.")
+        return self.view
 
     @cached_property
     def loop(self) -> int:
@@ -226,6 +235,20 @@ class Moment:
     def layer(self) -> Layer:
         """The layer that the beat is about."""
         return self.story.layers[self.beat.layer - 1]
+
+    @cached_property
+    def gate(self) -> str:
+        """Whose weights the moment is about, as the ending of their names: `_f`, or nothing."""
+        weights = self.story.reading.run.weights[self.story.loop - 1]
+        about = [*self.beat.flows, *self.beat.values]
+        if self.selection:
+            about = [
+                self.selection.number.value,
+                *(t.product for t in self.selection.terms if t.product),
+            ]
+        endings = ["".join(value.name.partition("_")[1:]) for value in about]
+        usual = next(name for name in weights if name.startswith("U"))[1:]
+        return next((ending for ending in endings if f"U{ending}" in weights), usual)
 
     @property
     def word(self) -> Token | None:

@@ -5,6 +5,8 @@ from functools import lru_cache
 
 from latex2mathml.converter import convert
 
+from webapp.explain.wording import text_width
+
 _SCRIPT = re.compile(r"([_^])\{([^{}]*)\}")
 _WORDS = re.compile(r"\\text\{([^{}]*)\}")
 _LOWERED = str.maketrans("0123456789aehiorxt", "₀₁₂₃₄₅₆₇₈₉ₐₑₕᵢₒᵣₓₜ")
@@ -42,3 +44,10 @@ def plain(tex: str) -> str:
         lambda m: m[2].translate(_LOWERED if m[1] == "_" else _RAISED if "(" in m[2] else {}),
         _WORDS.sub(r"\1", tex),
     )
+
+
+@lru_cache(maxsize=8192)
+def label_width(tex: str) -> float:
+    """About how wide a label is on the stage."""
+    indices = "".join(index for _, index in _SCRIPT.findall(tex))
+    return text_width(_SCRIPT.sub("", tex), 19) + text_width(indices, 13.3)

@@ -1,12 +1,14 @@
-"""The simple RNN's beats: the word, the memory, then their sum."""
+"""The simple RNN's drawing and beats: the word, the memory, then their sum."""
 
 import numpy as np
 
 from webapp.engine.layers import Layer
 from webapp.engine.values import Words
 from webapp.explain.cells.view import CellCode, CellView
+from webapp.explain.picture import box
 from webapp.explain.script import gradients
 from webapp.explain.stage.columns import drawn_units
+from webapp.explain.stage.link import Link
 from webapp.explain.story import Moment, Phase
 from webapp.explain.wording import ACTIVATION_NAMES, number, quote
 from webapp.explain.working.chain_rule import ChainRule
@@ -89,7 +91,28 @@ def _memory_share_caption(moment: Moment) -> str:
     )
 
 
+def _draw(link: Link) -> None:
+    """Every old state feeds every new one, and the word's wires come up from below."""
+    painter, before, here = link.painter, link.before, link.here
+    moment = painter.moment
+    word, memory, total = (link.value(name) for name in ("xW", "hU", "z"))
+    inset, drop = here.radius * 0.13, round(here.radius / 2)
+    painter.wires(memory, before.edge(1), here.edge(-1))
+    link.word_wires(word, {unit: (x + inset, y + drop) for unit, (x, y) in here.edge(-1).items()})
+    # The last step's biases stand on its left, clear of the verdict.
+    side = -1 if link.step == painter.story.steps else 1
+    x, y = before.x + here.radius + 22, moment.room.height - 88
+    covered = side < 0 and moment.fresh(total) and y - max(here.ys.values()) < 20
+    if painter.here(word) and not covered:
+        painter.path(box(x - 11, y - 9, 22, 18, 9), "glow")
+        painter.maths((x, y), moment.symbol(word.inputs[1]), painter.colour(word))
+    painter.biases(total, here, side)
+    painter.maths((link.x(0.5), 42), moment.symbol(memory.inputs[1]), painter.colour(memory))
+
+
 VIEW = CellView(
+    title="Simple RNN",
+    draw=_draw,
     phases=(
         Phase("word", _word_caption, Equation("h", ("z", "xW"), "xW"), ("xW",)),
         Phase("memory", _memory_caption, Equation("h", ("z", "hU"), "hU"), ("hU",)),

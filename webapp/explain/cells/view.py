@@ -1,9 +1,13 @@
 """What a cell's file provides."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 from webapp.engine.layers import Layer
+from webapp.explain.stage.columns import Column
+from webapp.explain.stage.link import Link
+from webapp.explain.stage.painter import Painter
 from webapp.explain.story import Phase
 
 
@@ -38,11 +42,24 @@ class CellCode(NamedTuple):
 
 
 class CellView(NamedTuple):
-    """The beats of one time step, after the word has entered, and symbols for its values."""
+    """How a cell is drawn and told."""
 
+    title: str
+    # Draws what lies between two states of the unrolled chain.
+    draw: Callable[[Link], None]
+    # The beats of one time step, after the word has entered. A name that the cell lacks is skipped.
     phases: tuple[Phase, ...]
+    # TeX for the cell's values by name. Without any, they follow the notation's names for an RNN.
     symbols: dict[str, str]
-    code: CellCode
     # The beats of one step of the backward pass, then the one that leaves for the step before.
     backward: tuple[Phase, ...]
     through_time: Phase
+    code: CellCode
+    # Whether the current step is widened to show the inside of the cell, in rows of two levels.
+    opens: bool = False
+    # Which level the neurons of h stand on: −1 the upper, 1 the lower.
+    state_drop: int = 0
+    # Draws any state besides h, at a step's column.
+    draw_state: Callable[[Painter, int, Column], None] = lambda *_: None
+    # The values that get a heatmap over the words, with their names in words.
+    gates: Mapping[str, str] = MappingProxyType({})

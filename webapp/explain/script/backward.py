@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from webapp.engine.layers import Dense
-from webapp.explain.cells import VIEWS
 from webapp.explain.script import gradients
-from webapp.explain.script.forward import UNHURRIED_WORDS
+from webapp.explain.script.forward import UNHURRIED_BEATS
 from webapp.explain.story import Beat, Phase, Story
 
 SECONDS = 2.2
@@ -22,10 +21,10 @@ def backward_beats(story: Story) -> Iterator[Beat]:
         chapter = "backward" if number == len(story.layers) else f"← layer {number}"
         yield from (_beat(story, phase, chapter, SECONDS, number, 0) for phase in phases)
     for step in range(story.steps, 0, -1):
-        view = VIEWS[story.layers[story.loop - 1].kind]
+        view = story.cell
         phases = [*view.backward, *[gradients.WORD_VECTOR] * (story.loop > 1)]
         phases += [view.through_time] * (step > 1)
-        hurried = story.steps > UNHURRIED_WORDS and step < story.steps
+        hurried = story.steps * (len(view.backward) + 1) > UNHURRIED_BEATS and step < story.steps
         chapter = f"← {story.words[step - 1].word if story.words else step}"
         for phase in phases:
             brief = 0.7 if phase is phases[-1] else 0

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from webapp.engine.layers import Dense
-from webapp.explain.cells import VIEWS
 from webapp.explain.script import dense, ending, opening
 from webapp.explain.story import Beat, Phase, Story
 
-# Up to this many words, Play tells each in full. Past it, only the first two.
-UNHURRIED_WORDS = 4
+# Up to this many beats of time steps, Play tells all in full. Past it, only the first eight or so.
+UNHURRIED_BEATS = 16
 
 
 def forward_beats(story: Story) -> Iterator[Beat]:
     """From the sentence to the loss."""
-    hurried = story.steps > UNHURRIED_WORDS
+    beats = len(story.cell.phases) + 1 if story.loop else 0
+    hurried = story.steps * beats > UNHURRIED_BEATS
     seconds = 1.15 if hurried else 1.5 if story.loop else 2.2
     if story.words:
         yield Beat(opening.SPLIT, "words", seconds)
@@ -22,7 +22,7 @@ def forward_beats(story: Story) -> Iterator[Beat]:
         yield Beat(opening.VOCABULARY, "words", seconds)
     if story.loop:
         for step in range(1, story.steps + 1):
-            yield from _step(story, step, 0 if hurried and step > 2 else seconds)
+            yield from _step(story, step, 0 if hurried and step > max(1, 8 // beats) else seconds)
     else:
         chapter = "counts" if story.words else "input"
         yield Beat(opening.COUNT, chapter, seconds, values=(story.signal(0),))
@@ -47,12 +47,12 @@ def _step(story: Story, step: int, seconds: float) -> Iterator[Beat]:
     chapter = story.words[step - 1].word if story.words else f"t = {step}"
     entering = tuple(story.signal(layer, step) for layer in range(loop))
     yield Beat(opening.ENCODE, chapter, seconds, loop, step, entering)
-    *phases, last = VIEWS[story.layers[loop - 1].kind].phases
+    *phases, last = story.cell.phases
     for phase in phases:
         yield _beat(story, phase, chapter, seconds, loop, step)
     yield _beat(story, last, chapter, seconds or (0.85 if step <= 30 else 0.55), loop, step)
 
 
 def _beat(story: Story, phase: Phase, chapter: str, seconds: float, layer: int, step: int) -> Beat:
-    values = tuple(story.values[layer, name, step] for name in phase.computes)
+    values = tuple(filter(None, (story.values.get((layer, name, step)) for name in phase.computes)))
     return Beat(phase, chapter, seconds, layer, step, values)

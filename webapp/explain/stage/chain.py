@@ -1,11 +1,12 @@
 """The network as a chain from left to right, seen through a window that follows the beat."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from webapp.engine.layers import Dense
 from webapp.explain.picture import GLIDES, Face, box
 from webapp.explain.stage.columns import Column, column
 from webapp.explain.stage.painter import TITLE_Y, Painter
+from webapp.explain.stage.plumbing import rise
 from webapp.explain.stage.steps import draw_step
 from webapp.explain.stage.verdict import draw_verdict, verdict_room
 from webapp.explain.wording import ACTIVATION_NAMES, count
@@ -13,6 +14,7 @@ from webapp.explain.wording import ACTIVATION_NAMES, count
 SYMBOL_Y = 38
 NARROWEST_STEP, WIDEST_STEP = 119, 215
 NARROWEST_LAYER = 165
+OPENED = 440
 
 
 @dataclass
@@ -23,10 +25,15 @@ class Window:
     last: int
     left: float
     pitch: float
+    # The link that is wider than the others, and by how much.
+    opened: int = 0
+    extra: float = 0
 
     def x(self, link: int) -> float:
         """The centre of a link's neurons."""
-        return round(self.left + (link - self.first) * self.pitch)
+        return round(
+            self.left + (link - self.first) * self.pitch + self.extra * (link >= self.opened)
+        )
 
 
 def _window(
@@ -44,6 +51,34 @@ def _window(
     return Window(first, first + shown, (left + right - shown * pitch) / 2, pitch)
 
 
+def _opened_window(
+    painter: Painter, links: int, now: int, span: tuple[float, float], edge: float
+) -> Window:
+    """A window whose current link has room for the inside of its cell, if need be alone."""
+    left, right = span
+    if right - left < OPENED + NARROWEST_STEP:
+        window = _window(painter, links, now, (left, left + NARROWEST_STEP), (NARROWEST_STEP,) * 2)
+        extra = min(edge - 30 - left, OPENED + 60) - NARROWEST_STEP
+    else:
+        extra = OPENED - NARROWEST_STEP
+        window = _window(painter, links, now, (left, right - extra), (NARROWEST_STEP, 150))
+    return replace(window, opened=now, extra=extra)
+
+
+def _state_column(painter: Painter, band: tuple[float, float]) -> Column:
+    """The state's neurons, which in a gated cell stand on one of their row's two levels."""
+    moment, story = painter.moment, painter.story
+    if not story.cell.opens:
+        return column(moment, story.loop, 0, band)
+    state = column(moment, story.loop, 0, band, largest=18, gap=16)
+    drop = story.cell.state_drop * (rise(state) // 2) + 2
+    return state._replace(
+        radius=min(18, state.pitch / 2 - 10),
+        ys={unit: y + drop for unit, y in state.ys.items()},
+        strip_top=state.strip_top + drop,
+    )
+
+
 def draw_unrolled(painter: Painter, left: float, right: float) -> None:
     """The first state, a column per time step, then the layers that read the last state."""
     moment, story = painter.moment, painter.story
@@ -51,11 +86,15 @@ def draw_unrolled(painter: Painter, left: float, right: float) -> None:
     links = steps + len(story.layers) - story.loop
     now = min(links, beat.step or (beat.layer and steps + beat.layer - story.loop))
     span = (left + 30, right - verdict_room(story))
-    window = _window(painter, links, now, span, (NARROWEST_STEP, WIDEST_STEP))
+    if story.cell.opens and beat.step:
+        window = _opened_window(painter, links, now, span, right)
+    else:
+        window = _window(painter, links, now, span, (NARROWEST_STEP, WIDEST_STEP))
     painter.picture.window = (left, right)
     band = (52, height - 80)
-    state = column(moment, story.loop, 0, band)
+    state = _state_column(painter, band)
     before = state
+    others = cell.state_names[1:] if (cell := story.reading.model.network.cell) else ()
     for link in range(window.first, window.last + 1):
         x, leading = window.x(link), link == window.first
         layer = story.loop + max(0, link - steps)
@@ -69,19 +108,25 @@ def draw_unrolled(painter: Painter, left: float, right: float) -> None:
         else:
             signal = story.signal(story.loop, link)
             shown = painter.changing([signal], here, ring=painter.here(signal) and link > 0)
-            painter.maths((x, SYMBOL_Y), moment.heading(shown), "now" if link == now else "ink")
+            held = [painter.held(story.values[story.loop, name, link]) for name in others]
+            heading = " ".join(moment.heading(value) for value in [*held, shown])
+            painter.maths((x, SYMBOL_Y - 2 * len(held)), heading, "now" if link == now else "ink")
             if not leading:
-                draw_step(painter, link, before, here)
+                draw_step(painter, link, before, here, window.pitch)
+            story.cell.draw_state(painter, link, here)
         before = here
     if window.last == links:
         draw_verdict(painter, before, right, height - 58)
-    if window.last < steps:
+    if window.last < steps and right - before.x > 70:
         at = (before.x + before.radius + right) / 2, height - 30
         painter.text((at[0], at[1] - 9), f"{steps - window.last} more")
         painter.text((at[0], at[1] + 9), "→", 18)
     painter.group = 0
     noun = "word" if story.words else "row"
-    title = f"Unrolled: the same layer, once per {noun}"
+    title = (
+        f"Unrolled: the same {story.cell.title + ' cell' if story.cell.opens else 'layer'}, "
+        f"once per {noun}"
+    )
     if window.first or window.last < steps:
         first, last = min(window.first + 1, steps), min(window.last, steps)
         seen = f"{noun} {last}" if first == last else f"{noun}s {first}–{last}"

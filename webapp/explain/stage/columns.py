@@ -9,6 +9,7 @@ from webapp.explain.story import Moment
 SMALLEST_PITCH = 36.5
 ALL_DRAWN_UP_TO = 6
 PROMINENT = 4
+ROW_OF_GATES = 54
 STRIP_HEIGHT = 26
 
 
@@ -20,10 +21,11 @@ class Column(NamedTuple):
     ys: dict[int, float]
     rest: list[int]
     strip_top: float
+    pitch: float
 
     def at(self, x: float) -> "Column":
         """The same column somewhere else."""
-        return Column(x, self.radius, self.ys, self.rest, self.strip_top)
+        return Column(x, self.radius, self.ys, self.rest, self.strip_top, self.pitch)
 
     def edge(self, side: int) -> dict[int, Point]:
         """Where wires meet each circle: on the left for −1, on the right for 1."""
@@ -45,10 +47,15 @@ def drawn_units(moment: Moment, layer: int) -> list[int]:
     story, height = moment.story, moment.room.height
     band = height - (126 if story.loop else 84)
     whole = min(ALL_DRAWN_UP_TO if story.loop else 8, int(band / SMALLEST_PITCH))
+    most = int((band - STRIP_HEIGHT) / 40)
+    if layer and layer == story.loop and story.cell.opens:
+        whole, most = (
+            int((band - 4) / ROW_OF_GATES),
+            min(3, int((band - STRIP_HEIGHT) / ROW_OF_GATES)),
+        )
     width = story.layers[layer - 1].units if layer else story.layers[0].width
     if width <= whole or (layer == 0 and story.words and width <= ALL_DRAWN_UP_TO):
         return list(range(width))
-    most = int((band - STRIP_HEIGHT) / 40)
     return moment.units(layer, max(2, min(PROMINENT if story.loop else 6, most)))
 
 
@@ -78,4 +85,4 @@ def column(
     first = (top + bottom - strip - pitch * (len(units) - 1)) / 2
     ys = {unit: round(first + k * pitch) for k, unit in enumerate(units)}
     radius = min(largest, max((pitch - gap) / 2, min(18, pitch / 2 - 0.5)))
-    return Column(x, radius, dict(ys), rest, first + (len(units) - 1) * pitch + radius + 5)
+    return Column(x, radius, dict(ys), rest, first + (len(units) - 1) * pitch + radius + 5, pitch)

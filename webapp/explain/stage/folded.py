@@ -24,7 +24,7 @@ def draw_folded(painter: Painter, left: float, right: float) -> None:
     moment, story = painter.moment, painter.story
     beat, height, loop = moment.place, moment.room.height, story.loop
     step = beat.step or (story.steps if beat.layer > loop else 1)
-    word, memory = (story.values[loop, name, step] for name in ("xW", "hU"))
+    word, memory = (story.values[loop, name + moment.gate, step] for name in ("xW", "hU"))
     x = word.inputs[0]
     after = len(story.layers) - loop
     inputs = _inputs(painter, x, left + (76 if isinstance(x, Words) else 40), left)
@@ -38,8 +38,9 @@ def draw_folded(painter: Painter, left: float, right: float) -> None:
     state = story.signal(loop, step)
     painter.changing([story.signal(loop, step - 1), state], cells, ring=painter.here(state))
     if moment.selection and moment.selection.is_weight:
-        painter.biases(story.values[loop, "z", step], cells)
-    foot = height - 14
+        total = next(v for v in story.reading.run.tape.values if word in v.inputs)
+        painter.biases(total, cells)
+    foot = height - 16
     for product, at in ((word, (inputs.x + cells.x) / 2 - 12), (memory, cells.x)):
         painter.maths((at, foot), moment.symbol(product.inputs[1]), painter.colour(product))
     first = cells.x + (end - cells.x) / (1 + 0.55 * (after - 1)) if after else 0

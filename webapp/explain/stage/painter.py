@@ -10,7 +10,7 @@ from webapp.engine.values import Value
 from webapp.explain.address import address, prefix
 from webapp.explain.derivatives import Derived, is_matrix
 from webapp.explain.palette import heat, tone
-from webapp.explain.picture import ARRIVES, Canvas, Dot, Face, Picture, Point, Wire, box
+from webapp.explain.picture import ARRIVES, Canvas, Dot, Face, Picture, Point, Shape, Wire, box
 from webapp.explain.stage.columns import Column
 from webapp.explain.story import Moment
 from webapp.explain.wording import decimals_for, number, slight, text_width
@@ -106,6 +106,10 @@ class Painter(Canvas):
             for unit, at in zip(column.rest, centres, strict=True):
                 self.cell(value, unit, at, round(size, 1), square=True)
 
+    def held(self, value: Value) -> Value:
+        """A value, or its gradient once that is known."""
+        return next(filter(self.moment.known, self.story.gradient(value)), value)
+
     def changing(
         self, values: list[Value], column: Column, *, ring: bool, square: bool = False
     ) -> Value:
@@ -175,7 +179,7 @@ class Painter(Canvas):
         picked = self.moment.selection
         if not (picked.lights_bias(total) if picked else self.moment.fresh(total)):
             return
-        bias = total.inputs[-1]
+        bias = picked.number.value if picked and picked.is_weight else total.inputs[-1]
         amounts = bias.data[0].tolist()
         decimals = decimals_for(amounts)
         for unit, (x, y) in column.edge(side).items():
@@ -203,6 +207,12 @@ class Painter(Canvas):
 
     def finish(self) -> Picture:
         """Turn the signals that wires carry into the diameters of their pulses."""
+        # Each shape costs Plotly time, so those of one style become one path.
+        merged: dict[tuple[str, str, float, int], Shape] = {}
+        for shape in self.picture.shapes:
+            first = merged.setdefault((shape.fill, shape.stroke, shape.width, shape.group), shape)
+            first.path += shape.path * (first is not shape)
+        self.picture.shapes = sorted(merged.values(), key=lambda shape: shape.group & ARRIVES)
         carrying = [wire for wire in self.picture.wires if wire.pulse]
         self.picture.backward = self.moment.beat.backward
         floor = self.story.gradient_scale / 4 if self.picture.backward else 1.0

@@ -3,49 +3,25 @@
 from itertools import takewhile
 
 from webapp.engine.values import Value, Words
-from webapp.explain.picture import Face, Point, box
+from webapp.explain.picture import Face, Point
 from webapp.explain.stage.columns import ALL_DRAWN_UP_TO, Column, drawn_units
-from webapp.explain.stage.painter import Curve, Painter
+from webapp.explain.stage.link import Link
+from webapp.explain.stage.painter import Painter
 from webapp.explain.story import Story
 from webapp.explain.wording import fit, text_width
 
 WORD_SIZE = 20
 
 
-def draw_step(painter: Painter, step: int, before: Column, here: Column) -> None:
-    """Everything between the state of the step before and this step's."""
+def draw_step(painter: Painter, step: int, before: Column, here: Column, pitch: float) -> None:
+    """Everything between two states. `pitch` is the width of a step that is not opened."""
     moment, story = painter.moment, painter.story
-    height, pitch = moment.room.height, here.x - before.x
-    centre = (before.x + here.x) / 2 + here.radius + 6
-    word, memory = (story.values[story.loop, name, step] for name in ("xW", "hU"))
-    x = word.inputs[0]
-    sources = _input_cells(painter, x, (centre, height - 64), pitch - 14)
-
-    def upward(a: Point, b: Point) -> Curve:
-        """The higher a wire climbs, the wider it swings to clear the neurons below its own."""
-        climb = a[1] - b[1]
-        swing, bend = round(b[0] - min(38, climb * 0.42)), round(min(26, climb * 0.35))
-        start = swing if climb > 70 else round((a[0] + swing) / 2)
-        return (round(a[0]), a[1], start, a[1] - bend, swing, b[1] + bend, round(b[0]), b[1])
-
-    inset = here.radius * 0.13
-    targets = {j: (px + inset, round(y + here.radius / 2)) for j, (px, y) in here.edge(-1).items()}
-    painter.wires(memory, before.edge(1), here.edge(-1))
-    first = len(painter.picture.wires)
-    painter.wires(word, sources, targets, upward)
-    if len(sources) > 2 and not moment.fresh(word) and not moment.selection:
-        for wire in painter.picture.wires[first:]:
-            wire.width, wire.opacity = 1.0, min(wire.opacity, 0.26)
-    # The last step's biases stand on its left, clear of the verdict.
-    total, side = story.values[story.loop, "z", step], -1 if step == story.steps else 1
-    at = (before.x + here.radius + 22, height - 88)
-    covered = side < 0 and moment.fresh(total) and at[1] - max(here.ys.values()) < 20
-    if moment.beat.step == step and not covered and not moment.selection:
-        painter.path(box(at[0] - 11, at[1] - 9, 22, 18, 9), "glow")
-        painter.maths(at, moment.symbol(word.inputs[1]), painter.colour(word))
-    painter.biases(total, here, side)
-    middle = (before.x + here.x) / 2
-    painter.maths((middle, 42), moment.symbol(memory.inputs[1]), painter.colour(memory))
+    height, opened = moment.room.height, here.x - before.x > pitch + 2
+    centre = before.x + pitch / 2 + here.radius + 6
+    if opened:
+        centre = max(centre, before.x + 0.4 * (here.x - before.x))
+    sources = _input_cells(painter, story.into(story.loop, step), (centre, height - 64), pitch - 14)
+    story.cell.draw(Link(painter, step, before, here, sources, opened))
     now = moment.place.step == step
     colour = "now" if now else "muted"
     painter.text((centre - 5, height - 15), f"t = {step}", 14, colour, anchor="end")
@@ -69,7 +45,11 @@ def _input_cells(painter: Painter, x: Value, centre: Point, room: float) -> dict
             for side in (-1, 1):
                 painter.text((cx + side * 44, y - 3), "…")
     picked = painter.moment.selection
-    if picked and picked.number.value.name == "W" and picked.number.value.layer == x.layer + 1:
+    if (
+        picked
+        and picked.number.value.name.startswith("W")
+        and picked.number.value.layer == x.layer + 1
+    ):
         wired = list({*wired, picked.number.row})
     size = min(21 if isinstance(x, Words) else 34, room / len(units))
     y -= max(0, size - 21) / 2

@@ -32,6 +32,8 @@ class Equation:
     name: str
     opened: tuple[str, ...] = ()
     focus: str = ""
+    # More values to open, if there is room for that.
+    fuller: tuple[str, ...] = ()
     # What stands to the right of the equation, if there is room.
     aside: Callable[[Moment], list[Piece]] = lambda _: []
 
@@ -50,6 +52,11 @@ class Equation:
                 yield [left, *rest], most
                 if not moment.known(whole):
                     yield [formula(moment.symbol(whole), 30), *rest], most
+            for most in sizes(moment)[:3] if self.fuller else ():
+                yield (
+                    equation(moment, whole, opened | set(map(moment.value, self.fuller)), most),
+                    most,
+                )
             for most in sizes(moment):
                 yield equation(moment, short, opened, most, focus), most
 

@@ -1,0 +1,89 @@
+"""Beats and turns of phrase that the gated cells share."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from webapp.engine.values import Array
+from webapp.explain.script import gradients
+from webapp.explain.stage.columns import drawn_units
+from webapp.explain.story import Moment, Phase
+from webapp.explain.wording import percent, precise, quote
+from webapp.explain.working.chain_rule import ChainRule
+from webapp.explain.working.equations import Equation
+
+
+def symbols(gates: str) -> dict[str, str]:
+    """W_f, U_f, b_f, a second bias b′_f, and a_f for the sum that goes into a gate f."""
+    parts = {"W": "W", "U": "U", "b": "b", "b2": "b′", "a": "a"}
+    named = {f"{part}_{g}": f"{letter}_{{{g}}}" for part, letter in parts.items() for g in gates}
+    return named | {name: rf"\text{{{name}}}" for name in ("kept", "written")}
+
+
+def gate_phase(gate: str, caption: Callable[[Moment], str], *also: str) -> Phase:
+    """The beat that computes one gate from the word and the old state."""
+    products, total = (f"xW_{gate}", f"hU_{gate}"), f"a_{gate}"
+    working = Equation(gate, (total,), fuller=products)
+    return Phase(gate, caption, working, (*products, total, gate, *also))
+
+
+def subject(moment: Moment) -> str:
+    return quote(moment.word.word, 16) if moment.word else f"row {moment.beat.step}"
+
+
+def numbers(moment: Moment, name: str, back: int = 0) -> Array:
+    row: Array = moment.value(name, back).data[0]
+    return row
+
+
+def strongest(moment: Moment, scores: Array) -> int:
+    """The drawn unit with the highest score."""
+    return max(drawn_units(moment, moment.beat.layer), key=lambda unit: scores[unit])
+
+
+def opening(moment: Moment, gate: str) -> str:
+    """How open a gate is, in words that name a unit on the stage if the units differ."""
+    values = numbers(moment, gate)
+    if np.ptp(values) < 0.15:
+        return f"about {percent(float(values.mean()))} in every unit"
+    widest, tightest = strongest(moment, values), strongest(moment, -values)
+    if widest == tightest:
+        return f"{percent(values[widest])} in unit {widest + 1}"
+    return (
+        f"{percent(values[widest])} in unit {widest + 1}, "
+        f"{percent(values[tightest])} in unit {tightest + 1}"
+    )
+
+
+def gate_gradient(gate: str, title: str, *flows: str) -> Phase:
+    """The beat that brings the gradient back through one gate, to the sum that went into it."""
+
+    def caption(moment: Moment) -> str:
+        size = precise(gradients.size(moment.beat.values[0]))
+        return (
+            f"Back to the {title}: the gradient times what it was multiplied with, "
+            f"times the slope. Size: {size}."
+        )
+
+    return Phase(f"{gate} gradient", caption, ChainRule(), (f"da_{gate}",), flows)
+
+
+def share_phases(gates: str) -> tuple[Phase, Phase]:
+    """Each step's share in the shared weights, written out for the first of the gates."""
+
+    def phase(part: str, product: str, source: str) -> Phase:
+        def caption(_: Moment) -> str:
+            return (
+                f"All steps share one {part} per gate. This step adds its share to each: "
+                f"{source} × that gate’s gradient."
+            )
+
+        return Phase(
+            f"{part} shares",
+            caption,
+            ChainRule(),
+            tuple(f"d{part}_{g}" for g in gates),
+            (f"{product}_{gates[0]}",),
+        )
+
+    return phase("W", "xW", "the input"), phase("U", "hU", "the old state")

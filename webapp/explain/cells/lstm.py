@@ -1,0 +1,177 @@
+"""The LSTM's drawing, beats and captions."""
+
+import numpy as np
+
+from webapp.engine.layers import Layer
+from webapp.explain.cells.gated import (
+    gate_gradient,
+    gate_phase,
+    numbers,
+    opening,
+    share_phases,
+    strongest,
+    subject,
+    symbols,
+)
+from webapp.explain.cells.view import CellCode, CellView
+from webapp.explain.script import gradients
+from webapp.explain.stage.columns import Column
+from webapp.explain.stage.link import Link
+from webapp.explain.stage.painter import Painter
+from webapp.explain.stage.plumbing import Plumbing, Port, rise, tag
+from webapp.explain.story import Moment, Phase
+from webapp.explain.wording import number, percent
+from webapp.explain.working.chain_rule import ChainRule
+from webapp.explain.working.equations import Equation
+
+GATES = {"f": "forget", "g": "candidate", "i": "input", "o": "output"}
+PORTS: dict[str, Port] = {
+    "f": (0.19, "upper"),
+    "g": (0.3, "lower"),
+    "i": (0.55, "lower"),
+    "o": (0.91, "lower"),
+}
+# Headings stand a little off their parts, so that they clear each other.
+NUDGE = {"f": -0.06, "g": 0.03, "o": -0.06}
+
+
+def _draw(link: Link) -> None:
+    """The cell state is a lane on top. A valve erases from it; a pipe from below writes to it."""
+    pipes, value = Plumbing(link, "lower"), link.value
+    old, kept, written, c = value("c", back=1), value("kept"), value("written"), value("c")
+    forget: Port = PORTS["f"] if link.opened else (0.25, "upper")
+    joint: Port = (0.66 if link.opened else 0.72, "upper")
+    pipes.pipe(old, (0, "upper"), forget, moves_with=c)
+    pipes.erased(old, kept, forget, joint)
+    pipes.pipe(kept, forget, joint)
+    pipes.pipe(written, PORTS["i"] if link.opened else (0.25, "lower"), joint)
+    pipes.pipe(c, joint, (1, "upper"))
+    pipes.valve(value("f"), forget)
+    pipes.junction(joint)
+    if link.opened:
+        pipes.pipe(value("g"), PORTS["g"], PORTS["i"], moves_with=written)
+        pipes.pipe(value("tc"), (0.69, "upper"), PORTS["o"])
+        pipes.pipe(value("h"), PORTS["o"], (1, "lower"))
+        pipes.neurons(value("g"), PORTS["g"])
+        for gate in "io":
+            pipes.valve(value(gate), PORTS[gate])
+        for gate, word in GATES.items():
+            pipes.heading(value(gate), PORTS[gate][0] + NUDGE.get(gate, 0), word)
+    pipes.feed(PORTS)
+
+
+def _draw_cell_state(painter: Painter, step: int, here: Column) -> None:
+    story = painter.story
+    c = painter.held(story.values[story.loop, "c", step])
+    for unit, y in here.ys.items():
+        tag(painter, c, unit, (here.x, y - rise(here)))
+
+
+def _forget_caption(moment: Moment) -> str:
+    start = f"On {subject(moment)} the forget gate"
+    old, gate = numbers(moment, "c", back=1), numbers(moment, "f")
+    if not old.any():
+        return f"{start} opens {opening(moment, 'f')}, but the lane is still empty."
+    unit = strongest(moment, np.abs(old) * (1 - gate))
+    if gate[unit] > 0.85:
+        return f"{start} stays open, {opening(moment, 'f')}: the lane keeps what it holds."
+    return (
+        f"{start} erases {percent(1 - gate[unit])} of unit {unit + 1}’s "
+        f"{number(old[unit])}, the most of any lane drawn."
+    )
+
+
+def _candidate_caption(moment: Moment) -> str:
+    offer = numbers(moment, "g")
+    unit = strongest(moment, np.abs(offer))
+    return (
+        f"The candidate is what {subject(moment)} could write. Its strongest offer: "
+        f"{number(offer[unit])} for unit {unit + 1}."
+    )
+
+
+def _input_caption(moment: Moment) -> str:
+    return f"The input gate sets how much of that offer gets in: {opening(moment, 'i')}."
+
+
+def _cell_caption(moment: Moment) -> str:
+    old, new = numbers(moment, "c", back=1), numbers(moment, "c")
+    unit = strongest(moment, np.abs(new / 2 - old / 2))
+    kept, written = (number(numbers(moment, name)[unit]) for name in ("kept", "written"))
+    return (
+        f"The lane is updated. Unit {unit + 1} keeps {kept} of its {number(old[unit])}, "
+        f"and {written} is written: now {number(new[unit])}."
+    )
+
+
+def _output_caption(moment: Moment) -> str:
+    return f"The output gate sets how much of the lane is shown: {opening(moment, 'o')}."
+
+
+def _state_caption(moment: Moment) -> str:
+    c, h = numbers(moment, "c"), numbers(moment, "h")
+    unit = strongest(moment, np.abs(h / 2 - numbers(moment, "h", back=1) / 2))
+    return (
+        f"After {subject(moment)}, unit {unit + 1} holds {number(c[unit])} in "
+        f"its lane and shows {number(h[unit])} as the new state h."
+    )
+
+
+def _lane_gradient_caption(moment: Moment) -> str:
+    if moment.beat.step == moment.story.steps:
+        return "The gradient passes through the output gate and onto the lane, the cell state c."
+    return (
+        "Along the lane the gradient meets only the forget gate, "
+        "no weights. That is why it reaches far back."
+    )
+
+
+def _step(layer: Layer) -> list[str]:
+    squash = layer.activation
+    return [
+        "a = x @ W + h @ U + b",
+        "i, f = sigmoid(a[..., :H]), sigmoid(a[..., H:2*H])",
+        "o = sigmoid(a[..., 3*H:])",
+        f"c = f * c + i * {squash}(a[..., 2*H:3*H])",
+        f"h = o * {squash}(c)",
+    ]
+
+
+VIEW = CellView(
+    title="LSTM",
+    draw=_draw,
+    draw_state=_draw_cell_state,
+    state_drop=1,
+    opens=True,
+    gates=GATES,
+    phases=(
+        gate_phase("f", _forget_caption),
+        gate_phase("g", _candidate_caption),
+        gate_phase("i", _input_caption),
+        Phase(
+            "c", _cell_caption, Equation("c", fuller=("kept", "written")), ("kept", "written", "c")
+        ),
+        gate_phase("o", _output_caption),
+        Phase("h", _state_caption, Equation("h", ("tc",)), ("tc", "h")),
+    ),
+    symbols=symbols("ifgo") | {"tc": r"\text{squashed}"},
+    backward=(
+        gate_gradient("o", "output gate", "h"),
+        Phase("lane", _lane_gradient_caption, ChainRule(), ("dc",), ("tc", "c")),
+        gate_gradient("i", "input gate", "written"),
+        gate_gradient("g", "candidate", "written"),
+        gate_gradient("f", "forget gate", "kept"),
+        *share_phases("figo"),
+    ),
+    through_time=Phase(
+        "time", gradients.through_time_caption, ChainRule(), ("dh-",), ("hU_f", "kept", "c")
+    ),
+    code=CellCode(
+        step=_step,
+        keras_class="LSTM",
+        keras_options=lambda _: [],
+        torch_class="LSTM",
+        torch_options=lambda layer: [] if layer.activation == "tanh" else None,
+        torch_gates=(0, 1, 2, 3),
+    ),
+)

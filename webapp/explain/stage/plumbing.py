@@ -1,0 +1,188 @@
+"""The inside of a gated cell: pipes as thick as what they carry, and valves as open as their gate.
+
+Each unit has a row of its own with two levels: the lane of the state above, and new content below.
+"""
+
+from typing import Literal
+
+from webapp.engine.values import Value
+from webapp.explain.address import address
+from webapp.explain.derivatives import Derived
+from webapp.explain.palette import tone
+from webapp.explain.picture import ARRIVES, Dot, Point, Wire, box, line
+from webapp.explain.stage.columns import Column
+from webapp.explain.stage.link import Link
+from webapp.explain.stage.painter import FADED, Painter, across
+from webapp.explain.wording import number, slight
+
+Level = Literal["upper", "lower"]
+Port = tuple[float, Level]
+HEADING_Y = 35
+BORE = 22
+
+
+def rise(state: Column) -> int:
+    """The height between a row's two levels."""
+    return round(min(33, state.pitch / 2))
+
+
+def tag(painter: Painter, value: Value, unit: int, at: Point, width: float = 42) -> None:
+    """A number on a label, which can be picked like a neuron."""
+    moment, (x, y) = painter.moment, at
+    outline = box(x - width / 2, y - 9, width, 18, 5)
+    known, group = moment.known(value), ARRIVES * moment.fresh(value)
+    picked = moment.selection and moment.selection.number == (value, 0, unit)
+    edge = ("now", 2.5) if picked else ("line", 1.0)
+    if group or not known:
+        painter.path(outline, "paper", "line")
+    if known:
+        amount, gradient = float(value.data[0, unit]), isinstance(value, Derived)
+        scale = painter.story.gradient_scale if gradient else 1.0
+        painter.path(outline, tone(amount, scale), *edge, group=group)
+        painter.text(at, slight(amount) if gradient else number(amount), colour="ink", group=group)
+    _target(painter, value, unit, at)
+
+
+def _target(painter: Painter, value: Value, unit: int, at: Point) -> None:
+    painter.picture.dots.append(
+        Dot(*at, 24, True, "", "", 0, address(value, 0, unit), painter.group)
+    )
+
+
+def _thickness(amount: float) -> float:
+    return 2.0 * round(1 + 6 * abs(amount) / (1 + abs(amount)))
+
+
+class Plumbing:
+    """Draws the same part in the row of each unit."""
+
+    def __init__(self, link: Link, state_level: Level) -> None:
+        self.link, self.painter, self.moment = link, link.painter, link.painter.moment
+        height = rise(link.here)
+        upper = -height * (state_level == "lower")
+        self._offsets: dict[Level, float] = {"upper": upper, "lower": upper + height}
+
+    def points(self, port: Port, shift: float = 0) -> dict[int, Point]:
+        """A place in each unit's row: a share of the way along the link, on one level."""
+        x, offset = self.link.x(port[0]) + shift, self._offsets[port[1]]
+        return {unit: (x, y + offset) for unit, y in self.link.here.ys.items()}
+
+    def pipe(
+        self, value: Value, start: Port, end: Port, *, moves_with: Value | None = None
+    ) -> None:
+        """Carry a value. Its pulse travels when it, or the value that it goes into, is computed."""
+        moment, painter, trigger = self.moment, self.painter, moves_with or value
+        beat, picked = moment.beat, moment.selection
+        recap = painter.here(trigger) and moment.known(trigger) and not beat.backward
+        arriving, ends = moment.fresh(value), self.points(end)
+        for unit, a in self.points(start).items():
+            curve, amount = across(a, ends[unit]), float(value.data[0, unit])
+            pulse = amount if recap else 0.0
+            if trigger in beat.flows and value.grad is not None:
+                pulse = float(value.grad[0, unit])
+            late = recap and not moment.fresh(trigger)
+            opacity = 0.8 if painter.here(trigger) else 0.5
+            if picked:
+                opacity = 0.9 if (value, unit) in picked.numbers else FADED * 2
+            empty = Wire(curve, "line", 1.5, min(opacity, 0.5), pulse, late, "", painter.group)
+            if arriving or not moment.known(value) or abs(amount) < 0.005:
+                painter.picture.wires.append(empty)
+                pulse = 0.0
+            if moment.known(value) and abs(amount) >= 0.005:
+                colour, group = "pos" if amount > 0 else "neg", painter.group | ARRIVES * arriving
+                where = address(value, 0, unit)
+                painter.picture.wires.append(
+                    Wire(curve, colour, _thickness(amount), opacity, pulse, late, where, group)
+                )
+
+    def erased(self, old: Value, kept: Value, start: Port, end: Port) -> None:
+        """Behind what a valve lets through, a grey trace of what it held back."""
+        if not self.moment.known(kept):
+            return
+        ends = self.points(end)
+        for unit, a in self.points(start).items():
+            width = _thickness(float(old.data[0, unit]))
+            wire = Wire(
+                across(a, ends[unit]), "line", width, 0.26, 0, False, "", self.painter.group
+            )
+            self.painter.picture.wires.append(wire)
+
+    def valve(self, gate: Value, port: Port) -> None:
+        """Two plates across the pipe. The gap between them is the gate's value times the bore."""
+        painter, moment, link = self.painter, self.moment, self.link
+        known, group = moment.known(gate), ARRIVES * moment.fresh(gate)
+        width = 14 if link.opened else 8
+        for unit, (x, y) in self.points(port).items():
+            left, top = x - width / 2, y - BORE / 2 - 2
+            painter.path(box(left, top, width, BORE + 4, 2), "", "now" if group else "line", 1.5)
+            if known:
+                plate = 2 + (1 - float(gate.data[0, unit])) * BORE / 2
+                for edge, depth in ((top, plate), (top + BORE + 4, -plate)):
+                    corners = (
+                        (left, edge),
+                        (left + width, edge),
+                        (left + width, edge + depth),
+                        (left, edge + depth),
+                    )
+                    painter.path(line(*corners) + "Z", "ink", group=group)
+            _target(painter, gate, unit, (x, y))
+            if link.opened:
+                tag(painter, gate, unit, (x - 27, y), 34)
+
+    def neurons(self, value: Value, port: Port) -> None:
+        """A value computed inside the cell."""
+        for unit, at in self.points(port).items():
+            self.painter.cell(
+                value,
+                unit,
+                at,
+                2 * self.link.here.radius,
+                square=False,
+                ring=self.moment.fresh(value),
+            )
+
+    def junction(self, port: Port) -> None:
+        """Where two pipes are added."""
+        r = 9 if self.link.opened else 6
+        for x, y in self.points(port).values():
+            self.painter.path(box(x - r, y - r, 2 * r, 2 * r, r), "paper", "ink")
+            cross = line((x - r + 3, y), (x + r - 3, y)) + line((x, y - r + 3), (x, y + r - 3))
+            self.painter.path(cross, "", "ink", 1.4)
+
+    def heading(self, value: Value, share: float, word: str) -> None:
+        """Name a gate, by its letter alone where the cell is narrow."""
+        narrow = self.link.x(1) - self.link.x(0) < 340
+        colour = (
+            "now"
+            if self.moment.fresh(value) or (self.moment.gate == f"_{value.name}" and self.feeding)
+            else "ink"
+        )
+        at = (self.link.x(share), HEADING_Y)
+        self.painter.text(
+            at, value.name if narrow else f"{word} {value.name}", 13, colour, face="bold"
+        )
+
+    @property
+    def feeding(self) -> bool:
+        """Whether the beat or the picked number is about the weights of one gate."""
+        moment = self.moment
+        products = [self.link.value(name + moment.gate) for name in ("xW", "hU")]
+        if picked := moment.selection:
+            return any(picked.involves(product) for product in products)
+        return any(self.painter.emphasis(product) == "now" for product in products)
+
+    def feed(self, ports: dict[str, Port]) -> None:
+        """The wires from the word and the old state into the gate that the moment is about."""
+        link, gate = self.link, self.moment.gate
+        if not self.feeding:
+            return
+        port = (
+            ports[gate[1:]]
+            if link.opened
+            else (1.0, "upper" if not self._offsets["upper"] else "lower")
+        )
+        targets = self.points(port, -9 * link.opened)
+        self.painter.wires(link.value(f"hU{gate}"), link.before.edge(1), targets)
+        link.word_wires(link.value(f"xW{gate}"), targets)
+        if self.moment.selection and self.moment.selection.is_weight:
+            self.painter.biases(link.value(f"a{gate}"), link.here)
