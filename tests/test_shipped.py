@@ -127,10 +127,9 @@ def test_every_file_is_under_a_megabyte():
 
 
 def test_the_script_trains_a_working_lecture_network(monkeypatch, tmp_path):
-    monkeypatch.setattr(lecture, "SEEDS", 1)
     monkeypatch.setattr(lecture, "EPOCHS", 300)
     layers = [("rnn", 3, "tanh"), ("dense", 1, "sigmoid")]
-    first, second = lecture.train(layers), lecture.train(layers)
+    first, second = lecture.train(layers, 1), lecture.train(layers, 1)
     good, bad = outputs(first, [Example.of("good food", 1), Example.of("bad food", 0)])
     assert bad < 0.5 < good
     assert save(first, "a", tmp_path).read_bytes() == save(second, "b", tmp_path).read_bytes()

@@ -23,8 +23,8 @@ Trainer = Callable[[Path, Path], Model]  # from the data folder and the cache fo
 _course = cache(course.prepare)
 
 
-def _lecture(*hidden: tuple[str, int, str], with_is: bool = False) -> Trainer:
-    return lambda *_: lecture.train([*hidden, OUTPUT], with_is=with_is)
+def _lecture(*hidden: tuple[str, int, str], with_is: bool = False, seeds: int = 40) -> Trainer:
+    return lambda *_: lecture.train([*hidden, OUTPUT], seeds, with_is=with_is)
 
 
 def _reviews(hidden: Layers, rate: float, steps: int, seeds: int) -> Trainer:
@@ -47,9 +47,17 @@ def _xor(*_: Path) -> Model:
 MODELS: dict[str, Trainer] = {
     "lecture": _lecture(("rnn", 3, "tanh")),
     "lecture-with-is": _lecture(("rnn", 3, "tanh"), with_is=True),
+    "lecture-gru": _lecture(("gru", 3, "tanh"), seeds=8),
+    "lecture-lstm": _lecture(("lstm", 3, "tanh"), seeds=8),
     "lecture-feedforward": _lecture(("dense", 4, "relu"), ("dense", 3, "relu")),
     "reviews-rnn": _reviews(
         [("embedding", 12, "linear"), ("rnn", 12, "tanh")], rate=0.006, steps=12_000, seeds=5
+    ),
+    "reviews-gru": _reviews(
+        [("embedding", 16, "linear"), ("gru", 16, "tanh")], rate=0.008, steps=3_000, seeds=1
+    ),
+    "reviews-lstm": _reviews(
+        [("embedding", 16, "linear"), ("lstm", 16, "tanh")], rate=0.008, steps=3_000, seeds=1
     ),
     "reviews-feedforward": _reviews(
         [("dense", 8, "relu"), ("dense", 4, "relu")], rate=0.006, steps=6_000, seeds=3

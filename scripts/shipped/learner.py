@@ -55,7 +55,7 @@ class Learner:
         self.described = self.features[used]
         self.table[used] = self.described @ self.shared + self.own[used]
         self.table[used] += self.rng.normal(0, self.noise, (len(used), self.table.shape[1]))
-        return self.network.read(sentences)
+        return self.network.read(sentences, in_bulk=True)
 
     def learn(self, run: Run, targets: Array | Indices, rate: float) -> None:
         """One step on the batch that was read last."""

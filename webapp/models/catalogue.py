@@ -14,6 +14,8 @@ AUTO = "auto"
 TITLES = {
     "lecture": "Lecture RNN",
     "lecture-with-is": "Lecture RNN with “is”",
+    "lecture-gru": "Lecture GRU",
+    "lecture-lstm": "Lecture LSTM",
     "reviews-rnn": "Reviews RNN",
     "lecture-feedforward": "Lecture feedforward",
     "reviews-feedforward": "Reviews feedforward",
