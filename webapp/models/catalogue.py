@@ -17,6 +17,8 @@ TITLES = {
     "lecture-gru": "Lecture GRU",
     "lecture-lstm": "Lecture LSTM",
     "reviews-rnn": "Reviews RNN",
+    "reviews-gru": "Reviews GRU",
+    "reviews-lstm": "Reviews LSTM",
     "lecture-feedforward": "Lecture feedforward",
     "reviews-feedforward": "Reviews feedforward",
     "topics": "Topics RNN",
