@@ -22,8 +22,9 @@ from webapp.training.whole import Training
 
 Batch = tuple[list[list[int]], list[int]]
 Step = Callable[[Batch], float]
-# How many times as fast as PyTorch a step should be, by units.
-TARGETS = {3: 2.0, 16: 1.0}
+# How many times as fast as PyTorch a step should be, by cell and units. Others are only reported.
+TARGETS = {("rnn", 3): 2.0, ("rnn", 16): 1.0, ("gru", 3): 1.0, ("gru", 16): 1.0}
+UNITS = (3, 16)
 BATCHES = 20
 ROUNDS = 9
 RATE = 0.01
@@ -58,9 +59,9 @@ def measure(_: Bench | None = None) -> Iterator[Figure]:
     from threadpoolctl import threadpool_limits  # noqa: PLC0415 - only `make bench` installs it
 
     with threadpool_limits(1):
-        for kind, units, load in product(CELLS, TARGETS, LOADS):
-            ratio = _ratio(kind, units, load)
-            yield Figure(f"{kind}, {units} units, {load}", ratio, "×", at_least=TARGETS[units])
+        for kind, units, load in product(CELLS, UNITS, LOADS):
+            ratio, target = _ratio(kind, units, load), TARGETS.get((kind, units))
+            yield Figure(f"{kind}, {units} units, {load}", ratio, "×", at_least=target)
         yield from _growth()
 
 

@@ -1,10 +1,13 @@
 """Write tests/data/pytorch.json: random networks, with PyTorch's values and gradients for them.
 
-Run with `python scripts/make_reference.py` where torch is installed. It imports nothing from
-Unrolled, so the numbers owe nothing to the code that they test.
+Run with `python scripts/make_reference.py` where torch and keras are installed. It imports nothing
+from Unrolled, so the numbers owe nothing to the code that they test. PyTorch has no GRU that resets
+before the product, so Keras computes that cell, in float64 on its PyTorch backend.
 """
 
+import importlib
 import json
+import os
 import random
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -38,14 +41,52 @@ def rnn_step(layer: Json, x: Tensor, state: State) -> State:
     return (ACTIVATIONS[activation](functional.linear(x, W, b) + functional.linear(state[0], U)),)
 
 
+def gru_step(layer: Json, x: Tensor, state: State) -> State:
+    """PyTorch's own cell, whose blocks lie in the order reset, update, candidate."""
+    if layer["b"].ndim == 1:
+        return keras_gru_step(layer, x, state)
+
+    def reordered(weights: Tensor) -> Tensor:
+        update, reset, candidate = weights.chunk(3, dim=-1)
+        return torch.cat([reset, update, candidate], dim=-1)
+
+    W, U, b = (reordered(layer[key]) for key in "WUb")
+    return (torch.gru_cell(x, state[0], W.T, U.T, b[0], b[1]),)
+
+
+def keras_gru_step(layer: Json, x: Tensor, state: State) -> State:
+    """Keras's own cell with `reset_after=False`."""
+    os.environ["KERAS_BACKEND"] = "torch"
+    keras = importlib.import_module("keras")
+    keras.config.set_x64_mode("explicit_x64")  # or its products are rounded to 32 bits
+    keras.config.set_floatx("float64")
+    cell = keras.layers.GRUCell(len(layer["U"]), reset_after=False, dtype="float64")
+    cell.build(x.shape)
+    weights, seeds = [layer[key] for key in "WUb"], cell.non_trainable_variables
+    return (cell.stateless_call(weights, seeds, x, [state[0]])[0][0],)
+
+
+def lstm_step(layer: Json, x: Tensor, state: State) -> State:
+    """PyTorch's own cell."""
+    b = layer["b"]
+    return tuple(torch.lstm_cell(x, state, layer["W"].T, layer["U"].T, b, torch.zeros_like(b)))
+
+
 class Cell(NamedTuple):
     step: Callable[[Json, Tensor, State], State]
     gates: int
     state_names: tuple[str, ...]
     activations: tuple[str, ...]
+    bias_rows: tuple[int, ...] = ()
 
 
-CELLS = {"rnn": Cell(rnn_step, 1, ("h",), tuple(ACTIVATIONS))}
+# The first word of each name is the layer's type.
+CELLS = {
+    "rnn": Cell(rnn_step, 1, ("h",), tuple(ACTIVATIONS)),
+    "gru": Cell(gru_step, 3, ("h",), ("tanh",), bias_rows=(2,)),
+    "gru reset-before": Cell(gru_step, 3, ("h",), ("tanh",)),
+    "lstm": Cell(lstm_step, 4, ("h", "c"), ("tanh",)),
+}
 
 
 class Layer(NamedTuple):
@@ -68,8 +109,9 @@ def random_layer(rng: random.Random, layer: Layer, width: int) -> Json:
     cell = CELLS.get(layer.type)
     columns = layer.units * (cell.gates if cell else 1)
     recurrent = {"U": draw(layer.units, columns)} if cell else {}
-    weights = {"W": draw(width, columns), **recurrent, "b": draw(columns)}
-    return {"type": layer.type, "activation": layer.activation, **weights}
+    rows = cell.bias_rows if cell else ()
+    weights = {"W": draw(width, columns), **recurrent, "b": draw(*rows, columns)}
+    return {"type": layer.type.split()[0], "activation": layer.activation, **weights}
 
 
 def random_request(
@@ -124,6 +166,8 @@ def networks() -> Iterator[tuple[str, list[Layer], Json]]:
         yield f"{kind}, 300 words", [embedding, small, sigmoid], {**words, "length": 300}
         yield f"{kind}, stacked", [embedding, tanh, small, sigmoid], {**words, "first_state": True}
         yield f"{kind}, dense between", [relu, tanh, relu, small, softmax], {}
+    mixed = [Layer(kind, 3, "tanh") for kind in CELLS]
+    yield "every cell, stacked", [embedding, *mixed, sigmoid], {**words, "first_state": True}
 
 
 def encode(request: Json, recurrent: bool) -> Tensor:

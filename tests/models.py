@@ -14,6 +14,12 @@ def rnn(width, units, activation="tanh", **changes):
     return dense(width, units, activation, type="rnn", U=filled(units, units)) | changes
 
 
+def gated(kind, **changes):
+    """The lecture's 5 inputs and 3 units."""
+    columns = {"gru": 9, "lstm": 12}[kind]
+    return dense(5, columns, "tanh", type=kind, U=filled(3, columns)) | changes
+
+
 def model(*layers, **fields):
     return {"format": 1, "layers": list(layers), **fields}
 

@@ -5,7 +5,7 @@ import json
 import msgspec
 import pytest
 
-from tests.models import COUNTER, dense, filled, model, rnn
+from tests.models import COUNTER, dense, filled, gated, model, rnn
 from webapp.errors import Refusal
 from webapp.models.format import dump, loads
 
@@ -29,6 +29,10 @@ MALFORMED = {
     "NaN in W": (model(dense(1, 1, W=[[float("nan")]])), "not a model file"),
     "U not square": (model(rnn(5, 3, U=filled(3, 2))), "Layer 1.*U is 3×2.*3×3"),
     "short bias": (model(rnn(5, 3, b=[0, 0])), "Layer 1.*b is 2.*should be 3"),
+    "GRU with a square U": (model(gated("gru", U=filled(3, 3))), r"Layer 1 \(gru\).*3×3.*3×9"),
+    "GRU with three biases": (model(gated("gru", b=filled(3, 9))), "Layer 1.*3×9.*2×9 or 9"),
+    "LSTM with two biases": (model(gated("lstm", b=filled(2, 12))), r"1 \(lstm\).*2×12.*be 12"),
+    "LSTM with three gates": (model(gated("lstm", W=filled(5, 9))), "Layer 1.*5×9.*4 × units"),
     "layers do not meet": (model(rnn(5, 3), dense(4, 1)), "Layer 2.*4×1.*3×1"),
     "vocabulary too short": (model(rnn(5, 3), vocabulary=["a", "b"]), "Layer 1.*5×3.*2×3"),
     "word twice": (model(rnn(2, 3), vocabulary=["good", "Good"]), "Good.*twice"),

@@ -44,6 +44,7 @@ export class DesignForm {
     return /** @type {Design} */ ({
       ...Object.fromEntries(TEXTS.map((name) => [name, this.#field(name).value])),
       ...Object.fromEntries(COUNTS.map((name) => [name, Number(this.#field(name).value)])),
+      variant: Number(this.#variants()?.value ?? 0),
       hidden: [...this.#layers.children].map((layer) => [
         Number(this.#field("units", layer).value),
         this.#field("function", layer).value,
@@ -52,8 +53,10 @@ export class DesignForm {
   }
 
   /** @param {Design} design */
-  write({ hidden, ...fields }) {
+  write({ hidden, variant, ...fields }) {
     for (const [name, value] of Object.entries(fields)) this.#field(name).value = String(value);
+    const variants = this.#variants();
+    if (variants) variants.value = String(variant);
     while (this.#layers.children.length > hidden.length) this.#layers.lastElementChild?.remove();
     hidden.forEach(([units, activation], k) => {
       const layer = this.#layers.children[k] ?? this.#addLayer();
@@ -62,6 +65,11 @@ export class DesignForm {
     });
     this.form.inert = false;
     this.#arrange();
+  }
+
+  /** @returns {HTMLSelectElement | null} the list of the chosen cell's forms, if it has several */
+  #variants() {
+    return this.form.querySelector(`[name="variant-${this.#field("cell").value}"]`);
   }
 
   #addLayer() {
@@ -79,7 +87,7 @@ export class DesignForm {
       part.toggleAttribute("hidden", !values.includes(this.#field(name).value));
     }
     const cell = this.#field("cell");
-    byId("cell-kind").hidden = !cell.value || cell.children.length === 1;
+    byId("cell-kind").hidden = !cell.value;
     byId("no-output").hidden = !cell.value;
     this.#layers.querySelectorAll("legend").forEach((legend, k) => {
       const number = cell.value ? k : k + 1;

@@ -48,9 +48,14 @@ class Layer(ABC):
         """The shapes that each array may have, the usual one first."""
 
     @classmethod
-    def random(cls, width: int, units: int, activation: str, rng: np.random.Generator) -> Self:
+    def random(
+        cls, width: int, units: int, activation: str, rng: np.random.Generator, variant: int = 0
+    ) -> Self:
         """A new layer: Glorot-uniform W, orthogonal U, zero biases."""
-        arrays = {key: np.zeros(shapes[0]) for key, shapes in cls.shapes(width, units).items()}
+        arrays = {
+            key: np.zeros(shapes[variant % len(shapes)])
+            for key, shapes in cls.shapes(width, units).items()
+        }
         limit = np.sqrt(6 / (min(width, 64) + units))  # a sentence lights few rows of a long W
         arrays["W"] = rng.uniform(-limit, limit, arrays["W"].shape)
         if "U" in arrays:
@@ -67,6 +72,12 @@ class Layer(ABC):
     def units(self) -> int:
         """How many numbers go out."""
         return int(self.arrays["W"].shape[1]) // self.gate_count
+
+    @property
+    def variant(self) -> int:
+        """Which of the shapes that `shapes` allows the arrays have: 0 for the usual ones."""
+        allowed = self.shapes(self.width, self.units)
+        return max(allowed[key].index(array.shape) for key, array in self.arrays.items())
 
     def blocks(self) -> dict[str, Block]:
         """The weights by the names that the equations use."""
@@ -132,8 +143,10 @@ class GatedCell(Cell):
     keeping_gate: ClassVar[str]
 
     @classmethod
-    def random(cls, width: int, units: int, activation: str, rng: np.random.Generator) -> Self:
-        cell = super().random(width, units, activation, rng)
+    def random(
+        cls, width: int, units: int, activation: str, rng: np.random.Generator, variant: int = 0
+    ) -> Self:
+        cell = super().random(width, units, activation, rng, variant)
         cell.blocks()[f"b_{cls.keeping_gate}"].of(cell.arrays)[:] = 1.0
         return cell
 

@@ -89,7 +89,7 @@ def redesign(request: Redesign) -> Change:
     vocabulary = base.lexicon.vocabulary if same_input else after.vocabulary()
     if (
         vocabulary != base.lexicon.vocabulary
-        or (after.seed, after.width) != (before.seed, before.width)
+        or (after.seed, after.width, after.variant) != (before.seed, before.width, before.variant)
         or [step[:2] for step in plan] != [(type(layer), layer.units) for layer in layers]
     ):
         return _start(build(after, vocabulary), recipe, base, after.sentences)

@@ -17,7 +17,7 @@ from webapp.models.catalogue import shipped
 from webapp.models.model import Lexicon, Model
 from webapp.text.words import fold, split_words
 
-MOST_WEIGHTS = 500_000
+MOST_WEIGHTS = 600_000
 LONGEST_TEXT = 400_000
 LONGEST_LABEL = 60
 LARGEST_SEED = 999_999
@@ -36,6 +36,8 @@ class Design(msgspec.Struct, kw_only=True):
     embedding: int = 2
     # Empty for a feedforward network.
     cell: str = ""
+    # Which form of the cell, as `Layer.variant` counts them. A cell with one form ignores it.
+    variant: int = 0
     # The units and activation of each layer between embedding and output, any cell first.
     hidden: list[tuple[int, str]] = []
     output: Literal["two", "several", "numbers", "state"] = "two"
@@ -108,7 +110,8 @@ def design_of(model: Model) -> Design:
         design.width = layers[0].width
     if isinstance(layers[0], Embedding):
         design.encoding, design.embedding = "embedding", layers.pop(0).units
-    design.cell = model.network.cell.kind if model.network.cell else ""
+    if cell := model.network.cell:
+        design.cell, design.variant = cell.kind, cell.variant
     design.output = "state"
     if layers and isinstance(layers[-1], Dense):
         last = layers.pop()
@@ -132,7 +135,7 @@ def build(design: Design, vocabulary: list[str]) -> Model:
     for kind, units, activation in design.plan():
         weights += sum(math.prod(shapes[0]) for shapes in kind.shapes(width, units).values())
         limits.check(weights, MOST_WEIGHTS, "The network", "or more weights")
-        layer = kind.random(width, units, activation, rng)
+        layer = kind.random(width, units, activation, rng, design.variant)
         decimals = 1 if max(width, units) <= WIDEST_BY_HAND else 2
         # Adding zero turns −0.0 into 0.0.
         layer.arrays = {key: array.round(decimals) + 0.0 for key, array in layer.arrays.items()}

@@ -130,7 +130,7 @@ def _layer(spec: LayerFile, number: int, width: int) -> Layer:
     if not rest or rest[0] % kind.gate_count:
         raise Refusal(
             f"{title}: W is {written(arrays['W'].shape)}, but should be a list of rows, "
-            f"inputs × {'' if kind.gate_count == 1 else kind.gate_count}units."
+            f"inputs × {'units' if kind.gate_count == 1 else f'({kind.gate_count} × units)'}."
         )
     units = rest[0] // kind.gate_count
     limits.check(units, limits.UNITS, title, "units")

@@ -6,7 +6,7 @@ from flask import Blueprint, Response
 
 from webapp import limits
 from webapp.engine.activations import ACTIVATIONS
-from webapp.engine.cells import CELLS
+from webapp.explain.cells import VIEWS
 from webapp.explain.customise import Paste, Redesign, Upload, opened, paste, redesign, settings
 from webapp.explain.notation import STYLES
 from webapp.explain.recipes import model_of
@@ -28,7 +28,7 @@ blueprint = Blueprint("customise", __name__)
 def _choices() -> dict[str, Any]:
     return {
         "customise": {
-            "cells": list(CELLS),
+            "cells": VIEWS,
             "activations": list(ACTIVATIONS),
             "notations": [(name, style, mathml(FORMULAS[name])) for name, style in STYLES.items()],
             "limits": limits,

@@ -8,8 +8,8 @@ from msgspec import Meta
 
 from webapp import limits
 from webapp.datasets import SETS
-from webapp.engine.cells import CELLS
 from webapp.errors import Refusal
+from webapp.explain.cells import VIEWS
 from webapp.explain.learning import draw
 from webapp.explain.picture import Picture
 from webapp.explain.request import Room
@@ -99,7 +99,7 @@ def page() -> str:
         "train.html",
         page="train",
         sets=SETS,
-        cells=CELLS,
+        cells=VIEWS,
         rates=RATES,
         most_epochs=MOST_EPOCHS,
         # Base64 makes a file a third larger.

@@ -20,6 +20,18 @@ def symbols(gates: str) -> dict[str, str]:
     return named | {name: rf"\text{{{name}}}" for name in ("kept", "written")}
 
 
+def meanings(gates: dict[str, str]) -> dict[str, str]:
+    """Each gate, with its weights, products and sum, in words."""
+    parts = {"W": "W", "U": "U", "b": "b", "b2": "b′", "a": "sum"}
+    parts |= {"xW": "input term", "hU": "memory term"}
+    named = {}
+    for gate, word in gates.items():
+        title = f"the {word}" if word == "candidate" else f"the {word} gate"
+        named[gate] = title + " {}"
+        named |= {f"{part}_{gate}": f"{title}’s {name}" for part, name in parts.items()}
+    return named
+
+
 def gate_phase(gate: str, caption: Callable[[Moment], str], *also: str) -> Phase:
     """The beat that computes one gate from the word and the old state."""
     products, total = (f"xW_{gate}", f"hU_{gate}"), f"a_{gate}"
@@ -55,15 +67,13 @@ def opening(moment: Moment, gate: str) -> str:
     )
 
 
-def gate_gradient(gate: str, title: str, *flows: str) -> Phase:
-    """The beat that brings the gradient back through one gate, to the sum that went into it."""
+def gate_gradient(gate: str, title: str, factor: str, *flows: str) -> Phase:
+    """The beat that brings the gradient back to one gate's sum. It is scaled by `factor`."""
 
     def caption(moment: Moment) -> str:
-        size = precise(gradients.size(moment.beat.values[0]))
-        return (
-            f"Back to the {title}: the gradient times what it was multiplied with, "
-            f"times the slope. Size: {size}."
-        )
+        size = gradients.size(moment.beat.values[0])
+        outcome = f"Its size is now {precise(size)}." if size else "Nothing is left of it."
+        return f"Back to the {title}: the gradient × {factor} × the slope. {outcome}"
 
     return Phase(f"{gate} gradient", caption, ChainRule(), (f"da_{gate}",), flows)
 
@@ -74,8 +84,8 @@ def share_phases(gates: str) -> tuple[Phase, Phase]:
     def phase(part: str, product: str, source: str) -> Phase:
         def caption(_: Moment) -> str:
             return (
-                f"All steps share one {part} per gate. This step adds its share to each: "
-                f"{source} × that gate’s gradient."
+                f"Each gate has one {part} for all steps. This step adds to its gradient: "
+                f"{source} × what came back to it."
             )
 
         return Phase(
@@ -86,4 +96,4 @@ def share_phases(gates: str) -> tuple[Phase, Phase]:
             (f"{product}_{gates[0]}",),
         )
 
-    return phase("W", "xW", "the input"), phase("U", "hU", "the old state")
+    return phase("W", "xW", "the input"), phase("U", "hU", "what went into U")

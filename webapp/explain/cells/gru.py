@@ -6,6 +6,7 @@ from webapp.engine.layers import Layer
 from webapp.explain.cells.gated import (
     gate_gradient,
     gate_phase,
+    meanings,
     numbers,
     opening,
     share_phases,
@@ -72,14 +73,18 @@ def _reset_caption(moment: Moment) -> str:
 def _candidate_caption(moment: Moment) -> str:
     offer = numbers(moment, "n")
     unit = strongest(moment, np.abs(offer / 2 - numbers(moment, "h", back=1) / 2))
+    memory = "and the consulted memory" if numbers(moment, "rm").any() else "alone"
     return (
-        f"From {subject(moment)} and the consulted memory comes a candidate state: "
+        f"From {subject(moment)} {memory} comes a candidate for the new state: "
         f"{number(offer[unit])} for unit {unit + 1}."
     )
 
 
 def _update_caption(moment: Moment) -> str:
-    return f"The update gate keeps the old state, {opening(moment, 'z')}. Its twin admits the rest."
+    return (
+        f"The update gate z keeps the old state: {opening(moment, 'z')}. "
+        "The rest, 1 − z, will be new."
+    )
 
 
 def _mix_caption(moment: Moment) -> str:
@@ -115,6 +120,15 @@ VIEW = CellView(
     state_drop=-1,
     opens=True,
     gates=GATES,
+    meanings=meanings(GATES)
+    | {
+        "m": "the memory on its way to the reset gate",
+        "rm": "what the reset gate lets through",
+        "zc": "the candidate’s share {}",
+        "kept": "what is kept of the old state",
+        "written": "what is taken from the candidate",
+    },
+    variants=("reset after U (PyTorch, Keras)", "reset before U (Cho et al.)"),
     phases=(
         gate_phase("r", _reset_caption),
         Phase("n", _candidate_caption, Equation("n", ("a_n",), fuller=("rm",)), CANDIDATE),
@@ -128,9 +142,9 @@ VIEW = CellView(
     ),
     symbols=symbols("zrn") | {"zc": "(1−z)", "m": r"\text{memory}", "rm": r"\text{recalled}"},
     backward=(
-        gate_gradient("z", "update gate", "h", "kept", "written"),
-        gate_gradient("n", "candidate", "written"),
-        gate_gradient("r", "reset gate", "rm"),
+        gate_gradient("z", "update gate", "(old state − candidate)", "h", "kept", "written"),
+        gate_gradient("n", "candidate", "(1 − z)", "written"),
+        gate_gradient("r", "reset gate", "the memory it guards", "rm"),
         *share_phases("zrn"),
     ),
     through_time=Phase(

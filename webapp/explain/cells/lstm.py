@@ -6,6 +6,7 @@ from webapp.engine.layers import Layer
 from webapp.explain.cells.gated import (
     gate_gradient,
     gate_phase,
+    meanings,
     numbers,
     opening,
     share_phases,
@@ -20,7 +21,7 @@ from webapp.explain.stage.link import Link
 from webapp.explain.stage.painter import Painter
 from webapp.explain.stage.plumbing import Plumbing, Port, rise, tag
 from webapp.explain.story import Moment, Phase
-from webapp.explain.wording import number, percent
+from webapp.explain.wording import number, percent, precise
 from webapp.explain.working.chain_rule import ChainRule
 from webapp.explain.working.equations import Equation
 
@@ -32,7 +33,7 @@ PORTS: dict[str, Port] = {
     "o": (0.91, "lower"),
 }
 # Headings stand a little off their parts, so that they clear each other.
-NUDGE = {"f": -0.06, "g": 0.03, "o": -0.06}
+NUDGE = {"f": -0.06, "g": 0.03, "o": -0.11}
 
 
 def _draw(link: Link) -> None:
@@ -71,13 +72,13 @@ def _forget_caption(moment: Moment) -> str:
     start = f"On {subject(moment)} the forget gate"
     old, gate = numbers(moment, "c", back=1), numbers(moment, "f")
     if not old.any():
-        return f"{start} opens {opening(moment, 'f')}, but the lane is still empty."
+        return f"{start} opens {opening(moment, 'f')}, but the lane on top, c, is still empty."
     unit = strongest(moment, np.abs(old) * (1 - gate))
-    if gate[unit] > 0.85:
-        return f"{start} stays open, {opening(moment, 'f')}: the lane keeps what it holds."
+    if gate.min() > 0.85:
+        return f"{start} stays open, {opening(moment, 'f')}: the lane keeps most of what it holds."
     return (
         f"{start} erases {percent(1 - gate[unit])} of unit {unit + 1}’s "
-        f"{number(old[unit])}, the most of any lane drawn."
+        f"{number(old[unit])}, the biggest cut in any lane drawn."
     )
 
 
@@ -98,6 +99,8 @@ def _cell_caption(moment: Moment) -> str:
     old, new = numbers(moment, "c", back=1), numbers(moment, "c")
     unit = strongest(moment, np.abs(new / 2 - old / 2))
     kept, written = (number(numbers(moment, name)[unit]) for name in ("kept", "written"))
+    if not old.any():
+        return f"The lane was empty, so it holds what is written: {written} in unit {unit + 1}."
     return (
         f"The lane is updated. Unit {unit + 1} keeps {kept} of its {number(old[unit])}, "
         f"and {written} is written: now {number(new[unit])}."
@@ -120,9 +123,20 @@ def _state_caption(moment: Moment) -> str:
 def _lane_gradient_caption(moment: Moment) -> str:
     if moment.beat.step == moment.story.steps:
         return "The gradient passes through the output gate and onto the lane, the cell state c."
+    later = numbers(moment, "f", back=-1)
     return (
-        "Along the lane the gradient meets only the forget gate, "
-        "no weights. That is why it reaches far back."
+        "The gradient from h joins the lane’s, which came back past no weights, "
+        f"only forget gates up to {percent(later.max())} open."
+    )
+
+
+def _time_caption(moment: Moment) -> str:
+    """The gradient has two ways back, and either may be the larger."""
+    lane = np.hypot.reduce(numbers(moment, "dc") * numbers(moment, "f"), initial=0.0)
+    through_h = gradients.size(moment.beat.values[0])
+    return (
+        f"Back in time to {gradients.step_before(moment)} by two ways: a gradient of size "
+        f"{precise(through_h)} through U to h, and {precise(float(lane))} along the lane."
     )
 
 
@@ -144,6 +158,13 @@ VIEW = CellView(
     state_drop=1,
     opens=True,
     gates=GATES,
+    meanings=meanings(GATES)
+    | {
+        "c": "the cell state {}",
+        "tc": "the squashed cell state",
+        "kept": "what the forget gate keeps",
+        "written": "what the input gate writes",
+    },
     phases=(
         gate_phase("f", _forget_caption),
         gate_phase("g", _candidate_caption),
@@ -156,16 +177,14 @@ VIEW = CellView(
     ),
     symbols=symbols("ifgo") | {"tc": r"\text{squashed}"},
     backward=(
-        gate_gradient("o", "output gate", "h"),
+        gate_gradient("o", "output gate", "the squashed lane", "h"),
         Phase("lane", _lane_gradient_caption, ChainRule(), ("dc",), ("tc", "c")),
-        gate_gradient("i", "input gate", "written"),
-        gate_gradient("g", "candidate", "written"),
-        gate_gradient("f", "forget gate", "kept"),
+        gate_gradient("i", "input gate", "the candidate", "written"),
+        gate_gradient("g", "candidate", "the input gate", "written"),
+        gate_gradient("f", "forget gate", "the old lane", "kept"),
         *share_phases("figo"),
     ),
-    through_time=Phase(
-        "time", gradients.through_time_caption, ChainRule(), ("dh-",), ("hU_f", "kept", "c")
-    ),
+    through_time=Phase("time", _time_caption, ChainRule(), ("dh-",), ("hU_f", "kept", "c")),
     code=CellCode(
         step=_step,
         keras_class="LSTM",

@@ -61,5 +61,9 @@ class CellView(NamedTuple):
     state_drop: int = 0
     # Draws any state besides h, at a step's column.
     draw_state: Callable[[Painter, int, Column], None] = lambda *_: None
+    # What captions call a picked value or weight, by name. `{}` stands for its symbol.
+    meanings: Mapping[str, str] = MappingProxyType({})
+    # The names of the cell's forms, if it has several, in the order of `Layer.variant`.
+    variants: tuple[str, ...] = ()
     # The values that get a heatmap over the words, with their names in words.
     gates: Mapping[str, str] = MappingProxyType({})

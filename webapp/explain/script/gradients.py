@@ -73,11 +73,16 @@ def _word_vector_caption(moment: Moment) -> str:
     return f"{subject} is learned too: this is the gradient for its row of the embedding."
 
 
+def step_before(moment: Moment) -> str:
+    """The word, or else the number, of the step that the gradient goes back to."""
+    words, step = moment.story.words, moment.beat.step
+    return quote(words[step - 2].word, 16) if words else f"step {step - 1}"
+
+
 def through_time_caption(moment: Moment) -> str:
     """How the gradient fares on its way to the step before."""
-    story, step = moment.story, moment.beat.step
     before, now = size(moment.beat.values[0]), size(moment.value("dh"))
-    where = quote(story.words[step - 2].word, 16) if story.words else f"step {step - 1}"
+    where = step_before(moment)
     if not before:
         return f"No gradient gets back to {where}, so nothing there can learn from this loss."
     verb = "shrinks" if before < now else "grows"

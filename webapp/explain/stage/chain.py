@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from webapp.engine.layers import Dense
 from webapp.explain.picture import GLIDES, Face, box
 from webapp.explain.stage.columns import Column, column
+from webapp.explain.stage.link import state_heading
 from webapp.explain.stage.painter import TITLE_Y, Painter
 from webapp.explain.stage.plumbing import rise
 from webapp.explain.stage.steps import draw_step
 from webapp.explain.stage.verdict import draw_verdict, verdict_room
+from webapp.explain.typeset import label_width
 from webapp.explain.wording import ACTIVATION_NAMES, count
 
 SYMBOL_Y = 38
@@ -108,9 +110,8 @@ def draw_unrolled(painter: Painter, left: float, right: float) -> None:
         else:
             signal = story.signal(story.loop, link)
             shown = painter.changing([signal], here, ring=painter.here(signal) and link > 0)
-            held = [painter.held(story.values[story.loop, name, link]) for name in others]
-            heading = " ".join(moment.heading(value) for value in [*held, shown])
-            painter.maths((x, SYMBOL_Y - 2 * len(held)), heading, "now" if link == now else "ink")
+            heading, colour = state_heading(painter, link, shown), "now" if link == now else "ink"
+            painter.maths((x, SYMBOL_Y - 2 * len(others)), heading, colour)
             if not leading:
                 draw_step(painter, link, before, here, window.pitch)
             story.cell.draw_state(painter, link, here)
@@ -248,8 +249,10 @@ def _dense(
     if before:
         painter.wires(product, before.edge(1), entry.edge(-1))
         middle = (before.x + before.radius + entry.x - entry.radius) / 2
-        painter.maths(
-            (middle, SYMBOL_Y + 4), moment.symbol(product.inputs[1]), painter.colour(product)
-        )
+        weights = moment.symbol(product.inputs[1])
+        if story.loop and layer == story.loop + 1:
+            widths = label_width(state_heading(painter, story.steps)) + label_width(weights)
+            middle = max(middle, before.x + widths / 2)
+        painter.maths((middle, SYMBOL_Y + 4), weights, painter.colour(product))
         if z and (not split or entry.x - before.x > 150):
             painter.biases(z, entry, -1 if split or a.op.name == "softmax" else 1)

@@ -6,6 +6,21 @@ from webapp.engine.values import Value
 from webapp.explain.picture import Point
 from webapp.explain.stage.columns import Column
 from webapp.explain.stage.painter import Curve, Painter
+from webapp.explain.typeset import label_width
+
+WIDEST_HEADING = 62
+
+
+def state_heading(painter: Painter, step: int, shown: Value | None = None) -> str:
+    """TeX for a step's states, h (as `shown`) last. If that is too wide, only h has an index."""
+    story = painter.story
+    names = cell.state_names if (cell := story.reading.model.network.cell) else ()
+    states = [painter.held(story.values[story.loop, name, step]) for name in reversed(names)]
+    *others, h = map(painter.moment.heading, [*states[:-1], shown or states[-1]])
+    if label_width(" ".join([*others, h])) > WIDEST_HEADING:
+        index = story.notation.style.in_time % step
+        others = [other.removesuffix(index) + "," for other in others]
+    return " ".join([*others, h])
 
 
 @dataclass

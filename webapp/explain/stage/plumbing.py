@@ -11,9 +11,10 @@ from webapp.explain.derivatives import Derived
 from webapp.explain.palette import tone
 from webapp.explain.picture import ARRIVES, Dot, Point, Wire, box, line
 from webapp.explain.stage.columns import Column
-from webapp.explain.stage.link import Link
+from webapp.explain.stage.link import Link, state_heading
 from webapp.explain.stage.painter import FADED, Painter, across
-from webapp.explain.wording import number, slight
+from webapp.explain.typeset import label_width
+from webapp.explain.wording import number, slight, text_width
 
 Level = Literal["upper", "lower"]
 Port = tuple[float, Level]
@@ -58,6 +59,7 @@ class Plumbing:
 
     def __init__(self, link: Link, state_level: Level) -> None:
         self.link, self.painter, self.moment = link, link.painter, link.painter.moment
+        self._state_level = state_level
         height = rise(link.here)
         upper = -height * (state_level == "lower")
         self._offsets: dict[Level, float] = {"upper": upper, "lower": upper + height}
@@ -111,10 +113,10 @@ class Plumbing:
         """Two plates across the pipe. The gap between them is the gate's value times the bore."""
         painter, moment, link = self.painter, self.moment, self.link
         known, group = moment.known(gate), ARRIVES * moment.fresh(gate)
-        width = 14 if link.opened else 8
+        width, edge_colour = 14 if link.opened else 8, "now" if self._in_focus(gate) else "line"
         for unit, (x, y) in self.points(port).items():
             left, top = x - width / 2, y - BORE / 2 - 2
-            painter.path(box(left, top, width, BORE + 4, 2), "", "now" if group else "line", 1.5)
+            painter.path(box(left, top, width, BORE + 4, 2), "", edge_colour, 1.5)
             if known:
                 plate = 2 + (1 - float(gate.data[0, unit])) * BORE / 2
                 for edge, depth in ((top, plate), (top + BORE + 4, -plate)):
@@ -151,16 +153,32 @@ class Plumbing:
 
     def heading(self, value: Value, share: float, word: str) -> None:
         """Name a gate, by its letter alone where the cell is narrow."""
-        narrow = self.link.x(1) - self.link.x(0) < 340
-        colour = (
-            "now"
-            if self.moment.fresh(value) or (self.moment.gate == f"_{value.name}" and self.feeding)
-            else "ink"
+        link = self.link
+        text = value.name if link.x(1) - link.x(0) < 340 else f"{word} {value.name}"
+        clearance = text_width(text, 13, bold=True) / 2 + 4
+        left = self._state_heading(link.before, back=1)[1] + clearance
+        right = self._state_heading(link.here, back=0)[0] - clearance
+        colour = "now" if self._in_focus(value) else "ink"
+        at = (round(min(max(link.x(share), left), right)), HEADING_Y)
+        self.painter.text(at, text, 13, colour, face="bold")
+
+    def _state_heading(self, column: Column, back: int) -> tuple[float, float]:
+        """Where the heading over a state starts and ends. It keeps inside the picture."""
+        width = label_width(state_heading(self.painter, self.link.step - back))
+        start = max(0, min(column.x - width / 2, self.painter.picture.width - width))
+        return start, start + width
+
+    def _in_focus(self, gate: Value) -> bool:
+        """Whether the moment is about this gate: its value, its weights or its gradient."""
+        moment = self.moment
+        if moment.selection and moment.selection.number.value is gate:
+            return True
+        returning = not moment.selection and any(
+            isinstance(found, Derived) and found.source in gate.inputs
+            for found in moment.beat.values
         )
-        at = (self.link.x(share), HEADING_Y)
-        self.painter.text(
-            at, value.name if narrow else f"{word} {value.name}", 13, colour, face="bold"
-        )
+        weighing = moment.gate == f"_{gate.name}" and self.feeding
+        return moment.fresh(gate) or returning or weighing
 
     @property
     def feeding(self) -> bool:
@@ -176,13 +194,11 @@ class Plumbing:
         link, gate = self.link, self.moment.gate
         if not self.feeding:
             return
-        port = (
-            ports[gate[1:]]
-            if link.opened
-            else (1.0, "upper" if not self._offsets["upper"] else "lower")
-        )
+        port = ports[gate[1:]] if link.opened else (1.0, self._state_level)
         targets = self.points(port, -9 * link.opened)
         self.painter.wires(link.value(f"hU{gate}"), link.before.edge(1), targets)
-        link.word_wires(link.value(f"xW{gate}"), targets)
+        word = link.value(f"xW{gate}")
+        if self.moment.selection or not self.moment.beat.backward or word in self.moment.beat.flows:
+            link.word_wires(word, targets)
         if self.moment.selection and self.moment.selection.is_weight:
             self.painter.biases(link.value(f"a{gate}"), link.here)

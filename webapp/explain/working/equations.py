@@ -113,7 +113,10 @@ def equation(
             return [sign(f"{FUNCTIONS[op]}("), *parts[0], sign(")")] if FUNCTIONS[op] else parts[0]
         if style.turns_matrices if op == "outer" else style.columns and op in ("matmul", "back"):
             parts.reverse()
-        joined = [piece for part in parts for piece in (sign(_INFIX[op]), *part)][1:]
+        joined = parts[0]
+        for part in parts[1:]:
+            subtracts = _INFIX[op] == "+" and part[0] == sign(_PREFIX["negate"])
+            joined = joined + [sign(_INFIX[op])] * (not subtracts) + part
         if op == "error" and len(value.data) > 1:
             return [sign("("), *joined, sign(f") / {len(value.data)}")]
         return joined

@@ -13,7 +13,13 @@ from webapp.explain.working.equations import WRAPS_BELOW
 from webapp.explain.working.pieces import Piece, room, row
 from webapp.reading import Reading
 
-LOG_AXIS: Figure = {"type": "log", "exponentformat": "e", "nticks": 4, "automargin": True}
+LOG_AXIS: Figure = {
+    "type": "log",
+    "exponentformat": "e",
+    "minorloglabels": "complete",
+    "nticks": 4,
+    "automargin": True,
+}
 
 
 def shaded_words(reading: Reading) -> str:

@@ -1,12 +1,13 @@
 """The working for one picked number: its whole sum, and its point on the activation curve."""
 
 import math
+import re
 from html import escape
 
 import numpy as np
 
 from webapp.engine.activations import ACTIVATIONS
-from webapp.engine.values import Weight, Words
+from webapp.engine.values import Value, Weight, Words
 from webapp.explain.charts import chart
 from webapp.explain.derivatives import Derived, is_bias, is_matrix
 from webapp.explain.notation import FUNCTIONS
@@ -22,9 +23,17 @@ from webapp.explain.working.pieces import DIVIDER, Piece, room, row, sign, term
 CARD_WIDTH, LISTED_WIDTH, LISTED_ROWS = 132, 196, 7
 
 
+def called(moment: Moment, value: Value) -> str:
+    """A value's symbol, or the words that its cell has for it."""
+    story = moment.story
+    in_cell = story.loop and value.layer == story.loop and not isinstance(value, Derived)
+    wording = story.cell.meanings.get(value.name, "{}") if in_cell else "{}"
+    return wording.format(moment.name(value))
+
+
 def describe(moment: Moment, number: Number) -> str:
     """A number in words: `unit 2 of o₃`."""
-    name = moment.name(number.value)
+    name = called(moment, number.value)
     if is_matrix(number.value):
         return f"the weight from {number.row + 1} to {number.column + 1} in {name}"
     rows, columns = map(int, number.value.matrix().shape)
@@ -42,6 +51,7 @@ def sum_caption(moment: Moment, selection: Selection) -> str:
     value, amount = number.value, precise(number.amount)
     what = describe(moment, number)
     what = what.replace("unit", "Unit", 1).replace("the weight", "The cell", 1)
+    what = re.sub(r"^(the|what) ", lambda word: word[0].capitalize(), what)
     if isinstance(value, Words):
         word = quote(_word_of(moment, number))
         if not value.step:
@@ -81,7 +91,7 @@ def _factor(moment: Moment, factor: Number | float) -> str:
         return f'<span class="cell paper">{precise(factor)}</span>'
     amount = factor.amount
     kind = "weight" if isinstance(factor.value, Weight) else "signal"
-    what = moment.name(factor.value) if kind == "weight" else describe(moment, factor)
+    what = called(moment, factor.value) if kind == "weight" else describe(moment, factor)
     return (
         f'<button class="cell {kind} {tone(amount)}" data-address="{factor.address}" '
         f'title="{escape(what)}">{precise(amount)}</button>'

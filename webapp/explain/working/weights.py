@@ -7,13 +7,13 @@ from webapp.explain.terms import Number
 from webapp.explain.wording import count, precise, quote
 from webapp.explain.working.grids import grid, neighbourhood
 from webapp.explain.working.pieces import DIVIDER, row
-from webapp.explain.working.sums import result
+from webapp.explain.working.sums import called, result
 
 
 def weight_caption(moment: Moment, number: Number) -> str:
     """What the weight joins, and how often it is used."""
     story, W = moment.story, number.value
-    name, amount, unit = moment.name(W), precise(number.amount), f"unit {number.column + 1}"
+    name, amount, unit = called(moment, W), precise(number.amount), f"unit {number.column + 1}"
     if is_bias(W):
         what = f"The bias of {unit} in {name} is {amount}"
     else:
