@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from scripts.shipped import corpus, course, lecture, reviews, topics
+from scripts.shipped import corpus, course, lecture, long_memory, reviews, topics
 from scripts.shipped.examples import Example, read_probes
 from scripts.shipped.measure import accuracy, swap_shifts
 from scripts.shipped.networks import Layers, save
@@ -51,20 +51,23 @@ MODELS: dict[str, Trainer] = {
     "lecture-lstm": _lecture(("lstm", 3, "tanh"), seeds=8),
     "lecture-feedforward": _lecture(("dense", 4, "relu"), ("dense", 3, "relu")),
     "reviews-rnn": _reviews(
-        [("embedding", 12, "linear"), ("rnn", 12, "tanh")], rate=0.006, steps=12_000, seeds=5
+        [("embedding", 12, "linear"), ("rnn", 12, "tanh")], rate=0.006, steps=12_000, seeds=2
     ),
     "reviews-gru": _reviews(
-        [("embedding", 16, "linear"), ("gru", 16, "tanh")], rate=0.008, steps=3_000, seeds=1
+        [("embedding", 16, "linear"), ("gru", 16, "tanh")], rate=0.007, steps=14_000, seeds=1
     ),
     "reviews-lstm": _reviews(
-        [("embedding", 16, "linear"), ("lstm", 16, "tanh")], rate=0.008, steps=3_000, seeds=1
+        [("embedding", 16, "linear"), ("lstm", 16, "tanh")], rate=0.007, steps=14_000, seeds=1
     ),
     "reviews-feedforward": _reviews(
-        [("dense", 8, "relu"), ("dense", 4, "relu")], rate=0.006, steps=6_000, seeds=3
+        [("dense", 8, "relu"), ("dense", 4, "relu")], rate=0.006, steps=6_000, seeds=1
     ),
     "topics": _topics(
         [("embedding", 24, "linear"), ("rnn", 32, "tanh")], rate=0.005, steps=5_000, seeds=2
     ),
+    "memory-rnn": lambda *_: long_memory.train("rnn"),
+    "memory-gru": lambda *_: long_memory.train("gru"),
+    "memory-lstm": lambda *_: long_memory.train("lstm"),
     "xor": _xor,
 }
 

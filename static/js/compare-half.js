@@ -7,6 +7,16 @@ import { Stage } from "./stage.js";
 
 const RUN = { sentence: text(""), model: text("auto") };
 
+/**
+ * The link to a run, beat by beat.
+ * @param {"recurrent" | "feedforward"} page
+ * @param {string} sentence
+ * @param {string} model
+ */
+export function animation(page, sentence, model) {
+  return (page === "recurrent" ? "./" : "./feedforward") + fragmentOf(RUN, { sentence, model });
+}
+
 export class Half {
   #side;
   #figure;
@@ -44,8 +54,7 @@ export class Half {
     byId(`${side}-caption`).replaceChildren(element("b", {}, headline), " ", reason);
     byId(`${side}-note`).textContent = note;
     for (const [letter, sentence] of Object.entries({ a, b })) {
-      const path = page === "recurrent" ? "./" : "./feedforward";
-      byId(`${side}-${letter}`, HTMLAnchorElement).href = path + fragmentOf(RUN, { sentence, model: name || ref });
+      byId(`${side}-${letter}`, HTMLAnchorElement).href = animation(page, sentence, name || ref);
     }
   }
 }

@@ -1,25 +1,47 @@
-/** The compare page: two sentences through two models. A refused change leaves it as it was. */
+/**
+ * The compare page: two sentences through two models, or one through three cells.
+ * A refused change leaves it as it was.
+ */
 
 import { Refusal, persist, post } from "./api.js";
+import { SLOTS, askCells, chartWidth, selects, showCells, slider } from "./compare-cells.js";
 import { Half } from "./compare-half.js";
 import { byId, say, within } from "./dom.js";
-import { fragmentOf, readLink, text, writeLink } from "./link.js";
+import { amount, fragmentOf, oneOf, readLink, text, writeLink } from "./link.js";
 import { isOwn, resolve } from "./models.js";
 import { plotlyLoaded } from "./plotly.js";
 
 /**
- * @import { Comparison, ComparisonRequest } from "./server.js"
- * @typedef {Record<"a" | "b" | "left" | "right", string>} State
+ * @import { ComparisonRequest } from "./server.js"
+ * @typedef {"a" | "b" | "left" | "right" | "sentence" | (typeof SLOTS)[number]} Texts
+ * @typedef {Record<Texts, string> & {mode: "sentences" | "cells" | "memory", opinion: string, gap: number}} State
  */
 
 const SETTLE_MS = 60;
-const boxes = { a: byId("sentence-a", HTMLInputElement), b: byId("sentence-b", HTMLInputElement) };
+const boxes = {
+  a: byId("sentence-a", HTMLInputElement),
+  b: byId("sentence-b", HTMLInputElement),
+  sentence: byId("sentence", HTMLInputElement),
+};
+const AUTOMATIC = { first: "auto", second: "auto", third: "auto" };
 const [left, right] = [new Half("left"), new Half("right")];
 /** @type {import("./link.js").Fields<State>} */
-const FIELDS = { a: text(boxes.a.defaultValue), b: text(boxes.b.defaultValue), left: text("auto"), right: text("auto") };
+const FIELDS = {
+  mode: oneOf("sentences", "cells", "memory"),
+  a: text(boxes.a.defaultValue),
+  b: text(boxes.b.defaultValue),
+  left: text("auto"),
+  right: text("auto"),
+  sentence: text(boxes.sentence.defaultValue),
+  opinion: text("lovely"),
+  gap: amount(Number(slider.defaultValue)),
+  first: text("auto"),
+  second: text("auto"),
+  third: text("auto"),
+};
 const OPENING = readLink(FIELDS, "").state;
 
-/** @type {{state: State, comparison: Comparison} | null} */
+/** @type {{state: State, draw: () => void} | null} */
 let shown = null;
 let wanted = OPENING;
 let room = "";
@@ -28,23 +50,60 @@ function typed() {
   return { a: boxes.a.value, b: boxes.b.value };
 }
 
-/** @param {Record<"a" | "b", string>} sentences */
-function type({ a, b }) {
+/**
+ * @param {HTMLInputElement} box
+ * @param {string} sentence
+ */
+function type(box, sentence) {
   // A box would drop a line break, and join the words around it.
-  [boxes.a.value, boxes.b.value] = [a, b].map((sentence) => sentence.replaceAll(/[\r\n]+/g, " "));
+  box.value = sentence.replaceAll(/[\r\n]+/g, " ");
+}
+
+function sayGap() {
+  byId("gap-words").textContent = slider.value === "1" ? "1 word" : `${slider.value} words`;
+}
+
+function measure() {
+  return JSON.stringify([left.room(), chartWidth(), innerHeight]);
+}
+
+/**
+ * Show a mode's controls. That comes before asking, as pictures are made to measure.
+ * @param {State} state
+ */
+function arrange({ mode, gap }) {
+  byId("sentences").hidden = mode !== "sentences";
+  byId("cells").hidden = mode === "sentences";
+  for (const id of ["ask-cells", "cell-examples"]) byId(id).hidden = mode === "memory";
+  for (const id of ["task", "opinions", "scores"]) byId(id).hidden = mode !== "memory";
+  for (const button of document.querySelectorAll("[data-mode]")) {
+    button.ariaPressed = String(button.getAttribute("data-mode") === mode);
+  }
+  slider.value = String(gap);
+  sayGap();
+  room = measure();
 }
 
 /**
  * @param {State} state
- * @returns {Promise<Comparison>}
+ * @returns {Promise<() => void>} what draws the answer
  */
 async function ask(state) {
+  if (state.mode !== "sentences") {
+    const asked = state.mode === "memory" ? { ...state, sentence: state.opinion } : { ...state, gap: null };
+    const [cells] = await Promise.all([askCells(asked), plotlyLoaded]);
+    return () => showCells(cells, asked);
+  }
   const models = await Promise.all([state.left, state.right].map(resolve));
   /** @type {ComparisonRequest} */
   const request = { sentences: [state.a, state.b], models, room: left.room() };
   const comparison = await post("compare", request);
   await plotlyLoaded;
-  return comparison;
+  return () => {
+    left.show(comparison.models[0], state.left, state);
+    right.show(comparison.models[1], state.right, state);
+    Object.assign(byId("stage").dataset, { a: state.a, b: state.b });
+  };
 }
 
 /**
@@ -54,28 +113,32 @@ async function ask(state) {
 async function change(patch, message = "") {
   const state = { ...wanted, ...patch };
   wanted = state;
-  room = JSON.stringify(left.room());
+  arrange(state);
   try {
-    const comparison = await persist(() => ask(state), () => wanted === state, say);
-    if (!comparison) return;
-    shown = { state, comparison };
+    const draw = await persist(() => ask(state), () => wanted === state, say);
+    if (!draw) return;
+    shown = { state, draw };
     say(message);
     writeLink(fragmentOf(FIELDS, state));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     say(error.message);
-    if (!shown) return change(OPENING, `This link cannot be opened as it is. ${error.message}`);
+    // With nothing of this mode to fall back on, it opens on its usual example.
+    const usual = { ...OPENING, mode: state.mode };
+    if (shown?.state.mode !== state.mode && fragmentOf(FIELDS, state) !== fragmentOf(FIELDS, usual)) {
+      return change(usual, shown ? error.message : `This link cannot be opened as it is. ${error.message}`);
+    }
+    if (!shown) return;
     wanted = shown.state;
+    arrange(wanted);
   }
-  left.show(shown.comparison.models[0], shown.state.left, shown.state);
-  right.show(shown.comparison.models[1], shown.state.right, shown.state);
-  Object.assign(byId("stage").dataset, { a: shown.state.a, b: shown.state.b });
+  shown.draw();
 }
 
 function followLink() {
   const { state, problem } = readLink(FIELDS);
   const typedEarly = !shown && Object.values(boxes).some((box) => box.value !== box.defaultValue);
-  if (!typedEarly) type(state);
+  if (!typedEarly) for (const name of /** @type {const} */ (["a", "b", "sentence"])) type(boxes[name], state[name]);
   const entered = typedEarly && document.documentElement.classList.contains("entered-early");
   change({ ...state, ...(entered ? typed() : {}) }, problem);
 }
@@ -86,20 +149,40 @@ byId("ask").onsubmit = (event) => {
 };
 left.select.onchange = () => change({ ...typed(), left: left.select.value });
 right.select.onchange = () => change({ ...typed(), right: right.select.value });
+byId("ask-cells").onsubmit = (event) => {
+  event.preventDefault();
+  change({ sentence: boxes.sentence.value });
+};
+selects.forEach((select, place) => {
+  const entered = () => (wanted.mode === "cells" ? { sentence: boxes.sentence.value } : {});
+  select.onchange = () => change({ ...entered(), [SLOTS[place]]: select.value });
+});
+slider.oninput = sayGap;
+slider.onchange = () => change({ gap: slider.valueAsNumber });
 addEventListener("click", (event) => {
+  const { mode, example } = within(event, "button")?.dataset ?? {};
+  // The task is about its own three models, whichever were picked before.
+  if (mode) change({ mode: FIELDS.mode.read(mode), ...(mode === "memory" ? AUTOMATIC : {}) });
+  if (example && wanted.mode === "memory") change({ opinion: example });
+  else if (example) {
+    type(boxes.sentence, example);
+    change({ sentence: example });
+  }
   const { a, b } = within(event, "button[data-a]")?.dataset ?? {};
   if (!a || !b) return;
-  type({ a, b });
+  type(boxes.a, a);
+  type(boxes.b, b);
   /** @param {string} ref */
   const suited = (ref) => (isOwn(ref) ? ref : "auto");
   change({ a, b, left: suited(wanted.left), right: suited(wanted.right) });
 });
 addEventListener("hashchange", followLink);
 let timer = 0;
-new ResizeObserver(() => {
+const observer = new ResizeObserver(() => {
   clearTimeout(timer);
   timer = setTimeout(() => {
-    if (room !== JSON.stringify(left.room())) change({}, byId("message").textContent ?? "");
+    if (room !== measure()) change({}, byId("message").textContent ?? "");
   }, SETTLE_MS);
-}).observe(byId("left-figure"));
+});
+for (const id of ["left-figure", "gradients"]) observer.observe(byId(id));
 followLink();

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from webapp.errors import Refusal
 from webapp.models.format import ModelFile, load, loads
-from webapp.models.model import Model
+from webapp.models.model import Lexicon, Model
 
 FOLDER = Path(__file__).parent / "shipped"
 AUTO = "auto"
@@ -16,11 +16,14 @@ TITLES = {
     "lecture-with-is": "Lecture RNN with “is”",
     "lecture-gru": "Lecture GRU",
     "lecture-lstm": "Lecture LSTM",
+    "lecture-feedforward": "Lecture feedforward",
     "reviews-rnn": "Reviews RNN",
     "reviews-gru": "Reviews GRU",
     "reviews-lstm": "Reviews LSTM",
-    "lecture-feedforward": "Lecture feedforward",
     "reviews-feedforward": "Reviews feedforward",
+    "memory-rnn": "Long-memory RNN",
+    "memory-gru": "Long-memory GRU",
+    "memory-lstm": "Long-memory LSTM",
     "topics": "Topics RNN",
     "xor": "XOR",
 }
@@ -43,7 +46,14 @@ def shipped(name: str) -> Model:
     (path,) = FOLDER.glob(f"{name}.json*")
     model = loads(gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes())
     model.name = TITLES[name]
+    model.lexicon = _lexicon(tuple(model.lexicon.vocabulary), tuple(model.lexicon.stop_words))
     return model
+
+
+@cache
+def _lexicon(vocabulary: tuple[str, ...], stop_words: tuple[str, ...]) -> Lexicon:
+    """Models with the same words share one list and one index, which saves several MB each."""
+    return Lexicon(list(vocabulary), list(stop_words))
 
 
 def choose(model: str | ModelFile, sentence: str | None, *, feedforward: bool = False) -> Choice:

@@ -2,6 +2,8 @@
 
 from flask import Blueprint, Response, render_template
 
+from webapp import limits
+from webapp.explain.compare.cells import CellsRequest, compare_cells
 from webapp.explain.compare.sentences import ComparisonRequest, compare
 from webapp.models.catalogue import TITLES, shipped
 from webapp.web.http import read, reply
@@ -16,6 +18,11 @@ EXAMPLES = {
         "superb, and then we paid and walked back to the station to take the train home",
     ),
 }
+CELL_EXAMPLES = {
+    "The lecture’s words": OPENING[0],
+    "A change of mind": "the room was lovely at first, but the service was slow and rude",
+    "An early opinion": EXAMPLES["Long ago"][0],
+}
 
 blueprint = Blueprint("compare", __name__)
 
@@ -24,10 +31,22 @@ blueprint = Blueprint("compare", __name__)
 def page() -> str:
     models = {name: title for name, title in TITLES.items() if shipped(name).lexicon.vocabulary}
     return render_template(
-        "compare.html", page="compare", sentences=OPENING, examples=EXAMPLES, models=models
+        "compare.html",
+        page="compare",
+        sentences=OPENING,
+        examples=EXAMPLES,
+        cell_examples=CELL_EXAMPLES,
+        models=models,
+        recurrent=[name for name in models if shipped(name).network.cell],
+        longest_gap=limits.WORDS - 1,
     )
 
 
 @blueprint.post("/api/compare")
 def draw() -> Response:
     return reply(compare(read(ComparisonRequest)))
+
+
+@blueprint.post("/api/compare/cells")
+def draw_cells() -> Response:
+    return reply(compare_cells(read(CellsRequest)))

@@ -2,6 +2,7 @@
 
 from flask import Blueprint, Response
 
+from webapp.explain.compare.cells import CellComparison, CellsRequest
 from webapp.explain.compare.sentences import Comparison, ComparisonRequest
 from webapp.explain.customise import Change, Settings
 from webapp.explain.recipes import model_of, tell
@@ -12,6 +13,8 @@ from webapp.web.http import read, reply
 from webapp.web.train import Ending, Table, Turn, TurnTaken
 
 WIRE_TYPES = (
+    CellComparison,
+    CellsRequest,
     Comparison,
     ComparisonRequest,
     Recipe,

@@ -21,7 +21,8 @@ def context(story: Story) -> dict[str, Any]:
     if not story.words and not story.loop:
         return {}
     outputs = outputs_so_far(story.reading)
-    names = [word.word for word in story.words] or [f"row {k + 1}" for k in range(len(outputs))]
+    names = step_names(story, len(outputs))
+    states = [state.data for state in story.reading.run.states]
     classes = story.reading.run.classes
     heading = "Probability" if classes else "Output" if outputs.shape[1] == 1 else "Output 1"
     if classes > outputs.shape[1]:
@@ -31,8 +32,13 @@ def context(story: Story) -> dict[str, Any]:
         "heading": heading,
         "rows": [_row(story, step, names[step - 1], row) for step, row in enumerate(outputs, 1)],
         "course": _course(story, outputs, names, heading) if len(outputs) > 1 else "",
-        "heatmap": _heatmap(story, names) if story.loop else "",
+        "heatmap": heatmap(np.concatenate(states), names, "The state") if states else "",
     }
+
+
+def step_names(story: Story, steps: int) -> list[str]:
+    """The words that were read, or the numbers of the rows."""
+    return [word.word for word in story.words] or [f"row {k + 1}" for k in range(steps)]
 
 
 def _cut(text: str, room: float = 80) -> str:
@@ -90,9 +96,8 @@ def _course(story: Story, outputs: Array, names: list[str], heading: str) -> str
     return chart(lines, layout, "The output after each step", height=12 if several else 9)
 
 
-def _heatmap(story: Story, names: list[str]) -> str:
+def heatmap(states: Array, names: list[str], subject: str) -> str:
     """A row for each step, and a column for each unit."""
-    states = np.concatenate([state.data for state in story.reading.run.states])
     steps, units = states.shape
     scale = max(1.0, float(np.abs(states).max()))
     numbered = steps <= MOST_ROWS and units <= 5
@@ -125,5 +130,5 @@ def _heatmap(story: Story, names: list[str]) -> str:
             for (step, unit), value in np.ndenumerate(states if numbered else states[:0])
         ],
     }
-    description = f"The state after each step, from {quote(names[0])} to {quote(names[-1])}"
+    description = f"{subject} after each step, from {quote(names[0])} to {quote(names[-1])}"
     return chart([cells], layout, description, height=3.2 + 1.4 * min(steps, MOST_ROWS))
