@@ -8,7 +8,7 @@ from webapp.explain.charts import Figure, chart, label
 from webapp.explain.influence import gradient_sizes, influence
 from webapp.explain.palette import tone
 from webapp.explain.story import Moment
-from webapp.explain.wording import fit, number
+from webapp.explain.wording import fit, number, precise
 from webapp.explain.working.equations import WRAPS_BELOW
 from webapp.explain.working.pieces import Piece, room, row
 from webapp.reading import Reading
@@ -36,10 +36,10 @@ def shaded_words(reading: Reading) -> str:
 
 def _sizes_chart(moment: Moment, width: float) -> Piece:
     story = moment.story
-    steps = list(range(1, story.steps + 1))
+    steps, sizes = list(range(1, story.steps + 1)), gradient_sizes(story.reading.run)
     trace = {
         "x": steps,
-        "y": gradient_sizes(story.reading.run).tolist(),
+        "y": sizes.tolist(),
         "mode": "lines+markers" if story.steps <= 40 else "lines",
         "line": {"color": "var(--now)"},
     }
@@ -50,6 +50,9 @@ def _sizes_chart(moment: Moment, width: float) -> Piece:
     elif story.steps < 8:
         across["dtick"] = 1
     upward = LOG_AXIS | {"title": {"text": "gradient size"}}
+    if sizes.any():  # Plotly's own ticks between powers of ten are too small to read
+        ticks = np.unique(np.geomspace(sizes[sizes > 0].min(), sizes.max(), 3)).tolist()
+        upward |= {"tickvals": ticks, "ticktext": list(map(precise, ticks))}
     layout = {"xaxis": across, "yaxis": upward, "margin": {"l": 62, "t": 6, "b": 34}}
     words = "The size of the gradient at each time step, on a log scale"
     return Piece(chart([trace], layout, words, height=8, width=width / 16), width)
