@@ -37,7 +37,7 @@ export class Half {
     const { clientWidth, clientHeight } = this.#figure;
     /** @type {(pixels: number) => number} */
     const units = (pixels) => Math.max(280, Math.min(Math.floor(pixels / pageScale()), 2000));
-    return { width: units(clientWidth), height: units(clientHeight), view: "unrolled" };
+    return { width: units(clientWidth), height: units(clientHeight), view: "unrolled", projected: false };
   }
 
   /**

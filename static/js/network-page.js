@@ -49,7 +49,7 @@ async function followLink(fragment) {
   const sentence = state.sentence ?? box.defaultValue;
   // The box would drop a line break, and join the words around it.
   if (!typedEarly) box.value = sentence.replaceAll(/[\r\n]+/g, " ");
-  const play = state.beat === null && !state.present && !prefersStillness();
+  const play = state.beat === null && !state.present && !state.predict && !prefersStillness();
   say(problem);
   const options = { play, keepMessage: Boolean(problem) };
   const outcome = await session.change({ ...state, sentence, beat: state.beat ?? 0 }, options);

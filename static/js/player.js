@@ -23,6 +23,11 @@ export class Player {
   beat = 0;
   playing = false;
   speed = 1;
+  /** Whether stepping stops before each beat's numbers, and whether it has stopped there now. */
+  predicting = false;
+  asking = false;
+  /** @type {number | null} presses that came while a new run was on its way */
+  #queued = 0;
   #screen;
   // Each showing takes a new turn, and gives up as soon as the turn is no longer its own.
   #turn = 0;
@@ -40,9 +45,19 @@ export class Player {
    * @param {boolean} playing
    */
   load(reel, beat, playing) {
+    const presses = this.#queued ?? 0;
+    this.#queued = null;
     this.reel = reel;
-    this.playing = playing;
-    this.#show(beat, playing);
+    this.playing = playing && !presses;
+    this.#show(beat + presses, this.playing, this.predicting && (this.asking || beat !== this.beat));
+  }
+
+  /**
+   * While a new run is on its way, presses are kept for it.
+   * @param {boolean} waiting
+   */
+  expect(waiting) {
+    this.#queued = waiting || !this.reel ? (this.#queued ?? 0) : null;
   }
 
   /** @param {number} beat */
@@ -53,11 +68,18 @@ export class Player {
 
   next() {
     this.playing = false;
-    this.#show(this.beat + 1, this.beat + 1 < (this.reel?.length ?? 0));
+    if (this.#queued !== null) this.#queued += 1;
+    else if (this.asking) this.#show(this.beat, true);
+    else if (this.beat + 1 < (this.reel?.length ?? 0)) this.#show(this.beat + 1, true, this.predicting);
+    else this.seek(this.beat);
   }
 
   back() {
-    this.seek(this.beat - 1);
+    this.playing = false;
+    const revealed = this.predicting && !this.asking && this.reel?.peek(this.beat)?.question;
+    if (this.#queued !== null) this.#queued -= 1;
+    else if (revealed) this.#show(this.beat, false, true);
+    else this.seek(this.beat - 1);
   }
 
   /** The motion under way finishes, so a paused picture is always a beat at rest. */
@@ -73,15 +95,16 @@ export class Player {
       return;
     }
     this.playing = true;
-    if (this.#resting) this.#show(this.reel.playsAfter(this.beat) ?? 0, true);
+    if (this.#resting) this.#show(this.asking ? this.beat : (this.reel.playsAfter(this.beat) ?? 0), true);
     else this.#screen.update();
   }
 
   /**
    * @param {number} wantedBeat
    * @param {boolean} moving
+   * @param {boolean} [ask] stop before the beat's numbers, if it has any
    */
-  async #show(wantedBeat, moving) {
+  async #show(wantedBeat, moving, ask = false) {
     const { reel } = this;
     if (!reel) return;
     const beat = Math.max(0, Math.min(wantedBeat, reel.length - 1));
@@ -91,12 +114,18 @@ export class Player {
     clearTimeout(this.#timer);
     this.beat = beat;
     this.#resting = false;
+    this.asking = ask && !this.playing;
     this.#screen.update();
     const frame = reel.peek(beat) ?? (await this.#wait(reel, beat, mine));
     if (!frame) return;
     const began = performance.now();
+    this.asking &&= frame.question !== null;
     this.#screen.draw(frame, hurried);
     reel.lookAhead(beat, this.playing);
+    if (this.asking) {
+      this.#resting = true;
+      return;
+    }
 
     const whole = (1000 * (reel.outline.seconds[beat] || 1.2)) / this.speed;
     const lead = this.playing && !hurried ? whole * LEAD : 0;

@@ -29,6 +29,7 @@ export class Session {
 
   constructor() {
     this.theatre.onBeat(() => this.#link());
+    addEventListener("themechange", () => this.change({}, { keepMessage: true }));
     let timer = 0;
     new ResizeObserver(() => {
       clearTimeout(timer);
@@ -61,12 +62,14 @@ export class Session {
       await plotlyLoaded;
       return reel;
     };
+    this.player.expect(state.beat !== null);
     let reel;
     try {
       reel = await persist(open, () => this.state === state, say);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       this.state = this.shown;
+      this.player.expect(false);
       say(error.message);
       return "refused";
     }
@@ -76,6 +79,7 @@ export class Session {
     this.#selectedAt = Math.min(state.beat ?? this.player.beat, reel.length - 1);
     if (!keepMessage) say(reel.outline.notice);
     this.theatre.sentence = this.shown.numbers ?? state.sentence ?? "";
+    this.player.predicting = state.predict;
     this.player.speed = Number(state.speed);
     const playing = !state.select && (state.beat === null ? this.player.playing : this.#playWanted);
     this.#playWanted = false;
@@ -91,7 +95,7 @@ export class Session {
 
   /** Options for a change that starts playing, except when presenting or under reduced motion. */
   autoplay() {
-    return { play: !this.state.present && !prefersStillness() };
+    return { play: !this.state.present && !this.state.predict && !prefersStillness() };
   }
 
   /** What the server needs to run what is on screen. */

@@ -59,6 +59,12 @@ export class Stage {
     this.#drawn = { pulses: all(".tracepulses .point"), gliding: group(GLIDES), arriving: group(ARRIVES) };
   }
 
+  /** Show the picture before its motion, with the window already in place. */
+  hold() {
+    this.#glide = 0;
+    this.move(0);
+  }
+
   /** @param {number} progress from 0 to 1 */
   move(progress) {
     if (!this.picture) return;

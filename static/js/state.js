@@ -22,6 +22,7 @@ import { resolve } from "./models.js";
  * @property {"unrolled" | "folded"} view
  * @property {string} speed
  * @property {boolean} present
+ * @property {boolean} predict whether each number is hidden until a key is pressed
  * @property {number | null} beat
  */
 
@@ -46,6 +47,7 @@ export const FIELDS = {
   view: oneOf("unrolled", "folded"),
   speed: oneOf(...SPEEDS),
   present: flag,
+  predict: flag,
   beat: count,
 };
 

@@ -46,18 +46,20 @@ export class Theatre {
     const scale = pageScale();
     const width = Math.max(280, Math.min(Math.floor(clientWidth / scale), 4000));
     const height = Math.max(230, Math.min(Math.floor(clientHeight / scale), 2000));
-    return { width, height, view };
+    return { width, height, view, projected: document.documentElement.classList.contains("presenting") };
   }
 
   /**
    * @param {Frame} frame
    * @param {boolean} hurried
    */
-  #draw({ beat, caption, working, picture, selected, weight }, hurried) {
+  #draw({ beat, caption, working, picture, selected, weight, question }, hurried) {
     const stage = byId("stage");
     this.stage.draw(picture, Math.min(pageScale(), stage.clientWidth / picture.width), hurried);
+    if (this.player.asking) this.stage.hold();
     document.getElementById("poster")?.remove();
-    byId("caption").textContent = caption;
+    byId("caption").textContent = this.player.asking ? question : caption;
+    byId("explanation").classList.toggle("asking", this.player.asking);
     byId("explanation").classList.toggle("picked", selected !== null);
     byId("explanation").classList.toggle("editing", weight !== null);
     fill(byId("working"), working);

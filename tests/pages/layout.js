@@ -32,7 +32,8 @@
   const replaces = (a, b) => Math.abs(a.left + a.right - b.left - b.right) < 2 && Math.abs(a.top - b.top) < 1 && b.line.closest?.(".tracetexts2");
 
   for (const holder of document.querySelectorAll(".scene, .explanation, .timeline")) {
-    const edge = holder.getBoundingClientRect();
+    // Presenting moves the timeline's buttons up beside the sentence.
+    const edge = (holder.matches(".presenting .timeline") ? document.body : holder).getBoundingClientRect();
     const found = texts(holder);
     found.forEach((a, k) => {
       const outside = Math.max(edge.left - a.left, a.right - edge.right, edge.top - a.top, a.bottom - edge.bottom);

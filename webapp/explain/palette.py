@@ -3,20 +3,36 @@
 from functools import cache
 
 SHADES = 5
+# As much colour as still leaves text on it a contrast of 7:1.
+DEEPEST_FILL = {"light": 0.46, "dark": 0.36}
 THEMES = {
     "light": {
         "page": "#fafafd",
         "paper": "#ffffff",
         "ink": "#191c2b",
         "muted": "#454b61",
-        "line": "#858ba0",
+        "line": "#7b8197",
         "hair": "#dcdee8",
         "wash": "#eff0f5",
         "now": "#5a22c0",
         "glow": "#f1ebfc",
         "pos": "#1565c0",
-        "neg": "#cc5a00",
+        "neg": "#bf5000",
         "alarm": "#8f1616",
+    },
+    "dark": {
+        "page": "#101219",
+        "paper": "#181b25",
+        "ink": "#f6f7fb",
+        "muted": "#c9cddb",
+        "line": "#868ca3",
+        "hair": "#343949",
+        "wash": "#252937",
+        "now": "#cbb2ff",
+        "glow": "#251f3a",
+        "pos": "#5aa7ff",
+        "neg": "#ff9440",
+        "alarm": "#ffb0b0",
     },
 }
 
@@ -40,7 +56,9 @@ def colours(theme: str) -> dict[str, str]:
     for shade in range(1, SHADES + 1):
         for sign in ("pos", "neg"):
             share = shade / SHADES
-            named[f"{sign[0]}{shade}"] = _mix(named["paper"], named[sign], 0.46 * share)
+            named[f"{sign[0]}{shade}"] = _mix(
+                named["paper"], named[sign], DEEPEST_FILL[theme] * share
+            )
             named[f"h{sign[0]}{shade}"] = _mix(named["wash"], named[sign], share)
     return named
 

@@ -42,6 +42,8 @@ class Room(msgspec.Struct, frozen=True):
     height: Annotated[int, Meta(ge=230, le=2000)] = 346
     # The view to keep when only one fits.
     view: Literal["folded", "unrolled"] = "unrolled"
+    # A projector washes out faint lines, so there idle wires are thin instead.
+    projected: bool = False
 
 
 class StoryboardRequest(Recipe, kw_only=True):

@@ -13,7 +13,7 @@ from webapp.explain.script.ending import LONE_SOFTMAX, LOSS
 from webapp.explain.selection import Selection
 from webapp.explain.stage import draw
 from webapp.explain.story import Moment, Story
-from webapp.explain.wording import fit, listing
+from webapp.explain.wording import fit, listing, quote
 from webapp.explain.working.sums import sum_caption, sum_working
 from webapp.explain.working.weights import weight_caption, weight_working
 from webapp.models.catalogue import Choice
@@ -57,6 +57,8 @@ class Frame(msgspec.Struct):
     # The address of the number being explained, and its amount if it is a weight.
     selected: str | None = None
     weight: float | None = None
+    # What “Predict, then reveal” asks in the caption's place, if the beat computes anything.
+    question: str | None = None
 
 
 class Storyboard(msgspec.Struct):
@@ -86,7 +88,13 @@ def frame(moment: Moment) -> Frame:
     beat, selection, weight = moment.index, moment.selection, None
     if selection is None:
         phase = moment.beat.phase
-        return Frame(beat, phase.caption(moment), phase.working(moment), draw(moment))
+        return Frame(
+            beat,
+            phase.caption(moment),
+            phase.working(moment),
+            draw(moment),
+            question=_question(moment),
+        )
     number = selection.number
     # A number picked before its time is shown as it will be.
     moment = moment.at(max(beat, moment.story.born.get(number.value, 0)))
@@ -98,6 +106,17 @@ def frame(moment: Moment) -> Frame:
     else:
         caption, working = sum_caption(moment, selection), sum_working(moment, selection)
     return Frame(beat, caption, working, draw(moment), number.address, weight)
+
+
+def _question(moment: Moment) -> str | None:
+    beat = moment.beat
+    if not beat.values:
+        return None
+    # A gate's beat also computes its complement, which is not the point of it.
+    named = [value for value in beat.values if value.name == beat.phase.name]
+    value = (named or beat.values)[0 if beat.backward else -1]
+    word = f" for {quote(moment.word.word)}" if moment.word else ""
+    return f"Predict: what will {moment.name(value)} be{word}? Press → to reveal it."
 
 
 def _outline(story: Story, choice: Choice) -> Outline:

@@ -15,9 +15,10 @@ _FACES = {
 }
 
 
-def svg(picture: Picture, theme: str = "light") -> str:
-    """A whole SVG element, scalable and standing alone."""
-    colour = colours(theme) | {"": "none"}
+def svg(picture: Picture, *, themed: bool = False) -> str:
+    """A scalable SVG element: light and standing alone, or `themed` by the page that it is in."""
+    light = colours("light")
+    colour = ({name: f"var(--{name})" for name in light} if themed else light) | {"": "none"}
     items = [_shape(colour, shape) for shape in picture.panels]
     items += [_wire(colour, wire) for wire in sorted(picture.wires, key=lambda wire: wire.opacity)]
     items += [_shape(colour, shape) for shape in picture.shapes]

@@ -91,5 +91,5 @@ def _network_page(page: Page) -> dict[str, Any]:
         "topic_examples": TOPIC_EXAMPLES,
         "models": models,
         "first": first,
-        "poster": svg(first.picture),
+        "poster": svg(first.picture, themed=True),
     }

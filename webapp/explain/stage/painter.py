@@ -18,8 +18,10 @@ from webapp.explain.wording import decimals_for, number, slight, text_width
 Curve = tuple[float, float, float, float, float, float, float, float]
 Route = Callable[[Point, Point], Curve]
 Emphasis = Literal["now", "near", "idle", "later"]
-OPACITY: dict[Emphasis, float] = {"now": 0.95, "near": 0.55, "idle": 0.26, "later": 0.14}
-FADED = 0.09
+OPACITY: dict[Emphasis, float] = {"now": 1.0, "near": 0.55, "idle": 0.26, "later": 0.14}
+FADED = 0.06
+# The least opacity at which a wire has a contrast of 3:1.
+PROJECTED = 0.8
 SMALLEST_NUMBERED = 16
 TITLE_Y = 11
 VIEW_BUTTON = 116
@@ -192,7 +194,7 @@ class Painter(Canvas):
             colour = "pos" if amount > 0 else "neg" if amount < 0 else "line"
             curve = across((x + side * 30, y), (x, y))
             self.picture.wires.append(
-                Wire(curve, colour, 1.8, 0.95, amount, False, where, self.group)
+                Wire(curve, colour, 1.8, 1.0, amount, False, where, self.group)
             )
 
     def activation(self, a: Value, boxes: Column, circles: Column) -> None:
@@ -203,7 +205,7 @@ class Painter(Canvas):
         for unit, y in boxes.ys.items():
             curve = across((boxes.x, y), (circles.x, y))
             pulse = float(carried.data[self.story.example, unit]) if carried else 0.0
-            self.picture.wires.append(Wire(curve, "line", 1.8, 0.95, pulse, False, "", self.group))
+            self.picture.wires.append(Wire(curve, "line", 1.8, 1.0, pulse, False, "", self.group))
 
     def finish(self) -> Picture:
         """Turn the signals that wires carry into the diameters of their pulses."""
@@ -213,6 +215,11 @@ class Painter(Canvas):
             first = merged.setdefault((shape.fill, shape.stroke, shape.width, shape.group), shape)
             first.path += shape.path * (first is not shape)
         self.picture.shapes = sorted(merged.values(), key=lambda shape: shape.group & ARRIVES)
+        for wire in self.picture.wires if self.moment.room.projected else ():
+            if OPACITY["later"] <= wire.opacity < PROJECTED and wire.address:
+                thin = wire.opacity < OPACITY["near"] and wire.width < 3
+                wire.width = 0.75 if thin else wire.width
+                wire.opacity = 1.0 if wire.colour == "line" else PROJECTED
         carrying = [wire for wire in self.picture.wires if wire.pulse]
         self.picture.backward = self.moment.beat.backward
         floor = self.story.gradient_scale / 4 if self.picture.backward else 1.0

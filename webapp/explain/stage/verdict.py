@@ -47,7 +47,9 @@ def draw_verdict(painter: Painter, output: Column, right: float, y: float) -> No
     floor = moment.room.height - (0 if story.loop else 20)  # above the layers' descriptions
     if story.loss and moment.known(story.loss) and y + 82 < floor:
         text = f"loss {number(story.loss.data.item())}"
-        painter.text((x, y + 73), text, 16, "now", face="bold")
+        painter.text(
+            (x, y + 73), text, 16, "now", face="bold", group=ARRIVES * moment.fresh(story.loss)
+        )
 
 
 def _gauge(painter: Painter, x: float, y: float, p: float | None, group: int) -> None:

@@ -1,0 +1,108 @@
+"""Presenting with a clicker."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.pages.driver import (
+    beat,
+    beats,
+    button,
+    layout_faults,
+    link,
+    reaches,
+    run,
+    stage_texts,
+    visit,
+)
+
+GOOD = {"sentence": "the food is good", "model": "lecture"}
+
+
+def full_screen(page):
+    page.wait_for_function("() => document.fullscreenElement")
+
+
+def test_f5_presents_and_a_reload_returns_to_the_beat_and_then_to_full_screen(page):
+    visit(page, beat=5, **GOOD)
+    page.keyboard.press("F5")
+    full_screen(page)
+    page.wait_for_url("**/*present=1*")
+    page.reload()
+    reaches(page, 5)
+    expect(button(page, "Customise")).to_be_hidden()
+    page.keyboard.press("PageDown")
+    reaches(page, 6)
+    full_screen(page)
+    page.keyboard.press("Escape")
+    expect(button(page, "Customise")).to_be_visible()
+
+
+def test_presses_are_kept_even_before_the_first_picture(page):
+    held = []
+    page.route("**/api/storyboard", lambda route: held.append(route), times=1)  # noqa: PLW0108
+    with page.expect_request("**/api/storyboard"):
+        page.goto("/#sentence=the+food+is+good&present=1&beat=2")
+    for key in ["PageDown"] * 9 + ["PageUp"] * 2:
+        page.keyboard.press(key)
+    held[0].continue_()
+    reaches(page, 9)
+    assert link(page)["beat"] == "9"
+
+
+def test_the_dot_blanks_the_screen_and_the_next_press_only_brings_it_back(page):
+    visit(page, beat=4, present=1, **GOOD)
+    page.keyboard.press(".")
+    expect(page.locator("#blank")).to_be_visible()
+    page.keyboard.press("PageDown")
+    expect(page.locator("#blank")).to_be_hidden()
+    assert beat(page) == 4
+
+
+def test_after_enter_the_keys_drive_the_player(page):
+    visit(page, beat=4, present=1, **GOOD)
+    run(page, "bad food")
+    page.keyboard.press("ArrowRight")
+    reaches(page, 1)
+    page.keyboard.press("?")
+    expect(page.get_by_role("dialog")).to_contain_text("blank the screen")
+
+
+def test_predict_hides_the_next_number_until_a_press_and_back_hides_it_again(page):
+    visit(page, beat=5, **GOOD)
+    page.keyboard.press("p")
+    page.wait_for_url("**/*predict=1*")
+    answer = page.locator("#figure .tracetexts2")
+    for key, asking in (("PageDown", True), ("PageDown", False), ("PageUp", True)):
+        page.keyboard.press(key)
+        expect(answer).to_have_css("opacity", "0" if asking else "1")
+        assert page.inner_text("#caption").startswith("Predict") == asking
+        assert beat(page) == 6
+    expect(page.locator("#working .fresh").first).to_have_css("color", "rgba(0, 0, 0, 0)")
+    page.keyboard.press("PageUp")
+    reaches(page, 5)
+
+
+def test_the_dark_theme_redraws_the_stage_and_is_remembered(page):
+    visit(page, beat=6, **GOOD)
+    before = stage_texts(page)
+    button(page, "Dark theme").click()
+    expect(page.locator("#figure text", has_text="0.00").first).to_have_css(
+        "fill", "rgb(246, 247, 251)"
+    )
+    page.reload()
+    reaches(page, 6)
+    expect(page.locator("body")).to_have_css("background-color", "rgb(16, 18, 25)")
+    assert stage_texts(page) == before
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (1920, 1080)], ids=str)
+@pytest.mark.parametrize("model", ["lecture-with-is", "reviews-lstm", "reviews-feedforward"])
+def test_every_beat_fits_the_projector_in_large_text(page, size, model):
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    page.emulate_media(reduced_motion="reduce")
+    visit(page, sentence="not good", model=model, present=1, backward=1, beat=0)
+    assert page.evaluate("parseFloat(getComputedStyle(caption).fontSize)") >= 24
+    for number in range(beats(page)):
+        reaches(page, number)
+        assert not layout_faults(page, smallest=18), number
+        page.evaluate("document.getElementById('next').click()")
