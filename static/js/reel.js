@@ -6,7 +6,9 @@ import { post } from "./api.js";
 
 const FIRST = 3;
 const AHEAD = 3;
-const BATCH = 6;
+// Each request runs the whole sentence again, so a long one is fetched in larger batches.
+const BEATS_PER_FRAME = 40;
+const [SMALLEST_BATCH, LARGEST_BATCH] = [2, 6];
 const KEPT = 120;
 
 export class Reel {
@@ -77,8 +79,9 @@ export class Reel {
    * @param {boolean} playing
    */
   lookAhead(beat, playing) {
+    const batch = Math.max(playing ? SMALLEST_BATCH : AHEAD, Math.min(this.length / BEATS_PER_FRAME, LARGEST_BATCH));
     const coming = playing || !beat ? [] : [beat - 1];
-    for (let at = beat; coming.length < AHEAD + BATCH; ) {
+    for (let at = beat; coming.length < AHEAD + batch; ) {
       at = (playing ? this.playsAfter(at) : at + 1) ?? this.length;
       if (at >= this.length) break;
       coming.push(at);
@@ -86,7 +89,7 @@ export class Reel {
     const missing = (/** @type {number} */ at) => !this.#frames.has(at);
     if (!this.#fetching && coming.slice(0, playing ? 1 : AHEAD).some(missing)) {
       // A failure here is met again, and reported, when the frame is needed.
-      this.#fetch(coming.filter(missing).slice(0, BATCH)).catch(() => {});
+      this.#fetch(coming.filter(missing).slice(0, batch)).catch(() => {});
     }
   }
 

@@ -37,16 +37,26 @@ THEMES = {
 }
 
 
+def _scale(letter: str, zero: str) -> list[str]:
+    shades = range(1, SHADES + 1)
+    return [*(f"{letter}n{k}" for k in shades[::-1]), zero, *(f"{letter}p{k}" for k in shades)]
+
+
+_TONES, _HEATS = _scale("", "paper"), _scale("h", "wash")
+
+
+def _place(share: float) -> int:
+    return -1 if share >= 1 else 0 if share <= -1 else int(share * SHADES + SHADES + 0.5)
+
+
 def tone(value: float, scale: float = 1.0) -> str:
     """The fill behind a number: blue if positive, orange if negative, deeper when larger."""
-    shade = round(min(abs(value) / scale, 1.0) * SHADES)
-    return f"{'p' if value > 0 else 'n'}{shade}" if shade else "paper"
+    return _TONES[_place(value / scale)]
 
 
 def heat(value: float, scale: float = 1.0) -> str:
     """The stronger fill of a cell too small for its number."""
-    name = tone(value, scale)
-    return "wash" if name == "paper" else f"h{name}"
+    return _HEATS[_place(value / scale)]
 
 
 @cache

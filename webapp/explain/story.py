@@ -69,6 +69,7 @@ class Story:
     beats: list[Beat] = field(default_factory=list)
     gradients: Gradients | None = None
     derivatives: Derivatives | None = None
+    symbols: dict[Value, str] = field(default_factory=dict)
     _rankings: dict[int, list[int]] = field(default_factory=dict)
 
     @property
@@ -272,7 +273,8 @@ class Moment:
 
     def symbol(self, value: Value) -> str:
         """The value's symbol in TeX."""
-        return self.story.notation.symbol(value)
+        symbols = self.story.symbols
+        return symbols.get(value) or symbols.setdefault(value, self.story.notation.symbol(value))
 
     def heading(self, value: Value) -> str:
         """The symbol over a column of neurons, where a gradient has no room for its ∂L/."""

@@ -17,8 +17,10 @@ def number(value: float, decimals: int = 2) -> str:
     size = abs(value)
     if size >= 9999.5:
         text = f"{value:.0e}".replace("e+0", "e").replace("e+", "e")
+    elif size < 9.995:
+        text = f"{value:z.{decimals}f}"
     else:
-        text = f"{value:z.{min(decimals, 0 if size >= 99.95 else 1 if size >= 9.995 else 2)}f}"
+        text = f"{value:z.{min(decimals, 0 if size >= 99.95 else 1)}f}"
     return text.replace("-", "−")
 
 

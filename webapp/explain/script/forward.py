@@ -50,7 +50,7 @@ def _step(story: Story, step: int, seconds: float) -> Iterator[Beat]:
     *phases, last = story.cell.phases
     for phase in phases:
         yield _beat(story, phase, chapter, seconds, loop, step)
-    yield _beat(story, last, chapter, seconds or (0.85 if step <= 30 else 0.55), loop, step)
+    yield _beat(story, last, chapter, seconds or (0.85 if step <= 30 else 0.75), loop, step)
 
 
 def _beat(story: Story, phase: Phase, chapter: str, seconds: float, layer: int, step: int) -> Beat:

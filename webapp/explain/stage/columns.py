@@ -1,6 +1,7 @@
 """Where a layer's neurons stand."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 from webapp.explain.picture import Point
@@ -29,7 +30,7 @@ class Column(NamedTuple):
 
     def edge(self, side: int) -> dict[int, Point]:
         """Where wires meet each circle: on the left for −1, on the right for 1."""
-        x = self.x + side * self.radius
+        x = round(self.x + side * self.radius, 1)
         return {unit: (x, y) for unit, y in self.ys.items()}
 
     def strip(self) -> tuple[float, list[Point]]:
@@ -37,9 +38,14 @@ class Column(NamedTuple):
         rows = min(4, math.ceil(math.sqrt(len(self.rest) / 3.5)))
         across = math.ceil(len(self.rest) / rows)
         size = min(11.0, (STRIP_HEIGHT - 3) / rows, 54 / across)
-        left, top = self.x - (across - 1) * size / 2, self.strip_top + size / 2
-        places = range(len(self.rest))
-        return size, [(left + k % across * size, top + k // across * size) for k in places]
+        xs, ys = spread(self.x, size, across), spread(self.strip_top + rows * size / 2, size, rows)
+        return round(size, 1), [(x, y) for y in ys for x in xs][: len(self.rest)]
+
+
+@lru_cache(maxsize=1024)
+def spread(centre: float, pitch: float, count: int) -> list[float]:
+    """Evenly spaced places around a centre."""
+    return [round(centre + (k - (count - 1) / 2) * pitch, 1) for k in range(count)]
 
 
 def drawn_units(moment: Moment, layer: int) -> list[int]:

@@ -1,6 +1,7 @@
 """One link of the unrolled chain, handed to a cell's file to draw."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from webapp.engine.values import Value
 from webapp.explain.picture import Point
@@ -56,6 +57,7 @@ class Link:
                 wire.width, wire.opacity = 1.0, min(wire.opacity, 0.26)
 
 
+@lru_cache(maxsize=4096)
 def _upward(a: Point, b: Point) -> Curve:
     """The higher a wire climbs, the wider it swings to clear the neurons below its own."""
     climb = a[1] - b[1]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -10,13 +11,27 @@ from webapp.engine.values import Value
 from webapp.explain.address import address, prefix
 from webapp.explain.derivatives import Derived, is_matrix
 from webapp.explain.palette import heat, tone
-from webapp.explain.picture import ARRIVES, Canvas, Dot, Face, Picture, Point, Shape, Wire, box
+from webapp.explain.picture import (
+    ARRIVES,
+    Canvas,
+    Dot,
+    Face,
+    Picture,
+    Point,
+    Shape,
+    Text,
+    Wire,
+    box,
+)
 from webapp.explain.stage.columns import Column
 from webapp.explain.story import Moment
 from webapp.explain.wording import decimals_for, number, slight, text_width
 
 Curve = tuple[float, float, float, float, float, float, float, float]
 Route = Callable[[Point, Point], Curve]
+Units = tuple[int, ...]
+# From, to, weight, colour, width and address.
+Style = tuple[int, int, float, str, float, str]
 Emphasis = Literal["now", "near", "idle", "later"]
 OPACITY: dict[Emphasis, float] = {"now": 1.0, "near": 0.55, "idle": 0.26, "later": 0.14}
 FADED = 0.06
@@ -27,6 +42,7 @@ TITLE_Y = 11
 VIEW_BUTTON = 116
 
 
+@lru_cache(maxsize=4096)
 def across(a: Point, b: Point) -> Curve:
     """From left to right, leaving and arriving level."""
     x, X = round(a[0]), round(b[0])
@@ -41,6 +57,8 @@ class Painter(Canvas):
         super().__init__(Picture(moment.room.width, moment.room.height))
         self.moment = moment
         self.story = moment.story
+        # Every step draws the same weights.
+        self._styles: dict[tuple[Value, Units, Units], list[Style]] = {}
 
     def here(self, value: Value) -> bool:
         """Whether the beat is at the value's layer and step."""
@@ -58,55 +76,63 @@ class Painter(Canvas):
             text = text.partition(":")[0]
         self.text((left, TITLE_Y), text, 15, anchor="start", room=room)
 
-    def cell(
-        self, value: Value, unit: int, at: Point, size: float, *, square: bool, ring: bool = False
+    def cells(
+        self,
+        value: Value,
+        places: Mapping[int, Point],
+        size: float,
+        *,
+        square: bool,
+        ring: bool = False,
     ) -> None:
-        """One number of a value: empty until it is computed, then filled and written."""
-        moment = self.moment
-        x, y = round(at[0], 1), round(at[1], 1)
+        """Some units of a value: empty until they are computed, then filled and written."""
+        moment, example, dots = self.moment, self.story.example, self.picture.dots
         known, group = moment.known(value), ARRIVES * moment.fresh(value)
-        small = size < SMALLEST_NUMBERED
-        picked, example = moment.selection, self.story.example
-        faded = bool(picked and not picked.is_weight and (value, unit) not in picked.numbers)
-        ring = ring or bool(picked and picked.number == (value, example, unit))
-        stroke = "now" if ring else "ink" if known and not square else "line"
+        small, gradient = size < SMALLEST_NUMBERED, isinstance(value, Derived)
+        usual = "now" if ring or gradient else "ink" if known and not square else "line"
         if small:
-            stroke = "hair" if known and size > 6 else "page"
-        width = 2.5 if ring and not small else 1.0 if square else 1.3
-        if isinstance(value, Derived) and not small:
-            stroke = "now"
-        stroke = "hair" if faded and not small else stroke
-        where = address(value, example, unit)
-        dots = self.picture.dots
-        if group or not known:
-            blank = "hair" if small else "paper"
-            dots.append(Dot(x, y, size, square, blank, stroke, width, where, self.group))
-        if not known:
-            return
-        amount = float(value.matrix()[example, unit])
-        gradient = isinstance(value, Derived)
-        share = amount / self.story.gradient_scale if gradient else amount
-        fill = (heat if small else tone)(max(-0.2, min(share, 0.2)) if faded else share)
-        dots.append(Dot(x, y, size, square, fill, stroke, width, where, self.group | group))
-        written = number(amount, decimals_for([amount]) if value.layer == 0 else 2)
-        written = slight(amount) if gradient else written
-        if not small and text_width(written, 13) <= size + 1:
-            font = 13 if size < 44 or len(written) > 5 else 15 if size < 56 else 18
-            face: Face = "bold" if size >= 39 and not faded else "plain"
-            self.text(at, written, font, "muted" if faded else "ink", face=face, group=group)
+            usual = "hair" if known and size > 6 else "page"
+        thick = 2.5 if ring and not small else 1.0 if square else 1.3
+        name, picked = f"{prefix(value)}.{example}.", moment.selection
+        amounts = value.matrix()[example].take(list(places)).tolist()
+        scale, colour = self.story.gradient_scale if gradient else 1.0, heat if small else tone
+        blank = "hair" if small else "paper"
+        for (unit, (x, y)), amount in zip(places.items(), amounts, strict=True):
+            stroke, width, share, faded = usual, thick, amount / scale, False
+            if picked and picked.number == (value, example, unit):
+                stroke, width = "now", 2.5
+            elif picked and not picked.is_weight and (value, unit) not in picked.numbers:
+                stroke, share, faded = "hair", max(-0.2, min(share, 0.2)), True
+            where = f"{name}{unit}"
+            if group or not known:
+                dots.append(Dot(x, y, size, square, blank, stroke, width, where, self.group))
+            if known:
+                fill = colour(share)
+                dots.append(Dot(x, y, size, square, fill, stroke, width, where, self.group | group))
+                if not small:
+                    self._write(value, amount, dots[-1], faded=faded)
+
+    def _write(self, value: Value, amount: float, dot: Dot, *, faded: bool) -> None:
+        if isinstance(value, Derived):
+            written = slight(amount)
+        else:
+            written = number(amount, 2 if value.layer else decimals_for([amount]))
+        if text_width(written, 13) <= dot.size + 1:
+            font = 13 if dot.size < 44 or len(written) > 5 else 15 if dot.size < 56 else 18
+            face: Face = "bold" if dot.size >= 39 and not faded else "plain"
+            ink = "muted" if faded else "ink"
+            self.picture.texts.append(
+                Text(round(dot.x), round(dot.y), written, font, ink, "middle", face, dot.group)
+            )
 
     def neurons(
         self, value: Value, column: Column, *, ring: bool = False, square: bool = False
     ) -> None:
         """A value as a column of circles, with its strip of other units."""
-        for unit, y in column.ys.items():
-            self.cell(
-                value, unit, (column.x, y), round(2 * column.radius), square=square, ring=ring
-            )
+        self.cells(value, column.edge(0), round(2 * column.radius), square=square, ring=ring)
         if column.rest and not square:
             size, centres = column.strip()
-            for unit, at in zip(column.rest, centres, strict=True):
-                self.cell(value, unit, at, round(size, 1), square=True)
+            self.cells(value, dict(zip(column.rest, centres, strict=True)), size, square=True)
 
     def held(self, value: Value) -> Value:
         """A value, or its gradient once that is known."""
@@ -152,18 +178,19 @@ class Painter(Canvas):
         emphasis = self.emphasis(product)
         recap = emphasis == "near" and bool(product.step) and not self.moment.beat.backward
         carried = self._carried(product) if emphasis == "now" or recap else None
-        opacity, name = OPACITY[emphasis], prefix(W)
+        opacity, picked, group = OPACITY[emphasis], self.moment.selection, self.group
+        key = (W, tuple(sources), tuple(targets))
+        if key not in self._styles:
+            self._styles[key] = list(_styles(*key))
         add = self.picture.wires.append
-        for i, j, weight, share in _weights(W, list(sources), list(targets)):
+        for i, j, weight, colour, usual, where in self._styles[key]:
             pulse = 0.0 if carried is None else carried(i, j, weight)
-            strength = opacity if carried is None or pulse else OPACITY["idle"]
-            colour = "pos" if weight > 0 else "neg" if weight < 0 else "line"
-            width = 1.0 if share < 0.3 else 1.8 if share < 0.65 else 2.8
-            if picked := self.moment.selection:
+            strength, width = opacity if carried is None or pulse else OPACITY["idle"], usual
+            if picked:
                 lit = picked.lights_wire(product, i, j)
                 strength, width = (1.0, width + 1 + picked.is_weight) if lit else (FADED, width)
-            curve, where = route(sources[i], targets[j]), f"{name}.{i}.{j}"
-            add(Wire(curve, colour, width, strength, pulse, recap, where, self.group))
+            curve = route(sources[i], targets[j])
+            add(Wire(curve, colour, width, strength, pulse, recap, where, group))
 
     def _carried(self, product: Value) -> Callable[[int, int, float], float]:
         """What the wire from i to j carries, given its weight."""
@@ -230,12 +257,13 @@ class Painter(Canvas):
         return self.picture
 
 
-def _weights(
-    W: Value, rows: list[int], columns: list[int]
-) -> Iterator[tuple[int, int, float, float]]:
-    """Each drawn weight's place, value, and size relative to the largest drawn."""
-    block = W.data.take(rows, axis=0).take(columns, axis=1)
-    largest = float(np.abs(block).max(initial=0.0)) or 1.0
+def _styles(W: Value, rows: Units, columns: Units) -> Iterator[Style]:
+    """Each drawn weight, as wide as it is large among those drawn."""
+    block = W.data.take(rows, axis=0).take(columns, axis=1) if rows else W.data[:0]
+    largest, name = float(np.abs(block).max(initial=0.0)) or 1.0, prefix(W)
     for i, weights in zip(rows, block.tolist(), strict=True):
         for j, weight in zip(columns, weights, strict=True):
-            yield i, j, weight, abs(weight) / largest
+            share = abs(weight) / largest
+            colour = "pos" if weight > 0 else "neg" if weight < 0 else "line"
+            width = 1.0 if share < 0.3 else 1.8 if share < 0.65 else 2.8
+            yield i, j, weight, colour, width, f"{name}.{i}.{j}"

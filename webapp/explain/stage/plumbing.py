@@ -133,15 +133,8 @@ class Plumbing:
 
     def neurons(self, value: Value, port: Port) -> None:
         """A value computed inside the cell."""
-        for unit, at in self.points(port).items():
-            self.painter.cell(
-                value,
-                unit,
-                at,
-                2 * self.link.here.radius,
-                square=False,
-                ring=self.moment.fresh(value),
-            )
+        size, ring = 2 * self.link.here.radius, self.moment.fresh(value)
+        self.painter.cells(value, self.points(port), size, square=False, ring=ring)
 
     def junction(self, port: Port) -> None:
         """Where two pipes are added."""

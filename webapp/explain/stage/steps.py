@@ -4,7 +4,7 @@ from itertools import takewhile
 
 from webapp.engine.values import Value, Words
 from webapp.explain.picture import Face, Point
-from webapp.explain.stage.columns import ALL_DRAWN_UP_TO, Column, drawn_units
+from webapp.explain.stage.columns import ALL_DRAWN_UP_TO, Column, drawn_units, spread
 from webapp.explain.stage.link import Link
 from webapp.explain.stage.painter import Painter
 from webapp.explain.story import Story
@@ -52,10 +52,10 @@ def _input_cells(painter: Painter, x: Value, centre: Point, room: float) -> dict
     ):
         wired = list({*wired, picked.number.row})
     size = min(21 if isinstance(x, Words) else 34, room / len(units))
-    y -= max(0, size - 21) / 2
-    xs = {unit: cx + (k - (len(units) - 1) / 2) * size for k, unit in enumerate(units)}
-    for unit, at in xs.items():
-        painter.cell(x, unit, (at, y), round(size - (size > 16), 1), square=True)
+    y = round(y - max(0, size - 21) / 2)
+    xs = dict(zip(units, spread(cx, size, len(units)), strict=True))
+    places = {unit: (at, y) for unit, at in xs.items()}
+    painter.cells(x, places, round(size - (size > 16), 1), square=True)
     return {unit: (xs[unit], round(y - size / 2)) for unit in wired if unit in xs}
 
 
