@@ -1,11 +1,12 @@
 /** Plotly loads beside the page, and takes its colours from the page's theme. */
 
-import { byId } from "./dom.js";
+import { byId, say } from "./dom.js";
 
 /** Resolves once the global `Plotly` exists. */
 export const plotlyLoaded = new Promise((resolve) => {
   if ("Plotly" in window) resolve(null);
   else byId("plotly").addEventListener("load", resolve);
+  byId("plotly").addEventListener("error", () => say("The drawing library did not arrive. Reload the page."));
 });
 
 /** @type {Map<string, string>} */

@@ -216,10 +216,10 @@ class Painter(Canvas):
                 continue
             amount, where = amounts[unit], address(bias, 0, unit)
             written = "+" * (amount > 0) + number(amount, decimals)
-            self.path(box(x + side * 36 - 21, y - 10, 42, 20, 10), "paper", "now")
-            self.text((x + side * 36, y), written, colour="ink")
+            self.path(box(x + side * 31 - 21, y - 10, 42, 20, 10), "paper", "now")
+            self.text((x + side * 31, y), written, colour="ink")
             colour = "pos" if amount > 0 else "neg" if amount < 0 else "line"
-            curve = across((x + side * 30, y), (x, y))
+            curve = across((x + side * 22, y), (x, y))
             self.picture.wires.append(
                 Wire(curve, colour, 1.8, 1.0, amount, False, where, self.group)
             )
