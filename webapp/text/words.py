@@ -53,6 +53,8 @@ def split_words(text: str) -> list[str]:
 
 def fold(word: str) -> str:
     """The key under which a word is looked up: "Café" and "cafe" share one."""
+    if word.isascii():  # nearly every word of a vocabulary, which a request may bring with it
+        return _normalise(word).lower()
     letters = unicodedata.normalize("NFD", _normalise(word).casefold())
     return unicodedata.normalize("NFC", _ACCENTS.sub("", letters)).translate(_PLAIN_LETTERS)
 
