@@ -75,7 +75,7 @@ def test_many_updates_of_a_large_model_keep_the_link_short_and_lower_the_loss():
     assert sum(map(len, edits)) < 30_000
 
 
-def test_influence_is_what_blanking_a_word_takes_away():
+def test_influence_is_what_leaving_a_word_out_takes_away():
     story = story_of(model=COUNTER, sentence="good food bad")
     away = 1 / (1 + math.exp(-2)) - 0.5
     assert influence(story.reading).tolist() == pytest.approx([away, 0, -away])

@@ -15,17 +15,18 @@ def gradient_sizes(run: Run) -> Array:
 
 
 def influence(reading: Reading) -> Array:
-    """For each word read, how much the output falls when that word is blanked to all zeros.
+    """For each word read, how much the output falls when that word is left out.
 
     The output is the first unit of a sigmoid, or the leading class of a softmax.
     """
-    ids = np.array([token.index for token in reading.kept])
-    blanked = np.where(np.eye(len(ids), dtype=bool), -1, ids)
-    output = reading.run.outputs[0]
+    ids = [token.index for token in reading.kept]
+    # A network cannot read no word at all, so a lone word gives way to an unknown one.
+    shorter = [ids[:k] + ids[k + 1 :] or [-1] for k in range(len(ids))]
+    output, network = reading.run.outputs[0], reading.model.network
     unit = int(output.argmax())
     # In parts, because a run keeps every value that it computes.
-    parts = [blanked[start : start + 32].tolist() for start in range(0, len(ids), 32)]
-    without = np.concatenate([reading.model.network.read(part).outputs for part in parts])
+    parts = (shorter[start : start + 30] for start in range(0, len(ids), 30))
+    without = np.concatenate([network.read(part, in_bulk=True).outputs for part in parts])
     with np.errstate(all="ignore"):
         change: Array = np.nan_to_num(output[unit] - without[:, unit])
     return change

@@ -65,5 +65,5 @@ def reach(moment: Moment) -> str:
     said = "The chart’s scale is logarithmic. " * bool(story.loop)
     if story.words:
         pieces.append(Piece(shaded_words(story.reading), whole / 2))
-        said += "Under each word: what it adds to ŷ, found by blanking it out."
+        said += "Under each word: what it adds to ŷ, found by leaving it out."
     return row(moment, pieces, said)
