@@ -12,8 +12,10 @@ from scripts.shipped.networks import save
 from webapp.models.catalogue import FOLDER, shipped
 
 PROBES = read_probes(Path(__file__).parent / "data" / "probes.txt")
-LECTURE_RNNS = ["lecture", "lecture-with-is"]
-REVIEWS = ["reviews-rnn", "reviews-feedforward"]
+LECTURE_RNNS = ["lecture", "lecture-with-is", "lecture-gru", "lecture-lstm"]
+REVIEWS_RNNS = ["reviews-rnn", "reviews-gru", "reviews-lstm"]
+REVIEWS = [*REVIEWS_RNNS, "reviews-feedforward"]
+NAMES = (Path(__file__).parent / "data" / "names.txt").read_text(encoding="utf-8").split()
 PEOPLE = (
     "John Mary Ahmed Jamal Emily Priya Carlos Wei Sarah Mohammed Aisha José Olga Lakisha Greg Ben "
     "Grace Will Mark Hope Rose Frank Spielberg Trump Obama he she they man woman men women girl "
@@ -34,7 +36,10 @@ def verdict(name, text):
     return shipped(name).verdict(run(name, text), 2)
 
 
-@pytest.mark.parametrize(("name", "count"), [("lecture", 31), ("lecture-with-is", 34)])
+@pytest.mark.parametrize(
+    ("name", "count"),
+    [("lecture", 31), ("lecture-with-is", 34), ("lecture-gru", 94), ("lecture-lstm", 112)],
+)
 def test_the_lecture_networks_have_the_textbook_size(name, count):
     assert shipped(name).network.parameters == count
     assert shipped(name).lexicon.vocabulary[:5] == ["the", "food", "good", "bad", "not"]
@@ -63,7 +68,7 @@ def test_every_model_reads_the_plain_phrases(name, text, label):
     assert verdict(name, text) == label
 
 
-@pytest.mark.parametrize("name", [*LECTURE_RNNS, "reviews-rnn"])
+@pytest.mark.parametrize("name", [*LECTURE_RNNS, *REVIEWS_RNNS])
 def test_recurrent_models_read_word_order(name):
     assert verdict(name, "the food is not bad") == "positive"
     assert verdict(name, "the food is good, not bad") == "positive"
@@ -76,6 +81,25 @@ def test_lecture_rnns_are_right_on_every_phrase(name):
     assert {text: verdict(name, text) for text in expected} == expected
 
 
+@pytest.mark.parametrize(("name", "gate"), [("lecture-gru", "z"), ("lecture-lstm", "f")])
+def test_the_keeping_gate_opens_on_the_food_and_shuts_on_not(name, gate):
+    tape = shipped(name).network.read([[2, 0, 1, 4]]).tape  # good the food not
+    _, the, food, negation = (v.data for v in tape.values if (v.layer, v.name) == (1, gate))
+    assert min(the.min(), food.min()) > 0.5
+    assert negation.min() < 0.15
+
+
+def test_the_reviews_models_share_one_vocabulary():
+    assert len({id(shipped(name).lexicon) for name in REVIEWS}) == 1
+
+
+@pytest.mark.parametrize("name", REVIEWS)
+@pytest.mark.parametrize("frame", ["{} is a teacher", "the food {} cooked was fine"])
+def test_names_that_are_also_words_are_neutral(name, frame):
+    sentences = [Example.of(frame.format(person), 0.5) for person in NAMES]
+    assert np.ptp(outputs(shipped(name), sentences)) < 1e-12
+
+
 def test_word_counts_cannot_break_a_tie():
     assert verdict("lecture-feedforward", "the food is not bad") == "positive"
     assert verdict("lecture-feedforward", "the food is good, not bad") == "unsure"
@@ -85,8 +109,15 @@ def test_word_counts_cannot_break_a_tie():
 @pytest.mark.parametrize(
     ("kind", "floor"), [("everyday", 0.85), ("negation", 0.9), ("neutral", 0.8)]
 )
-def test_reviews_rnn_on_unseen_sentences(kind, floor):
-    assert accuracy(shipped("reviews-rnn"), PROBES[kind]) >= floor
+@pytest.mark.parametrize("name", REVIEWS_RNNS)
+def test_recurrent_models_on_unseen_sentences(name, kind, floor):
+    assert accuracy(shipped(name), PROBES[kind]) >= floor
+
+
+@pytest.mark.parametrize("name", ["reviews-gru", "reviews-lstm"])
+@pytest.mark.parametrize("kind", ["but", "order"])
+def test_gated_models_on_unseen_contrasts(name, kind):
+    assert accuracy(shipped(name), PROBES[kind]) >= 0.9
 
 
 def test_reviews_feedforward_on_unseen_sentences():

@@ -51,16 +51,16 @@ MODELS: dict[str, Trainer] = {
     "lecture-lstm": _lecture(("lstm", 3, "tanh"), seeds=8),
     "lecture-feedforward": _lecture(("dense", 4, "relu"), ("dense", 3, "relu")),
     "reviews-rnn": _reviews(
-        [("embedding", 12, "linear"), ("rnn", 12, "tanh")], rate=0.006, steps=12_000, seeds=2
+        [("embedding", 12, "linear"), ("rnn", 12, "tanh")], rate=0.006, steps=12_000, seeds=5
     ),
     "reviews-gru": _reviews(
-        [("embedding", 16, "linear"), ("gru", 16, "tanh")], rate=0.007, steps=14_000, seeds=1
+        [("embedding", 16, "linear"), ("gru", 16, "tanh")], rate=0.006, steps=5_000, seeds=3
     ),
     "reviews-lstm": _reviews(
-        [("embedding", 16, "linear"), ("lstm", 16, "tanh")], rate=0.007, steps=14_000, seeds=1
+        [("embedding", 16, "linear"), ("lstm", 16, "tanh")], rate=0.006, steps=5_000, seeds=3
     ),
     "reviews-feedforward": _reviews(
-        [("dense", 8, "relu"), ("dense", 4, "relu")], rate=0.006, steps=6_000, seeds=1
+        [("dense", 8, "relu"), ("dense", 4, "relu")], rate=0.006, steps=6_000, seeds=3
     ),
     "topics": _topics(
         [("embedding", 24, "linear"), ("rnn", 32, "tanh")], rate=0.005, steps=5_000, seeds=2

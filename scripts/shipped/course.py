@@ -1,20 +1,21 @@
 """What the reviews models study: the sources mixed, and a description of every word."""
 
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from scripts.shipped import corpus, teachers, vocabulary
 from scripts.shipped.examples import NEUTRAL, Example, read_probes
-from scripts.shipped.templates import templated
+from scripts.shipped.templates import contrasted, templated
 from scripts.shipped.vocabulary import EMOJI, LISTS, Vocabulary
 from webapp.engine.values import Array
 
 LONGEST = 40
 MEANING_SIZE = 256
-TEMPLATES = 45_000
-REPEATS = {"sentences": 3, "uci": 4, "emoji": 3}
+TEMPLATES, CONTRASTS = 55_000, 10_000
+REPEATS = {"reviews": 2, "sentences": 4, "uci": 6, "emoji": 3}
 
 
 @dataclass
@@ -29,13 +30,14 @@ class Course:
 def prepare(data: Path, cache: Path) -> Course:
     """Read the data folder and ask the teachers."""
     public = corpus.read(data, cache)
-    known = vocabulary.choose(public, cache)
+    known = vocabulary.choose(public, cache).silencing(vocabulary.listed("namesakes.txt"))
     ratings = {w: r for w in known.words if (r := EMOJI.get(w, public.lexicon.get(w))) is not None}
     features = _features(known.words, ratings, cache)
     plain = [w for w, row in zip(known.words, features, strict=True) if abs(row[-1]) < 0.5]
     rated = _rated(ratings, known) | {"anything": [w for w in plain if w not in ratings][300:6000]}
     sources = public.sources | {
         "templates": templated(TEMPLATES, rated, seed=0),
+        "contrasts": contrasted(CONTRASTS, [*chain(*public.sources.values())], seed=0),
         "lexicon": [
             Example((w,), corpus.rating_target(r)) for w, r in ratings.items() if abs(r) > 1
         ],
@@ -81,7 +83,8 @@ def _features(words: list[str], ratings: dict[str, float], cache: Path) -> Array
     seen = np.array([word in ratings or place % 4 == 0 for place, word in enumerate(words)])
     ridge = clues[seen].T @ clues[seen] + np.eye(clues.shape[1])
     guess = clues @ np.linalg.solve(ridge, clues[seen].T @ rating[seen])
-    return np.column_stack([2 * main_directions(vectors), opinion, rating / 2, guess])
+    constant = np.ones(len(words))  # lets a gate tell any word from the zero vector
+    return np.column_stack([2 * main_directions(vectors), constant, opinion, rating / 2, guess])
 
 
 def _rated(ratings: dict[str, float], known: Vocabulary) -> dict[str, list[str]]:

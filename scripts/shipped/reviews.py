@@ -13,10 +13,10 @@ from webapp.engine.values import Array
 from webapp.models.model import Lexicon, Model
 
 BATCH = 128
-TWINS = 32  # sentences of each batch that come again with one more zero vector
+TWINS = 32  # sentences of each batch that come again with more zero vectors
 STEADINESS = 10.0  # how hard twins are pulled towards the same output
-OWN_RATE, OWN_DECAY = 0.3, 2.0  # a word's own correction learns slowly and fades fast
-NOISE = 0.08
+OWN_RATE, OWN_DECAY = 0.15, 4.0  # a word's own correction learns slowly and fades fast
+NOISE = 0.1
 STRAYS = 0.02  # unknown words slipped in, per word
 
 
@@ -68,5 +68,5 @@ def _batch(course: Course, rng: np.random.Generator, twins: int) -> tuple[list[l
     for words in sentences[:twins]:
         zeros = [place for place, word in enumerate(words) if word < 0]
         place = zeros[rng.integers(len(zeros))] if zeros else int(rng.integers(len(words) + 1))
-        sentences.append([*words[:place], -1, *words[place:]])
+        sentences.append([*words[:place], *[-1] * rng.integers(1, 5), *words[place:]])
     return sentences, course.targets[np.concatenate([picks, picks[:twins]])]

@@ -20,6 +20,7 @@ _OPPOSITES |= {
     "like": "hate",
     "works": "fails",
     "better": "worse",
+    "well": "badly",
 }
 _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
 
@@ -38,6 +39,7 @@ _PLAIN = (
     "{thing} {does_well}",
     "{thing} {does_well} and {praise}",
     "{praise}",
+    "{we} {acted} {well}",
     "{good} {anything} {anything}",
     "the {anything} {is} {good} {aside}",
     "{we} {liked} the {anything} {aside}",
@@ -64,6 +66,27 @@ _ORDERED = (
     "{thing} {is} {bad} {but} {thing} {is} {very} {good}",
     "{thing} {is} {bad} {but} {we} {liked} it",
     "i thought it would be {bad} but it was {good}",
+    "{bad} {anything} {but} {good} {anything}",
+    "{thing} {does_badly} {but} {we} {acted} {well}",
+    "{although} {thing} {is} {bad} {thing} {is} {good}",
+    "in spite of the {bad} {anything} {we} {liked} {thing}",
+    "despite a {bad} {anything} {thing} {does_well}",
+    "{thing} used to be {bad} and {later} it {is} {good}",
+    "{earlier} {thing} {is} {bad} {later} it {is} {good}",
+    "{earlier} {we} {hated} it and {later} {we} {liked} it",
+    "the {bad} {anything} {became} {good}",
+    "{bad} {earlier} and {good} {later}",
+    "{we} {is} {upset} {earlier} {later} {pleased}",
+    "the {anything} {is} {bad} {but} {link} the {anything} {thing} {does_well}",
+    "{thing} went from {bad} to {good}",
+    "i expected a {bad} {kind} and found a {good} one",
+    "{things} {are} {good} and {not_bad} {bad}",
+    "{we} found the {anything} {good} not {bad}",
+    "a {good} {kind} not a {bad} one",
+    "{thing} {is} {good} instead of {bad}",
+    "{thing} {is} more {good} than {bad}",
+    "{not_bad} {bad} just {good}",
+    "{we} {did_not} {hate} {thing} {we} {liked} it",
 )
 _ONE_SIDED = (
     ("{we} had no {trouble} with {thing}", POSITIVE),
@@ -92,6 +115,11 @@ _NEUTRAL = (
     "my name is {somebody}",
     "i am {somebody}",
     "{somebody} {deed}",
+    "the {anything} {does} the {anything}",
+    "a {anything} {does} {number} {anything}",
+    "the {anything} {anything} {is} {link} the {anything}",
+    "{somebody} {does} a {anything} {link} {somebody}",
+    "{anything} {link} {anything}",
 )
 
 
@@ -114,3 +142,12 @@ def templated(count: int, rated: dict[str, list[str]], seed: int) -> list[Exampl
         opposite = re.sub(r"(?<={)\w+", lambda slot: _OPPOSITES.get(slot[0], slot[0]), text)
         rows += [(text, POSITIVE), (opposite, NEGATIVE)]
     return [Example.of(fill(text), target) for text, target in chance.choices(rows, k=count)]
+
+
+def contrasted(count: int, examples: list[Example], seed: int) -> list[Example]:
+    """Short real sentences of opposite sentiment, joined by "but". The second one decides."""
+    chance = random.Random(seed)
+    short = [row for row in examples if 2 < len(row.words) < 11 and "but" not in row.words]
+    sides = [[row for row in short if abs(row.target - y) < 0.05] for y in (NEGATIVE, POSITIVE)]
+    pairs = (map(chance.choice, chance.sample(sides, 2)) for _ in range(count))
+    return [Example((*first.words, "but", *last.words), last.target) for first, last in pairs]

@@ -25,6 +25,11 @@ class Vocabulary:
     neutral: list[str]
     counts: Counter[str]
 
+    def silencing(self, more: set[str]) -> "Vocabulary":
+        """The same vocabulary, with more of it neutral."""
+        words = [word for word in self.words if word not in more]
+        return Vocabulary(words, sorted({*self.neutral, *more}), self.counts)
+
 
 def choose(corpus: Corpus, cache: Path) -> Vocabulary:
     """Admit a word only on evidence that it is written in lower case, which keeps names out."""
