@@ -3,7 +3,7 @@
 import { byId, element, pageScale } from "./dom.js";
 import { fragmentOf, text } from "./link.js";
 import { Picker } from "./picker.js";
-import { Stage } from "./stage.js";
+import { Stage, roomOf } from "./stage.js";
 
 const RUN = { sentence: text(""), model: text("auto") };
 
@@ -34,10 +34,9 @@ export class Half {
 
   /** @returns {import("./server.js").Room} the picture's size in the server's units */
   room() {
-    const { clientWidth, clientHeight } = this.#figure;
-    /** @type {(pixels: number) => number} */
-    const units = (pixels) => Math.max(280, Math.min(Math.floor(pixels / pageScale()), 2000));
-    return { width: units(clientWidth), height: units(clientHeight), view: "unrolled", projected: false };
+    const room = roomOf(this.#figure);
+    // Two runs stand one above the other.
+    return { ...room, height: Math.max(280, room.height) };
   }
 
   /**

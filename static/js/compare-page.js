@@ -177,6 +177,7 @@ addEventListener("click", (event) => {
   change({ a, b, left: suited(wanted.left), right: suited(wanted.right) });
 });
 addEventListener("hashchange", followLink);
+addEventListener("themechange", () => change({}, byId("message").textContent ?? ""));
 let timer = 0;
 const observer = new ResizeObserver(() => {
   clearTimeout(timer);

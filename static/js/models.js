@@ -4,6 +4,7 @@
  */
 
 import { Refusal } from "./api.js";
+import { database } from "./storage.js";
 
 /**
  * @import { ModelFile } from "./server.js"
@@ -14,6 +15,8 @@ const LONGEST_IN_LINK = 6000;
 const LARGEST_UNPACKED = 8 * 1024 * 1024;
 /** @type {Map<string, ModelFile>} what this page has used, so that it works without storage too */
 const held = new Map();
+// Each model is a record of its own, so that two tabs never overwrite each other.
+const transact = database("unrolled", ["entries", "files"]);
 const changes = new BroadcastChannel("unrolled-models");
 /** @type {(() => void)[]} */
 const listeners = [];
@@ -96,31 +99,6 @@ export async function resolve(ref) {
 function announce() {
   changes.postMessage(null);
   listeners.forEach((listener) => listener());
-}
-
-/**
- * Each model is a record of its own, so that two tabs never overwrite each other.
- * @template T
- * @param {IDBTransactionMode} mode
- * @param {(entries: IDBObjectStore, files: IDBObjectStore) => IDBRequest<T>} work
- * @returns {Promise<T>}
- */
-async function transact(mode, work) {
-  const stores = ["entries", "files"];
-  /** @type {IDBDatabase} */
-  const database = await new Promise((done, fail) => {
-    const opening = indexedDB.open("unrolled", 1);
-    opening.onupgradeneeded = () => stores.forEach((name) => opening.result.createObjectStore(name));
-    opening.onsuccess = () => done(opening.result);
-    opening.onerror = () => fail(opening.error);
-  });
-  return new Promise((done, fail) => {
-    const transaction = database.transaction(stores, mode);
-    const request = work(transaction.objectStore(stores[0]), transaction.objectStore(stores[1]));
-    transaction.oncomplete = () => done(request.result);
-    transaction.onabort = () => fail(transaction.error);
-    database.close();
-  });
 }
 
 /**

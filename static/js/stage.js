@@ -3,10 +3,11 @@
  * which costs far less per frame than asking it to draw again.
  */
 
+import { pageScale } from "./dom.js";
 import { ARRIVES, GLIDES, figureOf } from "./figure.js";
 import { STATIC } from "./plotly.js";
 
-/** @import { Picture, Wire } from "./server.js" */
+/** @import { Picture, Room, Wire } from "./server.js" */
 
 // Shares of a beat's motion: the window glides, then pulses travel, then values appear.
 const GLIDE_ENDS = 0.3;
@@ -14,6 +15,19 @@ const ARRIVAL_BEGINS = 0.8;
 const LONGEST_GLIDE = 400;
 const WIRE_REACH = 11;
 const WIRE_SAMPLES = 48;
+
+/**
+ * An element's size in the server's units, for a picture to fill it.
+ * @param {HTMLElement} element
+ * @param {Room["view"]} [view]
+ * @returns {Room}
+ */
+export function roomOf({ clientWidth, clientHeight }, view = "unrolled") {
+  const scale = pageScale();
+  const width = Math.max(280, Math.min(Math.floor(clientWidth / scale), 4000));
+  const height = Math.max(230, Math.min(Math.floor(clientHeight / scale), 2000));
+  return { width, height, view, projected: document.documentElement.classList.contains("presenting") };
+}
 
 export class Stage {
   /** @type {Picture | null} */

@@ -4,7 +4,7 @@ import { fill } from "./charts.js";
 import { byId, pageScale } from "./dom.js";
 import { bindKeys } from "./keys.js";
 import { Player } from "./player.js";
-import { Stage } from "./stage.js";
+import { Stage, roomOf } from "./stage.js";
 import { Timeline } from "./timeline.js";
 
 /** @import { Frame, Room } from "./server.js" */
@@ -42,11 +42,7 @@ export class Theatre {
    * @returns {Room}
    */
   room(view) {
-    const { clientWidth, clientHeight } = byId("stage");
-    const scale = pageScale();
-    const width = Math.max(280, Math.min(Math.floor(clientWidth / scale), 4000));
-    const height = Math.max(230, Math.min(Math.floor(clientHeight / scale), 2000));
-    return { width, height, view, projected: document.documentElement.classList.contains("presenting") };
+    return roomOf(byId("stage"), view);
   }
 
   /**

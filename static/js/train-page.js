@@ -237,8 +237,10 @@ field("rate").onchange = () => (phase === "running" || phase === "paused" ? reme
 field("slow").onchange = remember;
 form.onsubmit = (event) => event.preventDefault();
 let resizing = 0;
-addEventListener("resize", () => {
-  clearTimeout(resizing);
-  resizing = setTimeout(() => run && phase !== "running" && job(redraw), DRAW_MS);
-});
+for (const change of ["resize", "themechange"]) {
+  addEventListener(change, () => {
+    clearTimeout(resizing);
+    resizing = setTimeout(() => run && phase !== "running" && job(redraw), DRAW_MS);
+  });
+}
 job(open);

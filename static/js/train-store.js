@@ -1,32 +1,13 @@
 /** The train page's work in progress. Each tab has a record of its own, which a reload finds again. */
 
+import { database } from "./storage.js";
+
 const KEPT = 5;
 /** @type {number} */
 const tab = history.state?.tab ?? Math.random();
 history.replaceState({ tab }, "");
 
-/**
- * @template T
- * @param {IDBTransactionMode} mode
- * @param {(store: IDBObjectStore) => IDBRequest<T>} work
- * @returns {Promise<T>}
- */
-async function transact(mode, work) {
-  /** @type {IDBDatabase} */
-  const database = await new Promise((done, fail) => {
-    const opening = indexedDB.open("unrolled-training", 1);
-    opening.onupgradeneeded = () => opening.result.createObjectStore("tabs").createIndex("saved", "saved");
-    opening.onsuccess = () => done(opening.result);
-    opening.onerror = () => fail(opening.error);
-  });
-  return new Promise((done, fail) => {
-    const transaction = database.transaction("tabs", mode);
-    const request = work(transaction.objectStore("tabs"));
-    transaction.oncomplete = () => done(request.result);
-    transaction.onabort = () => fail(transaction.error);
-    database.close();
-  });
-}
+const transact = database("unrolled-training", ["tabs"], (tabs) => tabs.createIndex("saved", "saved"));
 
 /** @param {unknown} work */
 export async function store(work) {

@@ -4,7 +4,7 @@ import { plot } from "./charts.js";
 import { byId, element, pageScale } from "./dom.js";
 import { fragmentOf, text } from "./link.js";
 import { themed } from "./plotly.js";
-import { Stage } from "./stage.js";
+import { Stage, roomOf } from "./stage.js";
 
 /**
  * @import { Picture, Room } from "./server.js"
@@ -21,8 +21,7 @@ const written = (count) => count.toLocaleString("en");
 
 /** @returns {Room} */
 export function room() {
-  const [width, height] = [figure.clientWidth, figure.clientHeight].map((pixels) => Math.floor(pixels / pageScale()));
-  return { width: Math.max(280, Math.min(width, 2000)), height: Math.max(230, Math.min(height, 2000)), view: "folded" };
+  return roomOf(figure);
 }
 
 /**

@@ -20,6 +20,8 @@
       range.selectNode(node);
       for (const { left, right, top, bottom } of range.getClientRects()) {
         const middle = (top + bottom) / 2;
+        const list = parent.closest(".listed, .influence")?.getBoundingClientRect();
+        if (list && bottom > list.bottom) continue; // reached by scrolling the list
         const line = parent.closest("text, math") ?? node;
         found.push({ text, line, left, right, top: middle - 0.36 * size, bottom: middle + 0.36 * size });
       }

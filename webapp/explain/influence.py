@@ -2,15 +2,24 @@
 
 import numpy as np
 
+from webapp.engine.layers import Cell
 from webapp.engine.network import Run
 from webapp.engine.values import Array
 from webapp.reading import Reading
 
 
 def gradient_sizes(run: Run) -> Array:
-    """The length of ∂L/∂state at each step, once the backward pass has been made."""
-    grads = [np.zeros_like(s.data) if s.grad is None else s.grad for s in run.states]
-    sizes: Array = np.hypot.reduce(np.concatenate(grads), axis=1, initial=0.0)
+    """The length of ∂L/∂state at each step, once the backward pass has been made.
+
+    Every part of the state counts, as an LSTM's gradient travels mostly along c.
+    """
+    layer = run.states[0].layer
+    cell = run.layers[layer - 1]
+    names = cell.state_names if isinstance(cell, Cell) else ()
+    sizes = np.zeros(len(run.states))
+    for value in run.tape.values:
+        if value.layer == layer and value.step and value.name in names and value.grad is not None:
+            sizes[value.step - 1] = np.hypot.reduce(value.grad[0], initial=sizes[value.step - 1])
     return sizes
 
 

@@ -40,9 +40,16 @@ def label(tex: str) -> str:
 
 def plain(tex: str) -> str:
     """For captions, in Unicode."""
-    return _SCRIPT.sub(
-        lambda m: m[2].translate(_LOWERED if m[1] == "_" else _RAISED if "(" in m[2] else {}),
-        _WORDS.sub(r"\1", tex),
+    return _SCRIPT.sub(_in_unicode, _WORDS.sub(r"\1", tex))
+
+
+def _in_unicode(script: re.Match[str]) -> str:
+    """Unicode has only some letters in small sizes; with the others it is `W_f` and `A[2]`."""
+    mark, index = script.groups()
+    if mark == "^":
+        return index.translate(_RAISED) if "(" in index else index
+    return (
+        index.translate(_LOWERED) if set(map(ord, index)) <= {*_LOWERED, ord(",")} else f"_{index}"
     )
 
 

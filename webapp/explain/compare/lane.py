@@ -1,6 +1,6 @@
 """One recurrent model's way through a sentence, in numbers and in words."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -61,21 +61,11 @@ def follow(title: str, model: Model, sentence: str) -> Lane:
     reading, gradients = story.reading, np.zeros(0)
     if story.loss:
         reading.run.backward(story.loss)
-        sizes = _state_gradients(story)
+        sizes = gradient_sizes(reading.run)
         with np.errstate(all="ignore"):
             gradients = sizes / sizes[-1] if sizes[-1] else gradients
     course = outputs_so_far(reading)[:, reading.run.outputs[0].argmax()]
     return Lane(title, story, course, influence(reading), gradients)
-
-
-def _state_gradients(story: Story) -> Array:
-    """Sizes over every part of the state, as an LSTM's gradient travels mostly along c."""
-    run, cell = story.reading.run, story.reading.model.network.cell
-    steps = range(1, story.steps + 1)
-    names = cell.state_names if cell else ()
-    parts = [[story.values[story.loop, name, step] for step in steps] for name in names]
-    sizes: Array = np.hypot.reduce([gradient_sizes(replace(run, states=part)) for part in parts])
-    return sizes
 
 
 def reach_caption(lanes: list[Lane]) -> str:

@@ -87,14 +87,16 @@ def draw_unrolled(painter: Painter, left: float, right: float) -> None:
     beat, steps, height = moment.place, story.steps, moment.room.height
     links = steps + len(story.layers) - story.loop
     now = min(links, beat.step or (beat.layer and steps + beat.layer - story.loop))
-    span = (left + 30, right - verdict_room(story))
+    band = (52, height - 80)
+    state = _state_column(painter, band)
+    # Where only some units are drawn, each row says which it is.
+    numbered = bool(state.rest) and right - left > 500
+    span = (left + 30 + 26 * numbered, right - verdict_room(story))
     if story.cell.opens and beat.step:
         window = _opened_window(painter, links, now, span, right)
     else:
         window = _window(painter, links, now, span, (NARROWEST_STEP, WIDEST_STEP))
     painter.picture.window = (left, right)
-    band = (52, height - 80)
-    state = _state_column(painter, band)
     before = state
     others = cell.state_names[1:] if (cell := story.reading.model.network.cell) else ()
     for link in range(window.first, window.last + 1):
@@ -123,6 +125,8 @@ def draw_unrolled(painter: Painter, left: float, right: float) -> None:
         painter.text((at[0], at[1] - 9), f"{steps - window.last} more")
         painter.text((at[0], at[1] + 9), "→", 18)
     painter.group = 0
+    for unit, y in state.ys.items() if numbered and window.first <= steps else ():
+        painter.text((window.left - state.radius - 5, y), f"#{unit + 1}", anchor="end")
     noun = "word" if story.words else "row"
     title = (
         f"Unrolled: the same {story.cell.title + ' cell' if story.cell.opens else 'layer'}, "
