@@ -56,7 +56,8 @@ def cache(moment: Moment) -> list[Piece]:
     layers = range(1, moment.beat.layer + 1)
     kept = [v for k in layers for v in (story.into(k), story.values.get((k, "z", 0))) if v]
     chips = "".join(
-        f'<button class="kept{" fresh" * moment.fresh(v)}" data-address="{address(v, 0, 0)}">'
+        f'<button aria-label="Cached {moment.name(v)}" class="kept{" fresh" * moment.fresh(v)}" '
+        f'data-address="{address(v, 0, 0)}">'
         f"{mathml(moment.symbol(v))}</button>"
         for v in kept[-6:]
     )
