@@ -2,12 +2,40 @@
 
 from flask import Flask
 
-from webapp.web import api, assets, compare, customise, http, pages, panels, storyboards, train
+from webapp.web import (
+    api,
+    assets,
+    compare,
+    customise,
+    exports,
+    http,
+    lessons,
+    pages,
+    panels,
+    practice,
+    share,
+    storyboards,
+    train,
+)
 
 
 def create_app() -> Flask:
     app = Flask(__name__, static_folder=None, template_folder=assets.ROOT / "templates")
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    for module in (http, assets, api, compare, customise, pages, panels, storyboards, train):
+    for module in (
+        http,
+        assets,
+        api,
+        compare,
+        customise,
+        exports,
+        lessons,
+        pages,
+        panels,
+        practice,
+        share,
+        storyboards,
+        train,
+    ):
         app.register_blueprint(module.blueprint)
     return app

@@ -5,11 +5,15 @@ from flask import Blueprint, Response
 from webapp.explain.compare.cells import CellComparison, CellsRequest
 from webapp.explain.compare.sentences import Comparison, ComparisonRequest
 from webapp.explain.customise import Change, Settings
+from webapp.explain.handouts.frames import Take
 from webapp.explain.recipes import model_of, tell
 from webapp.explain.request import Recipe, StoryboardRequest
 from webapp.explain.storyboard import Storyboard, storyboard
 from webapp.explain.update import Update, update
+from webapp.lessons.steps import Lesson, LessonEntry
+from webapp.practice.question import Mark
 from webapp.web.http import read, reply
+from webapp.web.share import Shared
 from webapp.web.train import Ending, Table, Turn, TurnTaken
 
 WIRE_TYPES = (
@@ -17,12 +21,16 @@ WIRE_TYPES = (
     CellsRequest,
     Comparison,
     ComparisonRequest,
+    Lesson,
+    LessonEntry,
+    Mark,
     Recipe,
     Change,
     Settings,
     StoryboardRequest,
     Storyboard,
     Update,
+    *(Shared, Take),
     *(Ending, Table, Turn, TurnTaken),
 )
 

@@ -1,0 +1,1 @@
+"""Exercises drawn from a seed and answered by the engine, for `/practice` and the worksheet."""

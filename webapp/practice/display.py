@@ -1,0 +1,63 @@
+"""Prose with maths in it, matrices, and a sketch of the network, as HTML."""
+
+from collections.abc import Sequence
+from html import escape
+from itertools import pairwise, product
+
+from webapp.engine.values import Array
+from webapp.explain.palette import tone
+from webapp.explain.picture import Canvas, Dot, Picture, line
+from webapp.explain.svg import svg
+from webapp.explain.typeset import mathml
+from webapp.explain.wording import count, decimals_for, number
+from webapp.explain.working.grids import CELL
+from webapp.explain.working.pieces import Piece, term
+
+WIDTH, HEIGHT, SPACING = 280, 200, 23
+
+
+def prose(text: str) -> str:
+    """Text, with what stands between dollar signs typeset."""
+    parts = text.split("$")
+    return "".join(mathml(part) if k % 2 else escape(part) for k, part in enumerate(parts))
+
+
+def matrix(symbol: str, data: Array, heads: Sequence[str] = ()) -> str:
+    """Numbers under their symbol and over their shape, as on the network pages."""
+    down, across = data.shape
+    decimals, scale = decimals_for(data.flat), max(1.0, float(abs(data).max()))
+    rows = [
+        "".join(f'<span class="cell {tone(n, scale)}">{number(n, decimals)}</span>' for n in row)
+        for row in data
+    ]
+    if heads:
+        rows = [f'<span class="head side">{h}</span>{r}' for h, r in zip(heads, rows, strict=True)]
+    grid = (
+        f'<div class="grid{" sided" * bool(heads)}" '
+        f'style="--across:{across};--down:{down};--cell:{CELL}">{"".join(rows)}</div>'
+    )
+    return term(symbol, Piece(grid, CELL * across), f"{down} × {across}").html
+
+
+def sketch(sizes: Sequence[int], *, loop: bool = False) -> str:
+    """Columns of at most six circles, inputs first. With `loop`, the second feeds itself."""
+    picture = Picture(WIDTH, HEIGHT)
+    canvas, middle = Canvas(picture), 104
+    across = (WIDTH - 68) / (len(sizes) - 1)
+    columns = [
+        [(34 + k * across, middle + (unit - (size - 1) / 2) * SPACING) for unit in range(size)]
+        for k, size in enumerate(sizes)
+    ]
+    for before, after in pairwise(columns):
+        canvas.path("".join(line(*ends) for ends in product(before, after)), stroke="line")
+    if loop:
+        (x, top), bottom = columns[1][0], columns[1][-1][1]
+        canvas.panel(f"M{x - 15},{top - 14}h30V{bottom + 14}h-30Z", "glow", "now")
+        y = top - 14
+        curve = f"M{x + 9},{y}C{x + 30},{y - 34} {x - 30},{y - 34} {x - 9},{y}m-9,-4l9,4l1,-10"
+        canvas.path(curve, stroke="now", width=2)
+    nouns = ["input", *["unit"] * (len(sizes) - 2), "output"]
+    for column, noun in zip(columns, nouns, strict=True):
+        picture.dots += [Dot(x, y, 17, False, "paper", "ink", 1.5, "", 0) for x, y in column]
+        canvas.text((column[0][0], HEIGHT - 10), count(len(column), noun), 14)
+    return svg(picture, themed=True)

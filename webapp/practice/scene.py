@@ -1,0 +1,100 @@
+"""The network behind a question: made from dice, run by the engine, and opened on the stage."""
+
+import zlib
+from base64 import urlsafe_b64encode
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from urllib.parse import urlencode
+
+import msgspec
+
+from webapp.explain.recipes import model_of, tell
+from webapp.explain.request import NotationName, Recipe
+from webapp.explain.story import Story
+from webapp.models.format import LayerFile, ModelFile
+from webapp.practice.dice import Dice
+
+HALVES = (-1, -0.5, 0, 0.5, 1)
+WHOLE = (-2, -1, 0, 1, 2)
+
+
+def dense(
+    dice: Dice, width: int, units: int, activation: str, values: Sequence[float] = HALVES
+) -> LayerFile:
+    """A dense layer with weights drawn from `values`."""
+    W, (b,) = dice.matrix(width, units, values), dice.matrix(1, units, values)
+    return LayerFile("dense", activation, W=W, b=b)
+
+
+def recurrent(
+    dice: Dice, width: int, units: int, activation: str, values: Sequence[float] = HALVES
+) -> LayerFile:
+    """A simple RNN layer with weights drawn from `values`."""
+    layer = dense(dice, width, units, activation, values)
+    return msgspec.structs.replace(layer, type="rnn", U=dice.matrix(units, units, values))
+
+
+def typed(rows: list[list[float]]) -> str:
+    """Rows of numbers as a link carries them."""
+    return "; ".join(" ".join(f"{n:g}" for n in row) for row in rows)
+
+
+@dataclass
+class Scene:
+    """A network, its input, and the beat to open it at: a phase's name, its layer and its step."""
+
+    layers: list[LayerFile]
+    at: tuple[str, int, int]
+    sentence: str | None = None
+    vocabulary: list[str] = field(default_factory=list)
+    numbers: str | None = None
+    first: str = ""
+    notation: NotationName = "rows"
+    backward: bool = False
+
+    @property
+    def model(self) -> ModelFile:
+        """The network as a model file."""
+        return ModelFile(
+            format=1,
+            name="Practice",
+            untrained=True,
+            vocabulary=self.vocabulary,
+            layers=self.layers,
+        )
+
+    @cached_property
+    def story(self) -> Story:
+        """The same run that the stage tells."""
+        recipe = Recipe(
+            page="recurrent" if self.layers[0].U else "feedforward",
+            model=self.model,
+            sentence=self.sentence,
+            numbers=self.numbers,
+            first_state=self.first,
+            notation=self.notation,
+            backward=self.backward,
+        )
+        return tell(recipe, model_of(recipe).model)
+
+    def row(self, layer: int, name: str, step: int = 0) -> list[float]:
+        """The numbers of one of the run's vectors."""
+        return [float(n) for n in self.story.get(layer, name, step).matrix()[0]]
+
+    @property
+    def link(self) -> str:
+        """The relative address of the beat."""
+        packed = urlsafe_b64encode(zlib.compress(msgspec.json.encode(self.model)))
+        places = [(beat.phase.name, beat.layer, beat.step) for beat in self.story.beats]
+        state = {
+            "sentence": self.sentence,
+            "numbers": self.numbers,
+            "first": self.first,
+            "model": f"link:{packed.decode().rstrip('=')}",
+            "notation": self.notation,
+            "backward": int(self.backward),
+            "beat": places.index(self.at),
+        }
+        fragment = urlencode({name: value for name, value in state.items() if value})
+        return f"./{'' if self.story.loop else 'feedforward'}#{fragment}"
