@@ -44,10 +44,18 @@ def main() -> None:
 @click.option("--port", default=8000, type=click.IntRange(0, 65535), help="0 takes any free port.")
 @click.option("--workers", default=DEFAULT_WORKERS, type=click.IntRange(1), help="Processes.")
 @click.option("--no-browser", is_flag=True, help="Do not open the page.")
-def serve(host: str, port: int, workers: int, no_browser: bool) -> None:
+@click.option(
+    "--lessons",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True),
+    help="A folder of your own lessons.",
+)
+def serve(host: str, port: int, workers: int, no_browser: bool, lessons: str | None) -> None:
     """Serve the app, and open it in a browser."""
     from webapp import serve as server
+    from webapp.lessons.files import FOLDER_VARIABLE
 
+    if lessons:
+        os.environ[FOLDER_VARIABLE] = lessons
     server.serve(host, port, workers, open_browser=not no_browser)
 
 

@@ -5,6 +5,8 @@ import { byId, prefersStillness, say, within } from "./dom.js";
 import { bindBackward } from "./backward.js";
 import { bindDrawer } from "./drawer.js";
 import { bindEditor } from "./editor.js";
+import { bindLesson } from "./lesson.js";
+import { bindExport } from "./export.js";
 import { readLink } from "./link.js";
 import { isOwn } from "./models.js";
 import { bindPanels } from "./panels.js";
@@ -12,6 +14,7 @@ import { Picker } from "./picker.js";
 import { bindPicking } from "./picking.js";
 import { bindPresenting } from "./present.js";
 import { Session } from "./session.js";
+import { bindShare } from "./share.js";
 import { FIELDS, FRESH_START } from "./state.js";
 
 /** @import { State } from "./state.js" */
@@ -127,6 +130,8 @@ addEventListener("click", (event) => {
 // The player may already have written its own beat over the address bar.
 addEventListener("hashchange", (event) => followLink(new URL(event.newURL).hash));
 for (const bind of [bindPicking, bindEditor, bindBackward, bindDrawer, bindCustomise, bindPanels, bindPresenting]) bind(session);
+for (const bind of [bindShare, bindExport]) bind(session);
 session.listen(describe);
+bindLesson(session, followLink);
 await followLink(location.hash);
 if (document.documentElement.classList.contains("entered-early")) run();

@@ -1,0 +1,1 @@
+"""Guided lessons: Markdown files whose steps name a state of the stage."""
