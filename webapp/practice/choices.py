@@ -54,7 +54,7 @@ def dense_formula(dice: Dice) -> Question:
         f"layer {k}. Which formula gives ${Z}$ for all the examples at once?",
         (
             f"${Z} = {W}{before} + {b}$",
-            "A layer weighs the activations of the layer before, and its bias goes to every column.",
+            "A layer weighs the previous layer’s activations and adds its bias to each column.",
         ),
         {
             f"${Z} = {W}{A} + {b}$": f"${A}$ is made from ${Z}$, so it does not exist yet.",
@@ -85,7 +85,7 @@ def recurrent_formula(dice: Dice) -> Question:
             f"${now} = f({x}W_{{{t}}} + {before}W′_{{{t}}} + b_{{{t}}})$": (
                 "A time step has no weights of its own: it is the same layer again."
             ),
-            f"${now} = f({x}W + b) + {before}W′$": "The memory joins the sum before the activation.",
+            f"${now} = f({x}W + b) + {before}W′$": "The memory joins the sum before $f$ acts.",
         },
     )
 
@@ -128,7 +128,7 @@ def output_layer(dice: Dice) -> Question:
     wide = max(classes, 3)
     one, softmax = "One unit with a sigmoid", f"{wide} units with a softmax"
     wrong = {
-        "One unit with a softmax": "A softmax shares 1 among its units, so a lone unit always says 1.",
+        "One unit with a softmax": "A softmax adds up to 1, so a lone unit always says 1.",
         f"{classes} units, each with a sigmoid": "Separate sigmoids need not add up to 1.",
     }
     if classes == 2:

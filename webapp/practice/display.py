@@ -6,14 +6,14 @@ from itertools import pairwise, product
 
 from webapp.engine.values import Array
 from webapp.explain.palette import tone
-from webapp.explain.picture import Canvas, Dot, Picture, line
+from webapp.explain.picture import Canvas, Dot, Picture, box, line
 from webapp.explain.svg import svg
 from webapp.explain.typeset import mathml
 from webapp.explain.wording import count, decimals_for, number
-from webapp.explain.working.grids import CELL
+from webapp.explain.working.grids import CELL, NARROW_CELL
 from webapp.explain.working.pieces import Piece, term
 
-WIDTH, HEIGHT, SPACING = 280, 200, 23
+WIDTH, SPACING = 280, 23
 
 
 def prose(text: str) -> str:
@@ -26,6 +26,7 @@ def matrix(symbol: str, data: Array, heads: Sequence[str] = ()) -> str:
     """Numbers under their symbol and over their shape, as on the network pages."""
     down, across = data.shape
     decimals, scale = decimals_for(data.flat), max(1.0, float(abs(data).max()))
+    cell = CELL if decimals else NARROW_CELL
     rows = [
         "".join(f'<span class="cell {tone(n, scale)}">{number(n, decimals)}</span>' for n in row)
         for row in data
@@ -34,15 +35,17 @@ def matrix(symbol: str, data: Array, heads: Sequence[str] = ()) -> str:
         rows = [f'<span class="head side">{h}</span>{r}' for h, r in zip(heads, rows, strict=True)]
     grid = (
         f'<div class="grid{" sided" * bool(heads)}" '
-        f'style="--across:{across};--down:{down};--cell:{CELL}">{"".join(rows)}</div>'
+        f'style="--across:{across};--down:{down};--cell:{cell}">{"".join(rows)}</div>'
     )
-    return term(symbol, Piece(grid, CELL * across), f"{down} × {across}").html
+    return term(symbol, Piece(grid, cell * across), f"{down} × {across}").html
 
 
 def sketch(sizes: Sequence[int], *, loop: bool = False) -> str:
     """Columns of at most six circles, inputs first. With `loop`, the second feeds itself."""
-    picture = Picture(WIDTH, HEIGHT)
-    canvas, middle = Canvas(picture), 104
+    below = max(sizes) * SPACING // 2 + 4
+    middle = max(below, sizes[1] * SPACING // 2 + 34) if loop else below
+    picture = Picture(WIDTH, middle + below + 22)
+    canvas = Canvas(picture)
     across = (WIDTH - 68) / (len(sizes) - 1)
     columns = [
         [(34 + k * across, middle + (unit - (size - 1) / 2) * SPACING) for unit in range(size)]
@@ -52,12 +55,12 @@ def sketch(sizes: Sequence[int], *, loop: bool = False) -> str:
         canvas.path("".join(line(*ends) for ends in product(before, after)), stroke="line")
     if loop:
         (x, top), bottom = columns[1][0], columns[1][-1][1]
-        canvas.panel(f"M{x - 15},{top - 14}h30V{bottom + 14}h-30Z", "glow", "now")
+        canvas.panel(box(x - 15, top - 14, 30, bottom - top + 28), "glow", "now")
         y = top - 14
         curve = f"M{x + 9},{y}C{x + 30},{y - 34} {x - 30},{y - 34} {x - 9},{y}m-9,-4l9,4l1,-10"
         canvas.path(curve, stroke="now", width=2)
     nouns = ["input", *["unit"] * (len(sizes) - 2), "output"]
     for column, noun in zip(columns, nouns, strict=True):
         picture.dots += [Dot(x, y, 17, False, "paper", "ink", 1.5, "", 0) for x, y in column]
-        canvas.text((column[0][0], HEIGHT - 10), count(len(column), noun), 14)
+        canvas.text((column[0][0], picture.height - 10), count(len(column), noun), 14)
     return svg(picture, themed=True)

@@ -27,7 +27,7 @@ KINDS: list[Callable[[Dice], Question]] = [
 
 @lru_cache(maxsize=512)
 def question(seed: int, number: int) -> Question:
-    """Question `number`, from 1: the first drawn whose known mistakes all give different answers."""
+    """Question `number`, from 1: the first drawn whose mistakes can all be told apart."""
     drawn = (KINDS[number - 1](Dice(f"{seed}/{number}/{attempt}")) for attempt in count())
     return next(candidate for candidate in drawn if candidate.is_telling)
 

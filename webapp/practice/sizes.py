@@ -141,7 +141,7 @@ def recurrent_count(dice: Dice) -> Question:
         "Each unit feeds all the units, not only itself, so $W′$ is a square matrix.": (
             total - units**2 + units
         ),
-        "That is PyTorch’s count, as it keeps two biases for each hidden unit. Here there is one.": (
+        "That is PyTorch’s count: it keeps two biases for each hidden unit. Here there is one.": (
             total + units
         ),
         "You counted the weights once per time step. All steps share the same ones.": (
@@ -152,7 +152,8 @@ def recurrent_count(dice: Dice) -> Question:
     return Question(
         title="Count an RNN’s parameters",
         text=f"A simple RNN has {known} one-hot inputs, {units} units and one sigmoid output, with "
-        f"one bias for each unit and output. It reads {steps} words. How many parameters are there?",
+        f"one bias for each unit and output. It reads {steps} words. "
+        "How many parameters are there?",
         sketch=sketch([known, units, 1], loop=True),
         form="count",
         answer=[total],

@@ -101,16 +101,17 @@ def next_state(dice: Dice, activation: str) -> Question:
     parts = [_value(scene, "xW", 1), _value(scene, "hU", 1), _value(scene, "b")]
     return Question(
         title=f"The next state, with {ACTIVATION_NAMES[activation]}",
-        text=f"An RNN holds the state $o_{{0}}$ and reads “{word}”. What is its next state, "
-        rf"$o_{{1}} = \text{{{FUNCTIONS[activation]}}}(x_{{1}}W + o_{{0}}W′ + b)$? "
+        text=f"An RNN holds the state $o_{{0}}$ and reads “{word}”, the one-hot row $x_{{11}}$. "
+        "What is its next state, "
+        rf"$o_{{1}} = \text{{{FUNCTIONS[activation]}}}(x_{{11}}W + o_{{0}}W′ + b)$? "
         + REMINDERS[activation],
         given="".join([*given, _value(scene, "U"), _value(scene, "b")]),
         sketch=sketch([len(WORDS), 2, 1], loop=True),
         form="numbers",
         answer=scene.row(1, "h", 1),
         mistakes=[*mistakes, _no_activation(scene.row(1, "z", 1), activation)],
-        hint=f"Take the row of $W$ for “{word}”, add $o_{{0}}W′$ and $b$, then apply the activation.",
-        reason=f"“{word}” picks its row of $W$; the memory and the bias join it before the activation.",
+        hint="Take the word’s row of $W$, add $o_{0}W′$ and $b$, then apply the activation.",
+        reason=f"“{word}” picks its row of $W$; memory and bias join it before the activation.",
         working=_working(scene, parts, "h", 1),
         scene=scene,
     )
