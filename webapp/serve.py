@@ -9,20 +9,23 @@ from threading import Thread
 from flask import Flask
 
 from webapp import create_app
+from webapp.addresses import EVERY_INTERFACE, authority, outward
 from webapp.errors import Refusal
 from webapp.models import catalogue
 from webapp.web import assets
 
 THREADS = 8
-EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
 def serve(host: str, port: int, workers: int, open_browser: bool) -> None:
     listener = _listen(host, port)
     app = create_app()
+    app.config["HOST"], port = listener.getsockname()[:2]
     _preload()
-    address = _address(host, listener.getsockname()[1])
+    address = _address(host, port)
     print(f"Unrolled is running at {address} (Ctrl-C stops it)", flush=True)
+    for name in outward(app.config["HOST"]):
+        print(f"Phones on the same network can open {_address(name, port)}", flush=True)
     if open_browser:
         # In a thread, because opening some browsers returns only when they close.
         Thread(target=webbrowser.open, args=(address,), daemon=True).start()
@@ -45,8 +48,8 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _address(host: str, port: int) -> str:
-    name = "localhost" if host in EVERY_INTERFACE else f"[{host}]" if ":" in host else host
-    return f"http://{name}:{port}/"
+    name = "localhost" if host in EVERY_INTERFACE else host
+    return f"http://{authority(name, port)}/"
 
 
 def _preload() -> None:

@@ -13,6 +13,8 @@ export class Theatre {
   stage = new Stage(byId("figure"));
   /** The sentence as it was typed. */
   sentence = "";
+  /** Whether a picture that was laid out for another room may grow to fill this one. */
+  fills = false;
   #timeline;
   /** @type {(() => void)[]} */
   #listeners = [];
@@ -51,7 +53,8 @@ export class Theatre {
    */
   #draw({ beat, caption, working, picture, selected, weight, question }, hurried) {
     const stage = byId("stage");
-    this.stage.draw(picture, Math.min(pageScale(), stage.clientWidth / picture.width), hurried);
+    const fitting = Math.min(stage.clientWidth / picture.width, stage.clientHeight / picture.height);
+    this.stage.draw(picture, this.fills ? fitting : Math.min(pageScale(), fitting), hurried);
     if (this.player.asking) this.stage.hold();
     document.getElementById("poster")?.remove();
     byId("caption").textContent = this.player.asking ? question : caption;

@@ -78,7 +78,7 @@ def storyboard(request: StoryboardRequest) -> Storyboard:
         selection = Selection.find(story, story.pinned[-1])
     beats = dict.fromkeys(min(beat, len(story.beats) - 1) for beat in request.beats)
     return Storyboard(
-        _outline(story, choice) if request.outline else None,
+        outline_of(story, choice) if request.outline else None,
         [frame(Moment(story, beat, request.room, selection)) for beat in beats],
     )
 
@@ -119,7 +119,8 @@ def _question(moment: Moment) -> str | None:
     return f"Predict: what will {moment.name(value)} be{word}? Press → to reveal it."
 
 
-def _outline(story: Story, choice: Choice) -> Outline:
+def outline_of(story: Story, choice: Choice) -> Outline:
+    """The pace, chapters and headline facts of a run."""
     reading = story.reading
     chapters, first = [], 0
     for (title, step), beats in groupby(story.beats, lambda beat: (beat.chapter, beat.step)):

@@ -1,9 +1,11 @@
 """A picture at rest as SVG, for where Plotly is not running."""
 
 import re
+from html import escape
 
 from webapp.explain.palette import colours
 from webapp.explain.picture import ARRIVES, Dot, Picture, Shape, Text, Wire
+from webapp.explain.wording import text_width
 
 SANS = "Arial, 'Liberation Sans', Helvetica, sans-serif"
 SERIF = "'Times New Roman', 'Liberation Serif', Times, serif"
@@ -13,6 +15,8 @@ _FACES = {
     "maths": f' font-style="italic" font-family="{SERIF}"',
     "struck": ' text-decoration="line-through"',
 }
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+MARGIN, CAPTION_SIZE, CAPTION_LINE = 24, 19, 25
 
 
 def svg(picture: Picture, *, themed: bool = False) -> str:
@@ -29,6 +33,37 @@ def svg(picture: Picture, *, themed: bool = False) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {picture.width} {picture.height}" '
         f'font-family="{SANS}" stroke-linejoin="round">{"".join(items)}</svg>'
     )
+
+
+def captioned(picture: Picture, caption: str) -> str:
+    """A file of its own: the picture on white paper, with its caption under it."""
+    light = colours("light")
+    lines = _wrapped(caption, picture.width)
+    width = picture.width + 2 * MARGIN
+    height = picture.height + 2 * MARGIN + CAPTION_LINE * len(lines)
+    place = f'x="{MARGIN}" y="{MARGIN}" width="{picture.width}" height="{picture.height}"'
+    parts = [svg(picture).replace("<svg", f'<svg {place} overflow="visible"', 1)]
+    for k, line in enumerate(lines, 1):
+        y = MARGIN + picture.height + CAPTION_LINE * k
+        text = Text(MARGIN, y, escape(line), CAPTION_SIZE, "ink", "start", "bold", 0)
+        parts.append(_text(light, text))
+    return _NOT_XML.sub(
+        "\ufffd",
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" font-family="{SANS}" role="img">'
+        f"<title>{escape(caption)}</title>"
+        f'<rect width="100%" height="100%" fill="{light["paper"]}"/>{"".join(parts)}</svg>',
+    )
+
+
+def _wrapped(caption: str, room: int) -> list[str]:
+    lines: list[str] = []
+    for word in caption.split():
+        if lines and text_width(f"{lines[-1]} {word}", CAPTION_SIZE, bold=True) <= room:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
 
 
 def _shape(colour: dict[str, str], shape: Shape) -> str:

@@ -1,0 +1,40 @@
+"""The addresses at which other devices can reach this computer. Nothing here sends a packet."""
+
+import socket
+from ipaddress import ip_address
+
+import psutil
+
+EVERY_INTERFACE = ("0.0.0.0", "::")
+# Adapters that lead to containers, virtual machines and tunnels, not to the room's Wi-Fi.
+_VIRTUAL = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "wg")
+
+
+def is_local(host: str) -> bool:
+    """Whether a host means “this computer” to whoever opens it."""
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return host.rstrip(".").rpartition(".")[2] == "localhost"
+    return address.is_loopback or address.is_unspecified
+
+
+def outward(listening: str) -> list[str]:
+    """The hosts that lead to a server on every interface, the likeliest first; otherwise none."""
+    if listening not in EVERY_INTERFACE:
+        return []
+    family = socket.AF_INET6 if ":" in listening else socket.AF_INET
+    up = {name for name, state in psutil.net_if_stats().items() if state.isup}
+    adapters = psutil.net_if_addrs()
+    return [
+        entry.address
+        for name in sorted(adapters, key=lambda name: name.lower().startswith(_VIRTUAL))
+        for entry in adapters[name]
+        if name in up and entry.family == family
+        if not (is_local(entry.address) or ip_address(entry.address).is_link_local)
+    ]
+
+
+def authority(host: str, port: int | None) -> str:
+    """A host and port as a URL writes them."""
+    return (f"[{host}]" if ":" in host else host) + (f":{port}" if port else "")

@@ -1,0 +1,79 @@
+"""A link that phones can open, and its QR code. It comes by POST, to keep sentences out of logs."""
+
+from typing import Annotated, Literal
+from urllib.parse import parse_qs, urlsplit
+
+import msgspec
+import segno
+from flask import Blueprint, Response, current_app, request
+
+from webapp.addresses import EVERY_INTERFACE, authority, is_local, outward
+from webapp.errors import Refusal
+from webapp.web.http import read, reply
+
+# The most bytes that the largest QR code holds.
+QR_BYTES = 2953
+
+blueprint = Blueprint("share", __name__)
+
+
+class ShareRequest(msgspec.Struct):
+    """The page's address as the browser has it, and the state to share."""
+
+    page: Annotated[str, msgspec.Meta(pattern="^https?://", max_length=2000)]
+    fragment: str
+
+
+class Shared(msgspec.Struct):
+    """What the Share page shows."""
+
+    page: str
+    # `loopback`: only this computer is listened to. `offline`: this computer is on no network.
+    reach: Literal["anyone", "network", "loopback", "offline"]
+    command: str
+    other_hosts: list[str]
+    # An image's URL; or else none, and a `problem` that says why.
+    qr: str | None
+    problem: str
+
+
+@blueprint.post("/api/share")
+def share() -> Response:
+    asked = read(ShareRequest)
+    try:
+        url = urlsplit(asked.page)
+        host, port = url.hostname or "", url.port
+    except ValueError:
+        raise Refusal("The page’s address cannot be read. Send a full http:// address.") from None
+    # Run by gunicorn alone, the app learns where it listens from the request.
+    listening = current_app.config.get("HOST", request.environ["SERVER_NAME"])
+    command = f"unrolled serve --host 0.0.0.0 --port {port or 8000}"
+    shared = Shared(asked.page, "anyone", command, [], None, "")
+    if is_local(host):
+        if hosts := outward(listening):
+            shared.page = url._replace(netloc=authority(hosts[0], port)).geturl()
+            shared.reach, shared.other_hosts = "network", hosts[1:]
+        else:
+            shared.reach = "offline" if listening in EVERY_INTERFACE else "loopback"
+    link = (shared.page + asked.fragment).encode()
+    shared.problem = _problem(link, asked.fragment)
+    if not shared.problem:
+        code = segno.make_qr(link, error="L")
+        shared.qr = code.svg_data_uri(light="white", omitsize=True)
+    return reply(shared)
+
+
+def _problem(link: bytes, fragment: str) -> str:
+    if parse_qs(fragment.removeprefix("#")).get("model", [""])[0].startswith("saved:"):
+        return (
+            "This network is too large for a link and is kept only in this browser, so the link "
+            "opens nowhere else and has no QR code. Save the network as a file under Customise "
+            "and send that, or export an offline copy."
+        )
+    if len(link) > QR_BYTES:
+        return (
+            f"This link is too long for a QR code: it has {len(link):,} characters, and a code "
+            f"holds {QR_BYTES:,}. Copy the link and send it, or use a shorter sentence or a "
+            "shipped model."
+        )
+    return ""
