@@ -90,7 +90,7 @@ def test_a_windows_file_is_read_and_its_html_stays_text(client, write):
         ("@pick 1.h.9.0.0", "not part of this run"),
         ("@edits 1.W.0.9.9:1", "row 10"),
         ("@target yes", "int"),
-        ("@target 7", "7"),
+        ("@target 7", "from 0 to 1"),
         ("@rate nan", "float"),
         ("It is {los}.", "Did you mean “loss”"),
         ("It is {1.h}.", "not the address"),

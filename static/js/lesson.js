@@ -1,7 +1,7 @@
 /** A guided lesson beside the stage. Each step is prose, and a link that the page follows. */
 
 import { persist, post } from "./api.js";
-import { byId, say, within } from "./dom.js";
+import { byId, element, say, within } from "./dom.js";
 import { lessonQuery, rememberPlace, takePlace } from "./lesson-menu.js";
 
 /** @import { Lesson } from "./server.js" */
@@ -54,6 +54,7 @@ export function bindLesson(session, followLink) {
     byId("lesson-answer").innerHTML = answer;
     Object.assign(byId("lesson-reveal"), { hidden: !answer, open: false });
     byId("lesson-body").scrollTop = 0;
+    byId("lesson-steps").replaceChildren(...(lesson?.steps ?? []).map(listed));
     onward.disabled = !lesson;
     previous.disabled = !lesson || !index;
   }
@@ -80,6 +81,15 @@ export function bindLesson(session, followLink) {
     ([previous, onward].find((button) => button === focused && !button.disabled) ?? card).focus({ preventScroll: true });
     if (!resume) await followLink(step.fragment);
     if (document.documentElement.scrollHeight > innerHeight) byId("stage").scrollIntoView();
+  }
+
+  /**
+   * @param {Lesson["steps"][number]} step
+   * @param {number} k
+   */
+  function listed({ title }, k) {
+    const jump = element("button", { className: "link", onclick: () => go(k) }, title);
+    return element("li", { ariaCurrent: k === index ? "step" : null }, jump);
   }
 
   /** @param {string | null} id */

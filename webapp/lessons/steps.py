@@ -111,7 +111,7 @@ def _step(section: Section, settings: dict[str, Line]) -> LessonStep:
     }
     state = _state(settings)
     story = _story(state, settings, section.heading)
-    link = state | {"beat": _beat(story, settings)}
+    link: dict[str, Any] = state | {"beat": _beat(story, settings)}
     link |= {name: link[name][0] for name in ("edits", "target") if name in link}
     if "edits" in link:
         link["edits"] = link["edits"].replace("%", "%25").replace(",", "%2C")
