@@ -9,6 +9,7 @@ import "./theme.js";
 
 /** @import { Frame, Outline, Take } from "./server.js" */
 
+/** @type {import("./link.js").Fields<{run: number | null, beat: number | null, present: boolean, predict: boolean}>} */
 const FIELDS = { run: count, beat: count, present: flag, predict: flag };
 const chooser = byId("sentence", HTMLSelectElement);
 const speed = byId("speed", HTMLSelectElement);

@@ -46,7 +46,7 @@ def share() -> Response:
     except ValueError:
         raise Refusal("The page’s address cannot be read. Send a full http:// address.") from None
     # Run by gunicorn alone, the app learns where it listens from the request.
-    listening = current_app.config.get("HOST", request.environ["SERVER_NAME"])
+    listening = str(current_app.config.get("HOST", request.environ["SERVER_NAME"]))
     command = f"unrolled serve --host 0.0.0.0 --port {port or 8000}"
     shared = Shared(asked.page, "anyone", command, [], None, "")
     if is_local(host):

@@ -1,7 +1,7 @@
 """Whole runs drawn ahead of time: as slides, or as a recording that needs no server."""
 
 import re
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
 
@@ -38,7 +38,7 @@ class SlidesRequest(Recipe, kw_only=True):
 class RecordingRequest(Recipe, kw_only=True):
     """A recipe, and the inputs to put in the place of its own."""
 
-    inputs: Annotated[list[str], msgspec.Meta(max_length=10_000)] = []
+    inputs: list[str]
     room: Room = Room()
 
 

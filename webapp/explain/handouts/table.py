@@ -71,7 +71,7 @@ def as_csv(story: Story) -> str:
         symbol = _text(plain(line.symbol))
         columns: list[list[object]] = [[*line.units], [*map(_text, line.meanings)], [*line.numbers]]
         if story.gradients:
-            columns.append([*(line.gradients or [""] * len(line.units))])
+            columns.append([*line.gradients] if line.gradients else [""] * len(line.units))
         writer.writerows((*place, symbol, *cells) for cells in zip(*columns, strict=True))
     return "\ufeff" + file.getvalue()
 
