@@ -17,7 +17,16 @@ STATES = {
     "examples": ("/feedforward", {"model": "xor", "beat": 1}),
     "broken link": ("/feedforward", {"beat": "x"}),
 }
-OTHER_PAGES = ["/compare", "/compare#mode=cells", "/compare#mode=memory", "/train"]
+OTHER_PAGES = [
+    "/compare",
+    "/compare#mode=cells",
+    "/compare#mode=memory",
+    "/train",
+    "/practice",
+    "/practice#question=10",
+    "/worksheet",
+    "/embed#beat=5",
+]
 
 
 @pytest.fixture(params=["light", "dark"])

@@ -124,8 +124,10 @@ def test_a_textbook_exercise_can_be_entered(page, client, exercise):
         button(page, "Remove").last.click()
     choose(page, "source", "numbers")
     type_in(page, "width", len(rows[0]))
-    type_in(page, "units", len(layers[0]["b"]))
-    choose(page, "function", layers[0]["activation"])
+    if layers[0]["type"] not in ("dense", "rnn"):
+        choose(page, "cell", layers[0]["type"])
+    type_in(page, "units", len(layers[0].get("U", layers[0]["b"])))
+    choose(page, "function", layers[0].get("activation", "tanh"))
     choose(page, "output", "state" if recurrent else "numbers")
     if not recurrent:
         type_in(page, "outputs", len(layers[1]["b"]))
@@ -140,7 +142,7 @@ def test_a_textbook_exercise_can_be_entered(page, client, exercise):
     page.fill("#rows", typed)
     button(page, "Use this input").click()
     expect(page.locator("#stage")).to_have_attribute("data-sentence", typed)
-    reply = client.post("/api/trace", json={"model": save(page), "inputs": rows}).json
+    reply = client.post("/api/trace", json=exercise["request"] | {"model": save(page)}).json
     key = "outputs" if "outputs" in exercise else "states"
     np.testing.assert_allclose(reply[key], exercise[key], atol=exercise["tolerance"])
 

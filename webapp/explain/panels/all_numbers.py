@@ -5,7 +5,7 @@ from typing import Any
 
 from webapp.explain.handouts.table import Line, lines
 from webapp.explain.story import Story
-from webapp.explain.typeset import mathml
+from webapp.explain.typeset import mathml, plain
 from webapp.explain.wording import precise, quote
 
 MOST_NUMBERS = 3000
@@ -52,6 +52,13 @@ def _table(story: Story, title: str, group: list[Line]) -> dict[str, Any]:
         for symbol, numbers in ((line.symbol, line.numbers), (gradient, line.gradients)):
             if numbers is not None:
                 cells = list(zip(line.meanings, map(precise, numbers), strict=True))
-                rows.append({"symbol": mathml(symbol), "cells": cells, "named": named})
+                rows.append(
+                    {
+                        "symbol": mathml(symbol),
+                        "spoken": plain(symbol),
+                        "cells": cells,
+                        "named": named,
+                    }
+                )
     width = max((len(line.units) for line in group if not any(line.meanings)), default=1)
     return {"title": title, "rows": rows, "width": max(width, 1)}
