@@ -32,5 +32,5 @@ export function bindPanels(session) {
     const text = program();
     if (text) download(`unrolled_${library.value.toLowerCase()}.py`, new Blob([text], { type: "text/x-python" }));
   };
-  session.listen(() => report());
+  new MutationObserver(() => report()).observe(programs, { childList: true });
 }

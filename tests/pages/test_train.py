@@ -40,7 +40,7 @@ def test_page_and_command_agree_across_a_reload_and_an_outage(page, tmp_path):
     sentence = page.locator("#answers a").first.get_attribute("title")
     page.locator("#answers a").first.click()
     expect(page.locator("#stage")).to_have_attribute("data-sentence", sentence)
-    expect(page.locator("optgroup option")).to_contain_text(["trained on reviews, seed 3"])
+    expect(page.locator("[label=Yours] option")).to_contain_text(["trained on reviews, seed 3"])
 
 
 def test_train_it_takes_one_click(page):

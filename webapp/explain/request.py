@@ -44,6 +44,8 @@ class Room(msgspec.Struct, frozen=True):
     view: Literal["folded", "unrolled"] = "unrolled"
     # A projector washes out faint lines, so there idle wires are thin instead.
     projected: bool = False
+    # In a picture, slide or recording nothing can be picked, so nothing invites it.
+    fixed: bool = False
 
 
 class StoryboardRequest(Recipe, kw_only=True):

@@ -17,7 +17,7 @@ from webapp.practice.scene import HALVES, WHOLE, Scene, dense, recurrent, typed
 WORDS = ["food", "good", "bad"]
 NO_BIAS = "It looks as if you forgot the bias. Each unit adds its own number from $b$ to its sum."
 REMINDERS = {
-    "relu": "ReLU turns negative numbers into 0.",
+    "relu": "ReLU turns negative numbers into zero.",
     "tanh": "Use a calculator for tanh; two decimals are plenty.",
     "sigmoid": r"Use $\text{σ}(z) = 1/(1 + e^{-z})$; two decimals are plenty.",
 }

@@ -17,7 +17,7 @@ MOST_SLIDES = 400
 MOST_SENTENCES = 12
 MOST_RECORDED_BEATS = 300
 # The stage of a slide or of an exported picture.
-SHEET = Room(1232, 400)
+SHEET = Room(1232, 400, fixed=True)
 # A recording cannot be laid out again, so it holds the stage of a laptop, of a large, a wide
 # and a square projector, and of a phone.
 RECORDED_ROOMS = (
@@ -93,7 +93,8 @@ def record(request: RecordingRequest) -> list[Take]:
             f"These lines make {total:,} beats, and the limit is {MOST_RECORDED_BEATS}. "
             "Use fewer or shorter ones."
         )
-    rooms = [msgspec.structs.replace(room, view=request.room.view) for room in RECORDED_ROOMS]
+    view = request.room.view
+    rooms = [msgspec.structs.replace(room, view=view, fixed=True) for room in RECORDED_ROOMS]
     return [
         Take(
             text,

@@ -7,7 +7,7 @@ from webapp.explain.story import Moment, Phase
 from webapp.explain.wording import fit, listing, number, percent, quote
 from webapp.explain.working.equations import fitted
 from webapp.explain.working.grids import grid
-from webapp.explain.working.pieces import DIVIDER, Piece, formula, room, row, span, term
+from webapp.explain.working.pieces import DIVIDER, Piece, formula, room, row, sign, span, term
 from webapp.models.model import SURE_ABOVE, SURE_BELOW, UNSURE
 
 BARS = 10
@@ -120,9 +120,8 @@ def label_choosers(moment: Moment) -> Piece:
     """Controls for the true label of each example."""
     examples = range(min(len(moment.story.targets), 6))
     choosers = "".join(_label_chooser(moment, k) for k in examples)
-    return term(
-        "", Piece(f'<div class="switch">{choosers}</div>', 190), "the true label: change it"
-    )
+    foot = "the true label" if moment.room.fixed else "the true label: change it"
+    return term("", Piece(f'<div class="switch">{choosers}</div>', 190), foot)
 
 
 def _loss(moment: Moment) -> str:
@@ -139,7 +138,7 @@ def _loss(moment: Moment) -> str:
         part = (r"ŷ" if target else r"(1-ŷ)") if lone else rf"ŷ_{{{target + 1}}}"
         tex = rf"\minus\ln {part}" + (rf" = \minus\ln {chance:.3f}" if chance >= 0.0005 else "")
     values = [grid(moment, value, 3) for value in (y, p)]
-    result = [DIVIDER, formula(f"L = {tex} =", 290), grid(moment, loss, 1, now=True)]
+    result = [DIVIDER, formula(f"L = {tex}", 268), sign("="), grid(moment, loss, 1, now=True)]
     if span(pieces + values + result) <= room(moment):
         pieces += values
     return row(

@@ -130,10 +130,8 @@ def _update_caption(moment: Moment) -> str:
             f"Clipping cuts the gradient’s length from {precise(step.length)} to "
             f"{precise(story.recipe.clip)}. Then every weight steps against it."
         )
-    return (
-        "Every weight now steps against its gradient, times the rate, "
-        f"{story.recipe.rate:g}. Press “Update weights”."
-    )
+    rule = f"Every weight now steps against its gradient, times the rate, {story.recipe.rate:g}."
+    return rule if moment.room.fixed else f"{rule} Press “Update weights”."
 
 
 def _update(moment: Moment) -> str:
@@ -159,12 +157,15 @@ def _update(moment: Moment) -> str:
         pieces = [grid(moment, new, most, now=True), sign("="), old, rate, gradient, *losses]
         if span(pieces) <= room(moment):
             break
-    rises = " This step overshoots: try a smaller rate, or clipping." * (after > before)
-    return row(
-        moment,
-        pieces,
-        f"All {story.reading.model.network.parameters:,} parameters follow the same rule.{rises}",
-    )
+        # The weights' numbers matter more than the losses, whose change is in the note.
+        if most == 3 and span(rule := pieces[: -len(losses)]) <= room(moment):
+            pieces = rule
+            break
+    change = f"The loss falls by {precise(before - after)}."
+    if after > before:
+        change = "This step overshoots: try a smaller rate, or clipping."
+    parameters = story.reading.model.network.parameters
+    return row(moment, pieces, f"All {parameters:,} parameters follow the same rule. {change}")
 
 
 ERROR = Phase("error", _error_caption, _error, ("dz",))

@@ -141,13 +141,13 @@ def draw_unrolled(painter: Painter, left: float, right: float) -> None:
 
 def _titles(painter: Painter, title: str, widest: Column, span: tuple[float, float]) -> None:
     left, right = span
-    roomy = right - left > 760
+    invites = right - left > 760 and not painter.moment.room.fixed
     if painter.moment.beat.backward:
         sign = painter.story.notation.style.gradient[0]
         title = f"Backward: {sign} marks the loss’s gradient for a value"
     if widest.rest:
         drawn = f"{len(widest.ys)} of {len(widest.ys) + len(widest.rest)} units"
-        note = f"{drawn} drawn large; click a small cell to bring it forward" if roomy else drawn
+        note = f"{drawn} drawn large; click a small cell to bring it forward" if invites else drawn
         if painter.moment.room.width > 900:
             painter.text((right - 2, TITLE_Y), note, anchor="end")
         else:
@@ -184,9 +184,8 @@ def draw_feedforward(painter: Painter) -> None:
     painter.group = 0
     title = "Feedforward: one way, all at once" if narrow else "Feedforward: one way, no memory"
     if (examples := len(story.reading.run.order)) > 1:
-        title = (
-            f"Example {story.example + 1} of {examples}: click another’s numbers below to see it"
-        )
+        title = f"Example {story.example + 1} of {examples}"
+        title += ": click another’s numbers below to see it" * (not painter.moment.room.fixed)
     _titles(painter, title, widest, (0, width))
 
 

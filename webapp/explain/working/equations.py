@@ -12,7 +12,17 @@ from webapp.explain.notation import FUNCTIONS
 from webapp.explain.story import Moment
 from webapp.explain.wording import number, parse
 from webapp.explain.working.grids import NUMBERED_COLUMNS, grid, shown_columns, written
-from webapp.explain.working.pieces import DIVIDER, Piece, formula, room, row, sign, span
+from webapp.explain.working.pieces import (
+    DIVIDER,
+    GAP,
+    TIGHT_GAP,
+    Piece,
+    formula,
+    room,
+    row,
+    sign,
+    span,
+)
 
 _PRODUCTS = {"multiply": "⊙", "matmul": "·", "back": "·", "outer": "·"}
 _INFIX = {"add": "+", "running": "+", "error": "−", **_PRODUCTS}
@@ -60,8 +70,9 @@ class Equation:
             for most in sizes(moment):
                 yield equation(moment, short, opened, most, focus), most
 
-        for pieces, most in forms():  # noqa: B007
-            if span(pieces) <= room(moment):
+        for pieces, most in forms():
+            # Closing the gaps is better than hiding one of the lecture's three units.
+            if span(pieces, TIGHT_GAP if most == 3 else GAP) <= room(moment):
                 break
         if (
             span(pieces + (aside := self.aside(moment))) <= room(moment)

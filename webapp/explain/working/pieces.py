@@ -1,13 +1,14 @@
 """The pieces that working is laid out from, each with the width it needs."""
 
 from html import escape
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Literal, NamedTuple
 
 from webapp.explain.story import Moment
 from webapp.explain.typeset import mathml
 from webapp.explain.wording import text_width
 
-GAP = 8
+GAP, TIGHT_GAP = 8, 4
 
 
 class Piece(NamedTuple):
@@ -15,6 +16,8 @@ class Piece(NamedTuple):
 
     html: str
     width: float
+    # The neighbour that it stays beside when the row wraps.
+    joins: Literal["", "next", "previous"] = ""
 
 
 DIVIDER = Piece('<span class="divider"></span>', 18)
@@ -22,7 +25,8 @@ DIVIDER = Piece('<span class="divider"></span>', 18)
 
 def sign(text: str) -> Piece:
     """An operator, a bracket or a function's name."""
-    return Piece(f'<span class="sign">{escape(text)}</span>', text_width(text, 18) + 2)
+    html = f'<span class="sign">{escape(text)}</span>'
+    return Piece(html, text_width(text, 18) + 2, "previous" if text[0] == ")" else "next")
 
 
 def formula(tex: str, width: float) -> Piece:
@@ -39,9 +43,9 @@ def term(head: str, body: Piece, foot: str = "", *, now: bool = False) -> Piece:
     return Piece(html, max(body.width, text_width(foot, 13)))
 
 
-def span(pieces: list[Piece]) -> float:
+def span(pieces: list[Piece], gap: float = GAP) -> float:
     """The width of pieces in a row."""
-    return sum(piece.width + GAP for piece in pieces)
+    return sum(piece.width + gap for piece in pieces)
 
 
 def room(moment: Moment) -> float:
@@ -51,6 +55,20 @@ def room(moment: Moment) -> float:
 
 def row(moment: Moment, pieces: list[Piece], note: str = "") -> str:
     """The finished working: pieces in a row, over a note."""
-    inside = "".join(piece.html for piece in pieces)
-    roomy = " roomy" * (span(pieces) * 1.2 <= room(moment))
-    return f'<div class="row{roomy}">{inside}</div><p class="note">{escape(note)}</p>'
+    inside = "".join(
+        f'<div class="phrase">{"".join(phrase)}</div>' if len(phrase) > 1 else phrase[0]
+        for phrase in _phrases(pieces)
+    )
+    share = span(pieces) / room(moment)
+    spacing = " tight" if share > 1 else " roomy" * (share * 1.2 <= 1)
+    return f'<div class="row{spacing}">{inside}</div><p class="note">{escape(note)}</p>'
+
+
+def _phrases(pieces: list[Piece]) -> list[list[str]]:
+    """The pieces' HTML in runs, between which a line may break."""
+    phrases = [[piece.html] for piece in pieces[:1]]
+    for before, piece in pairwise(pieces):
+        if before.joins != "next" and piece.joins != "previous":
+            phrases.append([])
+        phrases[-1].append(piece.html)
+    return phrases

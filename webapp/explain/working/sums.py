@@ -66,7 +66,8 @@ def sum_caption(moment: Moment, selection: Selection) -> str:
         )
     if not value.inputs:
         role = {"x": "the input", "y": "the true label"}.get(value.name, "the first state")
-        return f"{what} is {amount}. It is part of {role}: given, not computed."
+        part = "part of " * (value.data.size > 1)
+        return f"{what} is {amount}. It is {part}{role}: given, not computed."
     parts = count(len(selection.terms), "term")
     if value.op.name == "running" and len(selection.terms) > 1:
         return (
@@ -82,6 +83,10 @@ def sum_caption(moment: Moment, selection: Selection) -> str:
             f"{what} is {amount}: the sum of {parts}, "
             f"put through {ACTIVATION_NAMES[value.op.name]}."
         )
+    first = selection.terms[0].factors[0]
+    if len(selection.terms) == 1 and isinstance(first, Number) and isinstance(first.value, Words):
+        word = quote(_word_of(moment, first))
+        return f"{what} is {amount}: a single product, as {word} picks out its own weight."
     how = f"the sum of {parts}" if len(selection.terms) > 1 else "a single product"
     return f"{what} is {amount}: {how}."
 
