@@ -7,6 +7,15 @@ CHARACTERS = 4_000
 ROWS = 300
 UNITS = 64
 LAYERS = 8
+# A model's vocabulary and stop words together.
+LISTED_WORDS = 200_000
+LISTED_BYTES = 2_000_000
+# All of a recipe's edits together. An update is one edit, with a part for each block.
+EDIT_PARTS = 10_000
+EDITED_NUMBERS = 250_000
+EDIT_CHARACTERS = 3_000_000
+# The pages multiply and square a run's numbers, which needs room below the largest float.
+LARGEST_DRAWN = 1e150
 REQUEST_BYTES = 8 * 1024 * 1024
 
 

@@ -72,6 +72,19 @@ class Reading:
         _check_finite((g.values for layer in gradients for g in layer.values()), "The gradient")
         return gradients
 
+    def check_drawable(self, gradients: Gradients | None) -> None:
+        """Refuse a run with numbers so large that explaining them would overflow."""
+        values = self.run.tape.values
+        signals = [v.data for v in values] + [v.grad for v in values if v.grad is not None]
+        weights = [array for layer in self.run.layers for array in layer.arrays.values()]
+        weights += [g.values for layer in gradients or [] for g in layer.values()]
+        for array in (np.concatenate(signals, axis=None), *weights):
+            if not max(array.max(initial=0), -array.min(initial=0)) <= limits.LARGEST_DRAWN:
+                raise Refusal(
+                    "This run has numbers beyond 10¹⁵⁰, so explaining it overflows. Use smaller "
+                    "weights or inputs, fewer steps, or a bounded activation such as tanh."
+                )
+
 
 def read(
     model: Model, sentence: str | None, inputs: Rows | None, first_state: FirstState | None = None

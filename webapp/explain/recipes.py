@@ -52,6 +52,8 @@ def tell(recipe: Recipe, model: Model) -> Story:
     story.beats = list(forward_beats(story))
     if recipe.backward and story.loss:
         story.gradients = reading.gradients(story.loss)
+    reading.check_drawable(story.gradients)
+    if story.gradients:
         story.derivatives = Derivatives(reading.run)
         story.beats += backward_beats(story)
     return story
