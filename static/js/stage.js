@@ -26,7 +26,8 @@ export function roomOf({ clientWidth, clientHeight }, view = "unrolled") {
   const scale = pageScale();
   const width = Math.max(280, Math.min(Math.floor(clientWidth / scale), 4000));
   const height = Math.max(230, Math.min(Math.floor(clientHeight / scale), 2000));
-  return { width, height, view, projected: document.documentElement.classList.contains("presenting") };
+  const { classList } = document.documentElement;
+  return { width, height, view, projected: classList.contains("presenting"), fixed: classList.contains("viewer") };
 }
 
 export class Stage {

@@ -78,7 +78,7 @@ def origin_of(choices: Choices, survey: Survey) -> Origin:
     elif survey.counts.keys() <= {*lecture.vocabulary, *lecture.stop_words}:
         hidden = _hidden(choices.cell, len(lecture.vocabulary), 3, rng)
         origin = Origin(Model(Network([hidden]), lecture), "nothing")
-        origin.notes.append("Starts from random weights, with the lecture’s five one-hot words.")
+        origin.notes.append("The lecture’s five one-hot words always start from random weights.")
     elif choices.random:
         layers = _body(choices.cell, Embedding.random(1, 12, "linear", rng), rng)
         origin = Origin(Model(Network(layers)), "nothing", ["Starts from random weights."])
