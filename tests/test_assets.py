@@ -1,6 +1,7 @@
 """Static files: their addresses, compression and caching."""
 
 import gzip
+import re
 from urllib.parse import urljoin
 
 import brotli
@@ -40,8 +41,14 @@ def test_plotly_comes_from_its_package_and_is_cached_for_good(client, accepted, 
 
 @pytest.mark.usefixtures("script")
 def test_addresses_stay_under_a_path_prefix():
-    (module,) = assets.modules()
+    module = assets.asset("js/main.js")
     assert urljoin("/unrolled/feedforward", module) == "/unrolled" + path("js/main.js")
+
+
+def test_a_page_preloads_the_modules_that_it_imports_and_no_others(client):
+    preloaded = re.findall(r'"modulepreload" href=".*/(.+)"', client.get("/train").text)
+    assert {"train-page.js", "train-view.js", "figure.js"} <= set(preloaded)
+    assert "network-page.js" not in preloaded
 
 
 def test_debugging_serves_an_edited_file_at_a_new_address(script):

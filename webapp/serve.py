@@ -1,6 +1,7 @@
 """Serve the app: under gunicorn, or under waitress on Windows, where gunicorn cannot run."""
 
 import errno
+import gc
 import socket
 import sys
 import webbrowser
@@ -15,13 +16,14 @@ from webapp.models import catalogue
 from webapp.web import assets
 
 THREADS = 8
+COLLECT_EVERY = 20_000
 
 
 def serve(host: str, port: int, workers: int, open_browser: bool) -> None:
     listener = _listen(host, port)
     app = create_app()
     app.config["HOST"], port = listener.getsockname()[:2]
-    _preload()
+    _preload(app)
     address = _address(host, port)
     print(f"Unrolled is running at {address} (Ctrl-C stops it)", flush=True)
     for name in outward(app.config["HOST"]):
@@ -52,11 +54,16 @@ def _address(host: str, port: int) -> str:
     return f"http://{authority(name, port)}/"
 
 
-def _preload() -> None:
+def _preload(app: Flask) -> None:
     """Read everything before the workers fork: they share the memory, and no visitor waits."""
-    assets.load_bundle()
+    assets.compress_all()
     for name in catalogue.TITLES:
         catalogue.shipped(name)
+    for path in ("/", "/feedforward"):
+        app.test_client().get(path)
+    # A long run makes many objects and few cycles, so the collector need not look so often.
+    gc.freeze()
+    gc.set_threshold(COLLECT_EVERY)
 
 
 if sys.platform == "win32":

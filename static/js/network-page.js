@@ -55,7 +55,9 @@ async function followLink(fragment) {
   const play = state.beat === null && !state.present && !state.predict && !prefersStillness();
   say(problem);
   const options = { play, keepMessage: Boolean(problem) };
-  const outcome = await session.change({ ...state, sentence, beat: state.beat ?? 0 }, options);
+  // A plain visit plays on from the picture that came with the page.
+  const opening = play && fragment.length < 2 && !session.player.reel ? Number(byId("stage").dataset.opening) : 0;
+  const outcome = await session.change({ ...state, sentence, beat: state.beat ?? opening }, options);
   if (outcome !== "refused") return;
   say(`This link cannot be opened as it is. ${byId("message").textContent}`);
   for (const fallback of [sentence, box.defaultValue]) {

@@ -15,6 +15,7 @@ import { prefersStillness, say } from "./dom.js";
 
 const MOTION_SECONDS = 0.75;
 // While playing, the caption has this share of a beat to itself before anything moves.
+// The page's first beat has none: its caption was there while Plotly loaded.
 const LEAD = 0.2;
 
 export class Player {
@@ -128,7 +129,7 @@ export class Player {
     }
 
     const whole = (1000 * (reel.outline.seconds[beat] || 1.2)) / this.speed;
-    const lead = this.playing && !hurried ? whole * LEAD : 0;
+    const lead = this.playing && !hurried && turn > 1 ? whole * LEAD : 0;
     const motion = Math.min((1000 * MOTION_SECONDS) / this.speed, whole * 0.8);
     const still = !moving || prefersStillness();
     const tick = () => {

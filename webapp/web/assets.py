@@ -7,14 +7,17 @@ All of them are served from one folder named after a hash of their contents, so 
 import gzip
 import hashlib
 import mimetypes
+import re
 from collections.abc import Callable
 from functools import cache, partial
 from importlib.metadata import distribution
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 import brotli
 from flask import Blueprint, Response, abort, current_app, request
+from markupsafe import Markup
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel holds static/ and templates/ inside the package; a checkout holds them beside it.
@@ -30,6 +33,8 @@ COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
     "br": partial(brotli.compress, quality=6),
     "gzip": partial(gzip.compress, compresslevel=6, mtime=0),
 }
+
+IMPORT = re.compile(r'^(import (?:[^;"]* from )?")\./([\w-]+\.js)";', re.MULTILINE)
 
 # Python's own table: the system's, on Windows, often calls JavaScript plain text.
 _TYPES = mimetypes.MimeTypes()
@@ -67,6 +72,12 @@ def _compressed(content: bytes, encoding: str) -> bytes:
     return COMPRESSORS[encoding](content)
 
 
+def compress_all() -> None:
+    """Do now what the first visitor to each worker would otherwise wait for."""
+    for content, encoding in product(load_bundle().files.values(), COMPRESSORS):
+        _compressed(content, encoding)
+
+
 @blueprint.before_app_request
 def _reread_when_debugging() -> None:
     if current_app.debug:
@@ -83,10 +94,25 @@ def asset(name: str) -> str:
 
 
 @blueprint.app_template_global()
-def modules() -> list[str]:
-    """The URLs of our JavaScript modules, for `<link rel="modulepreload">`."""
-    names = load_bundle().files
-    return [asset(name) for name in names if name.startswith("js/") and name.endswith(".js")]
+def styles(*sheets: str) -> Markup:
+    """Style sheets to put in the page itself, so that its first paint waits for no request."""
+    files = load_bundle().files
+    return Markup("".join(files[f"css/{sheet}.css"].decode() for sheet in sheets))
+
+
+@blueprint.app_template_global()
+def imported_by(html: str) -> list[str]:
+    """The modules that some HTML runs, directly or through imports."""
+    return modules(*re.findall(r'/js/([\w-]+\.js)"', html))
+
+
+def modules(*entries: str) -> list[str]:
+    """Some modules of `js/`, and all that they import."""
+    files, names = load_bundle().files, list(entries)
+    for name in names:
+        imported = dict.fromkeys(match[2] for match in IMPORT.finditer(files[f"js/{name}"].decode()))
+        names += [other for other in imported if other not in names]
+    return names
 
 
 @blueprint.get("/static/<version>/<path:name>")

@@ -7,7 +7,8 @@ from urllib.parse import urlencode
 from flask import Blueprint, render_template
 
 from webapp.explain.palette import THEMES, colours
-from webapp.explain.request import Page, StoryboardRequest
+from webapp.explain.picture import ARRIVES
+from webapp.explain.request import FRAMES_AT_ONCE, Page, StoryboardRequest
 from webapp.explain.storyboard import storyboard
 from webapp.explain.svg import SANS, SERIF, svg
 from webapp.models.catalogue import TITLES, shipped
@@ -73,8 +74,14 @@ def feedforward() -> str:
 
 @cache
 def _network_page(page: Page) -> dict[str, Any]:
-    """The opening picture comes with the HTML, so that nothing visible waits for Plotly."""
-    (first,) = storyboard(StoryboardRequest(page=page, sentence=OPENING, beats=[0])).frames
+    """The first beat with a signal comes with the HTML, so nothing visible waits for Plotly."""
+    request = StoryboardRequest(page=page, sentence=OPENING, beats=list(range(FRAMES_AT_ONCE)))
+    frames = storyboard(request).frames
+    first = next(frame for frame in frames if any(wire.pulse for wire in frame.picture.wires))
+    # The poster is that beat before its pulses arrive, which is where Plotly takes over.
+    picture = first.picture
+    picture.dots = [dot for dot in picture.dots if not dot.group & ARRIVES]
+    picture.texts = [text for text in picture.texts if not text.group & ARRIVES]
     models = [
         (name, title, bool(shipped(name).lexicon.vocabulary))
         for name, title in TITLES.items()
@@ -91,5 +98,5 @@ def _network_page(page: Page) -> dict[str, Any]:
         "topic_examples": TOPIC_EXAMPLES,
         "models": models,
         "first": first,
-        "poster": svg(first.picture, themed=True),
+        "poster": svg(picture, themed=True),
     }
