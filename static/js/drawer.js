@@ -26,6 +26,8 @@ export function bindDrawer(session) {
       if (section.parentElement === drawer) section.hidden = section.id !== page;
     }
     (page ? drawer : opener)?.focus();
+    // On a narrow screen the drawer covers the lower part, and the stage moves up to stay in sight.
+    if (page) byId("stage").scrollIntoView();
     opener = button;
     if (page) byId(page).dispatchEvent(new Event("opened"));
     refresh();
