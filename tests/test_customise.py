@@ -113,8 +113,9 @@ def test_a_network_is_random_until_its_last_matrix_is_pasted(client):
     change = paste(client, "1.U.0.0.0", "2", recipe)
     assert change["model"] is None
     change = paste(client, "2.W.0.0.0", "3", recipe | {"edits": change["edits"]})
-    assert "untrained" not in change["model"]
-    assert [layer["W"] for layer in change["model"]["layers"]] == [[[1]], [[3]]]
+    board = client.post("/api/storyboard", json=recipe | {"edits": change["edits"]}).json
+    assert not board["outline"]["untrained"]
+    assert client.post("/api/storyboard", json=recipe).json["outline"]["untrained"]
 
 
 @pytest.mark.parametrize(

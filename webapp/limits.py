@@ -10,6 +10,8 @@ LAYERS = 8
 # A model's vocabulary and stop words together.
 LISTED_WORDS = 200_000
 LISTED_BYTES = 2_000_000
+# All of a model's labels together.
+LABEL_CHARACTERS = 8_000
 # All of a recipe's edits together. An update is one edit, with a part for each block.
 EDIT_PARTS = 10_000
 EDITED_NUMBERS = 250_000

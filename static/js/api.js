@@ -12,6 +12,8 @@ export class Unreachable extends Error {
 
 export const RETRY_MS = 1500;
 const PATIENCE_MS = 20_000;
+/** @type {Set<() => void>} those told of an outage, which any reply ends, whoever asked for it */
+const warned = new Set();
 
 /**
  * @param {string} route relative to `api/`
@@ -32,6 +34,8 @@ export async function post(route, body) {
     // A proxy answers for a stopped server with a page of its own, which is not JSON.
     throw new Unreachable();
   }
+  for (const report of warned) report();
+  warned.clear();
   if (!response.ok) throw new Refusal(reply.error);
   return reply;
 }
@@ -45,15 +49,15 @@ export async function post(route, body) {
  * @returns {Promise<T | null>} null when no longer wanted
  */
 export async function persist(attempt, wanted, report) {
-  for (let failed = false; wanted(); failed = true) {
+  while (wanted()) {
     try {
       const result = await attempt();
-      if (failed) report();
       return wanted() ? result : null;
     } catch (error) {
       if (!wanted()) break;
       if (!(error instanceof Unreachable)) throw error;
       report(error.message);
+      warned.add(report);
       await new Promise((resume) => setTimeout(resume, RETRY_MS));
     }
   }

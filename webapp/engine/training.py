@@ -1,5 +1,6 @@
 """Gradient descent: optimisers, and one step of training."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -13,8 +14,10 @@ Gradients = list[dict[str, Gradient]]
 
 def norm(gradients: Gradients) -> float:
     """The length of all gradients taken as one vector."""
-    parts = (g.values for layer in gradients for g in layer.values())
-    return float(np.sqrt(sum(np.vdot(part, part) for part in parts)))
+    parts = [g.values for layer in gradients for g in layer.values()]
+    length = float(np.sqrt(sum(float(np.vdot(part, part)) for part in parts)))
+    # Squares overflow long before the length does, and the slower sum avoids them.
+    return length if length < np.inf else math.hypot(*np.concatenate(parts, axis=None))
 
 
 @dataclass

@@ -6,7 +6,6 @@ import msgspec
 import numpy as np
 
 from webapp import limits
-from webapp.engine.network import Network
 from webapp.errors import Refusal
 from webapp.explain.edits import edited
 from webapp.explain.panels.weights import matrices
@@ -19,6 +18,7 @@ from webapp.text.matrices import parse_matrix
 
 # A longer paste becomes part of the model, which keeps the link short.
 LONGEST_EDIT = 2_000
+LONGEST_RECORD = 50_000
 
 
 class Settings(msgspec.Struct):
@@ -123,10 +123,11 @@ def paste(request: Paste) -> Change:
     rows = (numbers.T if matrix.flip else numbers).tolist()
     block = ";".join(" ".join(repr(n).removesuffix(".0") for n in row) for row in rows)
     edits = [*recipe.edits, f"{matrix.place}:{block}"]
-    untrained = base.untrained and _keeps_random_weights(base, edits)
-    if untrained == base.untrained and len(block) <= LONGEST_EDIT:
+    model = edited(base, edits)
+    # While some weights are still random, the edits are the record of which ones are not.
+    if len(block) <= LONGEST_EDIT or (model.untrained and len(block) <= LONGEST_RECORD):
         return Change(edits)
-    return Change([], dump(replace(edited(base, edits), untrained=untrained, name="")))
+    return Change([], dump(replace(model, name="")))
 
 
 def opened(upload: Upload) -> ModelFile:
@@ -157,19 +158,3 @@ def _start(model: Model, recipe: Recipe, old: Model, sentences: str) -> Change:
                 change.sentence = sentence
                 break
     return change
-
-
-def _keeps_random_weights(model: Model, edits: list[str]) -> bool:
-    """Whether any drawn weight outlasts the edits. Biases are not drawn at random."""
-    marked = [
-        replace(
-            layer,
-            arrays={
-                key: np.full(array.shape, 0.0 if key == "b" else np.nan)
-                for key, array in layer.arrays.items()
-            },
-        )
-        for layer in model.network.layers
-    ]
-    layers = edited(Model(Network(marked)), edits).network.layers
-    return any(np.isnan(array).any() for layer in layers for array in layer.arrays.values())

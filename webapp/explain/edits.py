@@ -10,6 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from webapp import limits
 from webapp.engine.activations import ACTIVATIONS
 from webapp.engine.layers import Block, Cell, Embedding, Layer
 from webapp.engine.network import Network
@@ -24,14 +25,9 @@ def edited(model: Model, edits: list[str], *, cut: bool = False) -> Model:
     if not edits and not cut:
         return model
     model = copied(model)
-    layers = model.network.layers
-    for edit in "|".join(edits).split("|") if edits else []:
-        place, _, setting = edit.partition(":")
-        if place.endswith(".activation"):
-            _set_activation(layers, place.removesuffix(".activation"), setting)
-        else:
-            _set_weights(layers, Address.parse(place), setting)
-    for layer in layers:
+    _apply(model.network.layers, edits)
+    model.untrained = model.untrained and _keeps_random_weights(model, edits)
+    for layer in model.network.layers:
         if cut and isinstance(layer, Cell):
             layer.arrays["U"][:] = 0.0
     return model
@@ -46,6 +42,30 @@ def copied(model: Model) -> Model:
     return replace(model, network=Network(layers))
 
 
+def _apply(layers: list[Layer], edits: list[str]) -> None:
+    text, owner, numbers = "|".join(edits), "The list of edits", 0
+    limits.check(len(text), limits.EDIT_CHARACTERS, owner, "characters")
+    parts = text.split("|") if edits else []
+    limits.check(len(parts), limits.EDIT_PARTS, owner, "parts")
+    for part in parts:
+        place, _, setting = part.partition(":")
+        if place.endswith(".activation"):
+            _set_activation(layers, place.removesuffix(".activation"), setting)
+        else:
+            numbers += _set_weights(layers, Address.parse(place), setting)
+            limits.check(numbers, limits.EDITED_NUMBERS, owner, "or more numbers")
+
+
+def _keeps_random_weights(model: Model, edits: list[str]) -> bool:
+    """Whether any drawn weight outlasts the edits. Biases are not drawn at random."""
+    layers = copied(model).network.layers
+    drawn = [array for layer in layers for key, array in layer.arrays.items() if key != "b"]
+    for array in drawn:
+        array[:] = np.nan
+    _apply(layers, edits)
+    return any(np.isnan(array).any() for array in drawn)
+
+
 def _set_activation(layers: list[Layer], number: str, activation: str) -> None:
     layer = {str(k): layer for k, layer in enumerate(layers, 1)}.get(number)
     if layer is None or isinstance(layer, Embedding) or activation not in ACTIVATIONS:
@@ -55,7 +75,8 @@ def _set_activation(layers: list[Layer], number: str, activation: str) -> None:
     layer.activation = activation
 
 
-def _set_weights(layers: list[Layer], at: Address, setting: str) -> None:
+def _set_weights(layers: list[Layer], at: Address, setting: str) -> int:
+    """Returns how many were set."""
     layer = layers[at.layer - 1] if 1 <= at.layer <= len(layers) else None
     blocks = {} if layer is None else {key: Block(key) for key in layer.arrays} | layer.blocks()
     if layer is None or at.name not in blocks:
@@ -70,3 +91,4 @@ def _set_weights(layers: list[Layer], at: Address, setting: str) -> None:
             f"layer {at.layer}, which is only {weights.shape[0]}×{weights.shape[1]}."
         )
     part[:] = numbers
+    return numbers.size

@@ -58,6 +58,7 @@ def load(file: ModelFile) -> Model:
     if not file.layers:
         raise Refusal("The model has no layers. Give it at least one.")
     limits.check(len(file.layers), limits.LAYERS, "The model", "layers")
+    lexicon = Lexicon(file.vocabulary, file.stop_words)
     layers: list[Layer] = []
     width = len(file.vocabulary)
     for number, spec in enumerate(file.layers, 1):
@@ -65,7 +66,6 @@ def load(file: ModelFile) -> Model:
         width = layers[-1].units
     _check_words(file.vocabulary)
     _check_labels(file.labels, layers[-1])
-    lexicon = Lexicon(file.vocabulary, file.stop_words)
     return Model(Network(layers), lexicon, file.labels, file.name, file.untrained)
 
 
@@ -158,6 +158,7 @@ def _check_words(vocabulary: list[str]) -> None:
 
 
 def _check_labels(labels: list[str], last: Layer) -> None:
+    limits.check(sum(map(len, labels)), limits.LABEL_CHARACTERS, "The list of labels", "characters")
     classes = max(2, last.units)
     lone_softmax = last.activation == "softmax" and len(labels) == last.units
     if labels and len(labels) != classes and not lone_softmax:

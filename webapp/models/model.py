@@ -20,6 +20,15 @@ class Lexicon:
     vocabulary: list[str] = field(default_factory=list)
     stop_words: list[str] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        words, owner = [*self.vocabulary, *self.stop_words], "The vocabulary with its stop words"
+        limits.check(len(words), limits.LISTED_WORDS, owner, "words")
+        limits.check(len("".join(words).encode()), limits.LISTED_BYTES, owner, "bytes")
+
+    @cached_property
+    def _stops(self) -> set[str]:
+        return {fold(word) for word in self.stop_words}
+
     @cached_property
     def index(self) -> dict[str, int]:
         """Each word's place in the vocabulary, by its look-up key."""
@@ -28,7 +37,7 @@ class Lexicon:
     def tokens(self, sentence: str) -> list[Token]:
         """The sentence's words, each known, unknown or a stop word."""
         limits.check(len(sentence), limits.CHARACTERS, "The sentence", "characters")
-        return tokenise(sentence, self.index, {fold(word) for word in self.stop_words})
+        return tokenise(sentence, self.index, self._stops)
 
 
 @dataclass

@@ -24,7 +24,7 @@ def dense(
 ) -> LayerFile:
     """A dense layer with weights drawn from `values`."""
     W, (b,) = dice.matrix(width, units, values), dice.matrix(1, units, values)
-    return LayerFile("dense", activation, W=W, b=b)
+    return LayerFile("dense", activation, W=[*W], b=[*b])
 
 
 def recurrent(

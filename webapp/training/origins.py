@@ -69,6 +69,8 @@ def kinds() -> list[str]:
 def origin_of(choices: Choices, survey: Survey) -> Origin:
     """The same origin for the same choices and data."""
     limits.check(len(survey.classes), limits.UNITS, "The data", "classes")
+    letters = sum(map(len, survey.classes))
+    limits.check(letters, limits.LABEL_CHARACTERS, "The list of labels", "characters")
     if choices.cell not in kinds():
         raise Refusal(f"There is no cell “{choices.cell[:20]}”. Use one of: {', '.join(kinds())}.")
     rng = np.random.default_rng(choices.seed)

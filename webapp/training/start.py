@@ -44,10 +44,12 @@ def start(choices: Choices, survey: Survey, most_weights: int = MOST_WEIGHTS) ->
     origin = origin_of(choices, survey)
     lexicon, table = origin.model.lexicon, origin.model.network.layers[0].arrays["W"]
     words = _choose_words(origin, survey, most_weights)
+    Lexicon(words, lexicon.stop_words)  # too long a vocabulary is refused before the work
     places = np.array([lexicon.index.get(fold(word), -1) for word in words])
     vectors = np.random.default_rng([choices.seed, 1]).normal(0, 0.05, (len(words), table.shape[1]))
     vectors[places >= 0] = table[places[places >= 0]]
     network = _with_vectors(origin.model.network, vectors)
+    progress = Progress(pack(network))
     plan = _plan(choices, survey, network, origin)
     schedule = Schedule(plan)
     uses = np.array([survey.counts.get(fold(word), 0) for word in words])
@@ -55,7 +57,7 @@ def start(choices: Choices, survey: Survey, most_weights: int = MOST_WEIGHTS) ->
     shown = [(k, words[k]) for k in (range(len(words)) if len(words) <= 8 else telling.tolist())]
     return Start(
         plan,
-        Progress(pack(network)),
+        progress,
         words,
         lexicon.stop_words,
         shown,

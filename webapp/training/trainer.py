@@ -21,6 +21,8 @@ from webapp.training.plan import Count, Plan, Schedule, Task
 
 # The work of one piece, which takes 10 to 20 ms.
 WORK = 40_000
+# Batches are sized for rows of the usual length, so only freak rows come near this.
+LARGEST_TASK = 5 * WORK
 MOST_TASKS = 100
 LARGEST_WEIGHT = 1e4
 # In nats. Guessing among 64 classes costs 4.2.
@@ -114,6 +116,11 @@ class _Trainer:
             raise Refusal(DAMAGED)
         lengths = list(map(len, sentences))
         cost = work(self.network, max(lengths), sum(lengths))
+        if cost > LARGEST_TASK:
+            raise Refusal(
+                f"One batch has {sum(lengths):,} words, too many for a network of this size. "
+                "Shorten the longest rows, or use fewer units."
+            )
         with np.errstate(all="ignore"):
             if task.kind == "learn":
                 self._learn(sentences, targets)

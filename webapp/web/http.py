@@ -1,14 +1,14 @@
 """What every route shares: reading JSON, writing JSON, errors and security headers."""
 
 import gzip
+import logging
 import traceback
-from functools import partial
 from http import HTTPStatus
 from itertools import islice
 from typing import TypeVar
 
 import msgspec
-from flask import Blueprint, Response, current_app, request
+from flask import Blueprint, Response, current_app, g, request
 from werkzeug.exceptions import HTTPException
 
 from webapp import limits
@@ -31,6 +31,7 @@ blueprint = Blueprint("http", __name__)
 
 def read(kind: type[T]) -> T:
     """The request's JSON body as a `kind`, or a refusal that says what is wrong with it."""
+    g.request_type = kind  # for the OpenAPI description
     try:
         return msgspec.json.decode(_body(), type=kind)
     except msgspec.ValidationError as error:
@@ -49,8 +50,15 @@ def reply(value: object, status: int = HTTPStatus.OK) -> Response:
     return Response(msgspec.json.encode(value), status, mimetype="application/json")
 
 
+def _read_part() -> bytes:
+    try:
+        return request.stream.read(MEGABYTE)
+    except Exception:  # noqa: BLE001 (each server has its own errors for a misframed body)
+        raise Refusal("The request broke off before its end. Send it again.") from None
+
+
 def _body() -> bytes:
-    parts, body = iter(partial(request.stream.read, MEGABYTE), b""), b""
+    parts, body = iter(_read_part, b""), b""
     while len(body) <= limits.REQUEST_BYTES:
         if not (part := next(parts, b"")):
             return body
@@ -63,6 +71,16 @@ def _body() -> bytes:
         "Send a smaller model or less input.",
         HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
     )
+
+
+def _without_the_request(record: logging.LogRecord) -> bool:
+    """Gunicorn quotes what it cannot parse, which may be a sentence whose length was misstated."""
+    if str(record.msg).startswith("Invalid request from"):
+        record.msg, record.args = "Invalid request", ()
+    return True
+
+
+logging.getLogger("gunicorn.error").addFilter(_without_the_request)
 
 
 @blueprint.app_errorhandler(Refusal)

@@ -1,7 +1,8 @@
 """A link that phones can open, and its QR code. It comes by POST, to keep sentences out of logs."""
 
+import re
 from typing import Annotated, Literal
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import urlsplit
 
 import msgspec
 import segno
@@ -64,7 +65,7 @@ def share() -> Response:
 
 
 def _problem(link: bytes, fragment: str) -> str:
-    if parse_qs(fragment.removeprefix("#")).get("model", [""])[0].startswith("saved:"):
+    if re.search("(^|[#&])model=saved(:|%3A)", fragment):
         return (
             "This network is too large for a link and is kept only in this browser, so the link "
             "opens nowhere else and has no QR code. Save the network as a file under Customise "

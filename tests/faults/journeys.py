@@ -1,0 +1,152 @@
+"""What the pages ask in turn, with generated input. Every reply is checked on the way."""
+
+import json
+import re
+from random import Random
+
+from tests.faults import generate
+from webapp.engine.cells import CELLS
+from webapp.web.panels import PANELS
+
+NOT_A_NUMBER = re.compile(r".{0,60}(?<![\w+/])(nan|inf|NaN|Infinity)(?![\w+/=]).{0,20}")
+LIVE_MARKUP = re.compile(r".{0,60}(<img src=x|<blink|<a href='//x).{0,20}")
+ADDRESS = re.compile(r"\b\d\.[^\s.\"]+\.\d+\.\d+\.\d+")
+# Fields that the pages insert as HTML. They show all others as text.
+HTML = {"working", "html", "chart"}
+# JSON has no NaN: it is written as null, which these lists must not hold.
+HOLE = re.compile(r'"(?:W|U|b|states|outputs|overview|values|seconds)":[-\d.,e\[\]]*null')
+
+
+def check(value, key=""):
+    if isinstance(value, dict):
+        for name, part in value.items():
+            check(part, name)
+    elif isinstance(value, list):
+        for part in value:
+            check(part, key)
+    elif isinstance(value, str) and key not in {"memory", "vocabulary", "sentences"}:
+        found = re.search("nan|inf|NaN|Inf", value) and NOT_A_NUMBER.search(value)
+        assert not found, f"not a number in {key}: {found[0]}"
+        if key in HTML or value.lstrip().startswith(("<svg", "<section")):
+            assert not (found := LIVE_MARKUP.search(value)), f"markup in {key}: {found[0]}"
+
+
+def ask(client, route, body):
+    """The reply, or None for a refusal."""
+    response = client.post(f"/api/{route}", json=body)
+    reply = json.loads(response.data)
+    if response.status_code != 200:
+        assert response.status_code in {400, 404, 413}
+        assert reply["error"]
+        return None
+    assert not (found := HOLE.search(response.text)), f"null in {found[0][:12]}"
+    check(reply)
+    return reply
+
+
+def watch(post, dice: Random):
+    recipe = generate.recipe(dice)
+    staged = recipe | {"room": generate.room(dice)}
+    if not (board := post("storyboard", staged)):
+        return
+    count = len(board["outline"]["seconds"])
+    beats = [count - 1, *dice.sample(range(count), min(count, 11))]
+    addresses = ADDRESS.findall(str(post("storyboard", staged | {"beats": beats})))
+    for address in dice.sample(addresses, min(len(addresses), 5)):
+        post("storyboard", staged | {"beats": [dice.choice(beats)], "select": address})
+    for name in PANELS:
+        post(f"panel/{name}", recipe)
+    post("export/csv", recipe)
+    post("export/svg", staged | {"beats": [dice.choice(beats)]})
+    if count < 12:
+        post("export/slides", recipe)
+    if update := post("update", recipe):
+        post("storyboard", staged | update | {"beats": [count]})
+    post("storyboard", generate.damaged(dice, staged | {"beats": beats[:2]}))
+
+
+def customise(post, dice: Random):
+    recipe = generate.recipe(dice)
+    post("customise/open", {"text": json.dumps(generate.damaged(dice, recipe["model"]))})
+    if not (settings := post("customise/settings", recipe)):
+        return
+    post("customise/save", recipe)
+    place, title = dice.choice(settings["matrices"])
+    rows, columns = map(int, title.rpartition(" ")[2].split("×"))
+    text = generate.matrix(dice, min(rows, 80), min(columns, 80))
+    post("customise/paste", {"recipe": recipe, "place": place, "text": text})
+    before = settings["design"]
+    forms = {"before": before, "after": generate.design(dice, before)}
+    if change := post("customise/design", {"recipe": recipe, **forms}):
+        changed = {key: value for key, value in change.items() if value is not None}
+        post("storyboard", recipe | changed | {"beats": [0, 3, 9999]})
+
+
+def compare(post, dice: Random):
+    sentences = [generate.sentence(dice), generate.sentence(dice)]
+    models = [dice.choice(["auto", generate.model(dice)]) for _ in range(3)]
+    post("compare", {"sentences": sentences, "models": models[:2], "room": generate.room(dice)})
+    gap = dice.choice([None, None, None, 0, 3, 2**62])
+    post("compare/cells", {"sentence": sentences[0], "models": models, "gap": gap})
+    target = dice.choice([None, 0, 1, [0], -1])
+    post("trace", {"sentence": sentences[0], "model": models[2], "target": target})
+
+
+def train(post, dice: Random):
+    labels = dice.sample([*generate.MARKUP[:2], "=1+1", "up", "0"], dice.choice([2, 2, 3]))
+    rows = [f"{generate.sentence(dice)}\t{label}" for label in labels * dice.choice([1, 2, 12])]
+    table = post("train/read", {"text": "\n".join(rows)})
+    if not table or not (data := table["data"]):
+        return
+    split = table["split"]
+    order = split["training"] + split["held_out"]
+    texts = [data["texts"][row] for row in order]
+    survey = {
+        "classes": data["classes"],
+        "training": len(split["training"]),
+        "held_out": len(split["held_out"]),
+        "counts": dict(post("train/count", {"texts": texts})),
+        "held_out_words": [],
+        "sample": [[data["texts"][row], data["targets"][row]] for row in split["sample"]],
+    }
+    choices = {
+        "cell": dice.choice([*CELLS, "feedforward"]),
+        "network": dice.choice([None, {"model": generate.model(dice)}]),
+        "random": dice.random() < 0.5,
+        "optimiser": dice.choice(["adam", "sgd"]),
+        "rate": dice.choice([None, 1e-300, 100]),
+        "epochs": 2,
+    }
+    setup = {"choices": choices, "survey": survey}
+    post("train/start", generate.damaged(dice, setup))
+    if not (run := post("train/start", setup)):
+        return
+    encoded = post("train/encode", {"texts": texts, **run})
+    examples = {k: [encoded[k], data["targets"][row]] for k, row in enumerate(order)}
+    for _ in range(2):
+        turn = {key: run[key] for key in ("plan", "progress", "shown")}
+        turn |= {"examples": examples, "steps": 5, "classes": data["classes"]}
+        turn["room"] = generate.room(dice)
+        for _ in range(6):
+            post("train/advance", generate.damaged(dice, turn))
+        if taken := post("train/advance", turn):
+            run["progress"] = taken["piece"]["progress"]
+    ending = setup | {"run": run, "name": "trained"}
+    for body in (ending, *(generate.damaged(dice, ending) for _ in range(4))):
+        post("train/finish", body)
+
+
+def practise(post, dice: Random):
+    attempt = {"seed": dice.randrange(9999), "question": dice.randint(1, 10)}
+    post("practice/question", attempt)
+    pool = [*generate.NAMES, *map(str, generate.NUMBERS), "1/0", "9" * 5000, "1e999", "²", "3×5"]
+    for boxes in range(5):
+        post("practice/check", attempt | {"typed": dice.choices(pool, k=boxes)})
+    post("lesson", {"name": dice.choice([*generate.NAMES, "../shipped/1-feedforward"])})
+    page = dice.choice(
+        ["http://localhost:1/", "http://[", "https://a:99999", "http://", "http://é"]
+    )
+    post("share", {"page": page, "fragment": dice.choice(generate.NAMES)})
+
+
+JOURNEYS = (watch, customise, compare, train, practise)

@@ -1,0 +1,132 @@
+"""Two copies behind nginx under /unrolled/, set up by deploy/nginx.conf."""
+
+import os
+import shutil
+import socket
+import subprocess
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.pages.driver import button, run, visit
+from tests.servers import serving
+
+NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
+SITE = Path(__file__).parents[2] / "deploy/nginx.conf"
+FOLDERS = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+
+pytestmark = pytest.mark.skipif(not NGINX, reason="nginx is not installed")
+
+
+@contextmanager
+def proxying(folder, first, second):
+    """The shipped configuration, with only its ports changed."""
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        address = spare.getsockname()
+    site = SITE.read_text("utf-8").replace("listen 80;", f"listen 127.0.0.1:{address[1]};")
+    for port, url in ((8001, first), (8002, second)):
+        site = site.replace(f"127.0.0.1:{port} ", f"{urlsplit(url).netloc} ")
+    temporary = "".join(f"{name}_temp_path {name};" for name in FOLDERS)
+    (folder / "nginx.conf").write_text(
+        "daemon off; master_process off; pid nginx.pid; events {}\n"
+        f"http {{ access_log access.log; {temporary}\n{site} }}"
+    )
+    with subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "error.log"]) as nginx:
+        try:
+            while True:
+                assert nginx.poll() is None, (folder / "error.log").read_text()
+                with suppress(ConnectionRefusedError), socket.create_connection(address):
+                    break
+                time.sleep(0.02)
+            yield f"http://127.0.0.1:{address[1]}/unrolled/"
+        finally:
+            nginx.terminate()
+
+
+@pytest.fixture(scope="module")
+def site(server, tmp_path_factory):
+    with serving() as other, proxying(tmp_path_factory.mktemp("nginx"), server, other.url) as url:
+        yield url
+
+
+@pytest.fixture
+def page(page, site):
+    """Its test fails on any request that fails or leaves the prefix."""
+    strays = []
+
+    def check(response):
+        if response.url.startswith("http") and not (response.ok and response.url.startswith(site)):
+            strays.append((response.status, response.url))
+
+    page.on("response", check)
+    yield page
+    assert not strays
+
+
+def test_every_page_opens_and_its_links_keep_the_prefix(page, site):
+    ready = {
+        "": "#stage[data-beat]",
+        "feedforward": "#stage[data-beat]",
+        "embed": "#stage[data-beat]",
+        "compare": ".main-svg",
+        "train": "#trainer[data-drawn=ready]",
+        "practice": "text=Show me",
+        "slides": ".slide",
+        "worksheet": "form",
+    }
+    links = set()
+    for path, selector in ready.items():
+        assert page.goto(site + path).headers["content-security-policy"].startswith("default-src")
+        page.wait_for_selector(selector, state="attached")
+        links |= set(page.evaluate("[...document.links].map((a) => a.href.split('#')[0])"))
+    assert {link for link in links if not link.startswith(site)} == set()
+    assert all(page.request.get(link).ok for link in links)
+    assert page.request.get(site.rstrip("/")).url == site
+
+
+def test_sharing_and_every_export(page, site):
+    visit(page, site, sentence="bad food", beat=3)
+    button(page, "Share").click()
+    expect(page.locator("#enlarge-qr")).to_be_visible()
+    expect(page.locator("#share-link")).to_have_value(page.url)
+    assert page.input_value("#embed-link").startswith(f"{site}embed#")
+    assert page.get_attribute("#open-slides", "href").startswith(f"{site}slides#")
+    button(page, "Export").click()
+    starts = {"SVG": b"<svg", "PNG": b"PNG", "CSV": b"example,", "HTML": b"<!doctype html>"}
+    for kind, start in starts.items():
+        with page.expect_download() as download:
+            button(page, f"Download {kind}").click()
+        assert start in download.value.path().read_bytes()[:100]
+
+
+def test_a_run_trains_across_both_copies(page, site):
+    page.goto(f"{site}train#model=lecture")
+    page.wait_for_selector("#trainer[data-drawn=done]")
+    links = page.evaluate("[...document.links].map((a) => a.href)")
+    visit(page, next(link for link in links if "model=link" in link))
+    assert page.url.startswith(f"{site}#")
+
+
+def test_an_oversized_request_is_refused_in_json(page, site):
+    body = b'{"sentence": "good"}'.ljust(8 * 1024 * 1024)
+    assert page.request.post(f"{site}api/trace", data=body).ok
+    assert "8 MB" in page.request.post(f"{site}api/trace", data=body + b" ").json()["error"]
+
+
+def test_one_copy_may_stop_and_no_sentence_is_logged(context, server, tmp_path):
+    page = context.new_page()
+    with serving() as other, proxying(tmp_path, server, other.url) as url:
+        visit(page, url, sentence="zebra food", beat=0)
+        other.process.terminate()
+        other.process.wait()
+        for sentence in ("good zebra", "bad zebra"):
+            run(page, sentence)
+        page.close()
+    logs = "".join(path.read_text() for path in tmp_path.glob("*.log"))
+    assert "api/storyboard" in logs
+    assert "zebra" not in logs
+    assert '" 502 ' not in logs
