@@ -1,8 +1,14 @@
 """What the pages ask in turn, with generated input. Every reply is checked on the way."""
 
+import ast
+import csv
+import io
 import json
 import re
 from random import Random
+from xml.etree import ElementTree
+
+from bs4 import BeautifulSoup
 
 from tests.faults import generate
 from webapp.engine.cells import CELLS
@@ -31,6 +37,10 @@ def check(value, key=""):
             assert not (found := LIVE_MARKUP.search(value)), f"markup in {key}: {found[0]}"
 
 
+def names_in(program):
+    return {node.id for node in ast.walk(ast.parse(program)) if isinstance(node, ast.Name)}
+
+
 def ask(client, route, body):
     """The reply, or None for a refusal."""
     response = client.post(f"/api/{route}", json=body)
@@ -55,9 +65,16 @@ def watch(post, dice: Random):
     for address in dice.sample(addresses, min(len(addresses), 5)):
         post("storyboard", staged | {"beats": [dice.choice(beats)], "select": address})
     for name in PANELS:
-        post(f"panel/{name}", recipe)
-    post("export/csv", recipe)
-    post("export/svg", staged | {"beats": [dice.choice(beats)]})
+        panel = post(f"panel/{name}", recipe)
+        if name == "code" and panel:
+            for listing in BeautifulSoup(panel["html"], "html.parser").select("pre"):
+                assert "alert" not in names_in(listing.text)
+    if table := post("export/csv", recipe):
+        cells = (cell for row in csv.reader(io.StringIO(table["text"])) for cell in row)
+        assert not [cell for cell in cells if cell.startswith(("=", "@"))]
+    for beat in (dice.choice(beats), board["outline"]["verdict_beat"]):
+        if picture := post("export/svg", staged | {"beats": [beat]}):
+            assert ElementTree.fromstring(picture["text"]).tag.endswith("svg")
     if count < 12:
         post("export/slides", recipe)
     if update := post("update", recipe):

@@ -98,7 +98,7 @@ def test_a_late_reply_does_not_overwrite_a_newer_one(page):
     page.route("**/api/storyboard", keep)
     enter(page, "slow food")
     run(page, "good food")
-    with page.expect_request_finished(lambda request: "slow" in request.post_data):
+    with page.expect_request_finished(lambda request: request == late[0].request):
         late[0].continue_()
     page.keyboard.press("Tab")
     button(page, "Next").click()
@@ -128,7 +128,9 @@ def test_two_tabs_keep_each_others_models(page):
     for name, tab in tabs.items():
         open_model(tab, name=name)
     for tab in tabs.values():
-        expect(tab.locator("#model optgroup[label=Yours] option")).to_have_text(list(tabs))
+        yours = tab.locator("#model optgroup[label=Yours] option")
+        expect(yours).to_have_count(2)
+        assert set(yours.all_text_contents()) == set(tabs)
 
 
 @pytest.mark.parametrize("kind", BROKEN_STORAGE)

@@ -71,11 +71,11 @@ def test_every_page_opens_and_its_links_keep_the_prefix(page, site):
     ready = {
         "": "#stage[data-beat]",
         "feedforward": "#stage[data-beat]",
-        "embed": "#stage[data-beat]",
+        "embed#sentence=good": "#stage[data-beat]",
         "compare": ".main-svg",
         "train": "#trainer[data-drawn=ready]",
         "practice": "text=Show me",
-        "slides": ".slide",
+        "slides#sentence=good": ".slide",
         "worksheet": "form",
     }
     links = set()
