@@ -57,6 +57,7 @@ export class Theatre {
     this.stage.draw(picture, this.fills ? fitting : Math.min(pageScale(), fitting), hurried);
     if (this.player.asking) this.stage.hold();
     document.getElementById("poster")?.remove();
+    byId("explanation").classList.toggle("opening", false);
     byId("caption").textContent = this.player.asking ? question : caption;
     byId("explanation").classList.toggle("asking", this.player.asking);
     byId("explanation").classList.toggle("picked", selected !== null);
