@@ -54,6 +54,20 @@ def ask(client, route, body):
     return reply
 
 
+def look_and_export(post, recipe, beats):
+    for name in PANELS:
+        panel = post(f"panel/{name}", recipe)
+        if name == "code" and panel:
+            for listing in BeautifulSoup(panel["html"], "html.parser").select("pre"):
+                assert "alert" not in names_in(listing.text)
+    if table := post("export/csv", recipe):
+        cells = (cell for row in csv.reader(io.StringIO(table["text"])) for cell in row)
+        assert not [cell for cell in cells if cell.startswith(("=", "@"))]
+    for beat in beats:
+        if picture := post("export/svg", recipe | {"beats": [beat]}):
+            assert ElementTree.fromstring(picture["text"]).tag.endswith("svg")
+
+
 def watch(post, dice: Random):
     recipe = generate.recipe(dice)
     staged = recipe | {"room": generate.room(dice)}
@@ -64,17 +78,7 @@ def watch(post, dice: Random):
     addresses = ADDRESS.findall(str(post("storyboard", staged | {"beats": beats})))
     for address in dice.sample(addresses, min(len(addresses), 5)):
         post("storyboard", staged | {"beats": [dice.choice(beats)], "select": address})
-    for name in PANELS:
-        panel = post(f"panel/{name}", recipe)
-        if name == "code" and panel:
-            for listing in BeautifulSoup(panel["html"], "html.parser").select("pre"):
-                assert "alert" not in names_in(listing.text)
-    if table := post("export/csv", recipe):
-        cells = (cell for row in csv.reader(io.StringIO(table["text"])) for cell in row)
-        assert not [cell for cell in cells if cell.startswith(("=", "@"))]
-    for beat in (dice.choice(beats), board["outline"]["verdict_beat"]):
-        if picture := post("export/svg", staged | {"beats": [beat]}):
-            assert ElementTree.fromstring(picture["text"]).tag.endswith("svg")
+    look_and_export(post, staged, [dice.choice(beats), board["outline"]["verdict_beat"]])
     if count < 12:
         post("export/slides", recipe)
     if update := post("update", recipe):
