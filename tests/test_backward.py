@@ -102,3 +102,8 @@ def test_the_ready_examples_vanish_explode_and_are_saved_by_clipping():
     assert sizes[0] / sizes[1] == pytest.approx(1.6)
     assert "overshoots" in frame(Moment(exploding, 120, ROOMS[0])).working
     assert "overshoots" not in frame(Moment(clipped, 120, ROOMS[0])).working
+
+
+def test_one_update_leaves_a_random_network_marked_untrained():
+    recipe = TWICE | {"model": COUNTER | {"untrained": True}, "sentence": "food good bad"}
+    assert story_of(edits=update(story_of(**recipe)).edits, **recipe).verdict == "untrained"

@@ -10,6 +10,7 @@ const session = new Session();
 /** @param {string} fragment */
 function followLink(fragment) {
   const { state, problem } = readLink(FIELDS, fragment);
+  state.sentence ??= document.body.dataset.sentence ?? null;
   say(problem);
   session.change({ ...state, present: false, beat: state.beat ?? 0 }, { play: false, keepMessage: Boolean(problem) });
 }

@@ -15,6 +15,7 @@ STATES = {
     "presenting": ("/", {"present": 1, "predict": 1, "beat": 6}),
     "topics": ("/", {"sentence": "book a flight", "model": "topics", "beat": LAST}),
     "examples": ("/feedforward", {"model": "xor", "beat": 1}),
+    "embedded": ("/embed", {}),
     "broken link": ("/feedforward", {"beat": "x"}),
 }
 OTHER_PAGES = [

@@ -57,12 +57,15 @@ def _apply(layers: list[Layer], edits: list[str]) -> None:
 
 
 def _keeps_random_weights(model: Model, edits: list[str]) -> bool:
-    """Whether any drawn weight outlasts the edits. Biases are not drawn at random."""
+    """Whether any drawn weight outlasts the edits. Biases are not drawn at random.
+
+    An edit of several parts is a step of descent, which leaves the weights nearly as random.
+    """
     layers = copied(model).network.layers
     drawn = [array for layer in layers for key, array in layer.arrays.items() if key != "b"]
     for array in drawn:
         array[:] = np.nan
-    _apply(layers, edits)
+    _apply(layers, [edit for edit in edits if "|" not in edit])
     return any(np.isnan(array).any() for array in drawn)
 
 

@@ -15,6 +15,7 @@ from webapp.explain.storyboard import storyboard
 from webapp.explain.svg import captioned
 from webapp.web.assets import load_bundle
 from webapp.web.http import read, reply
+from webapp.web.pages import OPENING
 
 _IMPORT = re.compile(r'^(import (?:[^;"]* from )?")\./([\w-]+\.js)";', re.MULTILINE)
 REPLAY_SHEETS = ("base", "network", "working", "sums", "timeline", "present", "viewer")
@@ -33,7 +34,9 @@ def _limits() -> dict[str, int]:
 
 @blueprint.get("/embed")
 def embed_page() -> str:
-    return render_template("embed.html", page=request.args.get("network", "recurrent"))
+    return render_template(
+        "embed.html", page=request.args.get("network", "recurrent"), sentence=OPENING
+    )
 
 
 @blueprint.get("/slides")
