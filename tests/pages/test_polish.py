@@ -94,3 +94,15 @@ def test_slides_invite_no_clicks(page):
     expect(deck).to_contain_text("steps against its gradient")
     for invitation in ("click", "Press", "change it"):
         expect(deck).not_to_contain_text(invitation)
+
+
+def test_a_press_right_after_predict_asks_before_it_reveals(page):
+    visit(page, beat=NEW_STATE - 1, **GOOD)
+    page.evaluate(
+        """() => {
+            for (const key of ["p", "PageDown"]) {
+                document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+            }
+        }"""
+    )
+    expect(page.locator("#caption")).to_contain_text("Predict: what will o₂ be")
