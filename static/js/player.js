@@ -50,7 +50,7 @@ export class Player {
     this.#queued = null;
     this.reel = reel;
     this.playing = playing && !presses;
-    this.#show(beat + presses, this.playing, this.predicting && (this.asking || beat + presses !== this.beat));
+    this.#show(beat + presses, this.playing, this.predicting && (this.asking || beat !== this.beat));
   }
 
   /**

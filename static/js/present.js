@@ -30,7 +30,11 @@ export function bindPresenting(session) {
     blank.hidden = false;
   }
 
-  const predict = () => session.change({ predict: !session.state.predict });
+  function predict() {
+    // The player is told at once, or a quick press would give the next answer away.
+    session.player.predicting = !session.state.predict;
+    session.change({ predict: session.player.predicting });
+  }
 
   /** @type {Record<string, () => unknown>} */
   const letters = { ".": darken, b: darken, p: predict, "?": () => help.showModal() };
