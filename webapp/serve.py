@@ -16,7 +16,6 @@ from webapp.models import catalogue
 from webapp.web import assets
 
 THREADS = 8
-COLLECT_EVERY = 20_000
 
 
 def serve(host: str, port: int, workers: int, open_browser: bool) -> None:
@@ -61,9 +60,8 @@ def _preload(app: Flask) -> None:
         catalogue.shipped(name)
     for path in ("/", "/feedforward"):
         app.test_client().get(path)
-    # A long run makes many objects and few cycles, so the collector need not look so often.
+    # Otherwise each full collection would walk all of that, and unshare it.
     gc.freeze()
-    gc.set_threshold(COLLECT_EVERY)
 
 
 if sys.platform == "win32":

@@ -7,6 +7,9 @@ from webapp.engine.network import Run
 from webapp.engine.values import Array
 from webapp.reading import Reading
 
+# A run keeps every value that it computes, so long ones are made in parts.
+STEPS_AT_ONCE, SENTENCES_AT_ONCE = 4, 30
+
 
 def gradient_sizes(run: Run) -> Array:
     """The length of ∂L/∂state at each step, once the backward pass has been made.
@@ -33,9 +36,33 @@ def influence(reading: Reading) -> Array:
     shorter = [ids[:k] + ids[k + 1 :] or [-1] for k in range(len(ids))]
     output, network = reading.run.outputs[0], reading.model.network
     unit = int(output.argmax())
-    # In parts, because a run keeps every value that it computes.
-    parts = (shorter[start : start + 30] for start in range(0, len(ids), 30))
-    without = np.concatenate([network.read(part, in_bulk=True).outputs for part in parts])
+    if network.cell:
+        without = _in_time(reading, shorter, network.cell.state_names)
+    else:
+        starts = range(0, len(ids), SENTENCES_AT_ONCE)
+        parts = (shorter[start : start + SENTENCES_AT_ONCE] for start in starts)
+        without = np.concatenate([network.read(part).outputs for part in parts])
     with np.errstate(all="ignore"):
         change: Array = np.nan_to_num(output[unit] - without[:, unit])
     return change
+
+
+def _in_time(reading: Reading, shorter: list[list[int]], names: tuple[str, ...]) -> Array:
+    """The outputs of the sentences, read side by side. Each joins in near its missing word."""
+    network = reading.model.network
+
+    def states(run: Run) -> dict[tuple[str, int], Array]:
+        values = (value for value in run.tape.values if value.layer == network.depth_in_time)
+        return {(value.name, value.step): value.data for value in values if value.name in names}
+
+    whole = states(reading.run)
+    state = {name: whole[name, 0] for name in names}
+    for start in range(0, len(shorter[0]), STEPS_AT_ONCE):
+        end = start + STEPS_AT_ONCE
+        part = [sentence[start:end] for sentence in shorter[: end + 1]]
+        for name, rows in state.items():
+            state[name] = np.vstack([rows, whole[name, start].repeat(len(part) - len(rows), 0)])
+        run = network.read(part, state)
+        reached = states(run)
+        state = {name: reached[name, len(part[0])] for name in names}
+    return run.outputs

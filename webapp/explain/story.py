@@ -176,6 +176,11 @@ class Story:
             self._rankings[layer] = list(dict.fromkeys(pins + ranked))
         return self._rankings[layer]
 
+    def pin(self, pinned: list[Address]) -> None:
+        """Bring other units forward."""
+        self.pinned, self._rankings = pinned, {}
+        vars(self).pop("example", None)
+
     def _pins(self) -> Iterator[tuple[int, int]]:
         """The layer and unit of each pinned number, latest first. A weight pins both its ends."""
         for at in reversed(self.pinned):

@@ -7,7 +7,7 @@ import numpy as np
 
 from webapp.explain.address import Address
 from webapp.explain.picture import Picture
-from webapp.explain.recipes import model_of, tell
+from webapp.explain.recent import told
 from webapp.explain.request import StoryboardRequest
 from webapp.explain.script.ending import LONE_SOFTMAX, LOSS
 from webapp.explain.selection import Selection
@@ -70,17 +70,16 @@ class Storyboard(msgspec.Struct):
 
 def storyboard(request: StoryboardRequest) -> Storyboard:
     """Run the recipe and draw the beats."""
-    choice = model_of(request)
-    story = tell(request, choice.model)
-    selection = None
-    if request.select:
-        story.pinned.append(Address.parse(request.select))
-        selection = Selection.find(story, story.pinned[-1])
-    beats = dict.fromkeys(min(beat, len(story.beats) - 1) for beat in request.beats)
-    return Storyboard(
-        outline_of(story, choice) if request.outline else None,
-        [frame(Moment(story, beat, request.room, selection)) for beat in beats],
-    )
+    with told(request) as (choice, story):
+        selection = None
+        if request.select:
+            story.pinned.append(Address.parse(request.select))
+            selection = Selection.find(story, story.pinned[-1])
+        beats = dict.fromkeys(min(beat, len(story.beats) - 1) for beat in request.beats)
+        return Storyboard(
+            outline_of(story, choice) if request.outline else None,
+            [frame(Moment(story, beat, request.room, selection)) for beat in beats],
+        )
 
 
 def frame(moment: Moment) -> Frame:
