@@ -7,6 +7,8 @@ import { bareLayout, themed } from "./plotly.js";
 /** Bits of an item's group: it glides with the window; it appears when the pulses arrive. */
 export const GLIDES = 1;
 export const ARRIVES = 2;
+// Plotly styles each marker singly, which is slow for the hundreds of cells of a large layer.
+const SMALLEST_MARKER = 16;
 const POSITIONS = { start: "middle right", middle: "middle center", end: "middle left" };
 
 /**
@@ -21,13 +23,13 @@ export function figureOf(picture, pulses, scale) {
   for (const group of [0, GLIDES, ARRIVES]) {
     /** @param {Dot | Text} item */
     const member = (item) => Math.min(/** @type {number} */ (item.at(-1)), ARRIVES) === group;
-    data.push({ ...dotTrace(picture.dots.filter(member), scale), uid: `dots${group}` });
+    data.push({ ...dotTrace(picture.dots.filter((dot) => member(dot) && !isTile(dot)), scale), uid: `dots${group}` });
     data.push({ ...textTrace(picture.texts.filter(member), scale), uid: `texts${group}` });
   }
   const drawn = [
     ...picture.panels.map((shape) => ({ shape, opacity: 1 })),
     ...bundled(picture.wires),
-    ...picture.shapes.map((shape) => ({ shape, opacity: 1 })),
+    ...[...picture.shapes, ...tiled(picture.dots.filter(isTile))].map((shape) => ({ shape, opacity: 1 })),
   ];
   const shapes = drawn.map(({ shape: [path, fill, stroke, thickness], opacity }) => ({
     type: /** @type {const} */ ("path"),
@@ -58,6 +60,28 @@ function bundled(wires) {
     bundles.set(style, bundle);
   }
   return [...bundles.values()].sort((a, b) => a.opacity - b.opacity);
+}
+
+/** @param {Dot} dot */
+function isTile([, , size, square]) {
+  return square && size < SMALLEST_MARKER;
+}
+
+/**
+ * Small cells of one style as one path, those that arrive on top.
+ * @param {Dot[]} cells
+ */
+function tiled(cells) {
+  /** @type {Map<string, Shape>} */
+  const shapes = new Map();
+  for (const [x, y, size, , fill, stroke, width, , group] of cells) {
+    const style = `${fill} ${stroke} ${width} ${group}`;
+    const shape = shapes.get(style) ?? ["", fill, stroke, width, group];
+    const half = size / 2;
+    shape[0] += `M${x - half},${y - half}H${x + half}V${y + half}H${x - half}Z`;
+    shapes.set(style, shape);
+  }
+  return [...shapes.values()].sort((a, b) => a[4] - b[4] || a[3] - b[3]);
 }
 
 /**

@@ -4,7 +4,8 @@ import { post } from "./api.js";
 
 /** @import { Frame, Outline, Storyboard, StoryboardRequest } from "./server.js" */
 
-const FIRST = 3;
+// Enough for the opening beats, so that a sentence which is soon replaced costs one request.
+const FIRST = 4;
 const AHEAD = 3;
 // Each request runs the whole sentence again, so a long one is fetched in larger batches.
 const BEATS_PER_FRAME = 40;

@@ -45,7 +45,21 @@ def test_the_first_picture_does_not_wait_for_plotly(page):
     page.route("**/plotly*.min*.js", lambda route: route.abort())
     page.goto("/")
     expect(page.locator("#poster svg")).to_be_visible()
-    expect(page.locator("#caption")).to_contain_text("4 words")
+    expect(page.locator("#caption")).to_contain_text("“the” flows through W")
+
+
+@BOTH
+def test_a_plain_visit_opens_on_a_signal_and_enter_starts_from_the_words(page, path):
+    page.add_init_script(
+        """window.drawn = [];
+        new MutationObserver(([{ target }]) => {
+          drawn.push([target.dataset.beat, target.querySelector(".tracepulses .point") !== null]);
+        }).observe(document, { subtree: true, attributeFilter: ["data-beat"] });"""
+    )
+    visit(page, path)
+    assert page.evaluate("drawn[0]") == [page.get_attribute("#stage", "data-opening"), True]
+    run(page, "bad food")
+    assert ["0", False] in page.evaluate("drawn")
 
 
 @BOTH

@@ -92,11 +92,11 @@ def test_line_breaks_separate_words_in_a_link_and_in_a_paste(page):
 
 def test_a_small_cell_can_be_brought_forward(page):
     visit(page, sentence="great film", beat=LAST)
-    cells = page.locator(".tracedots1 .point").evaluate_all(
-        "points => points.map((point) => point.getBoundingClientRect().toJSON())"
-    )
-    cell = next(cell for cell in cells if cell["width"] < 14)
-    page.mouse.click(cell["x"] + cell["width"] / 2, cell["y"] + cell["height"] / 2)
+    # Small cells of one colour are the squares of one path. The state's lie highest.
+    paths = page.locator('#figure .shapelayer path[d*="H"]').all()
+    squares = re.findall(r"M([\d.]+),([\d.]+)H", "".join(p.get_attribute("d") for p in paths))
+    y, x = min((float(y), float(x)) for x, y in squares if 420 < float(x) < 800)
+    page.locator("#stage").click(position={"x": x + 3, "y": y + 3})
     page.wait_for_url(re.compile("pinned="))
     unit = int(link(page)["pinned"].rpartition(".")[2]) + 1
     page.get_by_label("Timeline").fill("6")

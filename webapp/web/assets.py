@@ -110,7 +110,9 @@ def modules(*entries: str) -> list[str]:
     """Some modules of `js/`, and all that they import."""
     files, names = load_bundle().files, list(entries)
     for name in names:
-        imported = dict.fromkeys(match[2] for match in IMPORT.finditer(files[f"js/{name}"].decode()))
+        imported = dict.fromkeys(
+            match[2] for match in IMPORT.finditer(files[f"js/{name}"].decode())
+        )
         names += [other for other in imported if other not in names]
     return names
 
