@@ -15,6 +15,6 @@ def measure(bench: Bench) -> Iterator[Figure]:
         command = [str(UNROLLED), "trace", text, "--model", model]
         trace = partial(subprocess.run, command, check=True, capture_output=True)
         yield Figure(f"{name}: /api/trace", median_ms(partial(post, "trace"), 20), "ms")
-        draw = partial(post, "storyboard", beats=[0, 1, 2])
+        draw = partial(post, "storyboard", beats=[0, 1, 2, 3])
         yield Figure(f"{name}: /api/storyboard", median_ms(draw, 20), "ms")
         yield Figure(f"{name}: unrolled trace", median_ms(trace, 3), "ms")

@@ -1,6 +1,7 @@
 """What every topic needs: a real server, a real browser, and a way to report a figure."""
 
 import json
+import math
 import re
 import statistics
 import subprocess
@@ -13,12 +14,13 @@ from pathlib import Path
 from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
 from scripts import chromium
 from webapp.models.catalogue import shipped
 
 UNROLLED = Path(sys.executable).with_name("unrolled")
+LAPTOP: ViewportSize = {"width": 1280, "height": 720}
 SHORT = "The food is not good"
 WORDS_25 = (
     "We waited an hour for a table and the waiter was rude, but honestly "
@@ -38,7 +40,7 @@ class Figure:
     at_least: float | None = None
 
     def __str__(self) -> str:
-        line = f"{self.name:<56}{self.value:>8.1f} {self.unit:<4}"
+        line = f"{self.name:<56}{self.value:>8.{2 if self.unit == '×' else 1}f} {self.unit:<4}"
         if self.at_most is not None:
             line += f"target ≤ {self.at_most:g}" + "  missed" * (self.value > self.at_most)
         if self.at_least is not None:
@@ -58,35 +60,47 @@ class Bench:
     def page(self, model: str, **state: str | int) -> Iterator[Page]:
         """The model's page at 1280×720, drawn and waiting at its first beat."""
         path = "feedforward" if model != "auto" and not shipped(model).network.cell else ""
-        with self.browser.new_page(viewport={"width": 1280, "height": 720}) as page:
+        with self.browser.new_page(viewport=LAPTOP) as page:
             page.goto(f"{self.url}/{path}#{urlencode({'model': model, 'beat': 0} | state)}")
             page.wait_for_selector("#stage[data-beat]")
             yield page
 
-    def post(self, route: str, **body: object) -> None:
-        """Send a request to the API and read all of the reply."""
+    def post(self, route: str, **body: object) -> bytes:
+        """Send a request to the API, and return its reply uncompressed."""
         headers = {"Content-Type": "application/json"}
         request = Request(f"{self.url}/api/{route}", json.dumps(body).encode(), headers)
         with urlopen(request) as reply:
-            reply.read()
+            return bytes(reply.read())
 
 
 @contextmanager
-def running() -> Iterator[Bench]:
-    """Start the server on a free loopback port, and the browser."""
-    command = [str(UNROLLED), "--no-browser", "--workers", "1", "--port", "0"]
+def serving(*options: str) -> Iterator[tuple[str, int]]:
+    """Start a server on a free loopback port, and give its address and process."""
+    command = [str(UNROLLED), "--no-browser", "--port", "0", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             address = server.stdout and re.search(r"http://[^/]+", server.stdout.readline())
             if not address:
                 sys.exit("The server did not start.")
-            with (
-                sync_playwright() as playwright,
-                playwright.chromium.launch(**chromium.launch_options()) as browser,
-            ):
-                yield Bench(address.group(), server.pid, browser)
+            yield address.group(), server.pid
         finally:
             server.terminate()
+
+
+@contextmanager
+def running() -> Iterator[Bench]:
+    """Start a server with one worker, and the browser."""
+    with (
+        serving("--workers", "1") as (url, pid),
+        sync_playwright() as playwright,
+        playwright.chromium.launch(**chromium.launch_options()) as browser,
+    ):
+        yield Bench(url, pid, browser)
+
+
+def percentile(values: list[float], share: float) -> float:
+    """The value that this share of the values do not exceed."""
+    return sorted(values)[math.ceil(share * len(values)) - 1]
 
 
 def median_ms(action: Callable[[], object], repeats: int) -> float:

@@ -1,27 +1,50 @@
-"""How smoothly each shipped model plays."""
+"""How smoothly each shipped model plays 300 words, forward and backward, and on a slow CPU."""
 
+import json
 from collections.abc import Iterator
 
-from benchmarks.harness import SHORT, WORDS_25, Bench, Figure
+from benchmarks.harness import WORDS_300, Bench, Figure
 from webapp.models.catalogue import TITLES, shipped
 
-SECONDS = 5
+SECONDS = 2
+SLOWDOWN = 4
 FRAME_GAPS = """async (seconds) => {
   const frame = () => new Promise(requestAnimationFrame);
+  const play = document.getElementById("play");
   const times = [await frame()];
-  document.getElementById("play").click();
+  play.click();
   while (times.at(-1) - times[0] < 1000 * seconds) times.push(await frame());
+  if (play.ariaLabel === "Pause") play.click();
   return times.slice(1).map((time, k) => time - times[k]);
 }"""
 
 
 def measure(bench: Bench) -> Iterator[Figure]:
-    """Play the busiest stretch: for a long sentence, a word a beat with the window gliding."""
+    """Play from the middle of each pass, where a word takes one beat and the window glides."""
     for model in TITLES:
-        long = not model.startswith("lecture")
-        beat = 34 if long and shipped(model).network.cell else 3
-        with bench.page(model, sentence=WORDS_25 if long else SHORT, beat=beat) as page:
-            gaps = page.evaluate(FRAME_GAPS, SECONDS)
-        smooth = sum(gap < 25 for gap in gaps) / len(gaps)
-        yield Figure(f"{model}: frame rate", 1000 * len(gaps) / sum(gaps), "fps", at_least=55)
-        yield Figure(f"{model}: frames under 25 ms", 100 * smooth, "%")
+        sentence = _sentence(model)
+        page_name = "recurrent" if shipped(model).network.cell else "feedforward"
+        recipe = {"model": model, "sentence": sentence, "page": page_name, "backward": True}
+        outline = json.loads(bench.post("storyboard", **recipe))["outline"]
+        verdict, beats = outline["verdict_beat"], len(outline["seconds"])
+        for direction, beat in (("forward", verdict // 2), ("backward", (verdict + beats) // 2)):
+            with bench.page(model, sentence=sentence, backward=1, beat=beat) as page:
+                page.wait_for_timeout(200)
+                gaps = page.evaluate(FRAME_GAPS, SECONDS)
+                session = page.context.new_cdp_session(page)
+                session.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
+                slow = page.evaluate(FRAME_GAPS, SECONDS)
+            name, smooth = f"{model}, {direction}", sum(gap < 25 for gap in gaps) / len(gaps)
+            yield Figure(f"{name}: frame rate", _rate(gaps), "fps", at_least=55)
+            yield Figure(f"{name}: frames under 25 ms", 100 * smooth, "%", at_least=95)
+            yield Figure(f"{name}: CPU slowed {SLOWDOWN}×", _rate(slow), "fps", at_least=30)
+
+
+def _sentence(model: str) -> str:
+    """300 words that the model knows, since an unknown word sends no pulses."""
+    vocabulary = shipped(model).lexicon.vocabulary
+    return " ".join((vocabulary * 300)[:300]) if 0 < len(vocabulary) < 100 else WORDS_300
+
+
+def _rate(gaps: list[float]) -> float:
+    return 1000 * len(gaps) / sum(gaps)

@@ -1,25 +1,34 @@
-"""How long the page takes to answer Enter, Next and the scrubber."""
+"""How long the page takes to answer each thing that a user does."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from statistics import median
 
 from playwright.sync_api import Page
 
 from benchmarks.harness import SHORT, WORDS_25, WORDS_300, Bench, Figure
 
-REPEATS = 7
+REPEATS = 5
 # The clock stops in the first task after the frame that holds the new picture.
 TIMED = """async ([action, argument]) => {
   const $ = (id) => document.getElementById(id);
+  const set = (id, value) => Object.assign($(id), { value }).dispatchEvent(new Event("input"));
+  const neurons = [...document.querySelectorAll(".tracedots1 .point")]
+    .map((point) => point.getBoundingClientRect())
+    .filter(({ width }) => width > 30);
+  const actions = {
+    Enter: () => set("sentence", argument) && $("ask").requestSubmit(),
+    scrub: () => set("scrub", Math.round(argument * $("scrub").max)),
+    Next: () => $("next").click(),
+    Back: () => $("back").click(),
+    "click a neuron": () => {
+      const { x, y, width } = neurons[Math.floor(argument * (neurons.length - 1))];
+      $("stage").dispatchEvent(new MouseEvent("click", { clientX: x + width / 2, clientY: y + width / 2 }));
+    },
+    "edit a weight": () => set("weight", argument),
+  };
   const drawn = new Promise((done) => new MutationObserver(done).observe($("stage"), { attributes: true }));
   const start = performance.now();
-  if (action === "enter") {
-    $("sentence").value = argument;
-    $("ask").requestSubmit();
-  } else if (action === "scrub") {
-    $("scrub").value = Math.round(argument * $("scrub").max);
-    $("scrub").dispatchEvent(new Event("input"));
-  } else $(action).click();
+  actions[action]();
   await drawn;
   await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   const elapsed = performance.now() - start;
@@ -29,22 +38,32 @@ TIMED = """async ([action, argument]) => {
 }"""  # noqa: E501
 
 
-def _median(page: Page, action: str, arguments: list[str] | list[float]) -> float:
+def _median(page: Page, action: str, arguments: Sequence[str | float]) -> float:
     return median(float(page.evaluate(TIMED, [action, argument])) for argument in arguments)
 
 
 def measure(bench: Bench) -> Iterator[Figure]:
     """Each Enter replaces a different sentence, and each scrub lands on a beat not yet seen."""
-    for model, sentence, target in [
-        ("lecture", SHORT, 100),
-        ("reviews-rnn", WORDS_25, 200),
-        ("reviews-rnn", WORDS_300, None),
+    places = [0.9 - 0.5 * k / REPEATS for k in range(REPEATS)]
+    for model, sentence, backward, weight in [
+        ("lecture", SHORT, 0, "1.U.0.0.0"),
+        ("reviews-rnn", WORDS_25, 0, "2.U.0.0.0"),
+        ("reviews-rnn", WORDS_300, 0, "2.U.0.0.0"),
+        ("reviews-rnn", WORDS_300, 1, "2.U.0.0.0"),
+        ("reviews-lstm", WORDS_300, 0, "2.U_f.0.0.0"),
+        ("reviews-lstm", WORDS_300, 1, "2.U_f.0.0.0"),
     ]:
-        name = f"{model}, {len(sentence.split())} words"
-        rest = sentence.split(maxsplit=1)[1]
-        sentences = [f"{('bad', 'good')[k % 2]} {rest}" for k in range(REPEATS)]
-        places = [1 - k / REPEATS for k in range(REPEATS)]
-        with bench.page(model) as page:
-            yield Figure(f"{name}: Enter", _median(page, "enter", sentences), "ms", at_most=target)
-            yield Figure(f"{name}: scrub", _median(page, "scrub", places), "ms")
-            yield Figure(f"{name}: Next", _median(page, "next", places), "ms")
+        name = f"{model}, {len(sentence.split())} words" + ", backward" * backward
+        with bench.page(model, sentence=sentence, backward=backward) as page:
+            for action in ("scrub", "Next", "Back", "click a neuron"):
+                yield Figure(f"{name}: {action}", _median(page, action, places), "ms", at_most=100)
+            beat = page.get_attribute("#stage", "data-beat") or 0
+        with bench.page(
+            model, sentence=sentence, backward=backward, beat=beat, select=weight
+        ) as page:
+            time = _median(page, "edit a weight", places)
+            yield Figure(f"{name}: edit a weight", time, "ms", at_most=100)
+            if not backward:
+                rest = sentence.split(maxsplit=1)[1]
+                sentences = [f"{('bad', 'good')[k % 2]} {rest}" for k in range(REPEATS)]
+                yield Figure(f"{name}: Enter", _median(page, "Enter", sentences), "ms")
