@@ -58,7 +58,10 @@ def _visit(bench: Bench, url: str) -> dict[str, float]:
         page.wait_for_timeout(300)
         page.goto(url)
         page.wait_for_function("() => seen.line || seen.signal")
-        return dict(page.evaluate("seen"))
+        seen: dict[str, float] = page.evaluate("seen")
+        # A page's first frame takes a while longer to reach the screen.
+        painted = page.evaluate("performance.getEntriesByType('paint').at(-1)?.startTime ?? 0")
+        return {sight: max(time, painted) for sight, time in seen.items()}
 
 
 @contextmanager

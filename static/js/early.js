@@ -1,6 +1,6 @@
 // Runs before the first paint, so that a link to another state never flashes the opening picture,
 // nor the dark theme the light one.
-document.documentElement.classList.toggle("linked", location.hash.length > 1);
+document.documentElement.classList.toggle("linked", location.hash.length > 1 || /[?&]lesson=/.test(location.search));
 document.documentElement.classList.toggle("presenting", /[#&]present=1/.test(location.hash));
 try {
   if (localStorage.getItem("unrolled-theme") === "dark") document.documentElement.dataset.theme = "dark";

@@ -11,6 +11,8 @@ import { STATIC, bareLayout, signedHeatmap } from "./plotly.js";
 // With less room than this for each beat, the scrubber moves by word.
 const NARROWEST_SEGMENT = 16;
 const MOST_SEGMENTS = 34;
+// The stage comes first; the overview follows once that is on screen.
+const OVERVIEW_AFTER_MS = 100;
 
 export class Timeline {
   #player;
@@ -83,8 +85,7 @@ export class Timeline {
       segment.dataset.stop = String(stop);
       segment.style.gridColumn = String(stop + 1);
     }
-    // The stage comes first; the overview follows once that is on screen.
-    if (byWord) requestAnimationFrame(() => setTimeout(() => this.#drawOverview(overview)));
+    if (byWord) setTimeout(() => this.#drawOverview(overview), OVERVIEW_AFTER_MS);
   }
 
   /** @param {number[][]} states a row per unit */
