@@ -10,7 +10,7 @@ from urllib.parse import urljoin
 from benchmarks.harness import LAPTOP, Bench, Figure
 from webapp.web.assets import asset
 
-VISITS = 5
+VISITS = 7
 NETWORK = {
     "offline": False,
     "latency": 20,
