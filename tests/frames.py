@@ -9,10 +9,10 @@ import msgspec
 import numpy as np
 
 from tests.models import dense, model, rnn
+from webapp.explain.moment import Moment
 from webapp.explain.picture import ARRIVES
 from webapp.explain.recipes import model_of, tell
 from webapp.explain.request import Recipe, Room
-from webapp.explain.story import Moment
 from webapp.explain.storyboard import frame
 from webapp.explain.wording import text_width
 

@@ -10,7 +10,7 @@ from tests.frames import ROOMS, frames, random_recipe, story_of
 from tests.models import COUNTER
 from webapp.explain.derivatives import Derived
 from webapp.explain.influence import gradient_sizes, influence
-from webapp.explain.story import Moment
+from webapp.explain.moment import Moment
 from webapp.explain.storyboard import frame
 from webapp.explain.terms import Number, terms
 from webapp.explain.update import update

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from tests.frames import NOTATIONS, ROOMS, outside, random_recipe, story_of
 from tests.models import COUNTER
 from webapp.explain.address import Address
+from webapp.explain.moment import Moment
 from webapp.explain.selection import Selection
-from webapp.explain.story import Moment
 from webapp.explain.storyboard import frame
 
 SQUASH = {

@@ -78,10 +78,10 @@ class Derivatives:
         """The value with this letter, if the backward pass has one."""
         users = self._users.get(source, [])
         if isinstance(source, Weight):
-            steps = {user.step for user in users}
-            if letter == "d" and (step in steps or not step):
+            used = bool(users) and users[0].step <= step <= users[-1].step
+            if letter == "d" and (used or (users and not step)):
                 return self.total(source, step)
-            return self.share(source, step) if letter == "s" and step in steps else None
+            return self.share(source, step) if letter == "s" and used else None
         if not users or not source.layer:
             return None
         if letter == "g":

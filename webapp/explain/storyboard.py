@@ -6,13 +6,14 @@ import msgspec
 import numpy as np
 
 from webapp.explain.address import Address
+from webapp.explain.moment import Moment
 from webapp.explain.picture import Picture
 from webapp.explain.recent import told
 from webapp.explain.request import StoryboardRequest
 from webapp.explain.script.ending import LONE_SOFTMAX, LOSS
 from webapp.explain.selection import Selection
 from webapp.explain.stage import draw
-from webapp.explain.story import Moment, Story
+from webapp.explain.story import Story
 from webapp.explain.wording import fit, listing, quote
 from webapp.explain.working.sums import sum_caption, sum_working
 from webapp.explain.working.weights import weight_caption, weight_working

@@ -1,7 +1,6 @@
 """Files to hand out, and the pages that show a run outside the app: slides and the embed."""
 
 import gzip
-import re
 from base64 import b64encode
 
 import msgspec
@@ -13,11 +12,10 @@ from webapp.explain.recipes import model_of, tell
 from webapp.explain.request import Recipe, StoryboardRequest
 from webapp.explain.storyboard import storyboard
 from webapp.explain.svg import captioned
-from webapp.web.assets import load_bundle
+from webapp.web.assets import IMPORT, load_bundle, modules
 from webapp.web.http import read, reply
 from webapp.web.pages import OPENING
 
-_IMPORT = re.compile(r'^(import (?:[^;"]* from )?")\./([\w-]+\.js)";', re.MULTILINE)
 REPLAY_SHEETS = ("base", "network", "working", "sums", "timeline", "present", "viewer")
 
 blueprint = Blueprint("exports", __name__)
@@ -81,13 +79,11 @@ def replay() -> Response:
 
 def _import_map(files: dict[str, bytes], entry: str) -> dict[str, str]:
     """A module and all that it imports. A data: URL has no neighbours, so they go by bare names."""
-    urls, wanted = {}, [entry]
-    for name in wanted:
-        if name not in urls:
-            source = files[f"js/{name}"].decode()
-            wanted.extend(match[2] for match in _IMPORT.finditer(source))
-            urls[name] = _script_url(_IMPORT.sub(r'\1\2";', source).encode())
-    return urls
+    sources = {name: files[f"js/{name}"].decode() for name in modules(entry)}
+    return {
+        name: _script_url(IMPORT.sub(r'\1\2";', source).encode())
+        for name, source in sources.items()
+    }
 
 
 def _script_url(source: bytes) -> str:

@@ -15,12 +15,13 @@ from webapp.explain.cells.gated import (
     symbols,
 )
 from webapp.explain.cells.view import CellCode, CellView
+from webapp.explain.moment import Moment
 from webapp.explain.script import gradients
 from webapp.explain.stage.columns import Column
 from webapp.explain.stage.link import Link
 from webapp.explain.stage.painter import Painter
 from webapp.explain.stage.plumbing import Plumbing, Port, rise, tag
-from webapp.explain.story import Moment, Phase
+from webapp.explain.story import Phase
 from webapp.explain.wording import number, percent, precise
 from webapp.explain.working.chain_rule import ChainRule
 from webapp.explain.working.equations import Equation

@@ -6,9 +6,9 @@ from typing import Any
 import msgspec
 
 from webapp.errors import Refusal
+from webapp.explain.moment import Moment
 from webapp.explain.recipes import model_of, tell
 from webapp.explain.request import Recipe, Room
-from webapp.explain.story import Moment
 from webapp.explain.storyboard import Frame, Outline, frame, outline_of
 from webapp.explain.svg import svg
 from webapp.explain.wording import quote

@@ -1,7 +1,8 @@
 """The beats of layers outside time: Z, then A."""
 
 from webapp.explain.address import address
-from webapp.explain.story import Moment, Phase
+from webapp.explain.moment import Moment
+from webapp.explain.story import Phase
 from webapp.explain.typeset import mathml
 from webapp.explain.wording import count, decimals_for, number
 from webapp.explain.working.equations import Equation

@@ -2,8 +2,9 @@
 
 from html import escape
 
+from webapp.explain.moment import Moment
 from webapp.explain.script import dense
-from webapp.explain.story import Moment, Phase
+from webapp.explain.story import Phase
 from webapp.explain.wording import fit, listing, number, percent, quote
 from webapp.explain.working.equations import fitted
 from webapp.explain.working.grids import grid

@@ -4,8 +4,9 @@ import numpy as np
 
 from webapp.engine.values import Value
 from webapp.explain.influence import gradient_sizes, influence
+from webapp.explain.moment import Moment
 from webapp.explain.script.ending import label_choosers
-from webapp.explain.story import Moment, Phase
+from webapp.explain.story import Phase
 from webapp.explain.update import descend
 from webapp.explain.wording import ACTIVATION_NAMES, count, precise, quote
 from webapp.explain.working.chain_rule import ChainRule

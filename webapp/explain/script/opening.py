@@ -3,7 +3,8 @@
 from html import escape
 
 from webapp.engine.values import Words
-from webapp.explain.story import Moment, Phase
+from webapp.explain.moment import Moment
+from webapp.explain.story import Phase
 from webapp.explain.wording import count, fit, listing, quote, text_width
 from webapp.explain.working.equations import fitted
 from webapp.explain.working.grids import NUMBERED_COLUMNS, grid

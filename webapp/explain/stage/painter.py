@@ -10,6 +10,7 @@ import numpy as np
 from webapp.engine.values import Value
 from webapp.explain.address import address, prefix
 from webapp.explain.derivatives import Derived, is_matrix
+from webapp.explain.moment import Moment
 from webapp.explain.palette import heat, tone
 from webapp.explain.picture import (
     ARRIVES,
@@ -24,7 +25,6 @@ from webapp.explain.picture import (
     box,
 )
 from webapp.explain.stage.columns import Column
-from webapp.explain.story import Moment
 from webapp.explain.wording import decimals_for, number, slight, text_width
 
 Curve = tuple[float, float, float, float, float, float, float, float]

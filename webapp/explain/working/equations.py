@@ -8,8 +8,8 @@ import numpy as np
 
 from webapp.engine.values import Array, Value
 from webapp.explain.derivatives import is_matrix
+from webapp.explain.moment import Moment
 from webapp.explain.notation import FUNCTIONS
-from webapp.explain.story import Moment
 from webapp.explain.wording import number, parse
 from webapp.explain.working.grids import NUMBERED_COLUMNS, grid, shown_columns, written
 from webapp.explain.working.pieces import (

@@ -8,9 +8,9 @@ import numpy as np
 from webapp.engine.values import Array, Value, Weight, Words
 from webapp.explain.address import prefix
 from webapp.explain.derivatives import Derived, is_matrix, source_of
+from webapp.explain.moment import Moment
 from webapp.explain.palette import SHADES, tone
 from webapp.explain.stage.columns import drawn_units
-from webapp.explain.story import Moment
 from webapp.explain.terms import Number
 from webapp.explain.wording import decimals_for, fit, number, slight, text_width
 from webapp.explain.working.pieces import Piece, term

@@ -4,7 +4,7 @@ from html import escape
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from webapp.explain.story import Moment
+from webapp.explain.moment import Moment
 from webapp.explain.typeset import mathml
 from webapp.explain.wording import text_width
 

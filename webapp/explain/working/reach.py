@@ -6,8 +6,8 @@ import numpy as np
 
 from webapp.explain.charts import Figure, chart, label
 from webapp.explain.influence import gradient_sizes, influence
+from webapp.explain.moment import Moment
 from webapp.explain.palette import tone
-from webapp.explain.story import Moment
 from webapp.explain.wording import fit, number, precise
 from webapp.explain.working.equations import WRAPS_BELOW
 from webapp.explain.working.pieces import Piece, room, row

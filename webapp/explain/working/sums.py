@@ -10,10 +10,10 @@ from webapp.engine.activations import ACTIVATIONS
 from webapp.engine.values import Value, Weight, Words
 from webapp.explain.charts import chart
 from webapp.explain.derivatives import Derived, is_bias, is_matrix
+from webapp.explain.moment import Moment
 from webapp.explain.notation import FUNCTIONS
 from webapp.explain.palette import tone
 from webapp.explain.selection import Selection
-from webapp.explain.story import Moment
 from webapp.explain.terms import Number, Term, summed
 from webapp.explain.typeset import mathml
 from webapp.explain.wording import ACTIVATION_NAMES, count, fit, parse, precise, quote

@@ -2,7 +2,7 @@
 
 from webapp.engine.values import Words
 from webapp.explain.derivatives import is_bias
-from webapp.explain.story import Moment
+from webapp.explain.moment import Moment
 from webapp.explain.terms import Number
 from webapp.explain.wording import count, precise, quote
 from webapp.explain.working.grids import grid, neighbourhood

@@ -1,0 +1,117 @@
+"""One moment of a story: what is known by then, and what it is called."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from webapp.explain.derivatives import Derived
+from webapp.explain.typeset import plain
+
+if TYPE_CHECKING:
+    from webapp.engine.layers import Layer
+    from webapp.engine.values import Value
+    from webapp.explain.request import Room
+    from webapp.explain.selection import Selection
+    from webapp.explain.story import Beat, Story
+    from webapp.text.words import Token
+
+
+@dataclass
+class Moment:
+    """A story at one beat, in a room of some size."""
+
+    story: Story
+    index: int
+    room: Room
+    selection: Selection | None = None
+
+    def at(self, index: int) -> Moment:
+        """The same story and room at another beat."""
+        return Moment(self.story, index, self.room, self.selection)
+
+    @cached_property
+    def place(self) -> Beat:
+        """The beat whose layer and step are kept in view: this one, or the picked number's."""
+        if not self.selection:
+            return self.beat
+        story, value = self.story, self.selection.number.value
+        if value in story.born:
+            return story.beats[story.born[value]]
+        if isinstance(value, Derived):
+            here = (
+                b
+                for b in story.beats
+                if b.backward and (b.layer, b.step) == (value.layer, value.step)
+            )
+            return next(here, self.beat)
+        if self.selection.is_weight and (value.layer > story.loop or self.beat.step):
+            return self.beat._replace(
+                layer=max(value.layer, story.loop),
+                step=self.beat.step * (value.layer <= story.loop),
+            )
+        return self.beat if self.selection.is_weight else story.beats[0]
+
+    @cached_property
+    def beat(self) -> Beat:
+        """The beat being told."""
+        return self.story.beats[self.index]
+
+    @property
+    def layer(self) -> Layer:
+        """The layer that the beat is about."""
+        return self.story.layers[self.beat.layer - 1]
+
+    @cached_property
+    def gate(self) -> str:
+        """Whose weights the moment is about, as the ending of their names: `_f`, or nothing."""
+        weights = self.story.reading.run.weights[self.story.loop - 1]
+        about = [*self.beat.flows, *self.beat.values]
+        if self.selection:
+            about = [
+                self.selection.number.value,
+                *(t.product for t in self.selection.terms if t.product),
+            ]
+        endings = ["".join(value.name.partition("_")[1:]) for value in about]
+        usual = next(name for name in weights if name.startswith("U"))[1:]
+        return next((ending for ending in endings if f"U{ending}" in weights), usual)
+
+    @property
+    def word(self) -> Token | None:
+        """The word being read, if the input is a sentence."""
+        words = self.story.words
+        return words[self.beat.step - 1] if words and self.beat.step else None
+
+    def value(self, name: str, back: int = 0) -> Value:
+        """A signal of this beat's layer and step (or `back` steps ago), or one of its weights."""
+        layer = self.beat.layer
+        weight = self.story.reading.run.weights[layer - 1].get(name)
+        return weight or self.story.get(layer, name, self.beat.step - back)
+
+    def known(self, value: Value) -> bool:
+        """Whether the value has been computed by the end of this beat."""
+        return self.story.born.get(value, 0) <= self.index
+
+    def fresh(self, value: Value) -> bool:
+        """Whether this beat computes the value."""
+        return self.story.born.get(value) == self.index and not self.selection
+
+    def symbol(self, value: Value) -> str:
+        """The value's symbol in TeX."""
+        symbols = self.story.symbols
+        return symbols.get(value) or symbols.setdefault(value, self.story.notation.symbol(value))
+
+    def heading(self, value: Value) -> str:
+        """The symbol over a column of neurons, where a gradient has no room for its ∂L/."""
+        return self.symbol(value).removeprefix("∂L/")
+
+    def name(self, value: Value | str) -> str:
+        """The symbol of a value, or of one of this layer's by its name, for a caption."""
+        return plain(self.symbol(self.value(value) if isinstance(value, str) else value))
+
+    def units(self, layer: int, most: int) -> list[int]:
+        """Up to `most` of a layer's units, in order: all of them, or the most prominent."""
+        layers = self.story.layers
+        width = layers[layer - 1].units if layer else layers[0].width
+        return list(range(width)) if width <= most else sorted(self.story.ranking(layer)[:most])
