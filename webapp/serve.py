@@ -62,6 +62,8 @@ def _preload(app: Flask) -> None:
         app.test_client().get(path)
     # Otherwise each full collection would walk all of that, and unshare it.
     gc.freeze()
+    # A long run makes thousands of values that all stay alive, so frequent sweeps find nothing.
+    gc.set_threshold(50_000, 2, 2)
 
 
 if sys.platform == "win32":
