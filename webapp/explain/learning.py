@@ -5,7 +5,7 @@ import numpy as np
 from webapp.engine.layers import Cell, Embedding, Layer
 from webapp.engine.network import Network
 from webapp.engine.values import Array
-from webapp.explain.palette import tone
+from webapp.explain.palette import tone, wire_colour
 from webapp.explain.picture import Canvas, Dot, Picture, Wire, box
 from webapp.explain.request import Room
 from webapp.explain.stage.painter import Curve, across
@@ -70,7 +70,7 @@ def _strongest(layer: Layer, key: str) -> Array:
 def _wire(canvas: Canvas, curve: Curve, weight: float) -> None:
     """On one scale for the whole run, so that a weight that grows is seen to grow."""
     level = round(6 * float(np.tanh(abs(weight) / 1.5)))
-    colour = "pos" if weight > 0 else "neg" if weight < 0 else "line"
+    colour = wire_colour(weight)
     width, opacity = 0.8 + 0.65 * level, 0.22 + 0.11 * level
     canvas.picture.wires.append(Wire(curve, colour, width, opacity, 0, False, "", 0))
 

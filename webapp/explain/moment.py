@@ -112,6 +112,5 @@ class Moment:
 
     def units(self, layer: int, most: int) -> list[int]:
         """Up to `most` of a layer's units, in order: all of them, or the most prominent."""
-        layers = self.story.layers
-        width = layers[layer - 1].units if layer else layers[0].width
+        width = self.story.width(layer)
         return list(range(width)) if width <= most else sorted(self.story.ranking(layer)[:most])

@@ -49,6 +49,11 @@ def _place(share: float) -> int:
     return -1 if share >= 1 else 0 if share <= -1 else int(share * SHADES + SHADES + 0.5)
 
 
+def wire_colour(weight: float) -> str:
+    """Blue if positive, orange if negative, and grey for a weight of zero."""
+    return "pos" if weight > 0 else "neg" if weight < 0 else "line"
+
+
 def tone(value: float, scale: float = 1.0) -> str:
     """The fill behind a number: blue if positive, orange if negative, deeper when larger."""
     return _TONES[_place(value / scale)]

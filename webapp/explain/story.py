@@ -153,6 +153,10 @@ class Story:
             return "always 1"
         return self.reading.verdicts()[self.example] or "no verdict"
 
+    def width(self, layer: int) -> int:
+        """How many numbers a layer passes on; layer 0 is the input."""
+        return self.layers[layer - 1].units if layer else self.layers[0].width
+
     def signal(self, layer: int, step: int = 0) -> Value:
         """What a layer passes on; layer 0 is the input."""
         if not layer:
@@ -169,7 +173,7 @@ class Story:
             steps = range(1, self.steps + 1) if self.loop and layer <= self.loop else [0]
             onward = self.layers[layer].arrays["W"] if layer < len(self.layers) else None
             ranked = ranking([self.signal(layer, step) for step in steps], onward)
-            width = self.layers[layer - 1].units if layer else self.layers[0].width
+            width = self.width(layer)
             pins = [unit for at, unit in self._pins() if at == layer and unit < width]
             self._rankings[layer] = list(dict.fromkeys(pins + ranked))
         return self._rankings[layer]

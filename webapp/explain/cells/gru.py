@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from webapp.engine.cells.gru import GRU
 from webapp.engine.layers import Layer
 from webapp.explain.cells.gated import (
     gate_gradient,
@@ -30,7 +31,7 @@ CANDIDATE = ("xW_n", "hU_n", "m", "rm", "a_n", "n")
 
 
 def _reset_after(layer: Layer) -> bool:
-    return layer.arrays["b"].ndim == 2
+    return isinstance(layer, GRU) and layer.reset_after
 
 
 def _draw(link: Link) -> None:

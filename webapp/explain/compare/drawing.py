@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from webapp.engine.values import Array
 from webapp.explain.compare.pair import NAMES, Pair, Slot
-from webapp.explain.palette import tone
+from webapp.explain.palette import tone, wire_colour
 from webapp.explain.picture import Canvas, Dot, Picture, Wire, box
 from webapp.explain.request import Room
 from webapp.explain.stage.painter import OPACITY, across
@@ -139,7 +139,7 @@ class _Drawing(Canvas):
         largest = max(map(abs, drawn.values()), default=0.0) or 1.0
         for (i, j), weight in drawn.items():
             curve = across((left, start.ys[i]), (right, end.ys[j]))
-            colour = "pos" if weight > 0 else "neg" if weight < 0 else "line"
+            colour = wire_colour(weight)
             width = round(1 + 1.8 * abs(weight) / largest)
             self.picture.wires.append(Wire(curve, colour, width, OPACITY["near"], 0, False, "", 0))
 

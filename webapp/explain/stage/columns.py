@@ -59,7 +59,7 @@ def drawn_units(moment: Moment, layer: int) -> list[int]:
             int((band - 4) / ROW_OF_GATES),
             min(3, int((band - STRIP_HEIGHT) / ROW_OF_GATES)),
         )
-    width = story.layers[layer - 1].units if layer else story.layers[0].width
+    width = story.width(layer)
     if width <= whole or (layer == 0 and story.words and width <= ALL_DRAWN_UP_TO):
         return list(range(width))
     return moment.units(layer, max(2, min(PROMINENT if story.loop else 6, most)))
@@ -83,7 +83,7 @@ def column(
         if layer == 0 and story.words:
             every = story.ranking(0)[:64]
         else:
-            every = list(range(story.layers[layer - 1].units if layer else story.layers[0].width))
+            every = list(range(story.width(layer)))
         rest = [unit for unit in every if unit not in units][:64]
     top, bottom = band
     strip = STRIP_HEIGHT if rest else 0

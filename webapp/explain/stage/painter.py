@@ -11,7 +11,7 @@ from webapp.engine.values import Value
 from webapp.explain.address import address, prefix
 from webapp.explain.derivatives import Derived, is_matrix
 from webapp.explain.moment import Moment
-from webapp.explain.palette import heat, tone
+from webapp.explain.palette import heat, tone, wire_colour
 from webapp.explain.picture import (
     ARRIVES,
     Canvas,
@@ -218,7 +218,7 @@ class Painter(Canvas):
             written = "+" * (amount > 0) + number(amount, decimals)
             self.path(box(x + side * 31 - 21, y - 10, 42, 20, 10), "paper", "now")
             self.text((x + side * 31, y), written, colour="ink")
-            colour = "pos" if amount > 0 else "neg" if amount < 0 else "line"
+            colour = wire_colour(amount)
             curve = across((x + side * 22, y), (x, y))
             self.picture.wires.append(
                 Wire(curve, colour, 1.8, 1.0, amount, False, where, self.group)
@@ -264,6 +264,6 @@ def _styles(W: Value, rows: Units, columns: Units) -> Iterator[Style]:
     for i, weights in zip(rows, block.tolist(), strict=True):
         for j, weight in zip(columns, weights, strict=True):
             share = abs(weight) / largest
-            colour = "pos" if weight > 0 else "neg" if weight < 0 else "line"
+            colour = wire_colour(weight)
             width = 1.0 if share < 0.3 else 1.8 if share < 0.65 else 2.8
             yield i, j, weight, colour, width, f"{name}.{i}.{j}"
