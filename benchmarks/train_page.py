@@ -7,7 +7,7 @@ from statistics import median
 
 from benchmarks.harness import Bench, Figure
 from webapp.datasets import SETS
-from webapp.text.labelled import read_labelled
+from webapp.datasets.labelled import read_labelled
 from webapp.training.origins import Choices
 from webapp.training.whole import Training
 

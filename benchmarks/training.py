@@ -12,11 +12,11 @@ import numpy as np
 
 from benchmarks.harness import Bench, Figure, median_ms
 from webapp.datasets import SETS
+from webapp.datasets.labelled import read_labelled
 from webapp.engine.cells import CELLS
 from webapp.engine.layers import Dense, Embedding, Layer
 from webapp.engine.network import Network
 from webapp.engine.training import Adam, train_step
-from webapp.text.labelled import read_labelled
 from webapp.training.origins import Choices
 from webapp.training.whole import Training
 

@@ -14,13 +14,13 @@ from tests.test_customise import ask, paste, redesign
 from tests.test_explanations import explain
 from webapp.cli import main
 from webapp.datasets import SETS
+from webapp.datasets.labelled import read_labelled
 from webapp.explain.code import WRITERS
 from webapp.explain.panels import ledger
 from webapp.explain.request import Recipe
 from webapp.explain.update import descend
 from webapp.models.design import Design, build
 from webapp.models.format import dump
-from webapp.text.labelled import read_labelled
 from webapp.training.origins import Choices
 from webapp.training.whole import Training
 

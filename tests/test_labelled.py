@@ -12,8 +12,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from webapp.datasets import SETS
+from webapp.datasets.labelled import ColumnsUnclear, read_labelled
 from webapp.errors import Refusal
-from webapp.text.labelled import ColumnsUnclear, read_labelled
 from webapp.text.words import split_words
 
 TEXTS = [

@@ -9,9 +9,9 @@ from click.testing import CliRunner
 
 from webapp.cli import main
 from webapp.datasets import SETS
+from webapp.datasets.labelled import read_labelled
 from webapp.explain.request import Recipe
 from webapp.models.format import dump
-from webapp.text.labelled import read_labelled
 from webapp.training.origins import Choices, kinds
 from webapp.training.plan import Schedule
 from webapp.training.trainer import advance

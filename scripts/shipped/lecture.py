@@ -7,13 +7,13 @@ import numpy as np
 from scripts.shipped.examples import NEGATIVE, NEUTRAL, POSITIVE
 from scripts.shipped.networks import LABELS, Layers, build, round_weights
 from webapp.datasets import SETS
+from webapp.datasets.labelled import read_labelled
 from webapp.engine.activations import ACTIVATIONS
 from webapp.engine.layers import GatedCell
 from webapp.engine.network import Run
 from webapp.engine.training import Adam, train_step
 from webapp.engine.values import Array
 from webapp.models.model import Lexicon, Model
-from webapp.text.labelled import read_labelled
 
 WORDS = ["the", "food", "good", "bad", "not"]
 EPOCHS = 1500

@@ -18,9 +18,9 @@ from scripts.openapi import describe
 from tests.faults.journeys import JOURNEYS, ask
 from tests.models import COUNTER
 from webapp import create_app
+from webapp.datasets.labelled import read_labelled
 from webapp.errors import Refusal
 from webapp.models.format import loads
-from webapp.text.labelled import read_labelled
 from webapp.text.matrices import parse_matrix
 
 ROUNDS = int(os.environ.get("FAULT_ROUNDS", "1"))

@@ -9,9 +9,9 @@ from typing import Any
 import click
 import msgspec
 
+from webapp.datasets.labelled import read_labelled
 from webapp.errors import Refusal
 from webapp.models.format import dump
-from webapp.text.labelled import read_labelled
 from webapp.training.origins import Choices
 from webapp.training.whole import Training
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from webapp.datasets.labelled import Labelled
 from webapp.models.model import Lexicon, Model
-from webapp.text.labelled import Labelled
 from webapp.training import rows
 from webapp.training.origins import Choices, Survey
 from webapp.training.start import MOST_WEIGHTS, finish, start

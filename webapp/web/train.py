@@ -8,6 +8,7 @@ from msgspec import Meta
 
 from webapp import limits
 from webapp.datasets import SETS
+from webapp.datasets.labelled import ColumnsUnclear, Labelled, read_labelled
 from webapp.errors import Refusal
 from webapp.explain.cells import VIEWS
 from webapp.explain.learning import draw
@@ -15,7 +16,6 @@ from webapp.explain.picture import Picture
 from webapp.explain.request import Room
 from webapp.models.format import dump
 from webapp.models.model import Lexicon
-from webapp.text.labelled import ColumnsUnclear, Labelled, read_labelled
 from webapp.training import rows
 from webapp.training.memory import DAMAGED, Memory
 from webapp.training.origins import Choices, Survey

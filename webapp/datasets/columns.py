@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from itertools import takewhile
 
-from webapp.text.labels import is_conventional, is_number, spell
-from webapp.text.tables import HEAD_ROWS, MOST_COLUMNS, Row
+from webapp.datasets.labels import is_conventional, is_number, spell
+from webapp.datasets.tables import HEAD_ROWS, MOST_COLUMNS, Row
 
 _TEXT_NAME = re.compile(
     r"(\w+[ _])?(text|sentence|review|phrase|comment|message|tweet|utterance|feedback)s?([ _]text)?"

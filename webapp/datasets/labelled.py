@@ -6,10 +6,10 @@ from collections.abc import Iterator
 import msgspec
 
 from webapp import limits
+from webapp.datasets.columns import count_headings, find_columns, is_typed, named_header
+from webapp.datasets.labels import POLARITY, in_order, is_number, spell
+from webapp.datasets.tables import MOST_COLUMNS, Row, read_table, split_rows, too_many_rows
 from webapp.errors import Refusal
-from webapp.text.columns import count_headings, find_columns, is_typed, named_header
-from webapp.text.labels import POLARITY, in_order, is_number, spell
-from webapp.text.tables import MOST_COLUMNS, Row, read_table, split_rows, too_many_rows
 
 MOST_ROWS = 50_000
 MOST_BYTES = limits.REQUEST_BYTES
