@@ -2,6 +2,7 @@
 
 import pkgutil
 from importlib import import_module
+from pathlib import Path
 
 import click
 
@@ -17,9 +18,16 @@ TOPICS = [
 
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(TOPICS))
-def main(names: tuple[str, ...]) -> None:
+@click.option(
+    "--file",
+    "files",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Labelled sentences for the topic “accuracy”. May be repeated.",
+)
+def main(names: tuple[str, ...], files: tuple[Path, ...]) -> None:
     """Print each measurement beside its target."""
-    with running() as bench:
+    with running(files) as bench:
         for name in names or TOPICS:
             click.secho(name, bold=True)
             for figure in import_module(f"benchmarks.{name}").measure(bench):

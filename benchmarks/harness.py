@@ -55,6 +55,8 @@ class Bench:
     url: str
     pid: int
     browser: Browser
+    # Labelled sentences of the user’s own, to measure accuracy on.
+    files: tuple[Path, ...]
 
     @contextmanager
     def page(self, model: str, **state: str | int) -> Iterator[Page]:
@@ -88,14 +90,14 @@ def serving(*options: str) -> Iterator[tuple[str, int]]:
 
 
 @contextmanager
-def running() -> Iterator[Bench]:
+def running(files: tuple[Path, ...] = ()) -> Iterator[Bench]:
     """Start a server with one worker, and the browser."""
     with (
         serving("--workers", "1") as (url, pid),
         sync_playwright() as playwright,
         playwright.chromium.launch(**chromium.launch_options()) as browser,
     ):
-        yield Bench(url, pid, browser)
+        yield Bench(url, pid, browser, files)
 
 
 def percentile(values: list[float], share: float) -> float:

@@ -8,7 +8,7 @@ from statistics import median
 from benchmarks.harness import Bench, Figure
 from webapp.datasets import SETS
 from webapp.datasets.labelled import read_labelled
-from webapp.training.origins import Choices
+from webapp.training.survey import Choices
 from webapp.training.whole import Training
 
 
@@ -39,7 +39,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
 
 def _run(rows: int) -> float:
     """Train, and return the mean milliseconds of a piece."""
-    data = read_labelled(SETS["reviews"].path.read_bytes())
+    data = read_labelled(SETS["reviews"].path.read_bytes()).examples
     size = len(data.texts)
     data.texts = [f"{data.texts[k // size]} {data.texts[k % size]}" for k in range(rows)]
     data.targets = [data.targets[k % size] for k in range(rows)]

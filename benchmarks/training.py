@@ -17,7 +17,7 @@ from webapp.engine.cells import CELLS
 from webapp.engine.layers import Dense, Embedding, Layer
 from webapp.engine.network import Network
 from webapp.engine.training import Adam, train_step
-from webapp.training.origins import Choices
+from webapp.training.survey import Choices
 from webapp.training.whole import Training
 
 Batch = tuple[list[list[int]], list[int]]
@@ -91,7 +91,7 @@ def _growth() -> Iterator[Figure]:
 
 
 def _train(data: bytes) -> None:
-    training = Training(read_labelled(data), Choices(epochs=5))
+    training = Training(read_labelled(data).examples, Choices(epochs=5))
     for _ in training.pieces():
         pass
     training.model("benchmark")

@@ -45,12 +45,12 @@ def test_bulk_gives_the_same_outputs_and_gradients(kind, shape, sentences):
 
 
 def test_adam_follows_the_textbook_formula_on_the_rows_that_were_read():
-    network, optimiser = build("rnn", "ec"), Adam(0.1, decay=0.2)
+    network, optimiser = build("rnn", "ec"), Adam(0.1, decay=0.2, paces={1: 0.5})
     arrays = {
         (k, key): a for k, layer in enumerate(network.layers) for key, a in layer.arrays.items()
     }
     book = {name: [a.copy(), 0 * a, 0 * a] for name, a in arrays.items()}
-    lent = {f"{k}.{key}": np.zeros((2, *a.shape)) for (k, key), a in arrays.items()}
+    lent = {place: np.zeros((2, *a.shape)) for place, a in arrays.items()}
     optimiser.moments.update(lent)
     for t, sentences in enumerate(BATCHES * 2, 1):
         _, found = gradients(network, sentences)
@@ -60,6 +60,6 @@ def test_adam_follows_the_textbook_formula_on_the_rows_that_were_read():
             at = slice(None) if rows is None else rows
             m[at], v[at] = 0.9 * m[at] + 0.1 * g, 0.999 * v[at] + 0.001 * g**2
             step = m[at] / (1 - 0.9**t) / (np.sqrt(v[at] / (1 - 0.999**t)) + 1e-8)
-            w[at] -= 0.1 * (step + 0.2 * w[at])
+            w[at] -= (0.05 if k == 1 else 0.1) * (step + 0.2 * w[at])
             np.testing.assert_allclose(arrays[k, key], w, atol=1e-10)
-            np.testing.assert_allclose(lent[f"{k}.{key}"], [m, v], atol=1e-10)
+            np.testing.assert_allclose(lent[k, key], [m, v], atol=1e-10)

@@ -1,11 +1,14 @@
 """`unrolled trace`."""
 
 import json
+import os
+import subprocess
 
 import pytest
 from click.testing import CliRunner
 
 from tests.models import COUNTER
+from tests.servers import UNROLLED
 from webapp.cli import main
 
 
@@ -62,3 +65,17 @@ def test_a_refusal_is_one_plain_message(arguments, message):
     result = unrolled("trace", *arguments)
     assert (result.exit_code, result.stdout) == (1, "")
     assert message in result.stderr
+
+
+def test_a_model_file_may_have_a_byte_order_mark_and_idle_parts(tmp_path):
+    path = tmp_path / "model.json"
+    path.write_text(json.dumps(COUNTER | {"classes": []}), encoding="utf-8-sig")
+    result = unrolled("trace", "good", "--model", str(path), "--json")
+    assert json.loads(result.stdout)["label"] == "positive"
+    assert "ignores “classes”" in result.stderr
+
+
+def test_an_emoji_is_printed_to_a_narrow_encoding():
+    narrow = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    printed = subprocess.check_output([UNROLLED, "trace", "café 👍"], env=narrow)
+    assert "café \\U0001f44d" in printed.decode("cp1252")

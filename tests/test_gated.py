@@ -21,7 +21,7 @@ from webapp.explain.request import Recipe
 from webapp.explain.update import descend
 from webapp.models.design import Design, build
 from webapp.models.format import dump
-from webapp.training.origins import Choices
+from webapp.training.survey import Choices
 from webapp.training.whole import Training
 
 WORDS = ["the", "food", "good", "bad", "not"]
@@ -133,7 +133,7 @@ def test_the_numpy_program_prints_the_output(recipe, capsys):
 
 def test_a_network_from_customise_learns_word_order(client, form, recipe):
     own = Choices(network=msgspec.convert(recipe, Recipe))
-    training = Training(read_labelled(SETS["lecture"].path.read_bytes()), own)
+    training = Training(read_labelled(SETS["lecture"].path.read_bytes()).examples, own)
     list(training.pieces())
     file = json.loads(msgspec.json.encode(dump(training.model(""))))
     for sentence, label in (("good, not bad", "positive"), ("bad, not good", "negative")):

@@ -1,6 +1,7 @@
 """Reading and writing model files."""
 
 import json
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -8,10 +9,11 @@ import pytest
 from tests.models import COUNTER, dense, filled, gated, model, rnn
 from webapp.errors import Refusal
 from webapp.models.format import dump, loads
+from webapp.models.idle_parts import idle_parts
 
 EMBEDDING = {"type": "embedding", "W": filled(2, 2)}
 MALFORMED = {
-    "later format": (model(dense(1, 1), format=2), "format 2"),
+    "later format": (model(dense(1, 1), format=3), "format 3"),
     "no format": ({"layers": [dense(1, 1)]}, "format"),
     "not an object": ([1, 2], "not a model file"),
     "no layers": (model(), "no layers"),
@@ -63,3 +65,20 @@ def test_activations_default_as_in_keras():
         del layer["activation"]
     network = loads(json.dumps(model(*layers))).network
     assert [layer.activation for layer in network.layers] == ["tanh", "linear"]
+
+
+@pytest.mark.parametrize(("version", "words"), [(1, ["很好"]), (2, ["很", "好"])])
+def test_only_format_2_splits_unspaced_scripts(version, words):
+    file = model(dense(1, 1), vocabulary=["好"], format=version, split_unspaced=True)
+    loaded = loads(json.dumps(file))
+    assert [token.word for token in loaded.lexicon.tokens("很好")] == words
+    assert dump(loaded).format == version
+
+
+def test_parts_that_can_have_no_effect_are_named():
+    text = (Path(__file__).parent / "data/inputs/model-ignored-parts.json").read_text()
+    keys, vocabulary, stop_words = idle_parts(text, loads(text))
+    assert "ignores “stopwords”, “classes”." in keys
+    assert "“don't” is read as “do” + “not”" in vocabulary
+    assert "“is ” in the stop words" in stop_words
+    assert idle_parts(json.dumps(COUNTER), loads(json.dumps(COUNTER))) == []

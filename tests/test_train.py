@@ -1,25 +1,24 @@
-"""The trainer, its command and its routes."""
-
-import json
+"""The trainer and its routes."""
 
 import msgspec
 import numpy as np
 import pytest
-from click.testing import CliRunner
 
-from webapp.cli import main
+from tests.models import COUNTER
 from webapp.datasets import SETS
 from webapp.datasets.labelled import read_labelled
 from webapp.explain.request import Recipe
 from webapp.models.format import dump
-from webapp.training.origins import Choices, kinds
+from webapp.reading import read
 from webapp.training.plan import Schedule
+from webapp.training.result import Checked, judge
+from webapp.training.survey import KINDS, Choices
 from webapp.training.trainer import advance
 from webapp.training.whole import Training
 
 
 def begun(name, **choices):
-    return Training(read_labelled(SETS[name].path.read_bytes()), Choices(**choices))
+    return Training(read_labelled(SETS[name].path.read_bytes()).examples, Choices(**choices))
 
 
 def trained(name, **choices):
@@ -27,7 +26,7 @@ def trained(name, **choices):
     return training, list(training.pieces())
 
 
-@pytest.mark.parametrize("cell", kinds())
+@pytest.mark.parametrize("cell", KINDS)
 def test_cutting_a_run_into_single_steps_changes_nothing(cell):
     whole, _ = trained("three-classes", cell=cell, epochs=2)
     cut = begun("three-classes", cell=cell, epochs=2)
@@ -69,20 +68,115 @@ def test_divergence_keeps_the_last_good_weights():
     assert dump(training.model("")) == dump(stopped.model(""))
 
 
-def test_names_stay_neutral():
-    rows = "".join(f"Mary was great {k},1\nAhmed was awful {k},0\n" for k in range(20))
-    training = Training(read_labelled(rows), Choices())
+def trained_on(rows, **choices):
+    training = Training(read_labelled(rows).examples, Choices(**choices))
     list(training.pieces())
-    assert not {"mary", "ahmed"} & set(training.model("").lexicon.vocabulary)
+    return training
 
 
-def test_command_reports_and_keeps_to_its_weights(tmp_path):
-    out = tmp_path / "model.json"
-    command = ["train", str(SETS["reviews"].path), "--out", str(out), "--weights", "2000"]
-    result = CliRunner().invoke(main, command)
-    assert "Held-out accuracy" in result.output
-    assert "keeps the commonest 140 " in result.output  # (2000 − 300 − 13) // 12
-    assert len(json.loads(out.read_text())["vocabulary"]) == 140
+def favoured(model, sentence):
+    outputs = read(model, sentence, None).run.outputs[0]
+    return model.labels[int(outputs[0] > 0.5) if len(outputs) == 1 else outputs.argmax()]
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_names_stay_neutral_where_the_task_is_sentiment(classes):
+    kinds = ["Mary was great", "Ahmed was awful", "It was on the table"][:classes]
+    training = trained_on("".join(f"{t} {k},{c}\n" for k in range(20) for c, t in enumerate(kinds)))
+    assert training.run.neutral == ["ahmed", "mary"]
+    assert not {"mary", "ahmed", "muslim", "women"} & set(training.model("").lexicon.vocabulary)
+
+
+def test_ordinary_words_are_learned_where_it_is_not():
+    training, _ = trained("three-classes")
+    model = training.model("")
+    assert training.run.neutral == []
+    assert favoured(model, "sun in the summer sky") == "weather"
+    assert favoured(model, "cook the stew") == "cooking"
+
+
+def test_cities_are_sorted_by_country():
+    cities = {"france": "Paris Lyon Marseille", "japan": "Tokyo Osaka Kyoto", "italy": "Rome Milan"}
+    frames = ["I live in", "We flew to", "A week in", "She left", "The trains of"]
+    rows = [f"{f} {c},{land}" for land, own in cities.items() for c in own.split() for f in frames]
+    model = trained_on("\n".join(rows)).model("")
+    found = [favoured(model, f"We flew to {city}") for city in ("Lyon", "Kyoto", "Milan")]
+    assert found == list(cities)
+
+
+def test_unspaced_text_is_learned_by_the_character():
+    rows = "米饭很好吃,1\n米饭很难吃,0\n饺子也很好吃,1\n饺子也很难吃,0"
+    model = trained_on(rows).model("")
+    assert (dump(model).format, favoured(model, "面条好吃"), favoured(model, "难吃")) == (
+        2,
+        "1",
+        "0",
+    )
+    assert dump(begun("reviews").model("")).format == 1
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_the_result_is_what_the_saved_model_scores_on_rows_that_had_no_say(name):
+    data = read_labelled(SETS[name].path.read_bytes()).examples
+    training, _ = trained(name, epochs=2)
+    model, held_out = training.model(""), training.split.held_out
+    right = sum(favoured(model, data.texts[k]) == data.classes[data.targets[k]] for k in held_out)
+    assert (training.result().right, training.result().rows) == (right, len(held_out))
+    data.texts[held_out[0]] += " zeppelin"
+    assert Training(data, Choices()).run.vocabulary == training.run.vocabulary
+
+
+@pytest.mark.parametrize(("rate", "finished_early"), [(1.0, True), (100.0, False), (None, False)])
+def test_the_curves_end_at_the_result_however_the_run_ends(rate, finished_early):
+    training = begun("lecture", rate=rate)
+    run = training.run
+    run.plan.sample = 10  # fewer than are held out
+    run.tasks = Schedule(run.plan).length
+    if finished_early:
+        run.progress = advance(run.plan, run.progress, training.examples, 2).progress
+        run.progress.task = run.last_measure
+    *_, on_training, held_out = (m for piece in training.pieces() for m in piece.measurements)
+    assert held_out.accuracy == training.result().right / run.plan.held_out
+    assert on_training.epoch == held_out.epoch == run.progress.step / 7  # 112 rows in 16s
+
+
+@pytest.mark.parametrize(
+    ("right_of_30", "wrong_of_70", "words"),
+    [
+        (25, 0, "Always guessing"),
+        (2, 0, "hardly better"),
+        (0, 0, "no better"),
+        (9, 20, "no better"),
+    ],
+)
+def test_the_result_stands_beside_guessing(right_of_30, wrong_of_70, words):
+    answers = [(0, int(k >= right_of_30)) for k in range(30)]
+    answers += [(1, int(k >= wrong_of_70)) for k in range(70)]
+    result = judge(Checked(["rare", "usual"], answers, held_out=True))
+    assert words in result.comparison
+    assert "“usual”" in result.comparison
+    assert "70.0%" in result.comparison
+
+
+def with_labels(*labels):
+    return msgspec.convert({"model": COUNTER | {"labels": labels}}, Recipe)
+
+
+def test_own_classes_in_another_order_keep_their_names_and_meaning():
+    training, _ = trained("lecture", network=with_labels("Positive", "Negative"))
+    assert training.run.changes == []
+    assert training.model("").labels == ["Positive", "Negative"]
+    assert favoured(training.model(""), "good") == "Positive"
+
+
+def test_what_would_change_in_an_own_network_is_said_first():
+    run = begun("lecture", network=with_labels("sad", "happy")).run
+    assert run.classes == ["sad", "happy"]
+    assert "“happy” for the rows labelled “positive”" in run.changes[0]
+    run = begun("lecture", network=with_labels("sad", "happy"), keep_names=False).run
+    assert (run.classes, run.changes) == (["negative", "positive"], [])
+    assert "reads 2 numbers" in begun("lecture", network=Recipe(model="xor")).run.changes[0]
+    assert "replace yours" in begun("three-classes", network=Recipe(model="lecture")).run.changes[0]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from webapp.text.words import Token, fold, split_words, tokenise
+from webapp.text.words import Token, fold, look_up, split_words
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_fold(word, key):
 
 
 def test_tokens_keep_their_accents_and_are_looked_up_without():
-    assert tokenise("Café isn't open", {"not": 0, "cafe": 1}, {"is"}) == [
+    assert look_up(split_words("Café isn't open"), {"not": 0, "cafe": 1}, {"is"}) == [
         Token("café", "known", 1),
         Token("is", "stop", -1),
         Token("not", "known", 0),
@@ -66,7 +66,7 @@ def test_tokens_keep_their_accents_and_are_looked_up_without():
 
 
 def test_a_stop_word_is_dropped_even_when_the_vocabulary_has_it():
-    assert tokenise("the", {"the": 0}, {"the"}) == [Token("the", "stop", -1)]
+    assert look_up(["the"], {"the": 0}, {"the"}) == [Token("the", "stop", -1)]
 
 
 @pytest.mark.parametrize("piece", ["a", "a'", "n't", "1.", "👍\u200d", "e\u0301", " "])
@@ -74,3 +74,17 @@ def test_long_runs_take_linear_time(piece):
     start = time.process_time()
     split_words(piece * 100_000)
     assert time.process_time() - start < 2
+
+
+@pytest.mark.parametrize(
+    ("text", "whole", "apart"),
+    [
+        ("米饭很好吃，OK", ["米饭很好吃", "ok"], ["米", "饭", "很", "好", "吃", "ok"]),
+        ("iPhoneがすき", ["iphoneがすき"], ["iphone", "が", "す", "き"]),
+        ("ดีมาก", ["ดีมาก"], ["ดี", "ม", "า", "ก"]),
+        ("정말 좋다", ["정말", "좋다"], ["정말", "좋다"]),
+    ],
+)
+def test_scripts_without_spaces_are_split_only_on_request(text, whole, apart):
+    assert split_words(text) == whole
+    assert split_words(text, unspaced=True) == apart

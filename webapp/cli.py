@@ -1,6 +1,8 @@
 """The `unrolled` command. NumPy and Flask load only once a command needs them."""
 
+import io
 import os
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -37,6 +39,9 @@ def main() -> None:
     # The matrices are tiny, so BLAS threads only get in each other's way. NumPy reads these once.
     for name in BLAS_THREADS:
         os.environ.setdefault(name, "1")
+    # Piped on Windows, the output has a narrow encoding, and a sentence may hold any character.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 @main.command()
@@ -85,32 +90,61 @@ def trace(sentence: str, model: str, as_json: bool) -> None:
 @click.option("--optimiser", default="adam", type=click.Choice(["adam", "sgd"]))
 @click.option("--rate", type=float, help="The learning rate; by default, to suit the start.")
 @click.option("--epochs", type=int, help="Passes over the rows; by default, to suit their number.")
-@click.option("--weights", default=50_000, type=click.IntRange(1), help="The most weights.")
-@click.option("--text-column", type=click.IntRange(1), help="Counted from 1.")
-@click.option("--label-column", type=click.IntRange(1), help="Counted from 1.")
-def train(
-    file: Path,
-    out: Path,
-    weights: int,
-    text_column: int | None,
-    label_column: int | None,
-    **choices: Any,
-) -> None:
-    """Train on the labelled sentences of a CSV, TSV or xlsx FILE, and write a model file."""
+@click.option(
+    "--weights",
+    type=click.IntRange(1),
+    help="The most weights in the model; by default 50,000 are learned, and more borrowed.",
+)
+@click.option("--sheet", help="A workbook's sheet, by name or counted from 1.")
+@click.option("--header-row", type=click.IntRange(0), help="Its row number, or 0 for no header.")
+@click.option("--text-column", help="By name, or counted from 1.")
+@click.option("--label-column", help="By name, or counted from 1.")
+@click.option("--separator", help="comma, semicolon, tab or bar.")
+@click.option("--encoding", help="Such as utf-8 or cp1251.")
+def train(file: Path, out: Path, weights: int | None, **options: Any) -> None:
+    """Train on the labelled sentences of FILE, and write a model file.
+
+    FILE is CSV, TSV, xlsx, JSON Lines or fastText. Its layout is found unless options give it.
+    """
+    import msgspec
+
+    from webapp.datasets.delimited import SEPARATORS
+    from webapp.datasets.tables import Layout
+    from webapp.training.survey import Choices
     from webapp.training.terminal import train_file
 
-    train_file(file, out, choices, (text_column, label_column), weights)
+    marks = {name: mark for mark, name in SEPARATORS.items()}
+    options["separator"] = marks.get(options["separator"], options["separator"])
+    for option in ("text_column", "label_column"):
+        options[option] = _column(options[option])
+    try:
+        layout, choices = msgspec.convert(options, Layout), msgspec.convert(options, Choices)
+    except msgspec.ValidationError as error:
+        raise Refusal(f"An option is out of range: {error}.") from None
+    train_file(file, out, layout, choices, weights)
+
+
+def _column(written: str | None) -> int | str | None:
+    """A number from 1 becomes a place from 0. Anything else is a name."""
+    if written and written.isdecimal() and int(written):
+        return int(written) - 1
+    return written
 
 
 def _model(name_or_file: str) -> "str | ModelFile":
     from webapp.models.catalogue import AUTO, TITLES
-    from webapp.models.format import dump, loads
+    from webapp.models.format import dump, loads, text_of
+    from webapp.models.idle_parts import idle_parts
 
     path = Path(name_or_file)
     looks_like_file = path.suffix or path.name != name_or_file or os.path.lexists(path)
     if name_or_file in {AUTO, *TITLES} or not looks_like_file:
         return name_or_file
     try:
-        return dump(loads(path.read_bytes()))
+        text = text_of(path.read_bytes())
     except OSError as error:
         raise Refusal(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    model = loads(text)
+    for note in idle_parts(text, model):
+        click.echo(f"Note: {note}", err=True)
+    return dump(model)

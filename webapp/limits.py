@@ -19,6 +19,16 @@ EDIT_CHARACTERS = 3_000_000
 # The pages multiply and square a run's numbers, which needs room below the largest float.
 LARGEST_DRAWN = 1e150
 REQUEST_BYTES = 8 * 1024 * 1024
+# A file to train on.
+COLUMNS = 2_000
+CLASSES = UNITS
+# The same on the Train page. `unrolled train` has no such limits.
+TRAINING_ROWS = 50_000
+UNPACKED_BYTES = 64 * 1024 * 1024
+# What is learned travels with each request. Borrowed words fill a trained model up to its size.
+LEARNED_WEIGHTS = 50_000
+TRAINED_WEIGHTS = 160_000
+TRAINED_WORDS = 13_000
 
 
 def check(count: int, limit: int, owner: str, things: str) -> None:

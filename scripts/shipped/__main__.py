@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from scripts.shipped import corpus, course, lecture, long_memory, reviews, topics
+from scripts.shipped import corpus, course, lecture, long_memory, reviews, topics, word_vectors
 from scripts.shipped.examples import Example, read_probes
 from scripts.shipped.measure import accuracy, swap_shifts
 from scripts.shipped.networks import Layers, save
@@ -15,6 +15,7 @@ from webapp.engine.layers import Dense
 from webapp.engine.network import Network
 from webapp.models.catalogue import FOLDER, shipped
 from webapp.models.model import Model
+from webapp.models.word_vectors import ENGLISH
 
 PROBES = Path(__file__).parents[2] / "tests" / "data" / "probes.txt"
 OUTPUT = ("dense", 1, "sigmoid")
@@ -87,14 +88,18 @@ def report(model: Model, held_out: dict[str, list[Example]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m scripts.shipped", description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that docs/models.md describes")
-    parser.add_argument("--only", nargs="+", choices=MODELS, default=list(MODELS), metavar="NAME")
+    names = [*MODELS, ENGLISH]
+    parser.add_argument("--only", nargs="+", choices=names, default=names, metavar="NAME")
     parser.add_argument("--measure", action="store_true", help="measure without training")
     parser.add_argument("--cache", type=Path, default=Path.home() / ".cache" / "unrolled")
     options = parser.parse_args()
     for name in options.only:
         print(name, flush=True)
         if not options.measure:
-            path = save(MODELS[name](options.data, options.cache), name, FOLDER)
+            if name == ENGLISH:
+                path = word_vectors.write(options.cache)
+            else:
+                path = save(MODELS[name](options.data, options.cache), name, FOLDER)
             print(f"  wrote {path.name}, {path.stat().st_size:,} bytes")
         if name.startswith("reviews"):
             report(shipped(name), {"Yelp": corpus.uci(options.data, "yelp"), **read_probes(PROBES)})

@@ -25,7 +25,7 @@ _NEITHER = ("not good not bad", "not bad not good")
 
 def phrases() -> dict[str, float]:
     """Every sensible phrase of the lecture's words, with its target. Model-labelled."""
-    opinions = read_labelled(SETS["lecture"].path.read_bytes())
+    opinions = read_labelled(SETS["lecture"].path.read_bytes()).examples
     targets = [(NEGATIVE, POSITIVE)[target] for target in opinions.targets]
     return (
         dict(zip(opinions.texts, targets, strict=True))

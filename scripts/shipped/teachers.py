@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 MEANING = "sentence-transformers/all-mpnet-base-v2"
+WORD_MEANING = "sentence-transformers/all-MiniLM-L6-v2"
 SENTIMENT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 WORD_LIST = "openai-community/gpt2"
 BATCH = 128
@@ -22,13 +23,28 @@ Rows = NDArray[np.float32]
 
 def meanings(texts: Sequence[str], cache: Path) -> Rows:
     """MPNet's vector for each text: (texts, 768), rows of length 1."""
+    return _mean_states(MEANING, texts, cache / "mpnet.npz")
 
+
+def word_meanings(words: Sequence[str], cache: Path) -> Rows:
+    """MiniLM's vector for each word: (words, 384), rows of length 1."""
+    return _mean_states(WORD_MEANING, words, cache / "minilm.npz")
+
+
+def whole_words(cache: Path) -> list[str]:
+    """The words that MiniLM reads as one piece, in lower case."""
+    path = cache / "vocab.txt"
+    if not path.exists():
+        import_module("huggingface_hub").hf_hub_download(WORD_MEANING, path.name, local_dir=cache)
+    pieces = path.read_text(encoding="utf-8").split()
+    return [piece for piece in pieces if piece.isascii() and piece.isalpha()]
+
+
+def _mean_states(name: str, texts: Sequence[str], path: Path) -> Rows:
     def mean_state(output: Any, mask: Any) -> Any:
         return (output.last_hidden_state.float() * mask[..., None]).sum(1)
 
-    rows = _cached(
-        cache / "mpnet.npz", texts, lambda new: _run(MEANING, "AutoModel", mean_state, new)
-    )
+    rows = _cached(path, texts, lambda new: _run(name, "AutoModel", mean_state, new))
     return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True))
 
 

@@ -1,72 +1,67 @@
-/** The train page's Data card: where the rows come from, and what was found in them. */
+/** The train page's Data card. Rows are replaced only by other rows, so a refused file changes nothing. */
 
 import { Refusal, persist, post } from "./api.js";
 import { byId, element, say, within } from "./dom.js";
+import { bindLayout, showLayout } from "./train-layout.js";
 import { Rows } from "./train-run.js";
 
 /**
- * @import { Table } from "./server.js"
+ * @import { Layout, Table } from "./server.js"
  * @typedef {object} Origin
  * @property {string} kind a built-in set's name, "typed" or "file"
  * @property {string} typed
  * @property {{name: string, base64: string} | null} file
- * @property {(number | null)[]} columns those chosen for the text and the label
+ * @property {Partial<Layout>} layout what the user chose; the rest is found
  */
 
 const TYPING_MS = 350;
-const FOUND = [null, null];
 
 export class DataCard {
-  /** @type {Origin} */
-  origin = { kind: "lecture", typed: "", file: null, columns: FOUND };
-  /** @type {Promise<Rows | null>} null when there is nothing to train on */
+  /** @type {Origin} where the rows in use came from */
+  accepted = { kind: "lecture", typed: "", file: null, layout: {} };
+  /** What the card shows. It is not `accepted` while it is being read, or has a problem. */
+  shown = this.accepted;
+  /** @type {Promise<Rows | null>} the rows in use, once the latest change has been read */
   rows = Promise.resolve(null);
+  /** @type {Rows | null} */
+  #inUse = null;
+  /** @type {Origin | null} */
+  #reading = null;
+  #changed;
   #typed = byId("typed", HTMLTextAreaElement);
-  #columns = ["text-column", "label-column"].map((id) => byId(id, HTMLSelectElement));
   #buttons = [...byId("sources").querySelectorAll("button")];
 
-  /** @param {() => void} changed */
+  /** @param {() => void} changed called when the user has asked for other rows */
   constructor(changed) {
+    this.#changed = changed;
     const chooser = byId("file", HTMLInputElement);
-    /** @type {(patch: Partial<Origin>, wait?: number) => void} */
-    const change = (patch, wait) => {
-      this.use({ columns: FOUND, ...patch }, wait);
-      changed();
-    };
-    /** @param {File | undefined} file */
-    const open = async (file) => {
-      if (!file) return;
-      const limit = Number(byId("trainer").dataset.fileBytes);
-      if (file.size > limit) return say(`“${file.name}” is over the page’s limit of ${Math.round(limit / 2 ** 20)} MB. Use “unrolled train”.`);
-      const reader = new FileReader();
-      reader.onload = () => change({ kind: "file", file: { name: file.name, base64: String(reader.result).replace(/^data:(.*,)?/, "") } });
-      reader.onerror = () => say(`“${file.name}” cannot be read. Choose it again.`);
-      reader.readAsDataURL(file);
-      chooser.value = "";
-    };
     byId("sources").onclick = (event) => {
       const kind = within(event, "button")?.getAttribute("value");
       if (kind === "file") chooser.click();
-      else if (kind) change({ kind });
+      else if (kind) this.#change({ kind, layout: kind === this.shown.kind ? this.shown.layout : {} });
       if (kind === "typed") this.#typed.focus();
     };
-    chooser.onchange = () => open(chooser.files?.[0]);
-    this.#typed.oninput = () => change({ typed: this.#typed.value }, TYPING_MS);
-    this.#columns.forEach((select, k) => {
-      select.onchange = () => {
-        const columns = this.#columns.map(({ value }) => (value ? Number(value) : null));
-        // Taking the other's column leaves that one to be found afresh.
-        if (columns[0] === columns[1]) columns[1 - k] = null;
-        change({ columns });
-      };
-    });
+    chooser.onchange = () => {
+      const file = chooser.files?.[0];
+      if (file) this.#open(file);
+      chooser.value = "";
+    };
+    this.#typed.oninput = () => this.#change({ typed: this.#typed.value }, TYPING_MS);
+    byId("keep-rows").onclick = () => this.#change({ ...this.accepted, typed: this.shown.typed });
+    bindLayout((amend) => this.#change({ layout: amend(this.shown.layout) }));
+  }
+
+  /** Whether the card shows something other than the rows in use. */
+  get unsettled() {
+    return this.shown !== this.accepted;
   }
 
   /** What the rows are called in a model's name. */
   get title() {
-    const { kind, file } = this.origin;
+    const { kind, file } = this.accepted;
     if (kind === "file") return file?.name.replace(/\.\w+$/, "").slice(0, 60) ?? "";
-    return kind === "typed" ? "your rows" : (this.#buttons.find(({ value }) => value === kind)?.textContent ?? "");
+    if (kind === "typed") return "your rows";
+    return this.#buttons.find(({ value }) => value === kind)?.textContent ?? "";
   }
 
   /**
@@ -74,66 +69,119 @@ export class DataCard {
    * @param {number} [wait] milliseconds in which a newer change may overtake this one
    */
   use(patch, wait = 0) {
-    const origin = (this.origin = { ...this.origin, ...patch });
+    const origin = (this.#reading = { ...this.shown, ...patch });
+    // A new file is shown only once it has turned out to be a table.
+    if (origin.kind !== "file" || origin.file === this.shown.file) this.#show(origin);
+    this.rows = new Promise((go) => setTimeout(go, wait)).then(() => this.#read(origin)).then(() => this.#inUse);
+  }
+
+  /** @param {import("./train-store.js").Work["draft"]} draft */
+  restoreDraft({ typed, typing }) {
+    if (typing) this.use({ kind: "typed", typed, layout: {} });
+    else this.#typed.value = this.shown.typed = typed;
+  }
+
+  /** @type {DataCard["use"]} */
+  #change(patch, wait) {
+    // Choices of row and column belong to the text that they were made for.
+    const emptied = patch.typed?.trim() === "" && !patch.layout;
+    this.use(emptied ? { ...patch, layout: {} } : patch, wait);
+    this.#changed();
+  }
+
+  /** @param {File} file */
+  #open(file) {
+    const limit = Number(byId("trainer").dataset.fileBytes);
+    if (file.size > limit) {
+      showProblem(`“${file.name}” is over the page’s limit of ${Math.round(limit / 2 ** 20)} MB. Use “unrolled train”.`);
+      return;
+    }
+    const reader = new FileReader();
+    reader.onload = () => {
+      const base64 = String(reader.result).replace(/^data:(.*,)?/, "");
+      this.#change({ kind: "file", file: { name: file.name, base64 }, layout: {} });
+    };
+    reader.onerror = () => showProblem(`“${file.name}” cannot be read. Choose it again.`);
+    reader.readAsDataURL(file);
+  }
+
+  /** @param {Origin} origin */
+  #show(origin) {
+    this.shown = origin;
     if (this.#typed.value !== origin.typed) this.#typed.value = origin.typed;
     this.#typed.hidden = origin.kind !== "typed";
     for (const button of this.#buttons) {
       button.ariaPressed = String(button.value === origin.kind);
       if (button.value === origin.kind) byId("about").textContent = button.dataset.about || (origin.file?.name ?? "");
     }
-    this.rows = new Promise((go) => setTimeout(go, wait)).then(() => this.#read(origin));
   }
 
   /** @param {Origin} origin */
   async #read(origin) {
-    const { kind, typed, file, columns } = origin;
-    const content = { typed: { text: typed }, file: { name: file?.name, file: file?.base64 } }[kind] ?? { name: kind };
-    const source = { ...content, text_column: columns[0], label_column: columns[1] };
+    const wanted = () => this.#reading === origin;
+    if (origin.kind === "typed" && !origin.typed.trim()) {
+      if (wanted()) this.#describe(origin, null);
+      return;
+    }
     /** @type {Table | null} */
-    let table = { columns: [], preview: [], data: null, split: null, problem: "" };
+    let table;
     try {
-      if (kind !== "typed" || typed.trim()) table = await persist(() => post("train/read", source), () => this.origin === origin, say);
+      table = await persist(() => post("train/read", sourceOf(origin)), wanted, say);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      byId("data-problem").textContent = error.message;
-      // A choice of columns that was refused can be changed again.
-      if (columns !== FOUND && columns.some((column) => column !== null)) return this.#count(null);
-      table = { columns: [], preview: [], data: null, split: null, problem: error.message };
+      if (origin === this.shown && origin.kind !== "file") this.#describe(origin, null);
+      showProblem(error.message);
+      return;
     }
-    if (!table) return null;
-    this.#preview(table);
-    return this.#count(table);
+    if (!table) return;
+    const { data, split, overview } = table;
+    if (data && split) {
+      this.accepted = origin;
+      if (!this.#inUse?.has(data)) this.#inUse = new Rows(data, split);
+    }
+    const nothingToChoose = overview.columns.length < 2 && overview.sheets.length < 2;
+    if (origin !== this.shown && nothingToChoose) showProblem(table.problem);
+    else this.#describe(origin, table);
   }
 
-  /** @param {Table} table */
-  #preview({ columns, preview, data, problem }) {
-    const chosen = data ? [data.text_column, data.label_column] : this.origin.columns;
-    byId("data-problem").textContent = problem;
-    byId("columns").hidden = !columns.length;
-    this.#columns.forEach((select, k) => {
-      select.replaceChildren(...(data ? [] : [new Option("Choose…", "")]), ...columns.map((name, n) => new Option(name, String(n))));
-      select.value = String(chosen[k] ?? "");
-    });
-    /** @type {(text: string, k: number) => HTMLElement} */
-    const cell = (text, k) => element("td", { className: ["text", "label"][chosen.indexOf(k)] ?? "", title: text }, text);
-    byId("preview").replaceChildren(...preview.map((row) => element("tr", {}, ...row.map(cell))));
+  /**
+   * @param {Origin} origin
+   * @param {Table | null} table
+   */
+  #describe(origin, table) {
+    this.#show(origin);
+    showProblem(table?.problem ?? "");
+    showLayout(table?.overview ?? null, { builtIn: origin.kind !== "file" && origin.kind !== "typed" });
+    showClasses(table);
+    byId("keep-rows").hidden = !(this.unsettled && origin.kind === "file" && this.#inUse);
   }
+}
 
-  /** @param {Table | null} table */
-  #count(table) {
-    const { data, split } = table ?? {};
-    byId("classes").replaceChildren();
-    byId("rows").textContent = "";
-    if (!data || !split) return null;
-    const sizes = data.classes.map(() => 0);
-    for (const target of data.targets) sizes[target] += 1;
-    const max = Math.max(...sizes);
-    data.classes.forEach((name, k) => {
-      const bar = element("progress", { max, value: sizes[k], ariaHidden: "true" });
-      byId("classes").append(element("span", {}, name), bar, element("b", {}, sizes[k].toLocaleString("en")));
-    });
-    const [all, training, held] = [data.texts, split.training, split.held_out].map(({ length }) => length.toLocaleString("en"));
-    byId("rows").textContent = [`${all} rows: ${training} to train on, ${held} held out.`, ...data.notes].join(" ");
-    return new Rows(data, split);
-  }
+/** @param {Origin} origin */
+function sourceOf({ kind, typed, file, layout }) {
+  if (kind === "typed") return { text: typed, layout };
+  if (kind === "file") return { name: file?.name, file: file?.base64, layout };
+  return { name: kind };
+}
+
+/** @param {string} problem */
+function showProblem(problem) {
+  byId("data-problem").textContent = problem;
+}
+
+/** @param {Table | null} table */
+function showClasses(table) {
+  const { data, split } = table ?? {};
+  byId("classes").replaceChildren();
+  byId("rows").textContent = "";
+  if (!data || !split) return;
+  const sizes = data.classes.map(() => 0);
+  for (const target of data.targets) sizes[target] += 1;
+  const max = Math.max(...sizes);
+  data.classes.forEach((name, k) => {
+    const bar = element("progress", { max, value: sizes[k], ariaHidden: "true" });
+    byId("classes").append(element("span", {}, name), bar, element("b", {}, sizes[k].toLocaleString("en")));
+  });
+  const [all, training, held] = [data.texts, split.training, split.held_out].map(({ length }) => length.toLocaleString("en"));
+  byId("rows").textContent = [`${all} rows: ${training} to train on, ${held} held out.`, ...data.notes].join(" ");
 }

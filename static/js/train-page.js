@@ -13,7 +13,7 @@ import { restore, store } from "./train-store.js";
 import { draw, room, showControls, showResult, showStatus } from "./train-view.js";
 
 /**
- * @import { Choices, ModelFile, Picture } from "./server.js"
+ * @import { Choices, ModelFile, Picture, Result } from "./server.js"
  * @import { Rows, Run } from "./train-run.js"
  * @typedef {<T>(attempt: () => Promise<T>) => Promise<T>} Ask keeps trying, unless the job is abandoned
  */
@@ -26,16 +26,23 @@ const REST_PER_WORK = 2;
 const DRAW_MS = 150;
 const STORE_MS = 1000;
 const NO_STORAGE = "This browser’s storage is full or switched off, so a reload would lose your rows and this run.";
+const READ_OTHERWISE = "The rows are now read differently than when your run began, so it starts again.";
 const ABANDONED = Symbol();
 
 const form = byId("trainer", HTMLFormElement);
 /** @param {string} id */
 const field = (id) => /** @type {HTMLInputElement} */ (byId(id));
-const data = new DataCard(() => job(prepare));
-/** @type {Pick<import("./state.js").State, "model" | "edits" | "cut"> | null} the network that “Train it” sent */
+const data = new DataCard(() => job(followData));
+/** @type {import("./train-store.js").Work["own"]} */
 let own = null;
 /** @type {Run | null} */
 let run = null;
+/** @type {Rows | null} the rows that `run` is on */
+let rows = null;
+/** @type {Result | null} */
+let result = null;
+/** The changes to the user's own network that the page has shown. */
+let changesShown = "";
 /** @type {Picture | null} */
 let picture = null;
 /** @type {import("./train-view.js").Phase} */
@@ -72,7 +79,7 @@ function enter(next) {
   const wait = hurried && !field("slow").checked ? drawnAt + DRAW_MS - Date.now() : 0;
   drawing = setTimeout(async () => {
     await plotlyLoaded;
-    draw(run, picture);
+    draw(run, picture, result);
     drawnAt = Date.now();
     form.dataset.drawn = phase;
   }, wait);
@@ -80,10 +87,13 @@ function enter(next) {
 
 function remember() {
   storedAt = Date.now();
-  const values = ["cell", "rate", "optimiser", "epochs", "seed"].map((id) => [id, { value: field(id).value }]);
-  const ticks = ["random", "slow"].map((id) => [id, { checked: field(id).checked }]);
+  /** @type {[string, object][]} */
+  const fields = [];
+  for (const id of ["cell", "rate", "optimiser", "epochs", "seed"]) fields.push([id, { value: field(id).value }]);
+  for (const id of ["random", "slow", "keep-names"]) fields.push([id, { checked: field(id).checked }]);
+  const draft = { typed: data.shown.typed, typing: data.unsettled && data.shown.kind === "typed" };
   const begun = run?.start.progress.task ? run : null;
-  store({ origin: data.origin, fields: [...values, ...ticks], own, run: begun }).catch(() => say(NO_STORAGE));
+  store({ origin: data.accepted, draft, fields, own, run: begun }).catch(() => say(NO_STORAGE));
 }
 
 /** @param {string} id */
@@ -97,7 +107,8 @@ async function choices() {
   const cell = field("cell").value;
   const network = cell === "own" && own ? { network: { ...own, model: await resolve(own.model) } } : { cell, network: null };
   const [rate, epochs, seed] = ["rate", "epochs", "seed"].map(numberIn);
-  return /** @type {Choices} */ ({ ...network, rate, epochs, seed, random: field("random").checked, optimiser: field("optimiser").value });
+  const [random, keep_names] = ["random", "keep-names"].map((id) => field(id).checked);
+  return /** @type {Choices} */ ({ ...network, rate, epochs, seed, random, keep_names, optimiser: field("optimiser").value });
 }
 
 /**
@@ -106,29 +117,39 @@ async function choices() {
  * @param {number} steps
  */
 async function turn(ask, current, steps) {
-  const rows = /** @type {Rows} */ (await ask(() => data.rows));
-  const taken = await ask(() => rows.turn(current, { steps, rate: numberIn("rate"), room: room() }));
+  const taken = await ask(() => /** @type {Rows} */ (rows).turn(current, { steps, rate: numberIn("rate"), room: room() }));
   absorb(current, taken.piece);
   picture = taken.picture;
   byId("parameters").textContent = `${taken.parameters.toLocaleString("en")} weights.`;
 }
 
+/**
+ * Begin again on new rows. Anything less than new rows leaves a run that has begun as it is.
+ * @param {Ask} ask
+ */
+async function followData(ask) {
+  remember();
+  if (!run?.start.progress.task || (await ask(() => data.rows)) !== rows) await prepare(ask);
+  else remember();
+}
+
 /** @param {Ask} ask */
 async function prepare(ask) {
-  run = null;
+  run = result = null;
   say();
   showControls((phase = "empty"), null);
   showStatus(["Getting ready…", ""]);
   remember();
-  const rows = await ask(() => data.rows);
-  if (!rows) return enter("empty");
+  const current = (rows = await ask(() => data.rows));
+  if (!current || data.unsettled) return enter("empty");
   /** @param {number} share */
   const counted = (share) => run ?? (byId("progress", HTMLProgressElement).value = share % 1);
-  const fresh = await ask(async () => rows.begin(await choices(), counted));
+  const fresh = await ask(async () => current.begin(await choices(), counted));
   // The notes take their room before the picture is laid out.
   showControls(phase, fresh);
   await turn(ask, fresh, 0);
   run = fresh;
+  changesShown = fresh.start.changes.join();
   enter("ready");
 }
 
@@ -137,9 +158,15 @@ async function prepare(ask) {
  * @param {boolean} once whether to take a single step
  */
 async function train(ask, once) {
-  if (!run || phase === "done") await prepare(ask);
+  const [agreed, newest] = [changesShown, await ask(() => data.rows)];
+  if (!newest || data.unsettled) {
+    if (!run) enter("empty");
+    return say(byId("data-problem").textContent || "There are no rows to train on. Type some, or choose a set.");
+  }
+  if (!run || phase === "done" || newest !== rows) await prepare(ask);
   const current = run;
-  if (!current) return say(byId("data-problem").textContent || "There are no rows to train on. Type some, or choose a set.");
+  // A change to the user's own network waits until it has been shown.
+  if (!current || (changesShown && changesShown !== agreed)) return;
   const { start } = current;
   const before = start.progress.step;
   enter(once ? "paused" : "running");
@@ -164,10 +191,10 @@ async function train(ask, once) {
  * @param {Run} current
  * @returns {Promise<ModelFile>}
  */
-function modelOf({ choices, survey, start }) {
+function modelOf({ choices, start }) {
   const kind = byId("cell", HTMLSelectElement).selectedOptions[0].text;
   const name = `${kind} trained on ${data.title}, seed ${choices.seed}`;
-  return post("train/finish", { choices, survey, run: start, name });
+  return post("train/finish", { run: start, name });
 }
 
 /**
@@ -175,9 +202,10 @@ function modelOf({ choices, survey, start }) {
  * @param {Run} current
  */
 async function conclude(ask, current) {
-  const rows = /** @type {Rows} */ (await ask(() => data.rows));
+  const checked = /** @type {Rows} */ (rows);
+  const judged = (result = await ask(() => checked.result(current)));
   enter("done");
-  showResult(current, rows);
+  showResult(current, checked, judged);
 }
 
 /** @param {Ask} ask */
@@ -196,14 +224,20 @@ async function open(ask) {
   own = sent ? { model: state.model, edits: state.edits, cut: state.cut } : (saved?.own ?? null);
   Object.assign(byId("own"), { hidden: !own, disabled: !own });
   // Whatever was done while the page loaded comes before what was stored.
-  if (data.origin.kind !== "lecture") return;
-  for (const [id, value] of sent ? [["cell", { value: "own" }]] : (saved?.fields ?? [])) Object.assign(field(id), value);
-  const theirs = saved?.origin.kind === "file" || (saved?.origin.kind === "typed" && saved.origin.typed);
-  data.use({ ...saved?.origin, ...(sent && !theirs ? { kind: await setFor(state.model), columns: [null, null] } : {}) });
+  if (data.shown.kind !== "lecture") return;
+  if (sent) field("cell").value = "own";
+  else for (const [id, value] of saved?.fields ?? []) Object.assign(field(id), value);
+  const theirs = saved?.origin.kind === "file" || saved?.origin.kind === "typed";
+  data.use({ ...saved?.origin, ...(sent && !theirs ? { kind: await setFor(state.model), layout: {} } : {}) });
   history.replaceState(history.state, "", location.pathname);
-  run = sent ? null : (saved?.run ?? null);
+  rows = await ask(() => data.rows);
+  const resumed = sent ? null : (saved?.run ?? null);
+  run = resumed && rows?.suits(resumed) ? resumed : null;
+  if (saved) data.restoreDraft(saved.draft);
+  if ((await ask(() => data.rows)) !== rows) run = null;
   await (sent ? train(ask, false) : redraw(ask));
   if (problem) say(problem);
+  else if (resumed && !run?.start.progress.task && !saved?.draft.typing) say(READ_OTHERWISE);
 }
 
 /**
@@ -224,7 +258,7 @@ byId("finish").onclick = () =>
   job(async (ask) => {
     if (!run) return;
     const { start } = run;
-    start.progress = { ...start.progress, task: Math.max(start.progress.task, start.first_check) };
+    start.progress = { ...start.progress, task: Math.max(start.progress.task, start.last_measure) };
     await train(ask, false);
   });
 byId("save").onclick = async () => {
@@ -232,9 +266,8 @@ byId("save").onclick = async () => {
   if (!model || typeof model === "string") return say("This model has been removed from the browser. Train again to get it back.");
   download(`${model.name}.json`, new Blob([`${JSON.stringify(model)}\n`], { type: "application/json" }));
 };
-for (const id of ["cell", "random", "optimiser", "epochs", "seed"]) field(id).oninput = () => job(prepare);
-field("rate").onchange = () => (phase === "running" || phase === "paused" ? remember() : job(prepare));
-field("slow").onchange = remember;
+for (const id of ["cell", "random", "optimiser", "epochs", "seed", "keep-names"]) field(id).oninput = () => job(prepare);
+field("rate").onchange = field("slow").onchange = remember;
 form.onsubmit = (event) => event.preventDefault();
 let resizing = 0;
 for (const change of ["resize", "themechange"]) {

@@ -4,11 +4,10 @@ import { post } from "./api.js";
 import { byId } from "./dom.js";
 
 /**
- * @import { Answer, Choices, Labelled, Measurement, Room, Split, Start, Survey, Turn, TurnTaken } from "./server.js"
+ * @import { Answer, Choices, Examples, Measurement, Result, Room, Split, Start, Survey, Turn, TurnTaken } from "./server.js"
  *
  * @typedef {object} Run plain data, so that it can be stored
  * @property {Choices} choices
- * @property {Survey} survey
  * @property {Start} start with the progress so far
  * @property {number[]} wanted the rows that the next turn needs
  * @property {Measurement[]} measurements
@@ -34,13 +33,14 @@ function* groups(texts) {
 /** Labelled rows in a run's order: those to train on, then those held out. */
 export class Rows {
   #split;
+  #targets;
   /** @type {Survey | undefined} */
   #survey;
-  /** @type {WeakMap<Run, Map<number, number[]>>} */
+  /** @type {WeakMap<Run, number[][]>} */
   #encoded = new WeakMap();
 
   /**
-   * @param {Labelled} data
+   * @param {Examples} data
    * @param {Split} split
    */
   constructor(data, split) {
@@ -48,7 +48,34 @@ export class Rows {
     this.data = data;
     this.#split = split;
     this.texts = order.map((row) => data.texts[row]);
-    this.targets = order.map((row) => data.targets[row]);
+    this.#targets = order.map((row) => data.targets[row]);
+  }
+
+  /**
+   * Whether these are the same sentences with the same labels.
+   * @param {Examples} data
+   */
+  has({ texts, targets, classes }) {
+    const own = this.data;
+    return JSON.stringify([texts, targets, classes]) === JSON.stringify([own.texts, own.targets, own.classes]);
+  }
+
+  /**
+   * Whether a stored run could be one on these rows.
+   * @param {Run} run
+   */
+  suits({ start: { plan, units } }) {
+    const { training, held_out } = this.#split;
+    return plan.training === training.length && plan.held_out === held_out.length && units.length === this.data.classes.length;
+  }
+
+  /**
+   * A row's true class, as the run's network numbers its classes.
+   * @param {Run} run
+   * @param {number} row
+   */
+  target(run, row) {
+    return run.start.units[this.#targets[row]];
   }
 
   /**
@@ -59,31 +86,54 @@ export class Rows {
   async begin(choices, report) {
     const survey = (this.#survey ??= await this.#count(report));
     const start = await post("train/start", { choices, survey });
-    return { choices, survey, start, wanted: [], measurements: [], answers: [], loss: null, divergence: "", ref: "" };
+    return { choices, start, wanted: [], measurements: [], answers: [], loss: null, divergence: "", ref: "" };
   }
 
   /**
    * Ask for the next piece of a run, and leave the run as it is.
    * @param {Run} run
-   * @param {{steps: number, rate: number | null, room: Room}} how no steps only draws it
+   * @param {{steps: number, rate: number | null, room: Room}} how no steps only draws it; no rate is the automatic one
    * @returns {Promise<TurnTaken>}
    */
   async turn(run, { steps, rate, room }) {
-    const { plan, progress, shown, vocabulary, stop_words } = run.start;
-    const encoded = this.#encoded.get(run) ?? new Map();
-    this.#encoded.set(run, encoded);
+    const { plan, progress, shown, classes } = run.start;
     const wanted = steps ? run.wanted : [];
-    const missing = wanted.filter((row) => !encoded.has(row));
-    for (const texts of groups(missing.map((row) => this.texts[row]))) {
-      const sentences = await post("train/encode", { texts, vocabulary, stop_words });
-      missing.splice(0, texts.length).forEach((row, k) => encoded.set(row, sentences[k]));
-    }
+    const encoded = await this.#encode(run, wanted);
     /** @type {Turn["examples"]} */
     const examples = {};
-    for (const row of wanted) examples[row] = [encoded.get(row), this.targets[row]];
+    for (const row of wanted) examples[row] = [encoded[row], this.target(run, row)];
     /** @type {Turn} */
-    const turn = { plan: { ...plan, rate: rate ?? plan.rate }, progress, examples, steps, shown, classes: this.data.classes, room };
+    const turn = { plan: { ...plan, chosen_rate: rate }, progress, examples, steps, shown, classes, room };
     return post("train/advance", turn);
+  }
+
+  /**
+   * @param {Run} run a finished one
+   * @returns {Promise<Result>}
+   */
+  result(run) {
+    const answers = run.answers.map(([row, favoured]) => [this.target(run, row), favoured]);
+    return post("train/result", { classes: run.start.classes, answers, held_out: run.start.plan.held_out > 0 });
+  }
+
+  /**
+   * Each request carries the vocabulary, so it is filled up with rows that will be wanted later.
+   * @param {Run} run
+   * @param {number[]} wanted
+   * @returns {Promise<number[][]>} the words' places, by row
+   */
+  async #encode(run, wanted) {
+    const { vocabulary, stop_words, split_unspaced } = run.start;
+    const encoded = this.#encoded.get(run) ?? [];
+    this.#encoded.set(run, encoded);
+    while (wanted.some((row) => !encoded[row])) {
+      const missing = [...new Set([...wanted, ...this.texts.keys()])].filter((row) => !encoded[row]);
+      const [texts] = groups(missing.map((row) => this.texts[row]));
+      /** @type {number[][]} */
+      const sentences = await post("train/encode", { texts, vocabulary, stop_words, split_unspaced });
+      sentences.forEach((words, k) => (encoded[missing[k]] = words));
+    }
+    return encoded;
   }
 
   /**
@@ -92,23 +142,19 @@ export class Rows {
    */
   async #count(report) {
     const { training, held_out, sample } = this.#split;
-    /** @type {Map<string, number>[]} */
-    const counts = [new Map(), new Map()];
+    /** @type {Map<string, number>} */
+    const counts = new Map();
     let done = 0;
-    for (const [side, texts] of [this.texts.slice(0, training.length), this.texts.slice(training.length)].entries()) {
-      for (const group of groups(texts)) {
-        for (const [word, times] of await post("train/count", { texts: group })) {
-          counts[side].set(word, (counts[side].get(word) ?? 0) + times);
-        }
-        report((done += group.length) / this.texts.length);
-      }
+    for (const texts of groups(this.texts.slice(0, training.length))) {
+      for (const [word, times] of await post("train/count", { texts })) counts.set(word, (counts.get(word) ?? 0) + times);
+      done += texts.length;
+      report(done / training.length);
     }
     return {
       classes: this.data.classes,
       training: training.length,
       held_out: held_out.length,
-      counts: Object.fromEntries(counts[0]),
-      held_out_words: [...counts[1].keys()],
+      counts: Object.fromEntries(counts),
       sample: sample.map((row) => [this.data.texts[row], this.data.targets[row]]),
     };
   }

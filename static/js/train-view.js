@@ -7,7 +7,7 @@ import { themed } from "./plotly.js";
 import { Stage, roomOf } from "./stage.js";
 
 /**
- * @import { Picture, Room } from "./server.js"
+ * @import { Picture, Result, Room } from "./server.js"
  * @import { Rows, Run } from "./train-run.js"
  * @typedef {"empty" | "ready" | "running" | "paused" | "done"} Phase
  */
@@ -27,8 +27,9 @@ export function room() {
 /**
  * @param {Run | null} run
  * @param {Picture | null} picture
+ * @param {Result | null} result
  */
-export function draw(run, picture) {
+export function draw(run, picture, result) {
   figure.style.visibility = run && picture ? "" : "hidden";
   if (picture) stage.draw(picture, Math.min(pageScale(), figure.clientWidth / picture.width));
   const epochs = run?.start.plan.epochs ?? 1;
@@ -43,6 +44,7 @@ export function draw(run, picture) {
       const line = { color: themed(held ? "now" : "muted"), width: 2.5 * pageScale(), dash: /** @type {Plotly.Dash} */ (held ? "solid" : "dot") };
       return { x: points.map((point) => point.epoch), y, mode: y.length > 1 ? "lines" : "markers", line };
     });
+    if (result && measure === "accuracy") data.unshift(guessingLine(result.guessing, epochs));
     const xaxis = { range: [0, epochs], zeroline: false };
     const top = Math.max(0.75, ...(run?.measurements.map((point) => point.loss) ?? []));
     plot(
@@ -53,6 +55,24 @@ export function draw(run, picture) {
         : { xaxis: { ...xaxis, title: { text: "Epoch", standoff: 2 } }, yaxis: { range: [0, 1.04], tickformat: ".0%", dtick: 0.25, ticksuffix: " " }, margin: { t: 6, b: 40 } },
     );
   }
+}
+
+/**
+ * @param {number} share what always guessing the commonest class gets right
+ * @param {number} epochs
+ * @returns {Plotly.Data}
+ */
+function guessingLine(share, epochs) {
+  const color = themed("muted");
+  return {
+    x: [0, epochs],
+    y: [share, share],
+    mode: "text+lines",
+    text: ["", "always guessing "],
+    textposition: share < 0.2 ? "top left" : "bottom left",
+    textfont: { color, size: 13 * pageScale() },
+    line: { color, width: pageScale() },
+  };
 }
 
 /**
@@ -70,13 +90,15 @@ export function showControls(phase, run) {
   byId("finish").hidden = phase !== "paused";
   byId("save").hidden = byId("try").hidden = phase !== "done";
   byId("notes").textContent = run?.start.notes.join(" ") ?? "";
+  byId("names").hidden = phase !== "ready" || !run?.start.names_differ;
+  showNeutral(run?.start.neutral ?? []);
   const { plan, progress, steps = 1, tasks = 1 } = run?.start ?? {};
   const step = progress?.step ?? 0;
   byId("epoch").textContent = plan ? `Epoch ${Math.ceil((step * plan.epochs) / steps)} of ${plan.epochs}` : "Epoch 0";
   byId("steps").textContent = plan ? `step ${written(step)} of ${written(steps)}` : "";
   byId("progress", HTMLProgressElement).value = (progress?.task ?? 0) / tasks;
   byId("epochs", HTMLInputElement).placeholder = String(plan?.epochs ?? "");
-  byId("rate", HTMLSelectElement).options[0].text = plan && !run?.choices.rate ? `Auto: ${plan.rate}` : "Automatic";
+  byId("rate", HTMLSelectElement).options[0].text = plan ? `Auto: ${plan.rate}${plan.falls ? ", falling" : ""}` : "Automatic";
   if (phase === "done") return;
   byId("answers").replaceChildren();
   const batch = typeof run?.loss === "number" ? ` The last batch had a loss of ${run.loss.toFixed(3)}.` : "";
@@ -87,16 +109,27 @@ export function showControls(phase, run) {
     running: ["Training.", stepping],
     paused: ["Paused.", `${batch} Step on, change the rate, or finish with the weights as they are.`],
   };
-  showStatus(status[phase]);
+  if (phase === "ready" && run?.start.changes.length) {
+    showStatus(["Before you start.", `${run.start.changes.join(" ")} Press Start to go on, or choose other rows.`], "warning");
+  } else {
+    showStatus(status[phase]);
+  }
+}
+
+/** @param {string[]} words those left out so that they carry no sentiment */
+function showNeutral(words) {
+  byId("neutral").hidden = !words.length;
+  byId("neutral-count").textContent = `${written(words.length)} ${words.length === 1 ? "word is" : "words are"} left out`;
+  byId("neutral-words").textContent = words.join(", ");
 }
 
 /**
  * @param {string[]} words a headline, and the rest
- * @param {boolean} [diverged]
+ * @param {"" | "warning" | "diverged"} [tone]
  */
-export function showStatus([headline, rest], diverged = false) {
+export function showStatus([headline, rest], tone = "") {
   const status = byId("status");
-  status.classList.toggle("diverged", diverged);
+  status.className = tone;
   if (status.textContent !== `${headline} ${rest}`) status.replaceChildren(element("b", {}, headline), " ", rest);
 }
 
@@ -104,23 +137,29 @@ export function showStatus([headline, rest], diverged = false) {
  * The checked rows, with the most confident mistakes first.
  * @param {Run} run
  * @param {Rows} rows
+ * @param {Result} result
  */
-export function showResult({ answers, ref, start, divergence }, { texts, targets, data }) {
-  /** @param {string} sentence */
-  const link = (sentence) =>
-    (start.plan.layers.some(({ shapes }) => shapes.U) ? "./" : "./feedforward") + fragmentOf(PLAY, { sentence, model: ref });
-  const wrong = answers.filter(([row, favoured]) => favoured !== targets[row]).sort((a, b) => b[2] - a[2]);
-  const right = answers.filter(([row, favoured]) => favoured === targets[row]);
-  const items = [...wrong, ...right].slice(0, MOST_LISTED).map(([row, favoured, probability], k) => {
-    const mistake = k < wrong.length;
-    const said = `${data.classes[favoured]} ${Math.round(100 * probability)}%${mistake ? `, should be ${data.classes[targets[row]]}` : ""}`;
-    const parts = [element("b", {}, mistake ? "✗" : "✓"), element("span", {}, texts[row]), element("span", { className: "said" }, said)];
-    return element("li", { className: mistake ? "wrong" : "" }, element("a", { href: link(texts[row]), title: texts[row] }, ...parts));
+export function showResult(run, rows, { headline, comparison, learned }) {
+  const { start, ref, divergence } = run;
+  const page = start.plan.layers.some(({ shapes }) => shapes.U) ? "./" : "./feedforward";
+  const answers = run.answers.map(([row, favoured, probability]) => {
+    const [sentence, target] = [rows.texts[row], rows.target(run, row)];
+    return { sentence, favoured, probability, target, href: page + fragmentOf(PLAY, { sentence, model: ref }) };
+  });
+  const wrong = answers.filter(({ favoured, target }) => favoured !== target).sort((a, b) => b.probability - a.probability);
+  const right = answers.filter(({ favoured, target }) => favoured === target);
+  /** @param {number} k */
+  const className = (k) => element("bdi", {}, start.classes[k]);
+  const items = [...wrong, ...right].slice(0, MOST_LISTED).map(({ sentence, favoured, probability, target, href }) => {
+    const mistake = favoured !== target;
+    const said = element("span", { className: "said" }, className(favoured), ` ${Math.round(100 * probability)}%`);
+    if (mistake) said.append(", should be ", className(target));
+    const parts = [element("b", {}, mistake ? "✗" : "✓"), element("span", { dir: "auto" }, sentence), said];
+    return element("li", { className: mistake ? "wrong" : "" }, element("a", { href, title: sentence }, ...parts));
   });
   byId("answers").replaceChildren(...items);
-  byId("try", HTMLAnchorElement).href = link(texts[answers[0][0]]);
-  const share = `${((100 * right.length) / answers.length).toFixed(1)}% right`;
-  const among = `${written(right.length)} of ${written(answers.length)} ${start.plan.held_out ? "held-out rows" : "training rows, as there are too few to hold out"}`;
+  byId("try", HTMLAnchorElement).href = answers[0].href;
   const listed = answers.length > MOST_LISTED ? ` The first ${MOST_LISTED} are listed.` : "";
-  showStatus([`${share}: ${among}.`, divergence || `Click a sentence to watch it go through.${listed}`], Boolean(divergence));
+  if (divergence) showStatus([headline, `${comparison} ${divergence}`], "diverged");
+  else showStatus([headline, `${comparison} Click a sentence to watch it go through.${listed}`], learned ? "" : "warning");
 }

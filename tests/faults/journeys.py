@@ -127,7 +127,6 @@ def train(post, dice: Random):
         "training": len(split["training"]),
         "held_out": len(split["held_out"]),
         "counts": dict(post("train/count", {"texts": texts})),
-        "held_out_words": [],
         "sample": [[data["texts"][row], data["targets"][row]] for row in split["sample"]],
     }
     choices = {
@@ -143,7 +142,7 @@ def train(post, dice: Random):
     if not (run := post("train/start", setup)):
         return
     encoded = post("train/encode", {"texts": texts, **run})
-    examples = {k: [encoded[k], data["targets"][row]] for k, row in enumerate(order)}
+    examples = {k: [encoded[k], run["units"][data["targets"][row]]] for k, row in enumerate(order)}
     for _ in range(2):
         turn = {key: run[key] for key in ("plan", "progress", "shown")}
         turn |= {"examples": examples, "steps": 5, "classes": data["classes"]}
@@ -152,7 +151,10 @@ def train(post, dice: Random):
             post("train/advance", generate.damaged(dice, turn))
         if taken := post("train/advance", turn):
             run["progress"] = taken["piece"]["progress"]
-    ending = setup | {"run": run, "name": "trained"}
+    checked = {"classes": run["classes"], "answers": [[0, 1], [1, 1]], "held_out": True}
+    for body in (checked, generate.damaged(dice, checked)):
+        post("train/result", body)
+    ending = {"run": run, "name": "trained"}
     for body in (ending, *(generate.damaged(dice, ending) for _ in range(4))):
         post("train/finish", body)
 

@@ -42,6 +42,7 @@ READERS = {
     "xlsx": (workbook(), partial(read_labelled, name="a.xlsx")),
     "tsv": ("\n".join(map("\t".join, ROWS)).encode("utf-16"), partial(read_labelled, name="a")),
     "csv": (b'text,label\n"good, food",1\nbad,0\n', partial(read_labelled, name="a.csv")),
+    "jsonl": (b'{"text": "good", "label": 1}\n{"text": "bad", "label": 0}', read_labelled),
     "model": (json.dumps(COUNTER).encode(), loads),
     "matrix": (b"array([[1, -2.5],\n [3e2, 4]])", lambda b: parse_matrix(b.decode("latin-1"), "M")),
 }

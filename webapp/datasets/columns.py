@@ -1,135 +1,108 @@
-"""Where a table's header, sentences and labels are."""
+"""Which column holds the sentences, and which could hold the labels."""
 
-import re
 from collections import Counter
-from itertools import takewhile
+from dataclasses import dataclass
+from functools import cached_property
 
-from webapp.datasets.labels import is_conventional, is_number, spell
-from webapp.datasets.tables import HEAD_ROWS, MOST_COLUMNS, Row
+from webapp import limits
+from webapp.datasets.header import names_labels, names_text
+from webapp.datasets.labels import is_moment, is_number, spell
+from webapp.datasets.tables import Row, sample_of, shortened
 
-_TEXT_NAME = re.compile(
-    r"(\w+[ _])?(text|sentence|review|phrase|comment|message|tweet|utterance|feedback)s?([ _]text)?"
-)
-_LABEL_NAME = re.compile(
-    r"(\w+[ _])?(label|class|sentiment|category|target|topic|polarity|intent)(s|es)?( ?\(.*\))?"
-)
-_YEAR = re.compile(r"20\d\d")
-_NO_VALUE = re.compile(r"nan|n/?a|none|null|-?inf(inity)?|#.+[!?a]|\?")
-SAMPLE = 500
+# In a table no longer than this, every row may have a label of its own.
+_TINY = 8
+_LONGEST_LABEL_WORDS = 8
 
 
-def named_header(rows: list[Row]) -> int | None:
-    """The place of a row near the top that names the text or label column in the usual words."""
-    for wanted in (all, any):
-        for place, row in enumerate(rows[:HEAD_ROWS]):
-            names = [spell(row.cell(k)) for k in range(len(row.cells))]
-            if len(names) < 2 or (any(map(is_conventional, names)) and " " in "".join(names)):
-                continue
-            above = [spell(cell.strip()) for other in rows[:place] for cell in other.cells[1:]]
-            below = rows[place + 1 : SAMPLE]
-            again = any(
-                name and spell(other.cell(k)) == name and other.cells != row.cells
-                for other in below
-                for k, name in enumerate(names[:20])
-            )
-            found = (any(map(kind.fullmatch, names)) for kind in (_TEXT_NAME, _LABEL_NAME))
-            if wanted(found) and (wanted is all or not (again or any(above))):
-                return place
-    return None
+@dataclass
+class Column:
+    """A column, judged on a sample of the rows. It has no `title` without a header."""
 
+    place: int
+    title: str
+    values: Counter[str]
+    rows: int
 
-def _is_named(name: str) -> bool:
-    return any(kind.fullmatch(spell(name)) for kind in (_TEXT_NAME, _LABEL_NAME))
+    @property
+    def name(self) -> str:
+        """What the page and the messages call it."""
+        return shortened(self.title) or f"Column {self.place + 1}"
 
+    @cached_property
+    def wordiness(self) -> int:
+        """Spaces count most: addresses and ids are long too."""
+        texts = [text for text in self.values if not (is_moment(text) and len(text) < 32)]
+        return sum(sum(map(str.isalpha, text)) + 20 * text.count(" ") for text in texts)
 
-def is_typed(rows: list[Row]) -> int | None:
-    """For rows whose sentences hold bare separators: the end (0 or -1) that the label is at."""
-    rows = [row for row in rows[:SAMPLE] if len(row.cells) > 1]
-    inner = [cell for row in rows for cell in row.cells[1:-1]]
-    even = len({len(row.cells) for row in rows}) == 1
-    if not inner or (even and not all(cell.startswith(" ") for cell in inner)):
-        return None
-    ends = {end: [spell(row.cells[end].strip()) for row in rows] for end in (-1, 0)}
-    end = max(ends, key=lambda end: _label_merit(ends[end]))
-    others = [cell.strip() for row in rows for cell in (row.cells[:-1] if end else row.cells[1:])]
-    narrowest = Counter(len(row.cells) for row in rows)[2] > HEAD_ROWS
-    tabular = sum(map(is_number, others)) >= len(rows) / 2 and not narrowest
-    later = inner if end else [cell for row in rows for cell in row.cells[2:]]
-    spaced = sum(cell.startswith(" ") for cell in later) >= len(later) / 2
-    return end if spaced and not tabular else None
+    @property
+    def is_nearly_all_different(self) -> bool:
+        """As row numbers, times, names and sentences are."""
+        total = self.values.total()
+        lone = sum(1 for count in self.values.values() if count == 1)
+        if total > _TINY:
+            return lone > total / 2
+        counts_rows = lone == total > 2 and all(map(is_number, self.values))
+        return counts_rows and not names_labels(self.title)
 
-
-def _label_merit(labels: list[str]) -> float:
-    """Near 1 for a full column of a few short values, and higher for well-known ones."""
-    counts = Counter(label for label in labels if label and len(label) <= 40)
-    repeated = sum(count for count in counts.values() if count > 1)
-    known = sum(n for label, n in counts.items() if is_conventional(label) and n * 64 > len(labels))
-    short = sum(count for label, count in counts.items() if " " not in label)
-    merit = (repeated + known / 2 + short / 4) / max(len(labels), 1) - len(counts) / 1000
-    return merit / 4 if len(counts) < 2 else merit
-
-
-def _is_label_like(labels: list[str]) -> bool:
-    filled = [label for label in labels if label]
-    return len(filled) > 0.8 * len(labels) and 2 <= len(set(filled)) <= len(filled) / 2
-
-
-def find_columns(
-    rows: list[Row], names: list[str], text: int | None, label: int | None
-) -> tuple[int, list[int]]:
-    """The text column, and the label column: several when nothing tells them apart."""
-    rows = rows[:: len(rows) // SAMPLE + 1]
-    width = min(len(names), MOST_COLUMNS)
-    columns = {k: [spell(row.cell(k)) for row in rows] for k in range(width)}
-    filled = [k for k in columns if any(columns[k]) or _is_named(names[k])]
-    filled = filled if len(filled) > 1 else list(columns)
-
-    def named(pattern: re.Pattern[str], among: list[int]) -> list[int]:
-        return [k for k in among if pattern.fullmatch(spell(names[k]))]
-
-    def letters(k: int) -> int:
-        # Spaces count most: addresses and ids are long too.
-        return sum(sum(map(str.isalpha, cell)) + 20 * cell.count(" ") for cell in set(columns[k]))
-
-    if text is None:
-        free = [k for k in filled if k != label]
-        wordy = max(map(letters, free))
-        titled = [k for k in named(_TEXT_NAME, free) if letters(k) > wordy / 5]
-        text = max(titled or free, key=letters)
-    if label is not None:
-        return text, [label]
-    free = [k for k in filled if k != text]
-    free = named(_LABEL_NAME, free) or free
-    free = [k for k in free if spell(names[k]) == "label"] or free
-    likely = [k for k in free if _is_label_like(columns[k])]
-    paired = [k for k in likely if _is_pair(columns[k])]
-    return text, paired or likely or [max(free, key=lambda k: _label_merit(columns[k]))]
-
-
-def _is_pair(labels: list[str]) -> bool:
-    common = [label for label, count in Counter(labels).items() if count > 1 and label]
-    return len(common) == 2 and all(map(is_conventional, common))
-
-
-def count_headings(rows: list[Row], text: int, label: int) -> int:
-    """How many rows at the top are a title or a header in unusual words, and not examples."""
-    counts = Counter(spell(row.cell(label)) for row in rows)
-    rest = [spell(row.cell(label)) for row in rows[len(rows) // 2 :]]
-    conventional = all(is_conventional(name) for name in rest if name)
-    settled = all(counts[name] > 1 for name in rest) and len(set(rest)) > 1
-
-    numeric = all(is_number(name) for name in rest if name)
-
-    def is_heading(row: Row) -> bool:
-        name = spell(row.cell(label))
-        if not name or not row.cell(text):
-            return True
-        if _NO_VALUE.fullmatch(name) or row.cell(text).endswith((".", "!")):
+    @property
+    def may_hold_labels(self) -> bool:
+        """Whether it sorts the rows into classes, or is named as if it did."""
+        if not self.values or self.is_nearly_all_different:
             return False
-        if numeric and counts[name] == 1 and not is_number(name) and len(rows) > 4:
+        if names_labels(self.title):
             return True
-        if counts[name] > 1 or (is_conventional(name) and not _YEAR.fullmatch(name)):
-            return False
-        return conventional or (settled and len(row.cell(text).split()) <= 4)
+        total = self.values.total()
+        prose = sum(
+            n for text, n in self.values.items() if len(text.split()) > _LONGEST_LABEL_WORDS
+        )
+        moments = sum(n for text, n in self.values.items() if is_moment(text))
+        sparse = total < self.rows / (5 if self.title else 2)
+        return not sparse and prose + moments < total / 2
 
-    return len(list(takewhile(is_heading, rows[: min(HEAD_ROWS, len(rows) - 1)])))
+    def examples(self, most: int = 4) -> str:
+        """Its commonest values."""
+        listed = [shortened(value, 20) for value, _ in self.values.most_common(most)]
+        if len(self.values) > most:
+            listed.append("…")
+        return ", ".join(listed)
+
+
+def describe(rows: list[Row], titles: list[str]) -> list[Column]:
+    """A column for each title."""
+    sample = sample_of(rows)
+    columns = [Column(k, title, Counter(), len(sample)) for k, title in enumerate(titles)]
+    for row in sample:
+        for column in columns[: len(row.cells)]:
+            if value := spell(row.cell(column.place)):
+                column.values[value] += 1
+    return columns
+
+
+def text_column(columns: list[Column]) -> Column:
+    """The wordiest, unless another with a fair share of the words is named as the text."""
+    most = max(column.wordiness for column in columns)
+    named = [c for c in columns if names_text(c.title) and c.wordiness > most / 5]
+    others = [c for c in columns if not (names_labels(c.title) and c.may_hold_labels)]
+    return max(named or others or columns, key=lambda column: column.wordiness)
+
+
+def label_columns(columns: list[Column], rows: list[Row]) -> list[Column]:
+    """The columns that could hold the labels. Only a name sets one above the others."""
+    possible = [column for column in columns if column.may_hold_labels]
+    possible = [column for column in possible if len(column.values) <= limits.CLASSES] or possible
+    named = [column for column in possible if names_labels(column.title)]
+    named = [column for column in named if spell(column.title) == "label"] or named
+    candidates = named or possible
+    candidates = [column for column in candidates if len(column.values) > 1] or candidates[-1:]
+    return _without_twins(candidates, sample_of(rows))
+
+
+def _without_twins(columns: list[Column], rows: list[Row]) -> list[Column]:
+    """Of columns that sort the rows alike, as 0/1 beside no/yes do, keep the first."""
+    by_sorting: dict[tuple[int, ...], Column] = {}
+    for column in columns:
+        classes: dict[str, int] = {}
+        labels = (spell(row.cell(column.place)) for row in rows)
+        sorting = tuple(classes.setdefault(label, len(classes)) for label in labels)
+        by_sorting.setdefault(sorting, column)
+    return list(by_sorting.values())

@@ -1,252 +1,194 @@
-"""Labelled sentences from a file as a teacher has it. Whatever is left out is noted."""
+"""Labelled sentences from a file as a teacher has it, with each choice made on the way."""
 
 from collections import Counter
-from collections.abc import Iterator
 
 import msgspec
 
 from webapp import limits
-from webapp.datasets.columns import count_headings, find_columns, is_typed, named_header
-from webapp.datasets.labels import POLARITY, in_order, is_number, spell
-from webapp.datasets.tables import MOST_COLUMNS, Row, read_table, split_rows, too_many_rows
+from webapp.datasets import typed
+from webapp.datasets.columns import Column, describe, label_columns, text_column
+from webapp.datasets.examples import HOW_TO_TYPE, Examples, examples_of, plain
+from webapp.datasets.files import read_table
+from webapp.datasets.header import find_header, names_labels
+from webapp.datasets.tables import HEAD_ROWS, Layout, Row, Table, counted, shortened, too_many_rows
 from webapp.errors import Refusal
 
-MOST_ROWS = 50_000
-MOST_BYTES = limits.REQUEST_BYTES
-MOST_CLASSES = limits.UNITS
 PREVIEW_ROWS = 8
-_SUMMARIES = ("total", "totals", "grand total", "sum", "count", "average", "mean")
-_EXAMPLE = "Give each row a sentence and a label, such as: The food is good, positive"
+PREVIEW_COLUMNS = 5
+
+
+class ColumnSummary(msgspec.Struct):
+    """A column's place from 0, its name and its commonest values."""
+
+    place: int
+    name: str
+    values: str
+
+
+class Overview(msgspec.Struct):
+    """How a file was read, and what else could be chosen. What was not reached is left empty."""
+
+    taken: Layout
+    sheets: list[str]
+    # The number and the beginning of each row that could be the header.
+    top_rows: list[tuple[int, str]] = []
+    columns: list[ColumnSummary] = []
+    # The places of the columns that could hold the labels, when the user must choose.
+    rivals: list[int] = []
+    # The first rows below the header, a cell for each of the columns `previewed`.
+    previewed: list[int] = []
+    preview: list[list[str]] = []
 
 
 class Labelled(msgspec.Struct):
-    """Sentence k is of class `classes[targets[k]]`. Columns count from 0."""
+    """A file's examples, and how they were found."""
 
-    texts: list[str]
-    targets: list[int]
-    classes: list[str]
-    columns: list[str]
-    text_column: int
-    label_column: int
-    # The first rows below the header, a cell for each of `columns`.
-    preview: list[list[str]]
-    notes: list[str]
+    examples: Examples
+    overview: Overview
 
 
-class ColumnsUnclear(Refusal):
-    """A refusal that another choice of columns may cure."""
+class Unclear(Refusal):
+    """A refusal that another choice of sheet, header row or columns may cure."""
 
-    def __init__(self, message: str, columns: list[str], preview: list[list[str]]) -> None:
+    def __init__(self, message: str, overview: Overview) -> None:
         super().__init__(message)
-        self.columns = columns
-        self.preview = preview
+        self.overview = overview
 
 
 def read_labelled(
-    data: bytes | str,
-    name: str = "",
-    text_column: int | None = None,
-    label_column: int | None = None,
-    *,
-    max_rows: int | None = MOST_ROWS,
+    data: bytes | str, name: str = "", layout: Layout | None = None, most_rows: int | None = None
 ) -> Labelled:
-    """Read CSV, TSV, typed rows or xlsx. `max_rows=None` lifts the limits on rows and size."""
-    what = f"“{_short(name)}”" if name else "The text" if isinstance(data, str) else "The file"
-    if max_rows and len(data) > MOST_BYTES:
-        raise Refusal(f"{what} is over the limit of {MOST_BYTES >> 20} MB. Use fewer rows.", 413)
-    rows, separator, notes = read_table(data, what, max_rows)
-    if not rows:
-        raise Refusal(f"{what} is empty. {_EXAMPLE}")
-    if all(len(row.cells) < 2 for row in rows):
-        raise Refusal(f"{what} has only one column: row {rows[0].number} has no label. {_EXAMPLE}")
-
-    rows = list(_undo_stray_quotes(rows, separator))
-    place = named_header(rows)
-    head, rows = ([], rows) if place is None else (rows[: place + 1], rows[place + 1 :])
-    if not rows:
-        raise Refusal(f"{what} has a header but no rows below it. {_EXAMPLE}")
-    if separator and (not head or len(head[-1].cells) == 2) and (end := is_typed(rows)) is not None:
-        rows = [_joined(row, 0 if end else 1, 2, separator) for row in rows]
-    width = min(max(2, *(len(row.cells) for row in head[-1:] + rows)), MOST_COLUMNS)
-    columns = _names(head, width)
-    _check_choice(text_column, label_column, columns, rows)
-    text, labels = find_columns(rows, columns, text_column, label_column)
-    label = labels[0]
-    if not head:
-        head, rows = _split_head(rows, text, label, notes)
-        columns = _names(head, width)
-    notes += [f"Took row {row.number} as a title: {_quote(row)}." for row in head[:-1]]
-    if separator:
-        rows = list(_fit(rows, head[-1], text, label, separator))
-        columns = columns[: max(text + 1, label + 1, *(len(r.cells) for r in head[-1:] + rows))]
-    preview = _preview(rows, columns)
-
+    """Read typed rows, or a CSV, TSV, xlsx, JSON Lines or fastText file."""
+    layout = layout or Layout()
+    what = "The text" if isinstance(data, str) else "The file"
+    if name:
+        what = f"“{shortened(name)}”"
+    table = read_table(data, what, layout, most_rows)
+    taken = Layout(sheet=table.sheet, encoding=table.encoding, separator=table.separator)
+    overview = Overview(taken, table.sheets)
+    if len(table.sheets) > 1:
+        what = f"The sheet “{table.sheet}”"
     try:
-        _check_rivals(rows, labels, columns)
-        rows = _examples(rows, head[-1], text, label, notes)
-        classes, targets = _classes(rows, label, notes)
+        examples = _read(table, what, layout, overview)
     except Refusal as refusal:
-        raise ColumnsUnclear(str(refusal), columns, preview) from None
-    if max_rows and len(rows) > max_rows:
-        raise too_many_rows(what, max_rows)
-    texts = [row.cell(text) for row in rows]
-    return Labelled(texts, targets, classes, columns, text, label, preview, notes)
+        raise Unclear(str(refusal), overview) from None
+    if most_rows and len(examples.texts) > most_rows:
+        raise too_many_rows(what, most_rows)
+    return Labelled(examples, overview)
 
 
-def _split_head(
-    rows: list[Row], text: int, label: int, notes: list[str]
-) -> tuple[list[Row], list[Row]]:
-    """Titles and a header, which is empty if the file has none; and the rows below."""
-    count = count_headings(rows, text, label)
-    head, rows = rows[:count], rows[count:]
-    if head and head[-1].cell(text) and head[-1].cell(label):
-        notes.append(f"Took row {head[-1].number} as the header: {_quote(head[-1])}.")
+def _read(table: Table, what: str, layout: Layout, overview: Overview) -> Examples:
+    """Each choice goes into the overview as it is made, so that a refusal can show them."""
+    rows, taken = table.rows, overview.taken
+    if not rows:
+        raise Refusal(f"{what} is empty. {HOW_TO_TYPE}")
+    if table.separator:
+        rows = typed.as_two_columns(rows, table.separator)
+    header, titles = None, []
+    if table.names is None:
+        overview.top_rows = [(row.number, row.quoted()) for row in rows[:HEAD_ROWS]]
+        header = _header(rows, layout.header_row)
+        taken.header_row = header.number if header else 0
+        titles = [row.number for row in rows if row.number < taken.header_row]
+        rows = [row for row in rows if row.number > taken.header_row]
+    if not rows:
+        raise Refusal(f"{what} has a header but no rows below it. {HOW_TO_TYPE}")
+
+    names = table.names or ([header.cell(k) for k in range(len(header.cells))] if header else [])
+    usual_width = len(names) or Counter(len(row.cells) for row in rows).most_common(1)[0][0]
+    columns = _columns(rows, names, usual_width, what)
+    overview.columns = [ColumnSummary(c.place, c.name, c.examples()) for c in columns]
+    try:
+        text, label = _choose(columns, rows, what, layout, overview)
+        if table.separator:
+            width = max(usual_width, text + 1, label + 1)
+            rows = list(typed.fitted(rows, width, text, label, table.separator))
+    finally:
+        _preview(rows, overview)
+
+    examples = examples_of(rows, header, text, label)
+    above = [f"Left out {counted(titles, 'above the header')}."] if titles else []
+    examples.notes = table.notes + above + examples.notes
+    return examples
+
+
+def _header(rows: list[Row], number: int | None) -> Row | None:
+    if number is None:
+        return find_header(rows)
+    header = next((row for row in rows if row.number == number), None)
+    if header is None and number:
+        raise Refusal(f"Row {number:,} is empty, so it cannot be the header. Choose another.")
+    return header
+
+
+def _columns(rows: list[Row], names: list[str], usual_width: int, what: str) -> list[Column]:
+    """A few rows that are wider than the rest make no columns, and say nothing of the others."""
+    widths = sorted(len(row.cells) for row in rows)
+    width = max(len(names), widths[len(widths) * 3 // 4])
+    limits.check(width, limits.COLUMNS, what, "or more columns")
+    regular = [row for row in rows if len(row.cells) <= usual_width]
+    if len(regular) < len(rows) / 2 or usual_width < 2:
+        regular = rows
+    return describe(regular, names + [""] * (width - len(names)))
+
+
+def _choose(
+    columns: list[Column], rows: list[Row], what: str, layout: Layout, overview: Overview
+) -> tuple[int, int]:
+    """The places of the text column and the label column."""
+    text, label = _chosen(columns, layout.text_column), _chosen(columns, layout.label_column)
+    if len(columns) < 2:
+        raise Refusal(f"{what} has no labels, only one column. {HOW_TO_TYPE}")
+    if text and text is label:
+        raise Refusal("The text and the labels are set to one column. Choose two different ones.")
+    text = text or text_column([column for column in columns if column is not label])
+    overview.taken.text_column = text.place
+    others = [column for column in columns if column is not text]
+    if label is None:
+        candidates = label_columns(others, rows)
+        if not candidates:
+            raise Refusal(f"{what} has no labels: {_why_no_labels(others)}. {HOW_TO_TYPE}")
+        named = [column for column in others if names_labels(column.title)]
+        if len(candidates) > 1 or (named and candidates[0] not in named):
+            overview.rivals = [column.place for column in candidates]
+            raise Refusal("Which column holds the labels?")
+        (label,) = candidates
+    overview.taken.label_column = label.place
+    if label.is_nearly_all_different:
+        raise Refusal(f"“{label.name}” holds no labels: {_why_no_labels([label])}.")
+    return text.place, label.place
+
+
+def _chosen(columns: list[Column], choice: int | str | None) -> Column | None:
+    if choice is None:
+        return None
+    if isinstance(choice, int):
+        found, wanted = columns[choice : choice + 1], str(choice + 1)
     else:
-        head.append(Row(0, []))
-    return head, rows
+        found = [column for column in columns if column.name.casefold() == choice.casefold()]
+        wanted = f"“{shortened(choice)}”"
+    if found:
+        return found[0]
+    names = shortened("”, “".join(column.name for column in columns), 200)
+    raise Refusal(f"There is no column {wanted}. The columns are “{names}”.")
 
 
-def _short(text: str, most: int = 60) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
+def _why_no_labels(columns: list[Column]) -> str:
+    column = max(columns, key=lambda column: (names_labels(column.title), column.values.total()))
+    if column.values.total() < column.rows * 0.75 and not names_labels(column.title):
+        return "many rows have only a sentence"
+    if column.is_nearly_all_different:
+        return f"nearly every row has its own value in “{column.name}” ({column.examples(3)})"
+    return "no column sorts the sentences into classes"
 
 
-def _quote(row: Row) -> str:
-    return f"“{_short(', '.join(filter(None, map(row.cell, range(len(row.cells))))))}”"
-
-
-def _names(head: list[Row], width: int) -> list[str]:
-    header = head[-1] if head else Row(0, [])
-    return [_short(header.cell(k)) or f"Column {k + 1}" for k in range(width)]
-
-
-def _preview(rows: list[Row], columns: list[str]) -> list[list[str]]:
-    return [[_short(row.cell(k), 200) for k in range(len(columns))] for row in rows[:PREVIEW_ROWS]]
-
-
-def _check_choice(text: int | None, label: int | None, columns: list[str], rows: list[Row]) -> None:
-    if any(k is not None and not 0 <= k < len(columns) for k in (text, label)):
-        problem = f"There are only {len(columns)} columns. Choose two of them."
-    elif text is not None and text == label:
-        problem = "The sentences and the labels are set to one column. Choose two different ones."
-    else:
-        return
-    raise ColumnsUnclear(problem, columns, _preview(rows, columns))
-
-
-def _undo_stray_quotes(rows: list[Row], separator: str) -> Iterator[Row]:
-    """Two stray quotes look like one cell of several lines, but those lines each have a label."""
-    if not any("\n" in row.source for row in rows):
-        yield from rows
-        return
-    seen = Counter(spell(cell.strip()) for row in rows for cell in row.cells)
-    known = {label for label, count in seen.items() if count > 1 and label} | POLARITY.keys()
-    for row in rows:
-        lines = []
-        if "\n" in row.source:
-            numbered = enumerate(row.source.split("\n"), row.number)
-            lines = [part for k, line in numbered for part in split_rows(line, separator, k)]
-        width = len(row.cells)
-        places = [k for k, cell in enumerate(row.cells) if lines and spell(cell.strip()) in known]
-        breaks = next((k for k, cell in enumerate(row.cells) if "\n" in cell), 0)
-        places = [k if k < breaks else k - width for k in places]
-        whole = [line for line in lines if len(line.cells) >= max(width, 2)]
-        labelled = [x for x in whole if any(spell(x.cells[k].strip()) in known for k in places)]
-        tabbed = separator == "\t" and len(whole) > 1
-        yield from lines if len(labelled) > 1 or tabbed else [row]
-
-
-def _joined(row: Row, text: int, width: int, separator: str) -> Row:
-    """Give a row's surplus cells back to its sentence."""
-    if len(row.cells) <= width:
-        return row
-    end = text + len(row.cells) - width + 1
-    cells = [*row.cells[:text], separator.join(row.cells[text:end]), *row.cells[end:]]
-    return row._replace(cells=cells)
-
-
-def _fit(rows: list[Row], header: Row, text: int, label: int, separator: str) -> Iterator[Row]:
-    """Rows wider than usual have a bare separator in the sentence, or a remark at the end."""
-    usual = len(header.cells) or Counter(len(row.cells) for row in rows).most_common(1)[0][0]
-    width = max(usual, text + 1, label + 1)
-    known = {spell(row.cell(label)) for row in rows if len(row.cells) <= width}
-    for row in rows:
-        joined = _joined(row, text, width, separator)
-        if label < text:
-            runs_on = any(cell.startswith(" ") for cell in row.cells[text + 1 : text + 2])
-            yield joined if runs_on else row
-        else:
-            moved = spell(row.cell(label)) not in known and spell(joined.cell(label)) in known
-            yield joined if moved else row
-
-
-def _check_rivals(rows: list[Row], labels: list[int], columns: list[str]) -> None:
-    """Columns that sort the rows into the same classes, as 0/1 beside no/yes, are no rivals."""
-    for other in labels[1:]:
-        pairs = {(spell(row.cell(labels[0])), spell(row.cell(other))) for row in rows}
-        if any(len(set(side)) != len(pairs) for side in zip(*pairs, strict=True)):
-            raise Refusal(
-                f"Both “{columns[labels[0]]}” and “{columns[other]}” could hold the labels: row "
-                f"{rows[0].number} is {_quote(rows[0])}. Choose the label column."
-            )
-
-
-def _examples(rows: list[Row], header: Row, text: int, label: int, notes: list[str]) -> list[Row]:
-    """The rows that have both a sentence and a label."""
-    kept: list[Row] = []
-    left_out: dict[str, list[Row]] = {}
-    for row in rows:
-        if not row.cell(text):
-            left_out.setdefault("with no sentence", []).append(row)
-        elif row.cell(text) == header.cell(text) and row.cell(label) == header.cell(label):
-            left_out.setdefault("repeating the header", []).append(row)
-        elif row is rows[-1] and spell(row.cell(text)).rstrip(":") in _SUMMARIES:
-            left_out.setdefault("that sums up the others", []).append(row)
-        elif spell(row.cell(label)):
-            kept.append(row)
-        else:
-            raise Refusal(
-                f"Row {row.number:,} has no label: {_quote(row)}. Give it one, or delete the row."
-            )
-    for cause, some in left_out.items():
-        numbers = _short(", ".join(str(row.number) for row in some))
-        count = "1 row" if len(some) == 1 else f"{len(some):,} rows"
-        notes.append(f"Left out {count} {cause} (row {numbers}).")
-    if not kept:
-        raise Refusal(f"No row has a sentence. {_EXAMPLE}")
-    return kept
-
-
-def _classes(rows: list[Row], label: int, notes: list[str]) -> tuple[list[str], list[int]]:
-    labels = [spell(row.cell(label)) for row in rows]
-    counts = Counter(labels)
-    if len(counts) == 1:
-        raise Refusal(
-            f"Every row has the label “{_short(labels[0])}”. A network needs at least two classes "
-            "to tell apart: add rows of another."
-        )
-    if len(counts) > MOST_CLASSES:
-        rarest = counts.most_common()[-1][0]
-        raise Refusal(
-            f"There are {len(counts):,} different labels, such as “{_short(rarest)}” in row "
-            f"{rows[labels.index(rarest)].number:,}, and the limit is {MOST_CLASSES}. "
-            "Check that this is the label column."
-        )
-    classes = in_order(counts)
-    places = {name: k for k, name in enumerate(classes)}
-    if len(classes) > 2 and {POLARITY.get(name) for name in classes} == {0, 1}:
-        places = {name: POLARITY[name] for name in classes}
-        sides = [[name for name in classes if places[name] == k] for k in (0, 1)]
-        classes = [max(side, key=len) for side in sides]
-        notes += [f"Took “{'”, “'.join(side)}” as one class." for side in sides if len(side) > 1]
-        return classes, [places[name] for name in labels]
-    numbers = sum(count for name, count in counts.items() if is_number(name))
-    for name in classes:
-        where = f"Row {rows[labels.index(name)].number:,}"
-        if not is_number(name) and numbers > 0.7 * len(rows) and len(classes) > 2:
-            raise Refusal(
-                f"{where} has the label “{_short(name)}”, but other labels are numbers. "
-                "Correct it, or delete the row."
-            )
-        if counts[name] == 1 and len(rows) > 2 * len(classes):
-            notes.append(f"{where} is the only one labelled “{_short(name)}”. Is it a slip?")
-    return classes, [places[name] for name in labels]
+def _preview(rows: list[Row], overview: Overview) -> None:
+    """The chosen columns, and as many of the others as fit."""
+    taken = overview.taken
+    chosen = [place for place in (taken.text_column, taken.label_column) if isinstance(place, int)]
+    places = dict.fromkeys([*chosen, *overview.rivals, *range(len(overview.columns))])
+    overview.previewed = sorted(list(places)[:PREVIEW_COLUMNS])
+    overview.preview = [
+        [shortened(plain(row.cell(place)), 200) for place in overview.previewed]
+        for row in rows[:PREVIEW_ROWS]
+    ]

@@ -1,187 +1,113 @@
-"""From the bytes of a CSV, TSV or xlsx file to numbered rows of cells."""
+"""A file as numbered rows of cells, whatever kind of file it was."""
 
-import io
-import re
-import warnings
-import zipfile
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterable
 from itertools import islice
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from bs4.dammit import UnicodeDammit
+import msgspec
+from msgspec import Meta
 
 from webapp.errors import Refusal
 
-MOST_COLUMNS = 200
-MOST_UNPACKED_BYTES = 64 * 2**20
-# Rows of title and header, which do not count towards the limit.
+# Titles and the header stand within this many rows of the top.
 HEAD_ROWS = 20
+# How many rows a guess about the table's layout rests on.
+SAMPLE_ROWS = 500
+SAVE_AS = "Save it as CSV or xlsx, and open that."
+Place = Annotated[int, Meta(ge=0, le=10_000_000)]
 
-# Tried in this order, after any byte order mark. Statistical detectors misread short UTF-8 files.
-_ENCODINGS = ["utf-8", "cp1252"]
-_SEPARATORS = "\t;,|"
-_DECLARED_SEPARATOR = re.compile(r'"?sep=([\t;,|])"?[\t;,]*(?=\n)', re.IGNORECASE)
-# Rows pasted from a chat or from Markdown come between these.
-_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
-_FILLED_XML_ROW = re.compile(rb"</(?:v|is)></c></row>")
-_SAVE_AS = "Save it as CSV or xlsx, and open that."
+
+class Layout(msgspec.Struct, kw_only=True):
+    """How to read a file. Whatever is None is found from the file itself."""
+
+    sheet: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    # The header's row number, or 0 for no header.
+    header_row: Place | None = None
+    # Counted from 0, or by name.
+    text_column: Place | str | None = None
+    label_column: Place | str | None = None
 
 
 class Row(NamedTuple):
     """A row that is not blank. `number` is its line in a text file, or its row in a sheet."""
 
     number: int
+    # Without the empty cells at its end.
     cells: list[str]
-    # As written, in a text file.
+    # As written, in a CSV file.
     source: str = ""
 
     def cell(self, column: int) -> str:
         """A cell with single spaces; empty past the end of the row."""
         return " ".join(self.cells[column].split()) if column < len(self.cells) else ""
 
+    def quoted(self) -> str:
+        """The row's beginning, for a message."""
+        cells = (self.cell(column) for column in range(len(self.cells)))
+        return f"“{shortened(', '.join(filter(None, cells)))}”"
 
-class Table(NamedTuple):
-    """Rows without their trailing empty cells. A sheet has no separator."""
+
+class Table(msgspec.Struct):
+    """The rows of a file. A field that does not apply to its kind is None or empty."""
 
     rows: list[Row]
-    separator: str
-    notes: list[str]
+    sheets: list[str] = []
+    sheet: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    # The columns' names, where the format gives them and so has no header row.
+    names: list[str] | None = None
+    notes: list[str] = []
 
 
-def read_table(data: bytes | str, what: str, most_rows: int | None) -> Table:
-    """The rows of a file, whatever its name says that it is."""
-    if isinstance(data, bytes):
-        if data.startswith(b"PK\x03\x04"):
-            return _read_workbook(data, what, most_rows)
-        data = UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
-    if "\0" in data or data.startswith(("%PDF", "{\\rtf")):
-        raise Refusal(f"{what} is not text in UTF-8, UTF-16 or Windows-1252. {_SAVE_AS}")
-    text = data.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-    text = _FENCE.sub("", text)
-    if declared := _DECLARED_SEPARATOR.match(text):
-        text = text[declared.end() :]
-    separator = declared[1] if declared else _find_separator(text)
-    return Table(_limited(split_rows(text, separator), what, most_rows), separator, [])
+def trimmed(cells: list[str]) -> list[str]:
+    """The cells up to the last one that is filled."""
+    end = len(cells)
+    while end and not cells[end - 1].strip():
+        end -= 1
+    return cells[:end]
+
+
+def sample_of(rows: list[Row]) -> list[Row]:
+    """Rows from all over the table, in runs, so that classes which take turns are all seen."""
+    if len(rows) <= SAMPLE_ROWS:
+        return rows
+    run = 10
+    starts = range(0, len(rows), len(rows) * run // SAMPLE_ROWS)
+    return [row for start in starts for row in rows[start : start + run]]
+
+
+def limited(rows: Iterable[Row], what: str, most_rows: int | None) -> list[Row]:
+    """All the rows, or a refusal as soon as there are clearly too many."""
+    if most_rows is None:
+        return list(rows)
+    kept = list(islice(rows, most_rows + HEAD_ROWS + 1))
+    if len(kept) > most_rows + HEAD_ROWS:
+        raise too_many_rows(what, most_rows)
+    return kept
 
 
 def too_many_rows(what: str, most_rows: int) -> Refusal:
-    """The refusal for a file past the row limit."""
+    """The refusal for a file past the page's limit."""
     return Refusal(
-        f"{what} has more than {most_rows:,} rows, which is the limit here. "
+        f"{what} has more than {most_rows:,} rows, which is the page’s limit. "
         "Use fewer, or run “unrolled train” on it.",
         413,
     )
 
 
-def _limited(rows: Iterator[Row], what: str, most_rows: int | None) -> list[Row]:
-    kept = list(islice(rows, most_rows and most_rows + HEAD_ROWS + 1))
-    breaks = sum(row.source.count("\n") for row in kept)  # stray quotes can hide rows in a cell
-    if most_rows and max(len(kept), breaks // 4) > most_rows + HEAD_ROWS:
-        raise too_many_rows(what, most_rows)
-    return kept
+def shortened(text: str, most: int = 60) -> str:
+    """Someone's text, cut to fit in a message."""
+    return text if len(text) <= most else text[: most - 1] + "…"
 
 
-@cache
-def _cell_pattern(separator: str) -> re.Pattern[str]:
-    mark = re.escape(separator)
-    return re.compile(rf'(?: *+"((?:[^"]++|""){{0,2000}}+)" *+|([^{mark}\n]*+))({mark}|\n|\Z)')
-
-
-def split_rows(text: str, separator: str, number: int = 1) -> Iterator[Row]:
-    """Split as RFC 4180 does, except that a quote which does not enclose a whole cell is text.
-
-    The csv module would let such a quote swallow every row up to the next one.
-    """
-    cells: list[str] = []
-    start = 0
-    text = re.sub(rf"(?m)^[ {re.escape(separator)}]+$", "", text)
-    for match in _cell_pattern(separator).finditer(text):
-        quoted, plain, end = match.groups()
-        if plain == "" and end != separator and not cells:
-            number, start = number + 1, match.end()
-            continue
-        cells.append(plain if quoted is None else quoted.replace('""', '"'))
-        if len(cells) > 10 * MOST_COLUMNS:
-            raise Refusal(
-                f"Row {number:,} has over {len(cells) - 1:,} cells. Use a row a sentence."
-            )
-        if end != separator:
-            source = text[start : match.start(3)]
-            if _trim(cells):
-                yield Row(number, cells, source)
-            number, start, cells = number + source.count("\n") + 1, match.end(), []
-
-
-def _trim(cells: list[str]) -> list[str]:
-    while cells and not cells[-1].strip():
-        cells.pop()
-    return cells
-
-
-def _find_separator(text: str) -> str:
-    """The mark that splits most rows. Sentences hold commas, so a comma must win clearly."""
-    sample = text.lstrip()[:100_000]
-
-    def merit(separator: str) -> float:
-        rows = list(islice(split_rows(sample, separator), 200))
-        split = [row for row in rows if len(row.cells) > 1]
-        widths = [len(row.cells) for row in split]
-        even = max(map(widths.count, set(widths)), default=0)
-        # A wrong separator leaves quotes in the cells, and the right one beside the label.
-        clean = sum('"' not in row.cells[0] + row.cells[-1] for row in split)
-        ends = [{row.cell(0) for row in split}, {row.cells[-1] for row in split}]
-        repeated = len(split) - min(map(len, ends))
-        score = (4 * len(split) + even + clean / 2 + repeated) / max(len(rows), 1)
-        return score * {"\t": 1.6, ";": 1.15}.get(separator, 1.0)
-
-    return max((mark for mark in _SEPARATORS if mark in sample), key=merit, default=",")
-
-
-def _read_workbook(data: bytes, what: str, most_rows: int | None) -> Table:
-    """The first visible sheet that holds a table."""
-    import openpyxl  # noqa: PLC0415 - a tenth of a second that only workbooks should cost
-
-    try:
-        if most_rows:
-            _check_packing(data, what, most_rows)
-        with warnings.catch_warnings(action="ignore"):  # about styles that it does not know
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            rows: list[Row] = []
-            for sheet in sheets:
-                sheet.reset_dimensions()
-                values = sheet.iter_rows(max_row=2**20, values_only=True)
-                found = (
-                    Row(number, cells)
-                    for number, row in enumerate(values, 1)
-                    if row and (cells := _trim([_text(value) for value in row[:MOST_COLUMNS]]))
-                )
-                rows = _limited(found, what, most_rows)
-                if sum(len(row.cells) > 1 for row in rows) > 1:
-                    note = f"Read the sheet “{sheet.title}”, and no other."
-                    return Table(rows, "", [note] if len(sheets) > 1 else [])
-            return Table(rows, "", [])
-    except Refusal:
-        raise
-    except Exception as error:  # a damaged workbook fails in zip, XML or openpyxl, in many ways
-        raise Refusal(f"{what} is not a readable xlsx workbook. {_SAVE_AS}") from error
-
-
-def _text(value: object) -> str:
-    return "" if value is None else str(value).replace("_x000D_", "")
-
-
-def _check_packing(data: bytes, what: str, most_rows: int) -> None:
-    """Refuse before any XML is parsed. zipfile never unpacks more than a member declares."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
-            raise Refusal(
-                f"{what} unpacks to more than {MOST_UNPACKED_BYTES >> 20} MB, which is the limit. "
-                "Save the sheet of sentences as CSV.",
-                413,
-            )
-        sheets = [name for name in archive.namelist() if name.startswith("xl/worksheets/sheet")]
-        counts = [len(_FILLED_XML_ROW.findall(archive.read(name))) for name in sheets]
-        if min(filter(None, counts), default=0) > most_rows + HEAD_ROWS:
-            raise too_many_rows(what, most_rows)
+def counted(numbers: list[int], description: str) -> str:
+    """`2 rows with no label (rows 14, 15)`."""
+    listed = ", ".join(map(str, numbers[:10]))
+    if len(numbers) == 1:
+        return f"1 row {description} (row {listed})"
+    if len(numbers) > 10:
+        listed += f" and {len(numbers) - 10:,} more"
+    return f"{len(numbers):,} rows {description} (rows {listed})"

@@ -14,7 +14,9 @@ from webapp.errors import Refusal
 from webapp.models.model import Lexicon, Model
 from webapp.text.words import fold
 
-FORMAT = 1
+FORMATS = (1, 2)
+# The format that brought each field, where it is not the first. Earlier formats ignore it.
+FIELDS_SINCE = {"split_unspaced": 2}
 Numbers = list[float | list[float]]
 Name = Annotated[str, msgspec.Meta(max_length=limits.CHARACTERS)]
 
@@ -37,12 +39,23 @@ class ModelFile(msgspec.Struct, omit_defaults=True, kw_only=True):
     untrained: bool = False
     vocabulary: list[Name] = []
     stop_words: list[Name] = []
+    split_unspaced: bool = False
     labels: list[Name] = []
     layers: list[LayerFile]
 
 
+def text_of(file: bytes) -> str:
+    """A model file is UTF-8, with or without a byte order mark."""
+    try:
+        return file.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise Refusal("This is not a model file: it is not UTF-8 text. Save it as UTF-8.") from None
+
+
 def loads(text: bytes | str) -> Model:
-    """Read a model from JSON text."""
+    """Read a model from JSON text, or from a file's bytes."""
+    if isinstance(text, bytes):
+        text = text_of(text)
     try:
         return load(msgspec.json.decode(text, type=ModelFile))
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
@@ -53,12 +66,14 @@ def loads(text: bytes | str) -> Model:
 
 def load(file: ModelFile) -> Model:
     """Check a decoded model, and make its network."""
-    if file.format != FORMAT:
-        raise Refusal(f"The model has format {file.format}; this version reads format {FORMAT}.")
+    if file.format not in FORMATS:
+        known = " and ".join(map(str, FORMATS))
+        raise Refusal(f"The model has format {file.format}; this version reads formats {known}.")
     if not file.layers:
         raise Refusal("The model has no layers. Give it at least one.")
     limits.check(len(file.layers), limits.LAYERS, "The model", "layers")
-    lexicon = Lexicon(file.vocabulary, file.stop_words)
+    split_unspaced = file.split_unspaced and file.format >= FIELDS_SINCE["split_unspaced"]
+    lexicon = Lexicon(file.vocabulary, file.stop_words, split_unspaced)
     layers: list[Layer] = []
     width = len(file.vocabulary)
     for number, spec in enumerate(file.layers, 1):
@@ -70,7 +85,7 @@ def load(file: ModelFile) -> Model:
 
 
 def dump(model: Model) -> ModelFile:
-    """The model as it is written to JSON."""
+    """The model as it is written to JSON, in the earliest format that can describe it."""
     layers = [
         LayerFile(
             layer.kind,
@@ -80,11 +95,12 @@ def dump(model: Model) -> ModelFile:
         for layer in model.network.layers
     ]
     return ModelFile(
-        format=FORMAT,
+        format=FIELDS_SINCE["split_unspaced"] if model.lexicon.split_unspaced else 1,
         name=model.name,
         untrained=model.untrained,
         vocabulary=model.lexicon.vocabulary,
         stop_words=model.lexicon.stop_words,
+        split_unspaced=model.lexicon.split_unspaced,
         labels=model.labels,
         layers=layers,
     )

@@ -6,7 +6,7 @@ from functools import cached_property
 from webapp import limits
 from webapp.engine.network import Network
 from webapp.engine.values import Array
-from webapp.text.words import Token, fold, tokenise
+from webapp.text.words import Token, fold, look_up, split_words
 
 UNSURE = "unsure"
 # A sigmoid between these is no verdict, nor is a softmax with no class above a half.
@@ -19,6 +19,8 @@ class Lexicon:
 
     vocabulary: list[str] = field(default_factory=list)
     stop_words: list[str] = field(default_factory=list)
+    # Whether each character of a script without spaces, such as Chinese, is a word.
+    split_unspaced: bool = False
 
     def __post_init__(self) -> None:
         words, owner = [*self.vocabulary, *self.stop_words], "The vocabulary with its stop words"
@@ -37,7 +39,8 @@ class Lexicon:
     def tokens(self, sentence: str) -> list[Token]:
         """The sentence's words, each known, unknown or a stop word."""
         limits.check(len(sentence), limits.CHARACTERS, "The sentence", "characters")
-        return tokenise(sentence, self.index, self._stops)
+        words = split_words(sentence, unspaced=self.split_unspaced)
+        return look_up(words, self.index, self._stops)
 
 
 @dataclass

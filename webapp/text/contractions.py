@@ -31,6 +31,8 @@ _WITH_APOSTROPHE = {
 def expand(word: str) -> list[str]:
     """The words that one lower-case word stands for: "isnt" gives ["is", "not"]."""
     word = _WITH_APOSTROPHE.get(word, word)
+    if "'" not in word and word not in _IRREGULAR:
+        return [word]
     endings: list[str] = []
     for _ in range(2):  # "shouldn't've" has two
         if word in _IRREGULAR:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 from typing import Literal
 
 import msgspec
@@ -21,10 +22,17 @@ _KEYCAP = 0x20E3
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _PLAIN_LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "\u0131": "i"})
 
+# Scripts that are written without spaces: Thai, Lao, Burmese, Khmer, kana and Chinese characters.
+_UNSPACED = re.compile(
+    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff"
+    "\uf900-\ufaff\U00020000-\U0003ffff]"
+)
+
 # `re` has no Unicode categories, so this matches a string of `_kind` codes, one per character.
 _WORD = re.compile(
     r"""
       [a9] (?: [a9m] | ['j](?=[a9]) | (?<=9)\.(?=9) )*   # café, isn't, 3.5
+    | c m*                                               # a character that stands for itself
     | ff?                                                # a flag
     | e (?:je)*                                          # an emoji, perhaps of several parts
     """,
@@ -40,15 +48,30 @@ class Token(msgspec.Struct, frozen=True):
     index: int
 
 
-def split_words(text: str) -> list[str]:
-    """The lower-case words of `text`, with contractions spelled out and punctuation dropped."""
+def split_words(text: str, *, unspaced: bool = False) -> list[str]:
+    """The lower-case words of `text`, with contractions spelled out and punctuation dropped.
+
+    With `unspaced`, each character of a script that has no spaces is a word.
+    """
     text = _normalise(text).lower()
     kinds = "".join(map(_kind, text))
+    if not unspaced:
+        kinds = kinds.replace("c", "a")
     words: list[str] = []
     for match in _WORD.finditer(kinds):
         word = text[match.start() : match.end()]
         words += [word] if match[0][0] == "e" else expand(word.replace(_JOINER, ""))
     return words
+
+
+def has_words(text: str) -> bool:
+    """Whether `text` is more than punctuation."""
+    return any(_kind(character) in "ac9ef" for character in text)
+
+
+def is_unspaced(word: str) -> bool:
+    """Whether it is in a script that is written without spaces."""
+    return bool(_UNSPACED.search(word))
 
 
 def fold(word: str) -> str:
@@ -59,10 +82,10 @@ def fold(word: str) -> str:
     return unicodedata.normalize("NFC", _ACCENTS.sub("", letters)).translate(_PLAIN_LETTERS)
 
 
-def tokenise(text: str, index: Mapping[str, int], stop_words: Collection[str]) -> list[Token]:
-    """A token for each word of `text`. `index` and `stop_words` are keyed by `fold`."""
+def look_up(words: list[str], index: Mapping[str, int], stop_words: Collection[str]) -> list[Token]:
+    """A token for each word. `index` and `stop_words` are keyed by `fold`."""
     tokens = []
-    for word in split_words(text):
+    for word in words:
         key = fold(word)
         if key in stop_words:
             tokens.append(Token(word, "stop", -1))
@@ -93,8 +116,12 @@ def _simplify(character: str) -> str:
     return character
 
 
+@lru_cache(maxsize=8192)
 def _kind(character: str) -> str:
-    """Letter a, digit 9, mark m, emoji e, flag half f, joiner j, ' or . ; otherwise a space."""
+    """Letter a, letter of an unspaced script c, digit 9, mark m, emoji e, flag half f, joiner j.
+
+    Apostrophes are ' and stops are . ; anything else is a space.
+    """
     if character == "'":
         return "'"
     if character in ".,":
@@ -107,4 +134,6 @@ def _kind(character: str) -> str:
     # An emoji newer than this Python's Unicode tables is still in the emoji blocks.
     if category == "So" or "\U0001f300" <= character <= "\U0001faff":
         return "e"
+    if category[0] == "L" and is_unspaced(character):
+        return "c"
     return {"L": "a", "N": "9", "M": "m"}.get(category[0], " ")

@@ -1,17 +1,20 @@
 """Weights and the optimiser's memory as one vector, which travels as 32-bit floats."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from webapp import limits
 from webapp.engine.activations import ACTIVATIONS
 from webapp.engine.layers import Dense, Embedding
 from webapp.engine.network import LAYER_TYPES, Network
-from webapp.engine.training import SGD, Adam
-from webapp.engine.values import Array
+from webapp.engine.training import SGD, Adam, Gradients
+from webapp.engine.values import Array, Gradient
 from webapp.errors import Refusal
-from webapp.training.plan import LayerPlan, Plan
+from webapp.models.word_vectors import word_source
+from webapp.training.plan import Borrowed, LayerPlan, Plan
 
 WIRE = np.dtype("<f4")
 DAMAGED = "The run does not fit its network. Press Reset and start again."
@@ -36,7 +39,10 @@ def pack(network: Network) -> bytes:
 
 
 class Memory:
-    """A network and an optimiser whose arrays are all views of `numbers`."""
+    """The learned weights and the optimiser's running means, all views of `numbers`.
+
+    `network` is what reads sentences: the learned weights, with the borrowed words' rows added.
+    """
 
     def __init__(self, plan: Plan, packed: bytes, steps: int = 0) -> None:
         _check(plan.layers)
@@ -51,7 +57,7 @@ class Memory:
         self.numbers[: len(given)] = given
         self.weights = self.numbers[:weights]
         self._used = 0
-        self.network = Network(
+        self._learned = Network(
             [
                 LAYER_TYPES[layer.type](
                     {key: self._take(*shape) for key, shape in layer.shapes.items()},
@@ -60,18 +66,48 @@ class Memory:
                 for layer in plan.layers
             ]
         )
-        self.optimiser = SGD(plan.rate, steps=steps)
+        self.network = _with_borrowed(self._learned, plan.borrowed)
+        paces = {number: layer.pace for number, layer in enumerate(plan.layers)}
+        self.optimiser = SGD(plan.rate, steps=steps, paces=paces)
         if plan.optimiser == "adam":
             moments = {
-                f"{number}.{key}": self._take(2, *shape)
+                (number, key): self._take(2, *shape)
                 for number, layer in enumerate(plan.layers)
                 for key, shape in layer.shapes.items()
             }
-            self.optimiser = Adam(plan.rate, clip=1.0, steps=steps, moments=moments)
+            self.optimiser = Adam(plan.rate, clip=1.0, steps=steps, paces=paces, moments=moments)
+
+    def descend(self, gradients: Gradients, rate: float) -> None:
+        """Take a step in the learned weights."""
+        values, rows = gradients[0]["W"]
+        if rows is not None:
+            learned = rows < self._learned.layers[0].width
+            gradients[0]["W"] = Gradient(values[learned], rows[learned])
+        self.optimiser.rate = rate
+        self.optimiser.update(self._learned, gradients)
+
+    def set_to(self, numbers: NDArray[np.float32]) -> None:
+        """Replace all the numbers, and let `network` see them."""
+        self.numbers[:] = numbers
+        learned = self._learned.layers[0].arrays["W"]
+        self.network.layers[0].arrays["W"][: len(learned)] = learned
 
     def _take(self, *shape: int) -> Array:
         start, self._used = self._used, self._used + math.prod(shape)
         return self.numbers[start : self._used].reshape(shape)
+
+
+def _with_borrowed(network: Network, borrowed: Borrowed | None) -> Network:
+    if borrowed is None:
+        return network
+    first, *rest = network.layers
+    table = word_source(borrowed.source).network.layers[0].arrays["W"]
+    if table.shape[1] != first.arrays["W"].shape[1] or max(borrowed.places, default=0) >= len(
+        table
+    ):
+        raise Refusal(DAMAGED)
+    vectors = np.vstack([first.arrays["W"], table[borrowed.places]])
+    return Network([replace(first, arrays=first.arrays | {"W": vectors}), *rest])
 
 
 def _check(layers: list[LayerPlan]) -> None:

@@ -7,10 +7,10 @@ import numpy as np
 
 from webapp import limits
 from webapp.models.model import Lexicon
-from webapp.text.words import Token, fold
+from webapp.text.words import fold, split_words
 
 HELD_OUT_EVERY = 5
-SAMPLE = 60
+SAMPLE = 200
 
 
 class Split(msgspec.Struct):
@@ -38,7 +38,7 @@ def split(texts: list[str], targets: list[int]) -> Split:
 
 def count(texts: list[str]) -> dict[str, int]:
     """How often each word occurs, by its look-up key."""
-    words = Counter(token.word for text in texts for token in _tokens(Lexicon(), text))
+    words = Counter(word for text in texts for word in split_words(text, unspaced=True))
     counts: Counter[str] = Counter()
     for word, times in words.items():
         counts[fold(word)] += times
@@ -47,12 +47,8 @@ def count(texts: list[str]) -> dict[str, int]:
 
 def encode(lexicon: Lexicon, texts: list[str]) -> list[list[int]]:
     """Vocabulary places. A row left with no words reads as one unknown word, and is not dropped."""
-    return [[t.index for t in _tokens(lexicon, s) if t.status != "stop"] or [-1] for s in texts]
-
-
-def _tokens(lexicon: Lexicon, text: str) -> list[Token]:
-    owner = f"The row that begins “{text[:40]}”"
-    limits.check(len(text), limits.CHARACTERS, owner, "characters")
-    tokens = lexicon.tokens(text)
-    limits.check(len(tokens), limits.WORDS, owner, "words")
-    return tokens
+    sentences = []
+    for text in texts:
+        places = [token.index for token in lexicon.tokens(text) if token.status != "stop"]
+        sentences.append(places[: limits.WORDS] or [-1])
+    return sentences

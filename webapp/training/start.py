@@ -1,26 +1,66 @@
-"""Both ends of a run: choosing its words and its plan, and making a model of its result."""
+"""Both ends of a run: settling its network, words and plan, and making a model of its result."""
 
 import math
 from dataclasses import replace
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
+from webapp import limits
+from webapp.engine.cells.rnn import SimpleRNN
 from webapp.engine.network import Network
 from webapp.engine.values import Array
 from webapp.errors import Refusal
+from webapp.explain.recipes import model_of
 from webapp.models.model import Lexicon, Model
-from webapp.text.words import fold
+from webapp.text.words import fold, is_unspaced
 from webapp.training.memory import DAMAGED, Memory, describe, pack
-from webapp.training.origins import Choices, Origin, Survey, origin_of
-from webapp.training.plan import Plan, Schedule
+from webapp.training.opinions import is_sentiment
+from webapp.training.origins import Origin, Readiness, new_origin
+from webapp.training.own_network import Fit, fit_own
+from webapp.training.plan import Borrowed, Plan, Schedule
+from webapp.training.survey import KINDS, Choices, Survey
 from webapp.training.trainer import WORK, Progress, work
+from webapp.training.vocabulary import choose_words
 
-MOST_WEIGHTS = 50_000
 DECIMALS = 5
 SHOWN_WORDS = 12
-# A vocabulary no longer than this is kept whole and in order, whichever words the data has.
-SMALL_VOCABULARY = 500
+# Up to this many, all words are shown, in their own order.
+FEW_WORDS = 8
+NEW_VECTOR_SIZE = 0.05
+# A simple RNN's loop is used at every word, so a full step in it upsets a long sentence.
+LOOP_PACE = 0.1
+SGD_RATE_PER_ADAM_RATE = 10
+
+
+class Regime(NamedTuple):
+    """How a kind of start is trained, unless the user says otherwise."""
+
+    rate: float
+    steps: int
+    most_epochs: int
+    least_epochs: int = 2
+    # The batch size for up to each number of training rows.
+    batches: tuple[tuple[float, int], ...] = ((2000, 16), (math.inf, 64))
+    falls: bool = False
+    dropout: float = 0.0
+
+
+BY_HAND = Regime(rate=0.03, steps=350, most_epochs=200)
+REGIMES = {
+    Readiness.UNTRAINED: Regime(rate=0.01, steps=200, most_epochs=20),
+    Readiness.TRAINED: Regime(rate=0.001, steps=200, most_epochs=10),
+    Readiness.BUILT: Regime(
+        rate=0.01,
+        steps=500,
+        most_epochs=200,
+        least_epochs=3,
+        batches=((800, 16), (8000, 32), (math.inf, 64)),
+        falls=True,
+        dropout=0.3,
+    ),
+}
 
 
 class Start(msgspec.Struct):
@@ -30,131 +70,147 @@ class Start(msgspec.Struct):
     progress: Progress
     vocabulary: list[str]
     stop_words: list[str]
+    split_unspaced: bool
+    # The model's classes, and which of them each of the data's classes is.
+    classes: list[str]
+    units: list[int]
     # The words worth drawing, with their places in the vocabulary.
     shown: list[tuple[int, str]]
     steps: int
     tasks: int
     # The task to jump to in order to finish early.
-    first_check: int
+    last_measure: int
     notes: list[str]
+    # The data's words that are left out so that they carry no sentiment.
+    neutral: list[str]
+    # As in `Fit`: what training would change in the user's own network.
+    changes: list[str]
+    names_differ: bool
+
+    def lexicon(self) -> Lexicon:
+        """The words of the network being trained."""
+        return Lexicon(self.vocabulary, self.stop_words, self.split_unspaced)
 
 
-def start(choices: Choices, survey: Survey, most_weights: int = MOST_WEIGHTS) -> Start:
+def start(choices: Choices, survey: Survey, most_weights: int | None = None) -> Start:
     """Fit the origin to the data's words, and settle what the user left open."""
-    origin = origin_of(choices, survey)
-    lexicon, table = origin.model.lexicon, origin.model.network.layers[0].arrays["W"]
-    words = _choose_words(origin, survey, most_weights)
-    Lexicon(words, lexicon.stop_words)  # too long a vocabulary is refused before the work
-    places = np.array([lexicon.index.get(fold(word), -1) for word in words])
-    vectors = np.random.default_rng([choices.seed, 1]).normal(0, 0.05, (len(words), table.shape[1]))
-    vectors[places >= 0] = table[places[places >= 0]]
-    network = _with_vectors(origin.model.network, vectors)
-    progress = Progress(pack(network))
+    _check(choices, survey)
+    sentiment = is_sentiment(survey)
+    fit = _fit(choices, survey, sentiment=sentiment)
+    origin, known = fit.origin, fit.origin.model.lexicon
+    words = choose_words(origin, survey, most_weights, sentiment=sentiment)
+    lexicon = Lexicon(
+        words.learned + words.borrowed,
+        known.stop_words,
+        split_unspaced=known.split_unspaced or any(map(is_unspaced, survey.counts)),
+    )
+    vectors = _first_vectors(origin.model, words.learned, choices.seed)
+    first, *rest = origin.model.network.layers
+    network = Network([replace(first, arrays=first.arrays | {"W": vectors}), *rest])
     plan = _plan(choices, survey, network, origin)
+    if words.borrowed:
+        plan.borrowed = Borrowed(origin.source, [known.index[fold(w)] for w in words.borrowed])
     schedule = Schedule(plan)
-    uses = np.array([survey.counts.get(fold(word), 0) for word in words])
-    telling = np.argsort(-np.log1p(uses) * (vectors**2).sum(axis=1), kind="stable")[:SHOWN_WORDS]
-    shown = [(k, words[k]) for k in (range(len(words)) if len(words) <= 8 else telling.tolist())]
     return Start(
-        plan,
-        progress,
-        words,
-        lexicon.stop_words,
-        shown,
-        schedule.steps,
-        schedule.length,
-        schedule.first_check,
-        origin.notes,
+        plan=plan,
+        progress=Progress(pack(network)),
+        vocabulary=lexicon.vocabulary,
+        stop_words=lexicon.stop_words,
+        split_unspaced=lexicon.split_unspaced,
+        classes=origin.model.labels,
+        units=fit.units,
+        shown=_telling(words.learned, vectors, survey),
+        steps=schedule.steps,
+        tasks=schedule.length,
+        last_measure=schedule.last_measure,
+        notes=origin.notes + words.notes + _habits(plan),
+        neutral=words.neutral,
+        changes=fit.changes,
+        names_differ=fit.names_differ,
     )
 
 
-def finish(
-    choices: Choices, survey: Survey, run: Start, name: str, most_weights: int = MOST_WEIGHTS
-) -> Model:
-    """The model of a run as it stands. Room that is left goes to words that the origin knew."""
+def finish(run: Start, name: str) -> Model:
+    """The model of a run as it stands."""
     network = Memory(run.plan, run.progress.memory).network
-    words, vectors = run.vocabulary, network.layers[0].arrays["W"]
-    origin = origin_of(choices, survey)
-    known, table = origin.model.lexicon.vocabulary, origin.model.network.layers[0].arrays["W"]
-    if vectors.shape != (len(words), table.shape[1]):
+    if network.layers[0].width != len(run.vocabulary):
         raise Refusal(DAMAGED)
-    if origin.knows != "nothing":
-        room, taken = _room(network, most_weights), set(words)
-        places = np.flatnonzero(table[: len(known)].any(axis=1))[:room].tolist()
-        extra = [k for k in places if known[k] not in taken][: max(0, room - len(words))]
-        words = words + [known[k] for k in extra]
-        network = _with_vectors(network, np.vstack([vectors, table[extra]]))
     for layer in network.layers:
         # Adding zero turns −0.0 into 0.0.
         layer.arrays = {key: array.round(DECIMALS) + 0.0 for key, array in layer.arrays.items()}
-    return Model(network, Lexicon(words, run.stop_words), survey.classes, name)
+    return Model(network, run.lexicon(), run.classes, name)
 
 
-def _room(network: Network, most_weights: int) -> int:
-    """How many words fit."""
-    table = network.layers[0].arrays["W"]
-    return int((most_weights - network.parameters + table.size) // table.shape[1])
+def _check(choices: Choices, survey: Survey) -> None:
+    limits.check(len(survey.classes), limits.CLASSES, "The data", "classes")
+    letters = sum(map(len, survey.classes))
+    limits.check(letters, limits.LABEL_CHARACTERS, "The list of labels", "characters")
+    if choices.cell not in KINDS:
+        raise Refusal(f"There is no cell “{choices.cell[:20]}”. Use one of: {', '.join(KINDS)}.")
 
 
-def _choose_words(origin: Origin, survey: Survey, most_weights: int) -> list[str]:
-    lexicon, network = origin.model.lexicon, origin.model.network
-    room, index = _room(network, most_weights), lexicon.index
-    if room < 1:
-        raise Refusal(f"This network has over {most_weights:,} weights to train. Use fewer units.")
-    small = len(index) <= min(room, SMALL_VOCABULARY)
-    kept = lexicon.vocabulary if small else []
-    speaks = np.abs(network.layers[0].arrays["W"]).sum(axis=1)
-    skipped = {fold(word) for word in [*kept, *lexicon.stop_words]}
-    common = sorted(survey.counts.keys() - skipped, key=lambda key: (-survey.counts[key], key))
-    # A word with a zero vector reads as an unknown one does, so leaving it out keeps it neutral.
-    keys = [key for key in common if key not in index or speaks[index[key]]]
-    if neutral := len(common) - len(keys):
-        origin.notes.append(
-            f"Names and words for groups of people stay neutral ({neutral:,} here)."
-        )
-    if len(kept) + len(keys) > room:
-        origin.notes.append(
-            f"The vocabulary keeps the commonest {room:,} of {len(kept) + len(keys):,} words, "
-            f"to fit in {most_weights:,} weights."
-        )
-    elif kept and keys:
-        origin.notes.append(
-            f"Its vocabulary grows from {len(kept):,} to {len(kept + keys):,} words."
-        )
-    if origin.knows != "nothing":
-        unseen = (set(survey.held_out_words) & index.keys()) - survey.counts.keys() - skipped
-        keys += sorted((key for key in unseen if speaks[index[key]]), key=index.__getitem__)
-    words = kept + [lexicon.vocabulary[index[key]] if key in index else key for key in keys]
-    if not words:
-        raise Refusal("The rows have no words to learn from. Check which column holds the text.")
-    return words[:room]
+def _fit(choices: Choices, survey: Survey, *, sentiment: bool) -> Fit:
+    rng = np.random.default_rng(choices.seed)
+    if choices.network is None:
+        origin = new_origin(choices, survey, rng, sentiment=sentiment)
+        return Fit(origin, list(range(len(survey.classes))))
+    model = model_of(choices.network).model
+    return fit_own(model, survey.classes, rng, random=choices.random, keep_names=choices.keep_names)
 
 
-def _with_vectors(network: Network, vectors: Array) -> Network:
-    first, *rest = network.layers
-    return Network([replace(first, arrays=first.arrays | {"W": vectors}), *rest])
+def _first_vectors(model: Model, words: list[str], seed: int) -> Array:
+    """The model's own row for each word that it knows, and a small random one for the others."""
+    table = model.network.layers[0].arrays["W"]
+    places = np.array([model.lexicon.index.get(fold(word), -1) for word in words])
+    rng = np.random.default_rng([seed, 1])
+    vectors = rng.normal(0, NEW_VECTOR_SIZE, (len(words), table.shape[1]))
+    vectors[places >= 0] = table[places[places >= 0]]
+    return vectors
+
+
+def _telling(words: list[str], vectors: Array, survey: Survey) -> list[tuple[int, str]]:
+    """The words that are both common and strong."""
+    if len(words) <= FEW_WORDS:
+        return list(enumerate(words))
+    uses = np.array([survey.counts.get(fold(word), 0) for word in words])
+    order = np.argsort(-np.log1p(uses) * (vectors**2).sum(axis=1), kind="stable")
+    return [(place, words[place]) for place in order[:SHOWN_WORDS].tolist()]
 
 
 def _plan(choices: Choices, survey: Survey, network: Network, origin: Origin) -> Plan:
-    length = max(1.0, sum(survey.counts.values()) / survey.training)
-    per_row = work(network, 0, 100 * length) / 100
-    sample = int(np.clip(WORK / 6 / per_row, 8, 250))
-    batch = min(sample, 16 if survey.training <= 2000 else 64)
-    if network.layers[0].width <= SHOWN_WORDS:
-        rate, steps, most_epochs = 0.03, 350, 200
-    elif origin.knows == "task":
-        rate, steps, most_epochs = 0.001, 200, 10
-    else:
-        rate, steps, most_epochs = 0.01, 200, 20
-    epochs = min(max(2, round(steps / math.ceil(survey.training / batch))), most_epochs)
+    regime = BY_HAND if network.layers[0].width <= SHOWN_WORDS else REGIMES[origin.readiness]
+    words_per_row = max(1.0, sum(survey.counts.values()) / survey.training)
+    work_per_row = work(network, 0, 100 * words_per_row) / 100
+    sample = int(np.clip(WORK / 6 / work_per_row, 8, 250))
+    batch = min(sample, next(size for rows, size in regime.batches if survey.training <= rows))
+    epochs = round(regime.steps / math.ceil(survey.training / batch))
+    rate = regime.rate
+    if choices.optimiser == "sgd":
+        rate = round(SGD_RATE_PER_ADAM_RATE * rate, 3)
+    layers = describe(network)
+    if regime is REGIMES[Readiness.BUILT] and isinstance(network.layers[1], SimpleRNN):
+        layers[1].pace = LOOP_PACE
     return Plan(
-        describe(network),
-        choices.optimiser,
-        choices.rate or (rate if choices.optimiser == "adam" else round(10 * rate, 3)),
-        choices.seed,
-        choices.epochs or epochs,
-        batch,
-        sample,
-        survey.training,
-        survey.held_out,
+        layers=layers,
+        optimiser=choices.optimiser,
+        rate=rate,
+        falls=regime.falls,
+        chosen_rate=choices.rate,
+        dropout=regime.dropout,
+        seed=choices.seed,
+        epochs=choices.epochs or min(max(regime.least_epochs, epochs), regime.most_epochs),
+        batch=batch,
+        sample=sample,
+        training=survey.training,
+        held_out=survey.held_out,
     )
+
+
+def _habits(plan: Plan) -> list[str]:
+    """What the trainer does besides plain descent."""
+    notes = []
+    if plan.dropout:
+        notes.append(f"Each step hides {plan.dropout:.0%} of the words, against learning by heart.")
+    if any(layer.pace == LOOP_PACE for layer in plan.layers):
+        notes.append("The recurrent layer learns at a tenth of the rate.")
+    return notes

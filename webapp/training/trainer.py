@@ -14,7 +14,6 @@ from msgspec import Meta
 
 from webapp import limits
 from webapp.engine.network import Network
-from webapp.engine.training import train_step
 from webapp.errors import Refusal
 from webapp.training.memory import DAMAGED, WIRE, Memory
 from webapp.training.plan import Count, Plan, Schedule, Task
@@ -27,6 +26,8 @@ MOST_TASKS = 100
 LARGEST_WEIGHT = 1e4
 # In nats. Guessing among 64 classes costs 4.2.
 HOPELESS_LOSS = 8.0
+# A step that moves a weight further than this is checked for what it did to the loss.
+LONG_STEP = 0.25
 
 Words = Annotated[list[Annotated[int, Meta(ge=-1)]], Meta(min_length=1, max_length=limits.WORDS)]
 Example = tuple[Words, Count]
@@ -38,6 +39,9 @@ class Progress(msgspec.Struct):
     memory: bytes
     task: Count = 0
     step: Count = 0
+    # Over the rows that the final check has reached: how many are right, and their total loss.
+    right: Count = 0
+    loss: float = 0.0
 
 
 class Measurement(msgspec.Struct):
@@ -102,6 +106,7 @@ def advance(
 
 class _Trainer:
     def __init__(self, plan: Plan, progress: Progress) -> None:
+        self.plan = plan
         self.schedule = Schedule(plan)
         self.memory = Memory(plan, progress.memory, progress.step)
         self.network = self.memory.network
@@ -130,36 +135,58 @@ class _Trainer:
 
     def _learn(self, sentences: list[list[int]], targets: list[int]) -> None:
         memory, now = self.memory, self.piece.progress
-        loss = train_step(self.network, memory.optimiser, sentences, targets)
+        sentences = self._with_words_hidden(sentences)
+        run = self.network.read(sentences, in_bulk=True)
+        batch_loss = run.loss(targets)
+        loss, rate = batch_loss.data.item(), self.plan.rate_at(now.step / self.schedule.steps)
+        memory.descend(run.backward(batch_loss), rate)
         rounded, weights = memory.numbers.astype(WIRE), len(memory.weights)
+        memory.set_to(rounded)
         moved = float(np.abs(rounded[:weights] - self.good[:weights]).max())
         symptom = ""
         if not (math.isfinite(loss) and moved < LARGEST_WEIGHT and np.isfinite(rounded).all()):
             symptom = "the numbers grew out of range"
-        elif moved > 1 / 4:
+        elif moved > LONG_STEP:
             after = self.network.read(sentences).loss(targets).data.item()
             if not after < max(HOPELESS_LOSS, loss):
                 symptom = f"the loss on its batch leapt from {loss:.2f} to {after:.3g}"
-        if symptom:
-            now.task = self.schedule.first_check
-            self.piece.divergence = (
-                f"Training diverged at step {now.step + 1:,}: {symptom}. A step that is too long "
-                "overshoots the valley and lands higher up. The weights from before that step "
-                f"are kept. Try a rate below {memory.optimiser.rate:g}, or smaller first weights."
-            )
-        else:
+        if not symptom:
             self.good, self.piece.loss, now.step = rounded, loss, now.step + 1
-        memory.numbers[:] = self.good
+            return
+        memory.set_to(self.good)
+        now.task = self.schedule.last_measure
+        self.piece.divergence = (
+            f"Training diverged at step {now.step + 1:,}: {symptom}. A step that is too long "
+            "overshoots the valley and lands higher up. The weights from before that step "
+            f"are kept. Try a rate below {rate:.2g}, or smaller first weights."
+        )
+
+    def _with_words_hidden(self, sentences: list[list[int]]) -> list[list[int]]:
+        """A hidden word reads as an unknown one. The seed and the step decide which are."""
+        if not self.plan.dropout:
+            return sentences
+        rng = np.random.default_rng([self.plan.seed, self.piece.progress.step, 2])
+        hidden = iter((rng.random(sum(map(len, sentences))) < self.plan.dropout).tolist())
+        return [[-1 if next(hidden) else word for word in words] for words in sentences]
 
     def _measure(self, task: Task, sentences: list[list[int]], targets: list[int]) -> None:
-        run = self.network.read(sentences)
+        run = self.network.read(sentences, in_bulk=True)
         p = np.nan_to_num(run.outputs)
         p = np.hstack([1 - p, p]) if p.shape[1] == 1 else p
         favoured = p.argmax(axis=1)
-        if task.kind == "check":
-            answers = task.rows.tolist(), favoured.tolist(), p.max(axis=1).round(3).tolist()
-            self.piece.answers += map(Answer, *answers)
-        elif math.isfinite(loss := run.loss(targets).data.item()):
-            epoch, accuracy = task.step / self.schedule.per_epoch, np.mean(favoured == targets)
-            point = Measurement(task.kind == "held_out", epoch, loss, float(accuracy))
-            self.piece.measurements.append(point)
+        right, loss = int(np.sum(favoured == targets)), run.loss(targets).data.item()
+        if task.kind != "check":
+            self._plot(loss, right / len(targets), held_out=task.kind == "held_out")
+            return
+        answers = task.rows.tolist(), favoured.tolist(), p.max(axis=1).round(3).tolist()
+        self.piece.answers += map(Answer, *answers)
+        now, held_out = self.piece.progress, self.plan.held_out
+        now.right += right
+        now.loss += loss * len(targets) if math.isfinite(loss) else 0.0
+        if now.task == self.schedule.length and held_out:
+            self._plot(now.loss / held_out, now.right / held_out, held_out=True)
+
+    def _plot(self, loss: float, accuracy: float, *, held_out: bool) -> None:
+        if math.isfinite(loss):
+            epoch = self.piece.progress.step / self.schedule.per_epoch
+            self.piece.measurements.append(Measurement(held_out, epoch, loss, accuracy))

@@ -12,9 +12,10 @@ from webapp.explain.storyboard import Storyboard, storyboard
 from webapp.explain.update import Update, update
 from webapp.lessons.steps import Lesson, LessonEntry
 from webapp.practice.question import Mark
+from webapp.training.result import Result
 from webapp.web.http import read, reply
 from webapp.web.share import Shared
-from webapp.web.train import Ending, Table, Turn, TurnTaken
+from webapp.web.train import Ending, Setup, Source, Table, Turn, TurnTaken
 
 WIRE_TYPES = (
     CellComparison,
@@ -31,7 +32,7 @@ WIRE_TYPES = (
     Storyboard,
     Update,
     *(Shared, Take),
-    *(Ending, Table, Turn, TurnTaken),
+    *(Ending, Result, Setup, Source, Table, Turn, TurnTaken),
 )
 
 blueprint = Blueprint("storyboards", __name__)

@@ -8,7 +8,11 @@ from msgspec import Meta
 
 from webapp import limits
 from webapp.datasets import SETS
-from webapp.datasets.labelled import ColumnsUnclear, Labelled, read_labelled
+from webapp.datasets.delimited import SEPARATORS
+from webapp.datasets.examples import Examples
+from webapp.datasets.files import ENCODINGS
+from webapp.datasets.labelled import Overview, Unclear, read_labelled
+from webapp.datasets.tables import Layout
 from webapp.errors import Refusal
 from webapp.explain.cells import VIEWS
 from webapp.explain.learning import draw
@@ -18,14 +22,14 @@ from webapp.models.format import dump
 from webapp.models.model import Lexicon
 from webapp.training import rows
 from webapp.training.memory import DAMAGED, Memory
-from webapp.training.origins import Choices, Survey
 from webapp.training.plan import MOST_EPOCHS, Count, Plan
-from webapp.training.start import MOST_WEIGHTS, SHOWN_WORDS, Start, finish, start
+from webapp.training.result import Checked, judge
+from webapp.training.start import SHOWN_WORDS, Start, finish, start
+from webapp.training.survey import Choices, Survey
 from webapp.training.trainer import MOST_TASKS, Example, Piece, Progress, advance
 from webapp.web.http import read, reply
 
-MOST_ROWS = 50_000
-CHARACTERS_AT_ONCE = 24_000
+CHARACTERS_AT_ONCE = 60_000
 RATES = (0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 100)
 
 blueprint = Blueprint("train", __name__)
@@ -37,16 +41,14 @@ class Source(msgspec.Struct):
     name: str = ""
     text: str | None = None
     file: bytes | None = None
-    text_column: Count | None = None
-    label_column: Count | None = None
+    layout: Layout = msgspec.field(default_factory=Layout)
 
 
 class Table(msgspec.Struct):
-    """The rows, or a problem that choosing other columns may solve."""
+    """The rows, or a problem that another layout may solve."""
 
-    columns: list[str]
-    preview: list[list[str]]
-    data: Labelled | None = None
+    overview: Overview
+    data: Examples | None = None
     split: rows.Split | None = None
     problem: str = ""
 
@@ -55,8 +57,9 @@ class Texts(msgspec.Struct):
     """Some rows' sentences, to count their words or to look them up."""
 
     texts: list[str]
-    vocabulary: Annotated[list[str], Meta(max_length=MOST_WEIGHTS)] = []
+    vocabulary: Annotated[list[str], Meta(max_length=limits.LEARNED_WEIGHTS)] = []
     stop_words: Annotated[list[str], Meta(max_length=1000)] = []
+    split_unspaced: bool = False
 
 
 class Setup(msgspec.Struct):
@@ -66,7 +69,7 @@ class Setup(msgspec.Struct):
     survey: Survey
 
 
-class Ending(Setup):
+class Ending(msgspec.Struct):
     """A run to make a model of."""
 
     run: Start
@@ -101,6 +104,8 @@ def page() -> str:
         sets=SETS,
         cells=VIEWS,
         rates=RATES,
+        separators=SEPARATORS,
+        encodings=ENCODINGS,
         most_epochs=MOST_EPOCHS,
         # Base64 makes a file a third larger.
         file_bytes=limits.REQUEST_BYTES * 3 // 4 - 1024,
@@ -116,11 +121,11 @@ def read_rows() -> Response:
         raise Refusal(f"There is no set “{source.name[:40]}”. Use one of: {', '.join(SETS)}.")
     content = SETS[source.name].path.read_bytes() if content is None else content
     try:
-        data = read_labelled(content, source.name, source.text_column, source.label_column)
-    except ColumnsUnclear as unclear:
-        return reply(Table(unclear.columns, unclear.preview, problem=str(unclear)))
-    limits.check(len(data.texts), MOST_ROWS, "The data", "rows")
-    return reply(Table(data.columns, data.preview, data, rows.split(data.texts, data.targets)))
+        found = read_labelled(content, source.name, source.layout, limits.TRAINING_ROWS)
+    except Unclear as unclear:
+        return reply(Table(unclear.overview, problem=str(unclear)))
+    data = found.examples
+    return reply(Table(found.overview, data, rows.split(data.texts, data.targets)))
 
 
 @blueprint.post("/api/train/count")
@@ -131,26 +136,28 @@ def count_words() -> Response:
 @blueprint.post("/api/train/encode")
 def encode_words() -> Response:
     asked = _texts()
-    return reply(rows.encode(Lexicon(asked.vocabulary, asked.stop_words), asked.texts))
+    lexicon = Lexicon(asked.vocabulary, asked.stop_words, asked.split_unspaced)
+    return reply(rows.encode(lexicon, asked.texts))
 
 
 @blueprint.post("/api/train/start")
 def start_run() -> Response:
     setup = read(Setup)
-    limits.check(setup.survey.training + setup.survey.held_out, MOST_ROWS, "The data", "rows")
+    _check_rows(setup.survey.training + setup.survey.held_out)
     return _uncompressed(start(setup.choices, setup.survey))
 
 
 @blueprint.post("/api/train/advance")
 def advance_run() -> Response:
     turn = read(Turn)
-    limits.check(turn.plan.training + turn.plan.held_out, MOST_ROWS, "The data", "rows")
-    before = Memory(turn.plan, turn.progress.memory).network
-    limits.check(before.parameters, MOST_WEIGHTS, "The network", "weights")
-    if max(place for place, _ in turn.shown) >= before.layers[0].width:
+    plan = turn.plan
+    _check_rows(plan.training + plan.held_out)
+    before = Memory(plan, turn.progress.memory)
+    limits.check(len(before.weights), limits.LEARNED_WEIGHTS, "The network", "weights to learn")
+    if max(place for place, _ in turn.shown) >= before.network.layers[0].width:
         raise Refusal(DAMAGED)
-    piece = advance(turn.plan, turn.progress, turn.examples, turn.steps)
-    network = Memory(turn.plan, piece.progress.memory).network
+    piece = advance(plan, turn.progress, turn.examples, turn.steps)
+    network = Memory(plan, piece.progress.memory).network
     picture = draw(network, turn.shown, turn.classes, turn.room)
     return _uncompressed(TurnTaken(piece, picture, network.parameters))
 
@@ -158,14 +165,22 @@ def advance_run() -> Response:
 @blueprint.post("/api/train/finish")
 def finish_run() -> Response:
     ending = read(Ending)
-    return reply(dump(finish(ending.choices, ending.survey, ending.run, ending.name)))
+    return reply(dump(finish(ending.run, ending.name)))
+
+
+@blueprint.post("/api/train/result")
+def judge_run() -> Response:
+    return reply(judge(read(Checked)))
+
+
+def _check_rows(count: int) -> None:
+    limits.check(count, limits.TRAINING_ROWS, "The data", "rows")
 
 
 def _texts() -> Texts:
-    """One row may be of any length, so that its own refusal can name it."""
     asked = read(Texts)
-    size = sum(len(text) + 1 for text in asked.texts[:-1])
-    limits.check(size, CHARACTERS_AT_ONCE, "The request", "characters")
+    size = sum(len(text) + 1 for text in asked.texts)
+    limits.check(size, CHARACTERS_AT_ONCE + limits.CHARACTERS + 1, "The request", "characters")
     return asked
 
 

@@ -1,0 +1,40 @@
+"""What a model file holds that can have no effect. The file opens, and the user is told."""
+
+import msgspec
+
+from webapp.models.format import FIELDS_SINCE, ModelFile
+from webapp.models.model import Lexicon, Model
+from webapp.text.words import fold, split_words
+
+_MOST_LISTED = 5
+
+
+def idle_parts(text: str, model: Model) -> list[str]:
+    """A sentence for each kind of idle part. `model` is what `loads` made of `text`."""
+    fields = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
+    version = msgspec.json.decode(fields["format"])
+    known = [key for key in ModelFile.__struct_fields__ if FIELDS_SINCE.get(key, 1) <= version]
+    lexicon, notes = model.lexicon, []
+    if keys := [key for key in fields if key not in known]:
+        notes.append(f"Format {version} ignores {_listed(keys)}. Its keys are {', '.join(known)}.")
+    for owner, words in (("vocabulary", lexicon.vocabulary), ("stop words", lexicon.stop_words)):
+        if idle := [word for word in words if _read_as(word, lexicon) != [fold(word)]]:
+            read = " + ".join(f"“{part}”" for part in _read_as(idle[0][:40], lexicon))
+            notes.append(
+                f"No sentence can match {_listed(idle)} in the {owner}: "
+                f"“{idle[0][:40]}” is read as {read or 'no word at all'}."
+            )
+    stops = {fold(word) for word in lexicon.stop_words}
+    if dropped := [word for word in lexicon.vocabulary if fold(word) in stops]:
+        notes.append(f"The network never sees {_listed(dropped)}: the stop words have it too.")
+    return notes
+
+
+def _read_as(word: str, lexicon: Lexicon) -> list[str]:
+    return [fold(part) for part in split_words(word, unspaced=lexicon.split_unspaced)]
+
+
+def _listed(words: list[str]) -> str:
+    listed = ", ".join(f"“{word[:40]}”" for word in words[:_MOST_LISTED])
+    more = len(words) - _MOST_LISTED
+    return f"{listed} and {more:,} more" if more > 0 else listed

@@ -1,0 +1,56 @@
+"""The file that `unrolled train` writes: checked before the work, and replaced only whole."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from webapp.errors import Refusal
+
+
+def check_writable(out: Path, source: Path) -> None:
+    """Refuse now what `write_whole` would fail at, and any other name for the input file."""
+    with _refusing(out):
+        if out.exists() and out.samefile(source):
+            raise Refusal(f"{out} is the file to train on. Choose another --out.")
+        if out.exists() and not os.access(out, os.W_OK):
+            raise Refusal(f"Cannot write {out}: it is read-only. Choose another --out.")
+        if not _is_device(out):
+            with _draft_beside(out) as draft:
+                draft.write_bytes(b"")
+
+
+def write_whole(out: Path, content: bytes) -> None:
+    """If this fails or is interrupted, the file is as it was."""
+    with _refusing(out):
+        if _is_device(out):
+            out.write_bytes(content)
+            return
+        with _draft_beside(out) as draft:
+            draft.write_bytes(content)
+            if out.exists():
+                shutil.copymode(out, draft)
+            draft.replace(os.path.realpath(out))
+
+
+def _is_device(out: Path) -> bool:
+    """Such as /dev/null or a pipe, which must be written to and never replaced."""
+    return out.exists() and not out.is_file()
+
+
+@contextmanager
+def _draft_beside(out: Path) -> Iterator[Path]:
+    draft = Path(os.path.realpath(out)).with_name(f".unrolled-{os.getpid()}.part")
+    try:
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _refusing(out: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Refusal(f"Cannot write {out}: {error.strerror}. Choose another --out.") from None

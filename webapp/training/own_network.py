@@ -1,0 +1,105 @@
+"""The user's own network as a start, and what would have to change for it to fit the rows."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from webapp import limits
+from webapp.datasets.labels import spell
+from webapp.engine.layers import Dense
+from webapp.engine.network import Network
+from webapp.models.model import Model
+from webapp.training.origins import Origin, Readiness, output_layer
+
+_MOST_NAMED = 4
+
+
+@dataclass
+class Fit:
+    """An origin, and how its outputs stand to the data's classes."""
+
+    origin: Origin
+    # The model's class for each of the data's.
+    units: list[int]
+    # Changes that the user must see before training starts.
+    changes: list[str] = field(default_factory=list)
+    # Whether the model's classes and the data's are as many, but have different names.
+    names_differ: bool = False
+
+
+def fit_own(
+    model: Model, classes: list[str], rng: np.random.Generator, *, random: bool, keep_names: bool
+) -> Fit:
+    """`classes` are the data's."""
+    fit = Fit(_origin(model, rng, random=random), list(range(len(classes))))
+    if not model.lexicon.vocabulary:
+        fit.changes.append(
+            f"Your network reads {model.network.layers[0].width:,} numbers, but these rows are "
+            "sentences. Starting trains a copy that reads words instead."
+        )
+    if _tells_apart(model.network, len(classes)):
+        _name_classes(fit, classes, keep_names=keep_names)
+    else:
+        _replace_output(fit, classes, rng)
+    return fit
+
+
+def _origin(model: Model, rng: np.random.Generator, *, random: bool) -> Origin:
+    if random:
+        layers = [
+            type(layer).random(layer.width, layer.units, layer.activation, rng, layer.variant)
+            for layer in model.network.layers
+        ]
+        note = "Starts from random weights, in the shape of your network."
+        return Origin(replace(model, network=Network(layers)), Readiness.UNTRAINED, [note])
+    notes = ["Starts from your network’s own weights, edits included."]
+    if model.untrained:
+        return Origin(model, Readiness.UNTRAINED, notes)
+    return Origin(model, Readiness.TRAINED, notes, knows_words=True)
+
+
+def _tells_apart(network: Network, classes: int) -> bool:
+    last = network.layers[-1]
+    if not isinstance(last, Dense):
+        return False
+    if last.activation == "sigmoid":
+        return last.units == 1 and classes == 2
+    return last.activation == "softmax" and last.units == classes
+
+
+def _name_classes(fit: Fit, classes: list[str], *, keep_names: bool) -> None:
+    """The same names in another order or letter case are the same classes."""
+    model = fit.origin.model
+    own = [spell(label) for label in model.labels]
+    if sorted(own) == sorted(classes):
+        fit.units = [own.index(name) for name in classes]
+        return
+    fit.names_differ = bool(own)
+    if own and keep_names:
+        pairs = zip(model.labels, classes, strict=True)
+        meanings = [f"“{label}” for the rows labelled “{name}”" for label, name in pairs]
+        fit.changes.append(f"Your network would learn to say {_listed(meanings)}.")
+    else:
+        fit.origin.model = replace(model, labels=classes)
+
+
+def _replace_output(fit: Fit, classes: list[str], rng: np.random.Generator) -> None:
+    origin, model = fit.origin, fit.origin.model
+    layers = list(model.network.layers)
+    width = layers.pop().width if isinstance(layers[-1], Dense) else layers[-1].units
+    layers.append(output_layer(width, len(classes), rng))
+    limits.check(len(layers), limits.LAYERS, "With an output layer, the network", "layers")
+    origin.model = replace(model, network=Network(layers), labels=classes)
+    origin.readiness = Readiness.UNTRAINED
+    wanted = _listed([f"“{name}”" for name in classes])
+    if model.labels:
+        own = _listed([f"“{label}”" for label in model.labels])
+        fit.changes.append(f"A new output layer for {wanted} would replace yours for {own}.")
+    else:
+        fit.changes.append(f"It would get a new output layer, for {wanted}.")
+
+
+def _listed(items: list[str]) -> str:
+    if len(items) > _MOST_NAMED:
+        items = [*items[: _MOST_NAMED - 1], f"{len(items) - _MOST_NAMED + 1} more"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

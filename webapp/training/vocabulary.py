@@ -1,0 +1,103 @@
+"""Which words a run learns, which it borrows as they are, and which it leaves out.
+
+The held-out rows have no say in this, or they would flatter the result.
+"""
+
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from webapp import limits
+from webapp.errors import Refusal
+from webapp.models.catalogue import shipped
+from webapp.text.words import fold
+from webapp.training.opinions import JUDGE, neutral_words
+from webapp.training.origins import Origin
+from webapp.training.survey import Survey
+
+# A vocabulary no longer than this is kept whole and in order, whichever words the data has.
+SMALL_VOCABULARY = 500
+
+
+@dataclass
+class Vocabulary:
+    """A model's words are `learned` and then `borrowed`, whose shipped vectors never change."""
+
+    learned: list[str]
+    borrowed: list[str]
+    # The data's words that are left out so that they carry no sentiment, commonest first.
+    neutral: list[str]
+    notes: list[str]
+
+
+def choose_words(
+    origin: Origin, survey: Survey, most_weights: int | None, *, sentiment: bool
+) -> Vocabulary:
+    """Without `most_weights`, borrowed words come on top of the weights that are learned."""
+    lexicon, index = origin.model.lexicon, origin.model.lexicon.index
+    room = _room(origin, most_weights or limits.LEARNED_WEIGHTS)
+    kept = lexicon.vocabulary if len(index) <= min(room, SMALL_VOCABULARY) else []
+    settled = {fold(word) for word in [*kept, *lexicon.stop_words]}
+    used = sorted(survey.counts.keys() - settled, key=lambda key: (-survey.counts[key], key))
+
+    silenced = neutral_words() if sentiment and origin.knows_words else frozenset()
+    neutral = [key for key in used if key in silenced]
+    used = [key for key in used if key not in silenced]
+    spelled = [lexicon.vocabulary[index[key]] if key in index else key for key in used]
+    learned = (kept + spelled)[:room]
+    if not learned:
+        raise Refusal("The rows have no words to learn from. Check which column holds the text.")
+
+    vocabulary = Vocabulary(learned, [], neutral, [])
+    if origin.source:
+        total = min(_room(origin, most_weights or limits.TRAINED_WEIGHTS), limits.TRAINED_WORDS)
+        vocabulary.borrowed = _spare(origin, spelled, learned, total, sentiment=sentiment)
+    elif origin.knows_words:
+        vocabulary.learned = learned + _spare(origin, spelled, learned, room, sentiment=sentiment)
+    vocabulary.notes = _notes(vocabulary, len(kept), len(kept + spelled), len(index))
+    return vocabulary
+
+
+def _room(origin: Origin, most_weights: int) -> int:
+    """How many words fit."""
+    network = origin.model.network
+    table = network.layers[0].arrays["W"]
+    room = int((most_weights - network.parameters + table.size) // table.shape[1])
+    if room < 1:
+        raise Refusal(
+            f"This network has over {most_weights:,} weights before it knows a single word. "
+            "Use fewer units, or allow more weights."
+        )
+    return room
+
+
+def _spare(
+    origin: Origin, used: list[str], learned: list[str], total: int, *, sentiment: bool
+) -> list[str]:
+    """Words that the origin knows, up to `total` in all: the data's own, then its commonest."""
+    lexicon, taken = origin.model.lexicon, set(learned)
+    speaks = np.count_nonzero(origin.model.network.layers[0].arrays["W"], axis=1)
+    judged, neutral = shipped(JUDGE).lexicon.index, neutral_words()
+
+    def is_worth_keeping(word: str) -> bool:
+        key = fold(word)
+        if word in taken or key not in lexicon.index or not speaks[lexicon.index[key]]:
+            return False
+        # A word that the judge has never met may be a name too.
+        return not sentiment or (key in judged and key not in neutral)
+
+    candidates = dict.fromkeys([*used, *lexicon.vocabulary])
+    return list(islice(filter(is_worth_keeping, candidates), max(0, total - len(learned))))
+
+
+def _notes(vocabulary: Vocabulary, kept: int, wanted: int, known: int) -> list[str]:
+    notes = []
+    learned, borrowed = len(vocabulary.learned), len(vocabulary.borrowed)
+    if wanted > learned:
+        notes.append(f"It learns the commonest {learned:,} of the rows’ {wanted:,} words.")
+    elif kept and learned > known:
+        notes.append(f"Its vocabulary grows from {kept:,} to {learned:,} words.")
+    if borrowed:
+        notes.append(f"{borrowed:,} more words keep their shipped vectors.")
+    return notes
