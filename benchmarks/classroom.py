@@ -20,8 +20,6 @@ from benchmarks.harness import LAPTOP, WORDS_25, Bench, Figure, percentile, serv
 STUDENTS, TRAINERS = 300, 5
 PERIOD, ROUNDS = 3, 6
 LENGTHS = (5, 10, 25)
-# As in train-page.js, for a long run.
-REST_PER_WORK = 2
 PATIENCE = 10
 
 
@@ -47,9 +45,10 @@ class Crowd:
 
     async def send(
         self, connection: tuple[asyncio.StreamReader, asyncio.StreamWriter], sent: Sent, due: float
-    ) -> None:
+    ) -> bytes:
         """The clock starts when a request is due, so a late reply delays the next one too."""
         reader, writer = connection
+        body = b""
         await asyncio.sleep(due - time.perf_counter())
         head = (
             f"POST {sent.path} HTTP/1.1\r\nHost: localhost\r\nAccept-Encoding: gzip\r\n"
@@ -59,11 +58,13 @@ class Crowd:
             async with asyncio.timeout(PATIENCE):
                 writer.write(head.encode() + sent.body)
                 reply = await reader.readuntil(b"\r\n\r\n")
-                await reader.readexactly(int(re.findall(rb"Content-Length: (\d+)", reply)[0]))
+                length = int(re.findall(rb"Content-Length: (\d+)", reply)[0])
+                body = await reader.readexactly(length)
             self.errors += not reply.startswith(b"HTTP/1.1 200")
         except (OSError, EOFError):
             self.errors += 1
         self.seconds.append(time.perf_counter() - due)
+        return body
 
 
 def measure(bench: Bench) -> Iterator[Figure]:
@@ -153,9 +154,9 @@ async def _student(
 async def _trainer(crowd: Crowd, turns: list[Sent], start: float) -> None:
     connection, due = await crowd.connect(), start
     for sent in cycle(turns):
-        await crowd.send(connection, sent, due)
-        now = time.perf_counter()
-        due = now + REST_PER_WORK * (now - due)
+        reply = await crowd.send(connection, sent, due)
+        rest = re.search(rb'"rest":([^,}]+)}$', reply[-40:])
+        due = time.perf_counter() + (float(rest[1]) if rest else 0.0)
         if due > start + PERIOD * ROUNDS:
             break
     connection[1].close()

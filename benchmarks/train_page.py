@@ -30,7 +30,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
         start = time.process_time()
         piece = _run(rows)
         yield Figure(f"{rows:,} rows, 2 epochs: CPU", 1000 * (time.process_time() - start), "ms")
-        yield Figure(f"{rows:,} rows: CPU for one request's piece", piece, "ms", at_most=25)
+        yield Figure(f"{rows:,} rows: CPU for one request's piece", piece, "ms", at_most=50)
         tracemalloc.start()
         _run(rows)
         yield Figure(f"{rows:,} rows: peak memory", tracemalloc.get_traced_memory()[1] / 1e6, "MB")

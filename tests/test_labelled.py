@@ -204,7 +204,7 @@ def test_a_long_row_is_cut_to_what_the_stage_takes(long):
 def test_json(form):
     records = [{"id": k, "label": label, "text": text} for k, (text, label) in enumerate(ROWS)]
     lines = "\n".join(map(json.dumps, ROWS if form == "cells" else records))
-    assert_clean(json.dumps(records, indent=1) if form == "list" else lines + '\n{"text": "cut')
+    assert_clean(json.dumps(records, indent=1) if form == "list" else f'# Rows\n{lines}\n{{"cut')
 
 
 def test_whatever_is_left_out_is_noted():
@@ -254,6 +254,7 @@ def test_the_header_row_can_be_chosen(row, first):
         (b"", "is empty"),
         ("text,label", "no rows below"),
         ("good\nbad", "no labels, only one column"),
+        ("1,5\n2,1\n3,5\n4,1", "no sentences"),
         ("good food,1\nnice day,1", "at least two classes"),
         ("1,good food\n2,nice day\n3,cold soup", "no labels"),
         ("text,label,shop\n" + "a b,,north\nc d,,south\n" * 3, "Which column"),

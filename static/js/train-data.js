@@ -151,7 +151,8 @@ export class DataCard {
   #describe(origin, table) {
     this.#show(origin);
     showProblem(table?.problem ?? "");
-    showLayout(table?.overview ?? null, { builtIn: origin.kind !== "file" && origin.kind !== "typed" });
+    const builtIn = origin.kind !== "file" && origin.kind !== "typed";
+    showLayout(table?.overview ?? null, { builtIn, chosen: origin.layout });
     showClasses(table);
     byId("keep-rows").hidden = !(this.unsettled && origin.kind === "file" && this.#inUse);
   }

@@ -40,9 +40,9 @@ function withColumn(chosen, role, place) {
 
 /**
  * @param {Overview | null} overview
- * @param {{builtIn: boolean}} options a built-in set leaves nothing to choose
+ * @param {{builtIn: boolean, chosen: Partial<Layout>}} options a built-in set leaves nothing to choose
  */
-export function showLayout(overview, { builtIn }) {
+export function showLayout(overview, { builtIn, chosen }) {
   for (const label of byId("layout").querySelectorAll("label")) label.hidden = true;
   byId("rivals").replaceChildren();
   byId("preview").replaceChildren();
@@ -52,9 +52,10 @@ export function showLayout(overview, { builtIn }) {
   const { taken, sheets, top_rows, columns, rivals } = overview;
   if (taken.sheet !== null) show("sheet", taken.sheet, sheets.map((sheet) => new Option(sheet, sheet)));
   if (taken.separator !== null) show("separator", taken.separator);
-  if (taken.encoding !== null) showEncoding(taken.encoding);
+  // A file that reads as Unicode is in no doubt.
+  if (taken.encoding && (chosen.encoding || !/^(utf|ascii)/.test(taken.encoding))) showEncoding(taken.encoding);
   if (top_rows.length) {
-    const rows = top_rows.map(([number, cells]) => new Option(`Row ${number}: ${cells}`, String(number)));
+    const rows = top_rows.map(([number, cells]) => new Option(`${number}: ${cells}`, String(number)));
     show("header-row", taken.header_row, [new Option("None", "0"), ...rows]);
   }
   if (columns.length > 1) {
@@ -85,9 +86,8 @@ function show(id, value, options) {
 /** @param {string} encoding which may be one that the page does not list */
 function showEncoding(encoding) {
   const control = select("encoding");
-  const codec = encoding.replace(/^(utf-8)-sig$/, "$1");
-  if (![...control.options].some(({ value }) => value === codec)) control.append(new Option(codec, codec));
-  show("encoding", codec);
+  if (![...control.options].some(({ value }) => value === encoding)) control.append(new Option(encoding, encoding));
+  show("encoding", encoding);
 }
 
 /** @param {Overview} overview */

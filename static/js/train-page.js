@@ -20,10 +20,8 @@ import { draw, room, showControls, showResult, showStatus } from "./train-view.j
 
 const MOST_STEPS = 100;
 const SLOW = { frames: 150, ms: 110 };
-// A short run goes flat out. A longer one rests between requests, to leave the server to others.
-const TURNS_WITHOUT_REST = 15;
-const REST_PER_WORK = 2;
-const DRAW_MS = 150;
+const DRAW_MS = 250;
+const RESIZE_MS = 150;
 const STORE_MS = 1000;
 const NO_STORAGE = "This browser’s storage is full or switched off, so a reload would lose your rows and this run.";
 const READ_OTHERWISE = "The rows are now read differently than when your run began, so it starts again.";
@@ -115,12 +113,14 @@ async function choices() {
  * @param {Ask} ask
  * @param {Run} current
  * @param {number} steps
+ * @returns {Promise<number>} how many milliseconds the server asks to be left to others
  */
 async function turn(ask, current, steps) {
   const taken = await ask(() => /** @type {Rows} */ (rows).turn(current, { steps, rate: numberIn("rate"), room: room() }));
   absorb(current, taken.piece);
   picture = taken.picture;
   byId("parameters").textContent = `${taken.parameters.toLocaleString("en")} weights.`;
+  return 1000 * taken.rest;
 }
 
 /**
@@ -170,15 +170,14 @@ async function train(ask, once) {
   const { start } = current;
   const before = start.progress.step;
   enter(once ? "paused" : "running");
-  for (let turns = 0; current.wanted.length; turns += 1) {
-    const [began, slow] = [performance.now(), field("slow").checked];
-    const few = Math.min(Math.ceil(start.steps / SLOW.frames), MOST_STEPS);
-    await turn(ask, current, once ? 1 : slow ? few : MOST_STEPS);
+  while (current.wanted.length) {
+    const slow = field("slow").checked;
+    const steps = slow ? Math.min(Math.ceil(start.steps / SLOW.frames), MOST_STEPS) : MOST_STEPS;
+    const rest = await turn(ask, current, once ? 1 : steps);
     const learning = start.progress.step < start.steps && !current.divergence;
     if (once && learning && start.progress.step > before) return enter("paused");
     enter(phase);
-    const rest = turns < TURNS_WITHOUT_REST ? 0 : REST_PER_WORK * (performance.now() - began);
-    await ask(() => new Promise((go) => setTimeout(go, Math.max(Math.min(rest, 2000), slow ? SLOW.ms : 0))));
+    await ask(() => new Promise((go) => setTimeout(go, slow ? Math.max(rest, SLOW.ms) : rest)));
   }
   const model = await ask(() => modelOf(current));
   const { ref, problem } = await ask(() => keep(model, { listed: true }));
@@ -273,7 +272,7 @@ let resizing = 0;
 for (const change of ["resize", "themechange"]) {
   addEventListener(change, () => {
     clearTimeout(resizing);
-    resizing = setTimeout(() => run && phase !== "running" && job(redraw), DRAW_MS);
+    resizing = setTimeout(() => run && phase !== "running" && job(redraw), RESIZE_MS);
   });
 }
 job(open);

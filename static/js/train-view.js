@@ -89,7 +89,10 @@ export function showControls(phase, run) {
   }
   byId("finish").hidden = phase !== "paused";
   byId("save").hidden = byId("try").hidden = phase !== "done";
-  byId("notes").textContent = run?.start.notes.join(" ") ?? "";
+  const [origin = "", ...habits] = run?.start.notes ?? [];
+  byId("notes").textContent = origin;
+  byId("habits").hidden = !habits.length;
+  byId("habit-list").textContent = habits.join(" ");
   byId("names").hidden = phase !== "ready" || !run?.start.names_differ;
   showNeutral(run?.start.neutral ?? []);
   const { plan, progress, steps = 1, tasks = 1 } = run?.start ?? {};
@@ -98,7 +101,7 @@ export function showControls(phase, run) {
   byId("steps").textContent = plan ? `step ${written(step)} of ${written(steps)}` : "";
   byId("progress", HTMLProgressElement).value = (progress?.task ?? 0) / tasks;
   byId("epochs", HTMLInputElement).placeholder = String(plan?.epochs ?? "");
-  byId("rate", HTMLSelectElement).options[0].text = plan ? `Auto: ${plan.rate}${plan.falls ? ", falling" : ""}` : "Automatic";
+  byId("rate", HTMLSelectElement).options[0].text = plan ? `Auto: ${plan.rate}${plan.falls ? " ↘" : ""}` : "Automatic";
   if (phase === "done") return;
   byId("answers").replaceChildren();
   const batch = typeof run?.loss === "number" ? ` The last batch had a loss of ${run.loss.toFixed(3)}.` : "";
@@ -152,14 +155,14 @@ export function showResult(run, rows, { headline, comparison, learned }) {
   const className = (k) => element("bdi", {}, start.classes[k]);
   const items = [...wrong, ...right].slice(0, MOST_LISTED).map(({ sentence, favoured, probability, target, href }) => {
     const mistake = favoured !== target;
-    const said = element("span", { className: "said" }, className(favoured), ` ${Math.round(100 * probability)}%`);
+    const said = element("span", { className: "said" }, className(favoured), probability > 0.99 ? " over 99%" : ` ${Math.round(100 * probability)}%`);
     if (mistake) said.append(", should be ", className(target));
     const parts = [element("b", {}, mistake ? "✗" : "✓"), element("span", { dir: "auto" }, sentence), said];
     return element("li", { className: mistake ? "wrong" : "" }, element("a", { href, title: sentence }, ...parts));
   });
   byId("answers").replaceChildren(...items);
   byId("try", HTMLAnchorElement).href = answers[0].href;
-  const listed = answers.length > MOST_LISTED ? ` The first ${MOST_LISTED} are listed.` : "";
+  if (answers.length > MOST_LISTED) byId("answers").append(element("li", { className: "note" }, `The first ${MOST_LISTED} are listed.`));
   if (divergence) showStatus([headline, `${comparison} ${divergence}`], "diverged");
-  else showStatus([headline, `${comparison} Click a sentence to watch it go through.${listed}`], learned ? "" : "warning");
+  else showStatus([headline, `${comparison} Click a sentence to watch it.`], learned ? "" : "warning");
 }

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from webapp import limits
 from webapp.datasets.header import names_labels, names_text
-from webapp.datasets.labels import is_moment, is_number, spell
+from webapp.datasets.labels import is_figure, is_number, spell
 from webapp.datasets.tables import Row, sample_of, shortened
 
 # In a table no longer than this, every row may have a label of its own.
@@ -31,7 +31,7 @@ class Column:
     @cached_property
     def wordiness(self) -> int:
         """Spaces count most: addresses and ids are long too."""
-        texts = [text for text in self.values if not (is_moment(text) and len(text) < 32)]
+        texts = [text for text in self.values if not is_figure(text)]
         return sum(sum(map(str.isalpha, text)) + 20 * text.count(" ") for text in texts)
 
     @property
@@ -45,6 +45,11 @@ class Column:
         return counts_rows and not names_labels(self.title)
 
     @property
+    def may_hold_text(self) -> bool:
+        """Whether it has anything but numbers and times."""
+        return not all(map(is_figure, self.values))
+
+    @property
     def may_hold_labels(self) -> bool:
         """Whether it sorts the rows into classes, or is named as if it did."""
         if not self.values or self.is_nearly_all_different:
@@ -55,7 +60,9 @@ class Column:
         prose = sum(
             n for text, n in self.values.items() if len(text.split()) > _LONGEST_LABEL_WORDS
         )
-        moments = sum(n for text, n in self.values.items() if is_moment(text))
+        moments = sum(
+            n for text, n in self.values.items() if is_figure(text) and not is_number(text)
+        )
         sparse = total < self.rows / (5 if self.title else 2)
         return not sparse and prose + moments < total / 2
 

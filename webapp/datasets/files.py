@@ -78,8 +78,8 @@ def _encoding_notes(table: Table, encoding: str) -> list[str]:
 
 def _read_text(text: str, what: str, layout: Layout, most_rows: int | None) -> Table:
     text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
-    text = _FENCE.sub("", text.rstrip("\x1a\0"))
-    if "\0" in text or _OTHER_DOCUMENT.match(text):
+    text = _FENCE.sub("", text.replace("\0", "").rstrip("\x1a"))
+    if _OTHER_DOCUMENT.match(text):
         raise Refusal(f"{what} is not a table of text. {SAVE_AS}")
     if records.is_json(text):
         return records.read_json(text, what, most_rows)

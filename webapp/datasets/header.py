@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import takewhile
 
-from webapp.datasets.labels import is_conventional, is_moment, is_number, spell
+from webapp.datasets.labels import is_conventional, is_figure, is_number, spell
 from webapp.datasets.tables import HEAD_ROWS, Row, sample_of
 
 _TEXT_NAME = re.compile(
@@ -72,8 +72,10 @@ def _may_be_a_header(row: Row, table_rows: int) -> bool:
     return table_rows > _FEW_ROWS or len(longest.split()) <= 4
 
 
-def _is_figure(value: str) -> bool:
-    return is_number(value) or (is_moment(value) and len(value.split()) <= 4)
+def _counts_columns(row: Row) -> bool:
+    """Pandas heads columns that have no names with 0, 1, 2, …"""
+    cells = [cell for cell in row.cells if cell]
+    return cells == [str(place) for place in range(len(cells))]
 
 
 class _Body:
@@ -95,7 +97,7 @@ class _Body:
             total = values.total()
             if total < len(lower) / 2:
                 continue
-            if sum(n for value, n in values.items() if _is_figure(value)) >= 0.8 * total:
+            if sum(n for value, n in values.items() if is_figure(value)) >= 0.8 * total:
                 self.numeric.add(column)
             elif len(values) <= total / 2 or all(map(is_conventional, values)):
                 self.repeating.add(column)
@@ -108,14 +110,14 @@ class _Body:
     def resembles(self, row: Row) -> bool:
         """Whether the row is like the examples, in at least half of the columns that tell."""
         telling = [k for k in self.numeric | self.repeating if spell(row.cell(k))]
-        if not telling or not any(map(str.isalpha, "".join(row.cells))):
+        if not telling or _counts_columns(row):
             return False
         return 2 * sum(self._belongs(row, column) for column in telling) >= len(telling)
 
     def _belongs(self, row: Row, column: int) -> bool:
         value = spell(row.cell(column))
         if column in self.numeric:
-            if _is_figure(value) and not _YEAR.fullmatch(value):
+            if is_figure(value) and not _YEAR.fullmatch(value):
                 return True
         elif is_conventional(value) and not is_number(value):
             return True

@@ -143,6 +143,8 @@ def _choose(
         raise Refusal("The text and the labels are set to one column. Choose two different ones.")
     text = text or text_column([column for column in columns if column is not label])
     overview.taken.text_column = text.place
+    if not text.may_hold_text:
+        raise Refusal(f"{what} has no sentences in “{text.name}”. {HOW_TO_TYPE}")
     others = [column for column in columns if column is not text]
     if label is None:
         candidates = label_columns(others, rows)

@@ -37,9 +37,10 @@ def is_number(label: str) -> bool:
     return bool(_NUMBER.fullmatch(label))
 
 
-def is_moment(label: str) -> bool:
-    """Whether it holds a date or a time of day."""
-    return bool(_MOMENT.search(label))
+def is_figure(cell: str) -> bool:
+    """Whether it is a number, a date or a time of day."""
+    words = cell.split()
+    return is_number(cell) or (0 < len(words) <= 4 and bool(_MOMENT.match(words[0])))
 
 
 def is_conventional(label: str) -> bool:

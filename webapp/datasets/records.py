@@ -9,9 +9,10 @@ from webapp import limits
 from webapp.datasets.tables import Row, Table, counted, limited, trimmed
 from webapp.errors import Refusal
 
-_JSON = re.compile(
-    r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*(\[\s*)?\[\s*("[^\n]*"|\d+)\s*,[^\n]*\],?$', re.MULTILINE
-)
+_OBJECT = r'\{\s*"[^"\n]*"\s*:'
+_CELLS = r'\[\s*("[^\n]*"|\d+)\s*,[^\n]*\],?$'
+# Comments may come first, and the rows may stand in a list.
+_JSON = re.compile(rf"(\s*(#|//)[^\n]*\n){{0,9}}\s*(\[\s*)?({_OBJECT}|{_CELLS})", re.MULTILINE)
 _FASTTEXT_LABEL = re.compile(r"__label__([^\s,]+),?")
 _EXAMPLE = '{"text": "The food is good", "label": "positive"}'
 
@@ -27,10 +28,8 @@ def read_json(text: str, what: str, most_rows: int | None) -> Table:
     columns: dict[str, int] = {}
 
     def rows() -> Iterator[Row]:
-        for number, record in _records(text):
-            if isinstance(record, list):
-                record = {f"Column {k}": value for k, value in enumerate(record, 1)}  # noqa: PLW2901
-            if not isinstance(record, dict):
+        for number, item in _items(text):
+            if (record := _record(item)) is None:
                 broken.append(number)
                 continue
             for key in record:
@@ -46,7 +45,13 @@ def read_json(text: str, what: str, most_rows: int | None) -> Table:
     return Table(found, names=[_text(key) for key in columns], notes=notes)
 
 
-def _records(text: str) -> Iterator[tuple[int, Any]]:
+def _record(item: Any) -> dict[str, Any] | None:
+    if isinstance(item, list):
+        return {f"Column {number}": value for number, value in enumerate(item, 1)}
+    return item if isinstance(item, dict) else None
+
+
+def _items(text: str) -> Iterator[tuple[int, Any]]:
     """The items of one list, or else each line. None stands for a line that is not JSON."""
     whole = _parsed(text)
     if isinstance(whole, list):

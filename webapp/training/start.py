@@ -209,6 +209,8 @@ def _plan(choices: Choices, survey: Survey, network: Network, origin: Origin) ->
 def _habits(plan: Plan) -> list[str]:
     """What the trainer does besides plain descent."""
     notes = []
+    if plan.falls:
+        notes.append("The automatic rate falls to zero over the run.")
     if plan.dropout:
         notes.append(f"Each step hides {plan.dropout:.0%} of the words, against learning by heart.")
     if any(layer.pace == LOOP_PACE for layer in plan.layers):

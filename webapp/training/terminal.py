@@ -99,8 +99,6 @@ def _run(training: Training) -> str:
     """Show a bar in a terminal, and a line for each tenth in a log. Returns any divergence."""
     run, divergence, tenths = training.run, "", 0
     label = f"{run.plan.epochs} epochs, {run.plan.optimiser} at rate {run.plan.rate_at(0):g}"
-    if run.plan.falls and run.plan.chosen_rate is None:
-        label += ", falling to 0"
     with click.progressbar(length=run.tasks, label=label) as bar:
         for piece in training.pieces():
             bar.update(piece.progress.task - bar.pos)

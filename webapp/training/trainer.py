@@ -18,8 +18,10 @@ from webapp.errors import Refusal
 from webapp.training.memory import DAMAGED, WIRE, Memory
 from webapp.training.plan import Count, Plan, Schedule, Task
 
-# The work of one piece, which takes 10 to 20 ms.
+# The work of a small network’s piece, which takes 10 to 20 ms.
 WORK = 40_000
+# Carrying the memory to the page and back costs time too, so a large one buys a longer piece.
+WORK_PER_NUMBER = 0.5
 # Batches are sized for rows of the usual length, so only freak rows come near this.
 LARGEST_TASK = 5 * WORK
 MOST_TASKS = 100
@@ -87,8 +89,8 @@ def advance(
     """Do tasks until the work, the examples or the steps run out. With no steps, do nothing."""
     trainer = _Trainer(plan, progress)
     schedule, piece, now = trainer.schedule, trainer.piece, trainer.piece.progress
-    spent, done = 0.0, 0
-    while most_steps and now.task < schedule.length and spent < WORK and done < MOST_TASKS:
+    budget, spent, done = WORK + WORK_PER_NUMBER * trainer.good.size, 0.0, 0
+    while most_steps and now.task < schedule.length and spent < budget and done < MOST_TASKS:
         task = schedule[now.task]
         rows = task.rows.tolist()
         enough = task.kind == "learn" and now.step - progress.step >= most_steps
@@ -99,7 +101,7 @@ def advance(
             spent += trainer.do(task, [examples[row] for row in rows])
     now.memory = trainer.good.tobytes()
     # Ask for about as many rows as the next piece can use.
-    tasks = min(math.ceil(done * WORK / spent) + 1, MOST_TASKS) if spent else 8
+    tasks = min(math.ceil(done * budget / spent) + 1, MOST_TASKS) if spent else 8
     piece.wanted = schedule.rows_from(now.task, tasks)
     return piece
 

@@ -1,5 +1,6 @@
 """The page that trains a network, and its routes. They may change with any release."""
 
+import time
 from typing import Annotated
 
 import msgspec
@@ -30,6 +31,9 @@ from webapp.training.trainer import MOST_TASKS, Example, Piece, Progress, advanc
 from webapp.web.http import read, reply
 
 CHARACTERS_AT_ONCE = 60_000
+# A page rests this many times as long as its turn had to wait for other requests.
+REST_PER_WAIT = 4
+LONGEST_REST = 2.0
 RATES = (0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 100)
 
 blueprint = Blueprint("train", __name__)
@@ -94,6 +98,8 @@ class TurnTaken(msgspec.Struct):
     piece: Piece
     picture: Picture
     parameters: int
+    # How long to leave the server to others before the next turn, in seconds.
+    rest: float
 
 
 @blueprint.get("/train")
@@ -150,7 +156,7 @@ def start_run() -> Response:
 @blueprint.post("/api/train/advance")
 def advance_run() -> Response:
     turn = read(Turn)
-    plan = turn.plan
+    plan, began, busy_before = turn.plan, time.perf_counter(), time.thread_time()
     _check_rows(plan.training + plan.held_out)
     before = Memory(plan, turn.progress.memory)
     limits.check(len(before.weights), limits.LEARNED_WEIGHTS, "The network", "weights to learn")
@@ -159,7 +165,9 @@ def advance_run() -> Response:
     piece = advance(plan, turn.progress, turn.examples, turn.steps)
     network = Memory(plan, piece.progress.memory).network
     picture = draw(network, turn.shown, turn.classes, turn.room)
-    return _uncompressed(TurnTaken(piece, picture, network.parameters))
+    waited = time.perf_counter() - began - (time.thread_time() - busy_before)
+    rest = min(REST_PER_WAIT * max(0.0, waited), LONGEST_REST)
+    return _uncompressed(TurnTaken(piece, picture, network.parameters, rest))
 
 
 @blueprint.post("/api/train/finish")
