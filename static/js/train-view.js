@@ -7,7 +7,7 @@ import { themed } from "./plotly.js";
 import { Stage, roomOf } from "./stage.js";
 
 /**
- * @import { Picture, Result, Room } from "./server.js"
+ * @import { Measurement, Picture, Result, Room } from "./server.js"
  * @import { Rows, Run } from "./train-run.js"
  * @typedef {"empty" | "ready" | "running" | "paused" | "done"} Phase
  */
@@ -34,15 +34,14 @@ export function draw(run, picture, result) {
   if (picture) stage.draw(picture, Math.min(pageScale(), figure.clientWidth / picture.width));
   const epochs = run?.start.plan.epochs ?? 1;
   for (const measure of /** @type {const} */ (["loss", "accuracy"])) {
-    /** @type {Plotly.Data[]} */
-    const data = [false, true].map((held) => {
+    const data = [false, true].flatMap((held) => {
       const points = run?.measurements.filter((point) => point.held_out === held) ?? [];
-      const y = points.map((point) => point[measure]);
-      const last = y.at(-1);
+      const last = points.at(-1)?.[measure];
       byId(`${held ? "held" : "training"}-${measure}`).textContent =
         last === undefined ? "–" : measure === "loss" ? last.toFixed(2) : `${Math.round(100 * last)}%`;
-      const line = { color: themed(held ? "now" : "muted"), width: 2.5 * pageScale(), dash: /** @type {Plotly.Dash} */ (held ? "solid" : "dot") };
-      return { x: points.map((point) => point.epoch), y, mode: y.length > 1 ? "lines" : "markers", line };
+      // The last point is on all the held-out rows, so it stands apart from a curve on some of them.
+      const apart = held && result && run && run.start.plan.held_out > run.start.plan.sample;
+      return (apart ? [points.slice(0, -1), points.slice(-1)] : [points]).map((part) => curve(part, measure, held));
     });
     if (result && measure === "accuracy") data.unshift(guessingLine(result.guessing, epochs));
     const xaxis = { range: [0, epochs], zeroline: false };
@@ -58,6 +57,24 @@ export function draw(run, picture, result) {
 }
 
 /**
+ * @param {Measurement[]} points
+ * @param {"loss" | "accuracy"} measure
+ * @param {boolean} held whether they are on held-out rows
+ * @returns {Plotly.Data}
+ */
+function curve(points, measure, held) {
+  const color = themed(held ? "now" : "muted");
+  return {
+    x: points.map((point) => point.epoch),
+    y: points.map((point) => point[measure]),
+    mode: points.length > 1 ? "lines" : "markers",
+    line: { color, width: 2.5 * pageScale(), dash: held ? "solid" : "dot" },
+    marker: { color, size: 8 * pageScale() },
+    cliponaxis: false,
+  };
+}
+
+/**
  * @param {number} share what always guessing the commonest class gets right
  * @param {number} epochs
  * @returns {Plotly.Data}
@@ -67,8 +84,9 @@ function guessingLine(share, epochs) {
   return {
     x: [0, epochs],
     y: [share, share],
-    mode: "text+lines",
+    mode: "text+lines+markers",
     text: ["", "always guessing "],
+    marker: { size: 6, opacity: 0 },
     textposition: share < 0.2 ? "top left" : "bottom left",
     textfont: { color, size: 13 * pageScale() },
     line: { color, width: pageScale() },
@@ -155,7 +173,7 @@ export function showResult(run, rows, { headline, comparison, learned }) {
   const className = (k) => element("bdi", {}, start.classes[k]);
   const items = [...wrong, ...right].slice(0, MOST_LISTED).map(({ sentence, favoured, probability, target, href }) => {
     const mistake = favoured !== target;
-    const said = element("span", { className: "said" }, className(favoured), probability > 0.99 ? " over 99%" : ` ${Math.round(100 * probability)}%`);
+    const said = element("span", { className: "said" }, className(favoured), ` (${probability > 0.99 ? ">99" : Math.round(100 * probability)}%)`);
     if (mistake) said.append(", should be ", className(target));
     const parts = [element("b", {}, mistake ? "✗" : "✓"), element("span", { dir: "auto" }, sentence), said];
     return element("li", { className: mistake ? "wrong" : "" }, element("a", { href, title: sentence }, ...parts));

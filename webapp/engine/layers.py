@@ -141,6 +141,8 @@ class GatedCell(Cell):
     gates: ClassVar[tuple[str, ...]]
     # The gate that keeps the old state. It starts mostly open, so that training can reach far back.
     keeping_gate: ClassVar[str]
+    # The gate that lets the new in, where that is not simply the rest of the keeping gate.
+    writing_gate: ClassVar[str | None] = None
 
     @classmethod
     def random(

@@ -60,6 +60,14 @@ def _cross_entropy(loss: Value, grad: Array) -> None:
     z.receive((p.data - y.data) * (grad / len(z.data)))
 
 
+def _as_rows(targets: Indices | Array, classes: int) -> Array:
+    """(examples, classes): a class becomes a one-hot row."""
+    if targets.ndim == 2:
+        return targets.astype(np.float64)
+    rows: Array = np.eye(classes)[targets.astype(np.intp)]
+    return rows
+
+
 class Tape:
     """The values of one run, in the order they were computed.
 
@@ -119,7 +127,7 @@ class Tape:
     def cross_entropy(self, p: Value, targets: Indices | Array) -> Value:
         """The mean of −ln p(true class), taken from the scores so that large ones stay exact.
 
-        `p` is a one-unit sigmoid, whose targets may also be probabilities, or a softmax.
+        `p` is a one-unit sigmoid or a softmax. A target is a class, or what `p` should be.
         """
         z = p.inputs[0]
         y: Array
@@ -127,7 +135,7 @@ class Tape:
             y = targets.astype(np.float64)[:, None]
             losses = y * np.logaddexp(0.0, -z.data) + (1.0 - y) * np.logaddexp(0.0, z.data)
         else:
-            y = np.eye(z.data.shape[1])[targets.astype(np.intp)]
+            y = _as_rows(targets, z.data.shape[1])
             losses = y * (np.logaddexp.reduce(z.data, axis=1, keepdims=True) - z.data)
         mean = losses.sum(keepdims=True) / len(y)
         return self.record("L", mean, _cross_entropy, (z, p, self.record("y", y)))

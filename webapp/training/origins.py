@@ -1,5 +1,6 @@
 """The network that training starts from, before it is fitted to the data's words."""
 
+import math
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
@@ -21,7 +22,13 @@ AGREEMENT = 0.7
 ENGLISH_SHARE = 0.4
 UNITS = 16
 LECTURE_UNITS = 3
+# A new layer's start, for rows of up to `USUAL_WORDS`. Longer rows stretch these.
+USUAL_WORDS = 30
 KEEPING_BIAS = 3.0
+INPUT_SCALE = 0.2
+# Without gates a word's weights are used at full strength at every step, so they must move slowly.
+UNGATED_PACE = 0.1
+FASTEST_OUTPUT = 3.0
 
 
 class Readiness(Enum):
@@ -45,6 +52,8 @@ class Origin:
     source: str = ""
     # Whether its words' rows say anything, so that a word is worth keeping though no row has it.
     knows_words: bool = False
+    # By layer from 0: the share of the rate at which it learns, if not all of it.
+    paces: dict[int, float] = field(default_factory=dict)
 
 
 def new_origin(
@@ -57,19 +66,18 @@ def new_origin(
         hidden = kind.random(len(lecture.vocabulary), LECTURE_UNITS, "tanh", rng)
         note = "The lecture’s five one-hot words always start from random weights."
         return Origin(_model([hidden], lecture, survey, rng), Readiness.UNTRAINED, [note])
-    if choices.random:
-        return _from_nothing(choices.cell, survey, rng, "Starts from random weights.")
-    if sentiment and (origin := _from_reviews(choices.cell, survey)):
+    if sentiment and not choices.random and (origin := _from_reviews(choices.cell, survey)):
         return origin
     english = word_source(ENGLISH)
-    if _english_share(english.lexicon, survey) < ENGLISH_SHARE:
-        note = "Starts from random weights: the shipped word vectors lack most of these words."
-        return _from_nothing(choices.cell, survey, rng, note)
-    (vectors,) = english.network.layers
-    layers = [vectors, _adder(choices.cell, vectors.units, rng)]
-    note = "Starts from shipped English word vectors; the other weights are new."
-    model = _model(layers, english.lexicon, survey, rng)
-    return Origin(model, Readiness.BUILT, [note], ENGLISH, knows_words=True)
+    if not choices.random and _english_share(english.lexicon, survey) >= ENGLISH_SHARE:
+        origin = _adder(choices.cell, english, survey, rng)
+        origin.notes.append("Starts from shipped English word vectors; the other weights are new.")
+        return replace(origin, source=ENGLISH, knows_words=True)
+    wordless = Model(Network([Embedding.random(1, UNITS, "linear", rng)]))
+    origin = _adder(choices.cell, wordless, survey, rng)
+    reason = "" if choices.random else ": the shipped word vectors lack most of these words"
+    origin.notes.append(f"Starts from random weights{reason}.")
+    return origin
 
 
 def output_layer(width: int, classes: int, rng: np.random.Generator) -> Dense:
@@ -84,21 +92,27 @@ def _model(body: list[Layer], lexicon: Lexicon, survey: Survey, rng: np.random.G
     return Model(Network([*body, output]), lexicon, survey.classes)
 
 
-def _from_nothing(cell: str, survey: Survey, rng: np.random.Generator, note: str) -> Origin:
-    layers = [Embedding.random(1, UNITS, "linear", rng), _adder(cell, UNITS, rng)]
-    return Origin(_model(layers, Lexicon(), survey, rng), Readiness.BUILT, [note])
+def _adder(cell: str, words: Model, survey: Survey, rng: np.random.Generator) -> Origin:
+    """A network that begins by adding up its words' vectors, so that early words are heard too.
 
-
-def _adder(cell: str, width: int, rng: np.random.Generator) -> Layer:
-    """A layer that begins by adding up its words and forgetting little, so that all are heard."""
-    layer = CELLS.get(cell, Dense).random(width, UNITS, "tanh", rng)
+    The longer the rows, the less each word may add before tanh saturates.
+    """
+    (vectors,) = words.network.layers
+    stretch = max(1.0, survey.words_per_row / USUAL_WORDS)
+    layer = CELLS.get(cell, Dense).random(vectors.units, UNITS, "tanh", rng)
     if isinstance(layer, GatedCell):
-        layer.blocks()[f"b_{layer.keeping_gate}"].of(layer.arrays)[0] = KEEPING_BIAS
-        return layer
-    layer.arrays["W"] *= 0.2  # small enough for a long sum not to saturate tanh
-    if "U" in layer.arrays:
-        layer.arrays["U"] = np.eye(UNITS)
-    return layer
+        bias, pace = KEEPING_BIAS + math.log(stretch), 1 / math.sqrt(stretch)
+        layer.blocks()[f"b_{layer.keeping_gate}"].of(layer.arrays)[0] = bias
+        if layer.writing_gate:
+            layer.blocks()[f"b_{layer.writing_gate}"].of(layer.arrays)[0] = 1 - bias
+    else:
+        layer.arrays["W"] *= INPUT_SCALE / stretch
+        pace = UNGATED_PACE / stretch
+        if "U" in layer.arrays:
+            layer.arrays["U"] = np.eye(UNITS)
+    model = _model([vectors, layer], words.lexicon, survey, rng)
+    paces = {1: round(pace, 3), 2: round(min(stretch, FASTEST_OUTPUT), 1)}
+    return Origin(model, Readiness.BUILT, paces=paces)
 
 
 def _english_share(english: Lexicon, survey: Survey) -> float:

@@ -34,7 +34,7 @@ class LayerPlan(msgspec.Struct):
     activation: str
     shapes: dict[str, list[Size]]
     # The share of the rate at which it learns.
-    pace: Share = 1.0
+    pace: Annotated[float, Meta(ge=0, le=10)] = 1.0
 
 
 class Borrowed(msgspec.Struct):
@@ -56,6 +56,8 @@ class Plan(msgspec.Struct, kw_only=True):
     chosen_rate: Rate | None = None
     # The share of the words that each step hides.
     dropout: Share = 0.0
+    # The share of each label that is spread over all the classes.
+    smoothing: Share = 0.0
     seed: Seed
     epochs: Epochs
     batch: Few

@@ -8,7 +8,6 @@ import msgspec
 import numpy as np
 
 from webapp import limits
-from webapp.engine.cells.rnn import SimpleRNN
 from webapp.engine.network import Network
 from webapp.engine.values import Array
 from webapp.errors import Refusal
@@ -29,8 +28,8 @@ SHOWN_WORDS = 12
 # Up to this many, all words are shown, in their own order.
 FEW_WORDS = 8
 NEW_VECTOR_SIZE = 0.05
-# A simple RNN's loop is used at every word, so a full step in it upsets a long sentence.
-LOOP_PACE = 0.1
+# A step takes as long as its rows are long, so beyond this length a run has fewer steps.
+LONG_ROW = 100
 SGD_RATE_PER_ADAM_RATE = 10
 
 
@@ -45,6 +44,7 @@ class Regime(NamedTuple):
     batches: tuple[tuple[float, int], ...] = ((2000, 16), (math.inf, 64))
     falls: bool = False
     dropout: float = 0.0
+    smoothing: float = 0.0
 
 
 BY_HAND = Regime(rate=0.03, steps=350, most_epochs=200)
@@ -53,12 +53,13 @@ REGIMES = {
     Readiness.TRAINED: Regime(rate=0.001, steps=200, most_epochs=10),
     Readiness.BUILT: Regime(
         rate=0.01,
-        steps=500,
+        steps=600,
         most_epochs=200,
         least_epochs=3,
         batches=((800, 16), (8000, 32), (math.inf, 64)),
         falls=True,
-        dropout=0.3,
+        dropout=0.4,
+        smoothing=0.1,
     ),
 }
 
@@ -179,17 +180,17 @@ def _telling(words: list[str], vectors: Array, survey: Survey) -> list[tuple[int
 
 def _plan(choices: Choices, survey: Survey, network: Network, origin: Origin) -> Plan:
     regime = BY_HAND if network.layers[0].width <= SHOWN_WORDS else REGIMES[origin.readiness]
-    words_per_row = max(1.0, sum(survey.counts.values()) / survey.training)
-    work_per_row = work(network, 0, 100 * words_per_row) / 100
+    work_per_row = work(network, 0, 100 * survey.words_per_row) / 100
     sample = int(np.clip(WORK / 6 / work_per_row, 8, 250))
-    batch = min(sample, next(size for rows, size in regime.batches if survey.training <= rows))
-    epochs = round(regime.steps / math.ceil(survey.training / batch))
+    batch = min(2 * sample, next(size for rows, size in regime.batches if survey.training <= rows))
+    steps = regime.steps * min(1.0, math.sqrt(LONG_ROW / survey.words_per_row))
+    epochs = round(steps / math.ceil(survey.training / batch))
     rate = regime.rate
     if choices.optimiser == "sgd":
         rate = round(SGD_RATE_PER_ADAM_RATE * rate, 3)
     layers = describe(network)
-    if regime is REGIMES[Readiness.BUILT] and isinstance(network.layers[1], SimpleRNN):
-        layers[1].pace = LOOP_PACE
+    for number, pace in origin.paces.items():
+        layers[number].pace = pace
     return Plan(
         layers=layers,
         optimiser=choices.optimiser,
@@ -197,6 +198,7 @@ def _plan(choices: Choices, survey: Survey, network: Network, origin: Origin) ->
         falls=regime.falls,
         chosen_rate=choices.rate,
         dropout=regime.dropout,
+        smoothing=regime.smoothing,
         seed=choices.seed,
         epochs=choices.epochs or min(max(regime.least_epochs, epochs), regime.most_epochs),
         batch=batch,
@@ -213,6 +215,11 @@ def _habits(plan: Plan) -> list[str]:
         notes.append("The automatic rate falls to zero over the run.")
     if plan.dropout:
         notes.append(f"Each step hides {plan.dropout:.0%} of the words, against learning by heart.")
-    if any(layer.pace == LOOP_PACE for layer in plan.layers):
-        notes.append("The recurrent layer learns at a tenth of the rate.")
+    if plan.smoothing:
+        notes.append(
+            f"{plan.smoothing:.0%} of each label goes to all classes, against overconfidence."
+        )
+    for number, layer in enumerate(plan.layers, 1):
+        if layer.pace != 1:
+            notes.append(f"Layer {number} ({layer.type}) learns at {layer.pace:g} times the rate.")
     return notes

@@ -38,3 +38,8 @@ class Survey(msgspec.Struct):
     counts: dict[str, Size]
     # Some training rows, each a sentence and its class.
     sample: Annotated[list[tuple[str, Count]], Meta(min_length=1, max_length=SAMPLE)]
+
+    @property
+    def words_per_row(self) -> float:
+        """The training rows' mean length, and at least 1."""
+        return max(1.0, sum(self.counts.values()) / self.training)

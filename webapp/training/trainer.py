@@ -14,6 +14,7 @@ from msgspec import Meta
 
 from webapp import limits
 from webapp.engine.network import Network
+from webapp.engine.values import Array
 from webapp.errors import Refusal
 from webapp.training.memory import DAMAGED, WIRE, Memory
 from webapp.training.plan import Count, Plan, Schedule, Task
@@ -139,7 +140,7 @@ class _Trainer:
         memory, now = self.memory, self.piece.progress
         sentences = self._with_words_hidden(sentences)
         run = self.network.read(sentences, in_bulk=True)
-        batch_loss = run.loss(targets)
+        batch_loss = run.loss(self._smoothed(targets))
         loss, rate = batch_loss.data.item(), self.plan.rate_at(now.step / self.schedule.steps)
         memory.descend(run.backward(batch_loss), rate)
         rounded, weights = memory.numbers.astype(WIRE), len(memory.weights)
@@ -170,6 +171,13 @@ class _Trainer:
         rng = np.random.default_rng([self.plan.seed, self.piece.progress.step, 2])
         hidden = iter((rng.random(sum(map(len, sentences))) < self.plan.dropout).tolist())
         return [[-1 if next(hidden) else word for word in words] for words in sentences]
+
+    def _smoothed(self, targets: list[int]) -> Array:
+        """What the output should be: a row for each sentence, or a number for a lone sigmoid."""
+        units, smoothing = self.network.layers[-1].units, self.plan.smoothing
+        classes = max(2, units)
+        wanted: Array = np.eye(classes)[targets] * (1 - smoothing) + smoothing / classes
+        return wanted[:, 1] if units == 1 else wanted
 
     def _measure(self, task: Task, sentences: list[list[int]], targets: list[int]) -> None:
         run = self.network.read(sentences, in_bulk=True)

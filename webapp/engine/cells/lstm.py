@@ -13,6 +13,7 @@ class LSTM(GatedCell):
     gate_count = len(gates)
     state_names = ("h", "c")
     keeping_gate = "f"
+    writing_gate = "i"
 
     def step(self, tape: Tape, w: Weights, x: Value, state: State) -> State:
         """c = f ⊙ c₋ + i ⊙ g, and h = o ⊙ tanh(c)."""
