@@ -82,6 +82,7 @@ def _read(table: Table, what: str, layout: Layout, overview: Overview) -> Exampl
     rows, taken = table.rows, overview.taken
     if not rows:
         raise Refusal(f"{what} is empty. {HOW_TO_TYPE}")
+    limits.check(_width(rows), limits.COLUMNS, what, "or more columns")
     if table.separator:
         rows = typed.as_two_columns(rows, table.separator)
     header, titles = None, []
@@ -95,8 +96,9 @@ def _read(table: Table, what: str, layout: Layout, overview: Overview) -> Exampl
         raise Refusal(f"{what} has a header but no rows below it. {HOW_TO_TYPE}")
 
     names = table.names or ([header.cell(k) for k in range(len(header.cells))] if header else [])
+    limits.check(len(names), limits.COLUMNS, what, "or more columns")
     usual_width = len(names) or Counter(len(row.cells) for row in rows).most_common(1)[0][0]
-    columns = _columns(rows, names, usual_width, what)
+    columns = _columns(rows, names, usual_width)
     overview.columns = [ColumnSummary(c.place, c.name, c.examples()) for c in columns]
     try:
         text, label = _choose(columns, rows, what, layout, overview)
@@ -121,15 +123,18 @@ def _header(rows: list[Row], number: int | None) -> Row | None:
     return header
 
 
-def _columns(rows: list[Row], names: list[str], usual_width: int, what: str) -> list[Column]:
-    """A few rows that are wider than the rest make no columns, and say nothing of the others."""
-    widths = sorted(len(row.cells) for row in rows)
-    width = max(len(names), widths[len(widths) * 3 // 4])
-    limits.check(width, limits.COLUMNS, what, "or more columns")
+def _width(rows: list[Row]) -> int:
+    """A few rows that are wider than the rest make no columns."""
+    return sorted(len(row.cells) for row in rows)[len(rows) * 3 // 4]
+
+
+def _columns(rows: list[Row], names: list[str], usual_width: int) -> list[Column]:
+    """Rows that are wider than usual have their cells out of place, and so are not described."""
+    names = names + [""] * (_width(rows) - len(names))
     regular = [row for row in rows if len(row.cells) <= usual_width]
     if len(regular) < len(rows) / 2 or usual_width < 2:
         regular = rows
-    return describe(regular, names + [""] * (width - len(names)))
+    return describe(regular, names)
 
 
 def _choose(
