@@ -19,15 +19,28 @@ def launch_options() -> dict[str, Any]:
 
 
 def install() -> None:
+    """Chromium, and on Linux the fonts that the layout tests measure text in."""
     download = [sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"]
-    if on_path() or subprocess.run(download, check=False).returncode == 0:
-        return
+    if not on_path() and subprocess.run(download, check=False).returncode:
+        _install_package("chromium", "Could not download Chromium")
+    if sys.platform == "linux" and not _has_arial():
+        _install_package("fonts-liberation", "There is no font with Arial’s widths")
+
+
+def _has_arial() -> bool:
+    if not shutil.which("fc-match"):
+        return False
+    match = subprocess.check_output(["fc-match", "Arial"], text=True)
+    return any(family in match for family in ("Arial", "Liberation", "Arimo"))
+
+
+def _install_package(package: str, reason: str) -> None:
     if not shutil.which("apt-get"):
-        sys.exit("Could not download Chromium. Install it, so that `chromium` is on PATH.")
-    print("Could not download Chromium, so installing the system's package instead.", flush=True)
+        sys.exit(f"{reason}. Install your system’s {package} package.")
+    print(f"{reason}, so installing the system’s {package} package.", flush=True)
     apt = ["apt-get", "-qq"] if os.geteuid() == 0 else ["sudo", "apt-get", "-qq"]
     subprocess.run([*apt, "update"], check=True)
-    subprocess.run([*apt, "install", "--no-install-recommends", "chromium"], check=True)
+    subprocess.run([*apt, "install", "--no-install-recommends", package, "fontconfig"], check=True)
 
 
 if __name__ == "__main__":
