@@ -114,8 +114,9 @@ def test_a_network_is_random_until_its_last_matrix_is_pasted(client):
     assert change["model"] is None
     change = paste(client, "2.W.0.0.0", "3", recipe | {"edits": change["edits"]})
     board = client.post("/api/storyboard", json=recipe | {"edits": change["edits"]}).json
-    assert not board["outline"]["untrained"]
-    assert client.post("/api/storyboard", json=recipe).json["outline"]["untrained"]
+    assert "untrained" not in [badge["name"] for badge in board["outline"]["badges"]]
+    outline = client.post("/api/storyboard", json=recipe).json["outline"]
+    assert outline["badges"][0]["name"] == "untrained"
 
 
 @pytest.mark.parametrize(

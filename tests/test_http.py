@@ -41,7 +41,7 @@ def test_a_body_may_be_8_mb_and_no_more(client):
 
 
 def test_a_wrong_address_or_method_gets_json(client):
-    missing, wrong_method = client.get("/nowhere"), client.get("/api/trace")
+    missing, wrong_method = client.get("/api/nowhere"), client.get("/api/trace")
     assert (missing.status_code, wrong_method.status_code) == (404, 405)
     assert "not found" in missing.json["error"]
     assert "POST" in wrong_method.allow

@@ -5,7 +5,9 @@ from itertools import groupby
 import msgspec
 import numpy as np
 
+from webapp.bidi import isolated, quotations_isolated
 from webapp.explain.address import Address
+from webapp.explain.badges import Badge, badges
 from webapp.explain.moment import Moment
 from webapp.explain.picture import Picture
 from webapp.explain.recent import told
@@ -14,10 +16,12 @@ from webapp.explain.script.ending import LONE_SOFTMAX, LOSS
 from webapp.explain.selection import Selection
 from webapp.explain.stage import draw
 from webapp.explain.story import Story
-from webapp.explain.wording import fit, listing, quote
+from webapp.explain.wording import fit, listing, one_line, quote
 from webapp.explain.working.sums import sum_caption, sum_working
 from webapp.explain.working.weights import weight_caption, weight_working
 from webapp.models.catalogue import Choice
+
+HOW_TO_REVEAL = "Press → to reveal it."
 
 
 class Chapter(msgspec.Struct, array_like=True):
@@ -35,7 +39,7 @@ class Outline(msgspec.Struct):
     title: str
     reason: str
     notice: str
-    untrained: bool
+    badges: list[Badge]
     # The input as it can be typed, when it is numbers.
     numbers: str | None
     parameters: int
@@ -72,15 +76,20 @@ class Storyboard(msgspec.Struct):
 def storyboard(request: StoryboardRequest) -> Storyboard:
     """Run the recipe and draw the beats."""
     with told(request) as (choice, story):
-        selection = None
-        if request.select:
-            story.pinned.append(Address.parse(request.select))
-            selection = Selection.find(story, story.pinned[-1])
+        selection = selected(story, request.select)
         beats = dict.fromkeys(min(beat, len(story.beats) - 1) for beat in request.beats)
         return Storyboard(
             outline_of(story, choice) if request.outline else None,
             [frame(Moment(story, beat, request.room, selection)) for beat in beats],
         )
+
+
+def selected(story: Story, address: str | None) -> Selection | None:
+    """The picked number, if there is one, with its units brought into view."""
+    if not address:
+        return None
+    story.pinned.append(Address.parse(address))
+    return Selection.find(story, story.pinned[-1])
 
 
 def frame(moment: Moment) -> Frame:
@@ -116,7 +125,7 @@ def _question(moment: Moment) -> str | None:
     named = [value for value in beat.values if value.name == beat.phase.name]
     value = (named or beat.values)[0 if beat.backward else -1]
     word = f" for {quote(moment.word.word)}" if moment.word else ""
-    return f"Predict: what will {moment.name(value)} be{word}? Press → to reveal it."
+    return f"Predict: what will {moment.name(value)} be{word}? {HOW_TO_REVEAL}"
 
 
 def outline_of(story: Story, choice: Choice) -> Outline:
@@ -136,17 +145,13 @@ def outline_of(story: Story, choice: Choice) -> Outline:
         notice = f"No verdict: this network knows none of these words ({words})."
     if reading.run.classes == 1:
         notice = LONE_SOFTMAX
-    numbers = None
-    if not story.words:
-        inputs = [value.data for value in reading.run.tape.values if not value.layer]
-        numbers = "; ".join(" ".join(f"{n:.12g}" for n in row) for row in np.concatenate(inputs))
     return Outline(
         loss=story.loss.data.item() if story.loss else None,
-        untrained=reading.model.untrained,
-        numbers=numbers,
+        badges=badges(story),
+        numbers=None if reading.rows is None else one_line(reading.rows.tolist()),
         model=choice.name,
-        title=reading.model.name or "Your network",
-        reason=choice.reason,
+        title=isolated(reading.model.name) or "Your network",
+        reason=quotations_isolated(choice.reason),
         notice=notice,
         parameters=reading.model.network.parameters,
         targets=story.targets,

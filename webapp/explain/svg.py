@@ -3,8 +3,12 @@
 import re
 from html import escape
 
+import msgspec
+
+from webapp.bidi import ISOLATE
+from webapp.explain.badges import Badge
 from webapp.explain.palette import colours
-from webapp.explain.picture import ARRIVES, Dot, Picture, Shape, Text, Wire
+from webapp.explain.picture import ARRIVES, Dot, Picture, Shape, Text, Wire, box
 from webapp.explain.wording import text_width
 
 SANS = "Arial, 'Liberation Sans', Helvetica, sans-serif"
@@ -16,7 +20,10 @@ _FACES = {
     "struck": ' text-decoration="line-through"',
 }
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# Each line is a text of its own, and half an isolate isolates nothing.
+_UNBROKEN = re.compile(rf"(?:{ISOLATE.pattern}|\S)+")
 MARGIN, CAPTION_SIZE, CAPTION_LINE = 24, 19, 25
+BADGE_SIZE, BADGE_LINE = 15, 22
 
 
 def svg(picture: Picture, *, themed: bool = False) -> str:
@@ -35,16 +42,32 @@ def svg(picture: Picture, *, themed: bool = False) -> str:
     )
 
 
-def captioned(picture: Picture, caption: str) -> str:
-    """A file of its own: the picture on white paper, with its caption under it."""
+def before_arrival(picture: Picture) -> Picture:
+    """A beat's picture without what the beat computes."""
+    return msgspec.structs.replace(
+        picture,
+        panels=[panel for panel in picture.panels if not panel.group & ARRIVES],
+        wires=[wire for wire in picture.wires if not wire.group & ARRIVES],
+        shapes=[shape for shape in picture.shapes if not shape.group & ARRIVES],
+        dots=[dot for dot in picture.dots if not dot.group & ARRIVES],
+        texts=[text for text in picture.texts if not text.group & ARRIVES],
+    )
+
+
+def captioned(picture: Picture, caption: str, badges: list[Badge]) -> str:
+    """A file of its own: the picture on white paper, between its badges and its caption."""
     light = colours("light")
     lines = _wrapped(caption, picture.width)
+    top = MARGIN + BADGE_LINE if badges else MARGIN
     width = picture.width + 2 * MARGIN
-    height = picture.height + 2 * MARGIN + CAPTION_LINE * len(lines)
-    place = f'x="{MARGIN}" y="{MARGIN}" width="{picture.width}" height="{picture.height}"'
-    parts = [svg(picture).replace("<svg", f'<svg {place} overflow="visible"', 1)]
+    height = top + picture.height + CAPTION_LINE * len(lines) + MARGIN
+    place = f'x="{MARGIN}" y="{top}" width="{picture.width}" height="{picture.height}"'
+    parts = [
+        _badges(light, badges),
+        svg(picture).replace("<svg", f'<svg {place} overflow="visible"', 1),
+    ]
     for k, line in enumerate(lines, 1):
-        y = MARGIN + picture.height + CAPTION_LINE * k
+        y = top + picture.height + CAPTION_LINE * k
         text = Text(MARGIN, y, escape(line), CAPTION_SIZE, "ink", "start", "bold", 0)
         parts.append(_text(light, text))
     return _NOT_XML.sub(
@@ -56,9 +79,20 @@ def captioned(picture: Picture, caption: str) -> str:
     )
 
 
+def _badges(colour: dict[str, str], badges: list[Badge]) -> str:
+    parts, left = [], MARGIN
+    for badge in badges:
+        width = round(text_width(badge.text, BADGE_SIZE, bold=True)) + 20
+        pill = Shape(box(left, MARGIN - 12, width, 24, 12), "n3", "n3", 1, 0)
+        text = Text(left + width / 2, MARGIN, badge.text, BADGE_SIZE, "ink", "middle", "bold", 0)
+        parts += [_shape(colour, pill), _text(colour, text)]
+        left += width + 8
+    return "".join(parts)
+
+
 def _wrapped(caption: str, room: int) -> list[str]:
     lines: list[str] = []
-    for word in caption.split():
+    for word in _UNBROKEN.findall(caption):
         if lines and text_width(f"{lines[-1]} {word}", CAPTION_SIZE, bold=True) <= room:
             lines[-1] += f" {word}"
         else:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from webapp.bidi import CLOSE, OPEN, isolated
+
 ACTIVATION_NAMES = {
     "linear": "linear",
     "sigmoid": "sigmoid",
@@ -62,6 +64,11 @@ def parse(text: str) -> float:
     return float(text.replace("−", "-"))
 
 
+def one_line(rows: list[list[float]]) -> str:
+    """Rows of numbers as they can be typed, with every digit: `1 0.5; 0 1`."""
+    return "; ".join(" ".join(repr(n).removesuffix(".0") for n in row) for row in rows)
+
+
 def percent(p: float) -> str:
     """A probability, never rounded to a certainty that it is not."""
     return "over 99%" if 0.995 <= p < 1 else "under 1%" if 0 < p <= 0.005 else f"{p:.0%}"
@@ -74,7 +81,9 @@ def count(amount: int, noun: str) -> str:
 
 def quote(text: str, longest: int = 24) -> str:
     """Someone's text in quotation marks, cut when it would crowd out a caption."""
-    return f"“{text if len(text) <= longest else text[: longest - 1] + '…'}”"
+    if len(text) > longest:
+        text = text[: longest - 1] + "…"
+    return f"“{isolated(text)}”"
 
 
 def listing(words: Sequence[str], most: int = 3) -> str:
@@ -88,6 +97,8 @@ def listing(words: Sequence[str], most: int = 3) -> str:
 
 def _em(character: str) -> float:
     """Arial's widths, roughly, erring on the wide side."""
+    if character in (OPEN, CLOSE):
+        return 0
     if character in " ijltf.,:;'’!|":
         return 0.28
     if character in "mwMW…%@":
@@ -113,4 +124,4 @@ def fit(text: str, room: float, size: int, *, bold: bool = False) -> tuple[str, 
     size = max(13, min(size, int(room / max(text_width(text, 1, bold=bold), 0.1))))
     while len(text) > 1 and text_width(text, size, bold=bold) > room:
         text = text[:-2] + "…"
-    return text, size
+    return isolated(text), size

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from webapp import limits
+from webapp.bidi import isolated
 from webapp.engine.network import Network
 from webapp.engine.values import Array
 from webapp.text.words import Token, fold, tokenise
@@ -51,8 +52,8 @@ class Model:
     untrained: bool = False
 
     def class_name(self, index: int) -> str:
-        """A class's label, or its number when the model names none."""
-        return self.labels[index] if self.labels else str(index)
+        """A class's label as it can stand among our words."""
+        return isolated(self._label(index))
 
     def verdict(self, output: Array, classes: int) -> str | None:
         """The label for one row of outputs; None when they are not probabilities of classes."""
@@ -60,5 +61,9 @@ class Model:
             return None
         if len(output) < classes:
             p = output[0]
-            return UNSURE if SURE_BELOW < p < SURE_ABOVE else self.class_name(int(p > SURE_BELOW))
-        return self.class_name(int(output.argmax())) if output.max() > 1 / 2 else UNSURE
+            return UNSURE if SURE_BELOW < p < SURE_ABOVE else self._label(int(p > SURE_BELOW))
+        return self._label(int(output.argmax())) if output.max() > 1 / 2 else UNSURE
+
+    def _label(self, index: int) -> str:
+        """A class's label as it is stored, or its number when the model names none."""
+        return self.labels[index] if self.labels else str(index)

@@ -15,7 +15,9 @@ from webapp.web import (
     practice,
     share,
     storyboards,
+    strays,
     train,
+    typed,
 )
 
 
@@ -35,7 +37,9 @@ def create_app() -> Flask:
         practice,
         share,
         storyboards,
+        strays,
         train,
+        typed,
     ):
         app.register_blueprint(module.blueprint)
     return app

@@ -9,9 +9,7 @@ from flask import Blueprint, Response, render_template, request
 from webapp.explain.handouts import frames
 from webapp.explain.handouts.table import as_csv
 from webapp.explain.recipes import model_of, tell
-from webapp.explain.request import Recipe, StoryboardRequest
-from webapp.explain.storyboard import storyboard
-from webapp.explain.svg import captioned
+from webapp.explain.request import Recipe
 from webapp.web.assets import IMPORT, load_bundle, modules
 from webapp.web.http import read, reply
 from webapp.web.pages import OPENING
@@ -39,15 +37,14 @@ def embed_page() -> str:
 
 @blueprint.get("/slides")
 def slides_page() -> str:
-    return render_template("slides/page.html", page=request.args.get("network", "recurrent"))
+    return render_template(
+        "slides/page.html", page=request.args.get("network", "recurrent"), sentence=OPENING
+    )
 
 
 @blueprint.post("/api/export/svg")
 def picture() -> Response:
-    asked = read(StoryboardRequest)
-    asked.room, asked.beats, asked.outline = frames.SHEET, asked.beats[:1] or [0], False
-    (frame,) = storyboard(asked).frames
-    return reply({"text": captioned(frame.picture, frame.caption)})
+    return reply({"text": frames.still(read(frames.StillRequest))})
 
 
 @blueprint.post("/api/export/csv")

@@ -12,7 +12,9 @@ from flask import Blueprint, Response, current_app, g, request
 from werkzeug.exceptions import HTTPException
 
 from webapp import limits
+from webapp.bidi import quotations_isolated
 from webapp.errors import Refusal
+from webapp.validation import explained
 
 T = TypeVar("T")
 
@@ -35,10 +37,10 @@ def read(kind: type[T]) -> T:
     try:
         return msgspec.json.decode(_body(), type=kind)
     except msgspec.ValidationError as error:
-        raise Refusal(f"The request does not fit: {error}. Correct that field.") from None
-    except (msgspec.DecodeError, UnicodeError) as error:
+        raise Refusal(explained(error)) from None
+    except (msgspec.DecodeError, UnicodeError):
         raise Refusal(
-            f"The request is not valid JSON ({error}). Send a JSON object in UTF-8, "
+            "The request is not valid JSON. Send a JSON object in UTF-8, "
             "with finite numbers only: JSON has no NaN or Infinity."
         ) from None
     except RecursionError:
@@ -85,11 +87,12 @@ logging.getLogger("gunicorn.error").addFilter(_without_the_request)
 
 @blueprint.app_errorhandler(Refusal)
 def _refuse(refusal: Refusal) -> Response:
-    return reply({"error": str(refusal)}, refusal.status)
+    return reply({"error": quotations_isolated(str(refusal))}, refusal.status)
 
 
 @blueprint.app_errorhandler(HTTPException)
-def _reject(error: HTTPException) -> Response:
+def reject(error: HTTPException) -> Response:
+    """An HTTP error as JSON."""
     response = reply({"error": error.description}, error.code or HTTPStatus.BAD_REQUEST)
     response.headers.extend(pair for pair in error.get_headers() if pair[0] != "Content-Type")
     return response

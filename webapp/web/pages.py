@@ -6,11 +6,11 @@ from urllib.parse import urlencode
 
 from flask import Blueprint, render_template
 
+from webapp.bidi import isolated
 from webapp.explain.palette import THEMES, colours
-from webapp.explain.picture import ARRIVES
 from webapp.explain.request import FRAMES_AT_ONCE, Page, StoryboardRequest
 from webapp.explain.storyboard import storyboard
-from webapp.explain.svg import SANS, SERIF, svg
+from webapp.explain.svg import SANS, SERIF, before_arrival, svg
 from webapp.models.catalogue import TITLES, shipped
 
 OPENING = "The food is good."
@@ -55,6 +55,7 @@ GRADIENT_EXAMPLES = {
 }
 
 blueprint = Blueprint("pages", __name__)
+blueprint.add_app_template_filter(isolated)
 
 
 @blueprint.app_context_processor
@@ -78,10 +79,6 @@ def _network_page(page: Page) -> dict[str, Any]:
     request = StoryboardRequest(page=page, sentence=OPENING, beats=list(range(FRAMES_AT_ONCE)))
     frames = storyboard(request).frames
     first = next(frame for frame in frames if any(wire.pulse for wire in frame.picture.wires))
-    # The poster is that beat before its pulses arrive, which is where Plotly takes over.
-    picture = first.picture
-    picture.dots = [dot for dot in picture.dots if not dot.group & ARRIVES]
-    picture.texts = [text for text in picture.texts if not text.group & ARRIVES]
     models = [
         (name, title, bool(shipped(name).lexicon.vocabulary))
         for name, title in TITLES.items()
@@ -98,5 +95,6 @@ def _network_page(page: Page) -> dict[str, Any]:
         "topic_examples": TOPIC_EXAMPLES,
         "models": models,
         "first": first,
-        "poster": svg(picture, themed=True),
+        # Plotly takes over before that beat's pulses arrive.
+        "poster": svg(before_arrival(first.picture), themed=True),
     }

@@ -1,4 +1,4 @@
-"""Whole runs drawn ahead of time: as slides, or as a recording that needs no server."""
+"""Runs drawn ahead of time: as one picture, as slides, or as a recording that needs no server."""
 
 import re
 from typing import Any
@@ -6,11 +6,14 @@ from typing import Any
 import msgspec
 
 from webapp.errors import Refusal
+from webapp.explain.badges import badges
 from webapp.explain.moment import Moment
+from webapp.explain.recent import told
 from webapp.explain.recipes import model_of, tell
-from webapp.explain.request import Recipe, Room
-from webapp.explain.storyboard import Frame, Outline, frame, outline_of
-from webapp.explain.svg import svg
+from webapp.explain.request import Recipe, Room, StoryboardRequest
+from webapp.explain.story import Story
+from webapp.explain.storyboard import HOW_TO_REVEAL, Frame, Outline, frame, outline_of, selected
+from webapp.explain.svg import before_arrival, captioned, svg
 from webapp.explain.wording import quote
 
 MOST_SLIDES = 400
@@ -27,6 +30,14 @@ RECORDED_ROOMS = (
     Room(716, 290, projected=True),
     Room(366, 336),
 )
+# The height that a row of badges takes from the stage.
+BADGE_ROW = 20
+
+
+class StillRequest(StoryboardRequest, kw_only=True):
+    """A recipe and a beat, and whether Predict is still hiding that beat's numbers."""
+
+    asking: bool = False
 
 
 class SlidesRequest(Recipe, kw_only=True):
@@ -48,6 +59,18 @@ class Take(msgspec.Struct):
     text: str
     outline: Outline
     rooms: list[list[Frame]]
+
+
+def still(request: StillRequest) -> str:
+    """The first of the request's beats as an SVG file, with no more than the page shows of it."""
+    request.beats = request.beats[:1] or [0]
+    with told(request) as (_, story):
+        beat = min(request.beats[0], len(story.beats) - 1)
+        drawn = frame(Moment(story, beat, SHEET, selected(story, request.select)))
+        if request.asking and drawn.question:
+            question = drawn.question.removesuffix(HOW_TO_REVEAL).strip()
+            return captioned(before_arrival(drawn.picture), question, badges(story))
+        return captioned(drawn.picture, drawn.caption, badges(story))
 
 
 def slides(request: SlidesRequest) -> dict[str, Any]:
@@ -93,16 +116,17 @@ def record(request: RecordingRequest) -> list[Take]:
             f"These lines make {total:,} beats, and the limit is {MOST_RECORDED_BEATS}. "
             "Use fewer or shorter ones."
         )
-    view = request.room.view
-    rooms = [msgspec.structs.replace(room, view=view, fixed=True) for room in RECORDED_ROOMS]
     return [
-        Take(
-            text,
-            outline,
-            [[_fixed(Moment(story, k, room)) for k in range(len(story.beats))] for room in rooms],
-        )
+        Take(text, outline, [_recorded(story, room, request.room) for room in RECORDED_ROOMS])
         for text, story, outline in runs
     ]
+
+
+def _recorded(story: Story, room: Room, on_screen: Room) -> list[Frame]:
+    """Every frame for one room, in the view that is on screen."""
+    height = room.height - BADGE_ROW if badges(story) else room.height
+    room = msgspec.structs.replace(room, height=height, view=on_screen.view, fixed=True)
+    return [_fixed(Moment(story, beat, room)) for beat in range(len(story.beats))]
 
 
 def _with_input(recipe: Recipe, text: str) -> Recipe:

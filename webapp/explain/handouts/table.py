@@ -13,6 +13,8 @@ from webapp.explain.typeset import plain
 COLUMNS = ("example", "step", "word", "layer", "name", "symbol", "unit", "meaning", "value")
 # What a spreadsheet would run as a formula, or turn into a date or another number.
 _NOT_KEPT = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]|0\d|\d+\D")
+# A spreadsheet that splits on semicolons or tabs starts a cell after each, even inside quotes.
+_INNER_FORMULA = re.compile(r'(?<=[;\t\r\n])(?=[ "]*[=+\-@＝＋－＠])')
 
 
 class Line(NamedTuple):
@@ -63,8 +65,8 @@ def lines(story: Story) -> Iterator[Line]:
 def as_csv(story: Story) -> str:
     """A row for each number. Excel needs the byte order mark to read the file as UTF-8."""
     file = io.StringIO()
-    writer = csv.writer(file)
-    writer.writerow((*COLUMNS, "gradient") if story.gradients else COLUMNS)
+    csv.writer(file).writerow((*COLUMNS, "gradient") if story.gradients else COLUMNS)
+    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
     for line in lines(story):
         value = line.value
         place = (line.example or "", line.step, _text(line.word), value.layer, value.name)
@@ -77,4 +79,5 @@ def as_csv(story: Story) -> str:
 
 
 def _text(text: str) -> str:
-    return f"'{text}" if text and _NOT_KEPT.match(text) else text
+    text = _INNER_FORMULA.sub("'", text)
+    return f"'{text}" if _NOT_KEPT.match(text) else text

@@ -1,0 +1,27 @@
+"""What a reader must know to trust a run's numbers. Whatever shows the run shows these with it."""
+
+import msgspec
+
+from webapp.explain.story import Story
+from webapp.explain.wording import count
+
+
+class Badge(msgspec.Struct):
+    """A few words, and a name that stays the same if they change."""
+
+    name: str
+    text: str
+
+
+def badges(story: Story) -> list[Badge]:
+    """Each way in which the run is not that of a trained model as it was stored, from zeros."""
+    found = []
+    if story.reading.model.untrained:
+        found.append(Badge("untrained", "Untrained: random weights"))
+    if story.recipe.edits:
+        found.append(Badge("edited", count(len(story.recipe.edits), "edit")))
+    if story.recipe.cut and story.loop:
+        found.append(Badge("loop-cut", "Loop cut"))
+    if any(state.any() for state in story.reading.first_state.values()):
+        found.append(Badge("first-state", "First state set"))
+    return found
