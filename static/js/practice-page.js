@@ -3,12 +3,12 @@
 import { persist, post } from "./api.js";
 import { byId, say } from "./dom.js";
 import { fragmentOf, readLink, wholeNumber, writeLink } from "./link.js";
+import { keep, keyOf, lastPlace, rememberPlace, workAt } from "./practice-store.js";
 import { reporting } from "./problems.js";
 
 /**
  * @import { Mark } from "./server.js"
- * @typedef {{seed: number, question: number}} Place
- * @typedef {{typed: string[], solved: boolean}} Work
+ * @import { Place } from "./practice-store.js"
  */
 
 const form = byId("attempt", HTMLFormElement);
@@ -18,8 +18,6 @@ const FIELDS = {
   seed: { usual: NaN, read: wholeNumber, write: String },
   question: { usual: NaN, read: questionNumber, write: String },
 };
-/** @type {Map<string, Work>} what this page has seen, so that it works without storage too */
-const held = new Map();
 /** The question on screen, and the one last asked for. */
 let shown = { seed: 1, question: 1 };
 let wanted = shown;
@@ -31,38 +29,16 @@ function questionNumber(written) {
   return number;
 }
 
-/** @param {Place} place */
-const keyOf = ({ seed, question }) => `unrolled-practice-${seed}-${question}`;
-
-/**
- * @param {Place} place
- * @returns {Work}
- */
-function workAt(place) {
-  const blank = { typed: [], solved: false };
-  try {
-    return held.get(keyOf(place)) ?? { ...blank, ...JSON.parse(localStorage.getItem(keyOf(place)) ?? "{}") };
-  } catch {
-    return blank;
-  }
-}
-
-/**
- * @param {Place} place
- * @param {Partial<Work>} change
- */
-function keep(place, change) {
-  const work = { ...workAt(place), ...change };
-  held.set(keyOf(place), work);
-  try {
-    localStorage.setItem(keyOf(place), JSON.stringify(work));
-  } catch {
-    say("This browser’s storage is full or switched off, so a reload will clear your answers.");
-  }
-}
-
 const typed = () => new FormData(form).getAll("typed").map(String);
 const solvedFlags = () => stops.map((_, k) => workAt({ ...shown, question: k + 1 }).solved);
+
+function showAnswer() {
+  const work = workAt(shown);
+  form.querySelectorAll("input").forEach((input, k) => {
+    if (input.type === "radio") input.checked = input.value === work.typed[0];
+    else input.value = work.typed[k] ?? "";
+  });
+}
 
 function showProgress() {
   const solved = solvedFlags();
@@ -91,11 +67,8 @@ async function open(place, { focus = true } = {}) {
     shown = place;
     byId("question").innerHTML = card;
     byId("feedback").replaceChildren();
-    const work = workAt(place);
-    form.querySelectorAll("input").forEach((input, k) => {
-      if (input.type === "radio") input.checked = input.value === work.typed[0];
-      else input.value = work.typed[k] ?? "";
-    });
+    showAnswer();
+    rememberPlace(fragmentOf(FIELDS, place));
     writeLink(fragmentOf(FIELDS, place));
     byId("worksheet", HTMLAnchorElement).href = `./worksheet?seed=${place.seed}&variants=1`;
     form.dataset.question = String(place.question);
@@ -133,12 +106,15 @@ function onward() {
 function follow() {
   const { state, problem } = readLink(FIELDS);
   say(problem);
-  open({ seed: Number.isNaN(state.seed) ? 1 : state.seed, question: state.question || 1 }, { focus: false });
+  // A link means the same to everyone. Without one, the page opens where it was left.
+  const place = location.hash.length > 1 ? state : readLink(FIELDS, lastPlace()).state;
+  open({ seed: Number.isNaN(place.seed) ? 1 : place.seed, question: place.question || 1 }, { focus: false });
 }
 
 form.addEventListener("input", () => {
   say();
   keep(shown, { typed: typed() });
+  rememberPlace(fragmentOf(FIELDS, shown));
   byId("feedback").replaceChildren();
 });
 form.addEventListener("submit", (event) => {
@@ -148,5 +124,12 @@ form.addEventListener("submit", (event) => {
 stops.forEach((stop, k) => stop.addEventListener("click", () => open({ ...shown, question: k + 1 })));
 byId("onward").addEventListener("click", onward);
 byId("fresh").addEventListener("click", anotherSet);
+addEventListener("storage", ({ key }) => {
+  if (key === keyOf(shown)) {
+    showAnswer();
+    byId("feedback").replaceChildren();
+  }
+  showProgress();
+});
 addEventListener("hashchange", follow);
 follow();
