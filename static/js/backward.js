@@ -1,7 +1,8 @@
 /** The buttons that continue the timeline backward and take a step of gradient descent. */
 
-import { post } from "./api.js";
+import { Refusal, persist, post } from "./api.js";
 import { byId, say } from "./dom.js";
+import { sameLoss } from "./state.js";
 
 /** @param {import("./session.js").Session} session */
 export function bindBackward(session) {
@@ -31,13 +32,14 @@ export function bindBackward(session) {
     event.preventDefault();
     const { shown } = session;
     const was = session.player.reel?.outline.loss ?? null;
+    const request = { ...(await session.recipe()), rate: rate.valueAsNumber };
     try {
-      /** @type {import("./server.js").Update} */
-      const { edits } = await post("update", { ...(await session.recipe()), rate: rate.valueAsNumber });
-      if (session.state.edits !== shown.edits || session.state.model !== shown.model) return;
-      await session.history.alter({ edits, was, select: null, beat: 0 }, session.autoplay());
+      /** @type {import("./server.js").Update | null} */
+      const update = await persist(() => post("update", request), () => sameLoss(session.state, shown), say);
+      if (update) await session.history.alter({ edits: update.edits, was, select: null, beat: 0 }, session.autoplay());
     } catch (error) {
-      say(/** @type {Error} */ (error).message);
+      if (!(error instanceof Refusal)) throw error;
+      say(error.message);
     }
   };
 

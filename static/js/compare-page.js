@@ -6,10 +6,11 @@
 import { Refusal, persist, post } from "./api.js";
 import { SLOTS, askCells, chartWidth, selects, showCells, slider } from "./compare-cells.js";
 import { Half } from "./compare-half.js";
-import { byId, say, within } from "./dom.js";
+import { byId, flattened, say, within } from "./dom.js";
 import { amount, fragmentOf, oneOf, readLink, text, writeLink } from "./link.js";
 import { isOwn, resolve } from "./models.js";
 import { plotlyLoaded } from "./plotly.js";
+import { leftOutOfLink, salvage } from "./salvage.js";
 
 /**
  * @import { ComparisonRequest } from "./server.js"
@@ -40,23 +41,26 @@ const FIELDS = {
   third: text("auto"),
 };
 const OPENING = readLink(FIELDS, "").state;
+/** @type {import("./salvage.js").Spare<State>[]} */
+const SPARES = [
+  { name: "a", title: "sentence A" },
+  { name: "b", title: "sentence B" },
+  { name: "sentence", title: "sentence" },
+  { name: "gap", title: "gap" },
+  { name: "left", title: "first model" },
+  { name: "right", title: "second model" },
+  ...SLOTS.map((name) => ({ name, title: `${name} model` })),
+];
 
 /** @type {{state: State, draw: () => void} | null} */
 let shown = null;
 let wanted = OPENING;
 let room = "";
+/** Whether what is wanted came by a link, and is not on screen yet. */
+let linking = false;
 
 function typed() {
   return { a: boxes.a.value, b: boxes.b.value };
-}
-
-/**
- * @param {HTMLInputElement} box
- * @param {string} sentence
- */
-function type(box, sentence) {
-  // A box would drop a line break, and join the words around it.
-  box.value = sentence.replaceAll(/[\r\n]+/g, " ");
 }
 
 function sayGap() {
@@ -108,39 +112,44 @@ async function ask(state) {
 
 /**
  * @param {Partial<State>} patch
- * @param {string} [message] what to say once it is shown
+ * @param {{message?: string, linked?: boolean}} [options] message: what to say once it is shown
  */
-async function change(patch, message = "") {
-  const state = { ...wanted, ...patch };
-  wanted = state;
-  arrange(state);
+async function change(patch, { message = "", linked = false } = {}) {
+  const asked = { ...wanted, ...patch };
+  wanted = asked;
+  linking ||= linked;
+  arrange(asked);
+  // With nothing of this mode to fall back on, it opens on as much as it can.
+  const spares = linking || shown?.state.mode !== asked.mode ? SPARES : [];
   try {
-    const draw = await persist(() => ask(state), () => wanted === state, say);
-    if (!draw) return;
+    const opened = await persist(() => salvage(asked, OPENING, spares, ask), () => wanted === asked, say);
+    if (!opened) return;
+    const { state, result: draw, omissions } = opened;
     shown = { state, draw };
-    say(message);
+    say(`${message} ${linking ? leftOutOfLink(omissions) : (omissions[0]?.reason ?? "")}`.trim());
     writeLink(fragmentOf(FIELDS, state));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     say(error.message);
-    // With nothing of this mode to fall back on, it opens on its usual example.
-    const usual = { ...OPENING, mode: state.mode };
-    if (shown?.state.mode !== state.mode && fragmentOf(FIELDS, state) !== fragmentOf(FIELDS, usual)) {
-      return change(usual, shown ? error.message : `This link cannot be opened as it is. ${error.message}`);
-    }
-    if (!shown) return;
-    wanted = shown.state;
-    arrange(wanted);
   }
+  linking = false;
+  if (!shown) return;
+  if (shown.state !== asked) arrange(shown.state);
+  wanted = shown.state;
   shown.draw();
+}
+
+function redraw() {
+  change({}, { message: byId("message").textContent ?? "" });
 }
 
 function followLink() {
   const { state, problem } = readLink(FIELDS);
   const typedEarly = !shown && Object.values(boxes).some((box) => box.value !== box.defaultValue);
-  if (!typedEarly) for (const name of /** @type {const} */ (["a", "b", "sentence"])) type(boxes[name], state[name]);
+  if (!typedEarly) for (const name of /** @type {const} */ (["a", "b", "sentence"])) boxes[name].value = flattened(state[name]);
   const entered = typedEarly && document.documentElement.classList.contains("entered-early");
-  change({ ...state, ...(entered ? typed() : {}) }, problem);
+  say(problem);
+  change({ ...state, ...(entered ? typed() : {}) }, { message: problem, linked: true });
 }
 
 byId("ask").onsubmit = (event) => {
@@ -165,24 +174,24 @@ addEventListener("click", (event) => {
   if (mode) change({ mode: FIELDS.mode.read(mode), ...(mode === "memory" ? AUTOMATIC : {}) });
   if (example && wanted.mode === "memory") change({ opinion: example });
   else if (example) {
-    type(boxes.sentence, example);
+    boxes.sentence.value = example;
     change({ sentence: example });
   }
   const { a, b } = within(event, "button[data-a]")?.dataset ?? {};
   if (!a || !b) return;
-  type(boxes.a, a);
-  type(boxes.b, b);
+  boxes.a.value = a;
+  boxes.b.value = b;
   /** @param {string} ref */
   const suited = (ref) => (isOwn(ref) ? ref : "auto");
   change({ a, b, left: suited(wanted.left), right: suited(wanted.right) });
 });
 addEventListener("hashchange", followLink);
-addEventListener("themechange", () => change({}, byId("message").textContent ?? ""));
+addEventListener("themechange", redraw);
 let timer = 0;
 const observer = new ResizeObserver(() => {
   clearTimeout(timer);
   timer = setTimeout(() => {
-    if (room !== measure()) change({}, byId("message").textContent ?? "");
+    if (room !== measure()) redraw();
   }, SETTLE_MS);
 });
 for (const id of ["left-figure", "gradients"]) observer.observe(byId(id));

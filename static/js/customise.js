@@ -3,6 +3,8 @@
 import { Refusal, persist, post } from "./api.js";
 import { DesignForm } from "./design-form.js";
 import { byId, say, within } from "./dom.js";
+import { sourceTexts } from "./drafts.js";
+import { cutWarning } from "./editor.js";
 import { fragmentOf } from "./link.js";
 import { bindModelFiles } from "./model-files.js";
 import { keep } from "./models.js";
@@ -41,9 +43,9 @@ export function bindCustomise(session) {
     session.change({ notation: FIELDS.notation.read(/** @type {HTMLInputElement} */ (event.target).value) });
   };
   byId("train-it").onclick = () => {
-    const { model, edits, cut } = session.shown;
+    const { edits, cut } = session.shown;
     const fields = { model: FIELDS.model, edits: FIELDS.edits, cut: FIELDS.cut };
-    location.href = `./train${fragmentOf(fields, { model: session.player.reel?.outline.model || model, edits, cut })}`;
+    location.href = `./train${fragmentOf(fields, { model: session.model, edits, cut })}`;
   };
   bindModelFiles(session);
   page.addEventListener("opened", refresh);
@@ -54,11 +56,17 @@ export function bindCustomise(session) {
  * Switch to what the server worked out, as one step that can be undone.
  * @param {Session} session
  * @param {Change} change
+ * @param {{design?: Design, message?: string}} about the form that asked for it, or what to say of it
  */
-async function apply({ history, state }, { model, edits, fresh, sentence, numbers }) {
-  if (!model) return edits.length === state.edits.length ? "shown" : history.alter({ edits });
+async function apply({ history, state }, { model, edits, fresh, sentence, numbers }, { design, message }) {
+  if (!model) return edits.length === state.edits.length ? "shown" : history.alter({ edits }, { message });
   const { ref, problem } = await keep(model, { listed: false });
-  const outcome = await (fresh ? history.startOn(ref, { sentence, numbers }) : history.alter({ model: ref, edits }));
+  // A model holds its words, but not the text that they were typed in.
+  const typed = design?.source === "typed" ? design.sentences : "";
+  const text = fresh ? typed : sourceTexts.get(state.model);
+  if (text) sourceTexts.set(ref, text);
+  const seed = design?.seed ?? null;
+  const outcome = await (fresh ? history.startOn(ref, { sentence, numbers, seed }) : history.alter({ model: ref, edits }, { message }));
   if (problem) say(problem);
   return outcome;
 }
@@ -68,8 +76,6 @@ async function apply({ history, state }, { model, edits, fresh, sentence, number
  * @returns {(settings: Settings) => void}
  */
 function bindDesign(session) {
-  /** @type {Map<string, Design>} the form as it was typed: a model holds neither its seed nor its text */
-  const typed = new Map();
   const network = () => JSON.stringify([session.shown.model, session.player.reel?.outline.model, session.shown.edits]);
   /** @type {Design} */
   let before;
@@ -82,10 +88,9 @@ function bindDesign(session) {
     const counts = [after.width, after.embedding, after.outputs, after.seed, ...after.hidden.map(([units]) => units)];
     if (!counts.every(Number.isSafeInteger)) throw new Refusal("Units, sizes and the seed are whole numbers.");
     const change = await post("customise/design", { recipe: await session.recipe(), before, after });
-    if ((await apply(session, change)) === "refused") return;
+    if ((await apply(session, change, { design: after })) === "refused") return;
     before = after;
     showing = network();
-    typed.set(session.shown.model, after);
   }
 
   // Each change builds on the last, so they go one at a time.
@@ -96,8 +101,8 @@ function bindDesign(session) {
   return ({ design }) => {
     if (waiting || showing === network()) return;
     showing = network();
-    const { seed, sentences } = typed.get(session.shown.model) ?? design;
-    before = { ...design, seed, sentences };
+    const { model, seed } = session.shown;
+    before = { ...design, seed: seed ?? design.seed, sentences: sourceTexts.get(model) ?? design.sentences };
     reporting(fields.form, async () => fields.write(before));
   };
 }
@@ -125,7 +130,7 @@ function bindWeights(session) {
     event.preventDefault();
     reporting(form, async () => {
       const request = { place: place.value, text: text.value, recipe: await session.recipe() };
-      await apply(session, await post("customise/paste", request));
+      await apply(session, await post("customise/paste", request), { message: cutWarning(session.shown, place.value) });
     });
   };
   return ({ matrices }) => {
@@ -158,7 +163,9 @@ function bindInput(session) {
   };
   byId("input-form").onsubmit = (event) => {
     event.preventDefault();
-    session.change({ ...FRESH_START, numbers: kind.value === "words" ? null : rows.value || " ", first: first.value });
+    const numbers = kind.value === "words" ? null : rows.value || " ";
+    if (first.value === session.state.first) session.change({ ...FRESH_START, numbers });
+    else session.history.setFirstState(first.value, numbers);
   };
   return ({ design, reads_words, width, first_state }) => {
     const { numbers } = session.shown;
@@ -167,7 +174,9 @@ function bindInput(session) {
     byId("rows-field").hidden = numbers === null;
     byId("rows-help").textContent = `One ${design.cell ? "time step" : "example"} in each row, ${width} wide.`;
     first.placeholder = first_state;
-    if (numbers !== null) follow(rows, /[[\n]/.test(numbers) ? numbers : numbers.replaceAll(/; */g, "\n"));
+    // The server's own line is known to part its rows with semicolons. Anything else stays as it was typed.
+    const line = session.player.reel?.outline.numbers;
+    if (numbers !== null) follow(rows, numbers === line ? line.replaceAll("; ", "\n") : numbers);
     follow(first, session.shown.first);
   };
 }

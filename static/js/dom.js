@@ -36,6 +36,14 @@ export function within(event, selector) {
   return event.target instanceof Element ? event.target.closest(selector) : null;
 }
 
+/**
+ * Text for a one-line box, which would drop a line break and join the words around it.
+ * @param {string} text
+ */
+export function flattened(text) {
+  return text.replaceAll(/[\r\n]+/g, " ");
+}
+
 /** How much larger the page is drawn than at 1280×720. */
 export function pageScale() {
   return parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;

@@ -1,6 +1,6 @@
 /** The stage alone, for an iframe. It waits for the reader to press a button. */
 
-import { byId, say } from "./dom.js";
+import { byId } from "./dom.js";
 import { readLink } from "./link.js";
 import { Session } from "./session.js";
 import { FIELDS } from "./state.js";
@@ -10,9 +10,7 @@ const session = new Session();
 /** @param {string} fragment */
 function followLink(fragment) {
   const { state, problem } = readLink(FIELDS, fragment);
-  state.sentence ??= document.body.dataset.sentence ?? null;
-  say(problem);
-  session.change({ ...state, present: false, beat: state.beat ?? 0 }, { play: false, keepMessage: Boolean(problem) });
+  session.follow({ ...state, present: false, beat: state.beat ?? 0 }, { play: false, message: problem });
 }
 
 session.listen(() => (byId("view").textContent = session.shown.view === "folded" ? "Show unrolled" : "Show folded"));

@@ -3,6 +3,7 @@
 import { post } from "./api.js";
 import { byId, element } from "./dom.js";
 import { download } from "./download.js";
+import { inputLine } from "./input-box.js";
 import { reporting } from "./problems.js";
 import { linkTo } from "./share.js";
 
@@ -22,8 +23,15 @@ export function bindExport(session) {
     return new Blob([text], { type });
   }
 
-  const picture = () => file("svg", "image/svg+xml", { beats: [session.player.beat], select: session.shown.select });
-  const recording = () => ({ inputs: lines.value.split("\n"), room: session.theatre.room(session.shown.view) });
+  function picture() {
+    const { beat, asking } = session.player;
+    return file("svg", "image/svg+xml", { beats: [beat], select: session.shown.select, asking });
+  }
+
+  function recording() {
+    const numbers = session.shown.numbers === null ? null : inputLine(session);
+    return { numbers, inputs: lines.value.split("\n"), room: session.theatre.room(session.shown.view) };
+  }
 
   /**
    * @param {string} id of the button
@@ -47,7 +55,7 @@ export function bindExport(session) {
   function follow() {
     byId("open-slides", HTMLAnchorElement).href = linkTo("slides", session.fragment());
     // A text area follows its default until someone types in it, so what is typed stays.
-    const input = session.theatre.sentence.replaceAll(/[\r\n]+/g, session.shown.numbers === null ? " " : "; ");
+    const input = inputLine(session);
     if (lines.defaultValue !== input) lines.defaultValue = input;
   }
 

@@ -1,20 +1,26 @@
 /** Changes to the network, each of which can be undone. */
 
-import { FRESH_START } from "./state.js";
+import { isOwn } from "./models.js";
+import { FRESH_START, isChanged, networkOf, plainNetwork } from "./state.js";
 
 /**
- * @import { State } from "./state.js"
- * @typedef {Pick<State, "model" | "edits" | "cut" | "numbers" | "first" | "sentence">} Snapshot
+ * @import { Options } from "./session.js"
+ * @import { Network, State } from "./state.js"
+ *
+ * @typedef {"revised" | "switched" | "linked"} Move
+ * How a network came to be on screen: as the next form of the one before, in its place, or by a link.
+ * @typedef {{before: State, move: Move, brought: string | null}} Step
+ * `brought` is the sentence that came with the step, and goes when it is undone.
  */
 
 export class History {
+  /** @type {Move} */
+  move = "linked";
   #session;
-  /** @type {Snapshot[]} */
+  /** @type {Step[]} */
   #past = [];
-  /** @type {Map<string, string[]>} the edits that each model had when it was left */
+  /** @type {Map<string, Network>} each model as it was when it was left */
   #left = new Map();
-  /** @type {Map<string, string | null>} the sentence that the page itself suggested for a model */
-  #suggested = new Map();
 
   /** @param {import("./session.js").Session} session */
   constructor(session) {
@@ -25,17 +31,26 @@ export class History {
     return this.#past.length > 0 || this.#session.shown.edits.length > 0;
   }
 
+  /** Whether the last step was to, from or within the user's own work, so that Undo should be in sight. */
+  get undoesWork() {
+    const states = [this.#session.shown, ...this.#past.slice(-1).map(({ before }) => before)];
+    return this.canUndo && states.some((state) => isOwn(state.model) || isChanged(state));
+  }
+
   /**
-   * Change the network on screen. `auto` gives way to the model it chose, which the change is to.
+   * Change the network on screen. `auto` gives way to the model it chose, until that is unchanged again.
    * @param {Partial<State>} patch
-   * @param {{merge?: boolean, play?: boolean}} [options] merge: undo this change together with the last
+   * @param {Options & {merge?: boolean}} [options] merge: undo this change together with the last
    */
-  alter(patch, { merge, play } = {}) {
+  alter(patch, { merge, ...options } = {}) {
     const { state, player } = this.#session;
-    const { model = "auto", targets = [] } = player.reel?.outline ?? {};
     // The true label stays what it was, even if the change turns the verdict round.
-    const target = patch.model || patch.edits?.at(-1)?.includes("activation") ? [] : targets;
-    return this.#record({ model: state.model === "auto" ? model : state.model, target, ...patch }, merge, { play });
+    const relabels = patch.model || patch.edits?.at(-1)?.includes("activation");
+    const target = relabels ? [] : (player.reel?.outline.targets ?? []);
+    const automatic = !patch.model && isAutomatic(state);
+    const next = withAutomatic({ ...networkOf(state), model: this.#session.model, automatic, ...patch });
+    if (!merge) return this.#record({ target, ...next }, "revised", options);
+    return this.#session.change({ target, ...next }, options);
   }
 
   /**
@@ -47,56 +62,116 @@ export class History {
   }
 
   /**
+   * Set the first state along with the input. Unlike an edit, it leaves `auto` free to choose.
+   * @param {string} first
+   * @param {string | null} numbers
+   */
+  setFirstState(first, numbers) {
+    const network = withAutomatic({ ...networkOf(this.#session.state), first });
+    return this.#record({ ...FRESH_START, ...network, numbers }, "revised", {});
+  }
+
+  /**
    * Go to another model, with any edits it had before. Typed numbers stay if it can take them.
    * @param {string} model a reference, as in models.js
    * @param {Partial<State>} [patch]
-   * @param {{play?: boolean}} [options]
+   * @param {Options} [options]
    */
-  async switchTo(model, patch = {}, options = {}) {
-    const { shown } = this.#session;
-    this.#left.set(shown.model, shown.edits);
-    const next = { ...FRESH_START, model, edits: this.#left.get(model) ?? [], cut: false, first: "", ...patch };
-    const outcome = await this.#record(next, false, options);
-    if (outcome !== "refused" || (next.numbers ?? shown.numbers) === null) return outcome;
-    return this.#record({ ...next, numbers: null }, false, options);
+  switchTo(model, patch = {}, options = {}) {
+    const network = this.#left.get(model) ?? plainNetwork(model);
+    return this.#leaveFor({ ...network, automatic: false, cut: false, ...patch }, "switched", options);
+  }
+
+  /**
+   * Go to a draft, with the input that it needs. Undo brings the old input back.
+   * @param {import("./drafts.js").Draft} draft
+   * @param {Partial<State>} typed what is in the box
+   * @param {Options} options
+   */
+  resume({ network, input }, typed, options) {
+    return this.#leaveFor({ ...typed, ...network, ...input }, "switched", options, input.sentence);
   }
 
   /**
    * Go to a newly built model, with an input that it can run. Undo brings the old input back.
    * @param {string} model
-   * @param {Pick<State, "sentence" | "numbers">} input
+   * @param {Pick<State, "sentence" | "numbers" | "seed">} patch
    */
-  startOn(model, input) {
-    if (input.sentence !== this.#session.state.sentence) this.#suggested.set(model, input.sentence);
-    return this.switchTo(model, { ...input, edits: [] }, { play: false });
+  startOn(model, patch) {
+    // A shape takes the place of the last one tried, but edits cannot come along, and so stay behind.
+    const { edits, first } = this.#session.state;
+    const move = edits.length || first ? "switched" : "revised";
+    return this.#leaveFor({ ...plainNetwork(model), ...patch }, move, { play: false }, patch.sentence);
   }
 
   /** After a reload there is no history, but the link still has the edits in order. */
-  undo() {
+  async undo() {
     const { state } = this.#session;
-    const before = this.#past.pop() ?? { ...state, edits: state.edits.slice(0, -1) };
-    const { model, edits, cut, numbers, first } = before;
-    const chosen = this.#session.player.reel?.outline.model;
-    const same = model === state.model || (model === "auto" && chosen === state.model);
-    if (same) return this.#session.change({ model, edits, cut });
-    const { sentence } = this.#suggested.get(state.model) === state.sentence ? before : state;
-    return this.#session.change({ ...FRESH_START, model, edits, cut, numbers, first, sentence });
+    const step = this.#past.pop();
+    const before = step?.before ?? withAutomatic({ ...state, edits: state.edits.slice(0, -1) });
+    const network = networkOf(before);
+    const whole = { ...FRESH_START, ...network, sentence: before.sentence, numbers: before.numbers };
+    const sameModel = before.model === state.model || (isAutomatic(before) && isAutomatic(state));
+    const sentence = step?.brought === state.sentence ? before.sentence : state.sentence;
+    this.#note(step?.move ?? "revised");
+    let outcome = await this.#session.change(sameModel ? network : { ...whole, sentence });
+    // The network as it was may be unable to run what has been typed since. It could run what it had.
+    if (outcome === "refused") outcome = await this.#session.change(whole);
+    if (outcome === "refused" && step) this.#past.push(step);
   }
 
   reset() {
-    return this.alter({ edits: [], cut: false });
+    return this.alter({ edits: [], cut: false, first: "" });
+  }
+
+  /**
+   * @param {Network & Partial<State>} patch
+   * @param {Move} move
+   * @param {Options} options
+   * @param {string | null} [brought]
+   */
+  async #leaveFor(patch, move, options, brought) {
+    const { shown } = this.#session;
+    if (shown.model !== "auto") this.#left.set(shown.model, networkOf(shown));
+    const next = { ...FRESH_START, ...patch };
+    const outcome = await this.#record(next, move, options, brought);
+    if (outcome !== "refused" || { ...shown, ...next }.numbers === null) return outcome;
+    return this.#record({ ...next, numbers: null }, move, options, brought);
   }
 
   /**
    * @param {Partial<State>} patch
-   * @param {boolean} [merge]
-   * @param {{play?: boolean}} [options]
+   * @param {Move} move
+   * @param {Options} options
+   * @param {string | null} [brought]
    */
-  async #record(patch, merge, options) {
-    const before = this.#session.state;
-    if (!merge) this.#past.push(before);
+  async #record(patch, move, options, brought = null) {
+    const step = { before: this.#session.state, move, brought };
+    this.#past.push(step);
+    this.#note(move);
     const outcome = await this.#session.change(patch, options);
-    if (outcome === "refused" && this.#past.at(-1) === before) this.#past.pop();
+    if (outcome === "refused" && this.#past.at(-1) === step) this.#past.pop();
     return outcome;
   }
+
+  /** @param {Move} move */
+  #note(move) {
+    this.move = move;
+    if (move === "revised") this.#left.delete(this.#session.model);
+  }
+}
+
+/** @param {Network} network */
+function isAutomatic({ model, automatic }) {
+  return automatic || model === "auto";
+}
+
+/**
+ * A network that `auto` chose goes back to being its choice once nothing in it is changed.
+ * @template {Network} N
+ * @param {N} network
+ * @returns {N}
+ */
+function withAutomatic(network) {
+  return network.automatic && !isChanged(network) ? { ...network, model: "auto", automatic: false } : network;
 }

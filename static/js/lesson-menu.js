@@ -1,6 +1,6 @@
 /** The header's list of lessons, the offer of them on a first visit, and the way back from one. */
 
-import { post } from "./api.js";
+import { persist, post } from "./api.js";
 import { byId, element } from "./dom.js";
 
 const OFFERED = "unrolled-lessons-offered";
@@ -57,11 +57,15 @@ function offered() {
 menu.addEventListener("toggle", async () => {
   if (!menu.matches(":popover-open")) return;
   withdrawOffer();
-  const items = await post("lessons", {}).then(
-    (entries) => entries.map(item),
-    (error) => [element("li", { className: "mistake" }, error.message)],
-  );
-  byId("lesson-list").replaceChildren(...items);
+  const list = byId("lesson-list");
+  /** @param {string} [problem] */
+  const report = (problem) => problem && list.replaceChildren(element("li", { className: "mistake" }, problem));
+  try {
+    const entries = await persist(() => post("lessons", {}), () => menu.matches(":popover-open"), report);
+    if (entries) list.replaceChildren(...entries.map(item));
+  } catch (error) {
+    report(/** @type {Error} */ (error).message);
+  }
 });
 byId("decline-lessons").onclick = () => {
   withdrawOffer();

@@ -55,7 +55,7 @@ export const count = { usual: null, read: (written) => wholeNumber(written), wri
  */
 export const listOf = (read) => ({
   usual: [],
-  read: (written) => written.split(",").map((item) => read(decodeURIComponent(item))),
+  read: (written) => written.split(",").map((item) => read(item.replaceAll(/%[0-7][0-9a-f]/gi, decodeURIComponent))),
   write: (values) => values.map((item) => String(item).replaceAll(/[%,]/g, encodeURIComponent)).join(","),
 });
 

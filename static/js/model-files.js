@@ -2,7 +2,10 @@
 
 import { Refusal, post } from "./api.js";
 import { byId, element } from "./dom.js";
+import { download } from "./download.js";
+import { drafts, onDraftsChange, reviseDrafts } from "./drafts.js";
 import { forget, keep, library, onLibraryChange, resolve } from "./models.js";
+import { isolated } from "./names.js";
 import { reporting } from "./problems.js";
 
 /** @import { ModelFile } from "./server.js" */
@@ -13,6 +16,8 @@ export function bindModelFiles(session) {
   const chooser = byId("open-file", HTMLInputElement);
   /** @type {Map<string, ModelFile>} removed models, which can be put back until the page is left */
   const removed = new Map();
+  /** @type {Set<import("./drafts.js").Draft>} */
+  const dropped = new Set();
 
   /** @param {ModelFile} model */
   async function store(model) {
@@ -23,9 +28,7 @@ export function bindModelFiles(session) {
   async function save() {
     const name = byId("file-name", HTMLInputElement).value.trim() || "My network";
     const model = { ...(await post("customise/save", await session.recipe())), name };
-    const href = URL.createObjectURL(new Blob([`${JSON.stringify(model)}\n`], { type: "application/json" }));
-    element("a", { href, download: `${name}.json` }).click();
-    URL.revokeObjectURL(href);
+    download(`${name}.json`, new Blob([`${JSON.stringify(model)}\n`], { type: "application/json" }));
     await store(model);
   }
 
@@ -42,12 +45,15 @@ export function bindModelFiles(session) {
     /** @type {ModelFile} */
     const model = await post("customise/open", { text, name: file.name.replace(/\.json$/i, "") });
     const { ref, problem } = await keep(model, { listed: true });
-    await session.history.switchTo(ref, { edits: [], ...(model.vocabulary ? { numbers: null } : {}) }, { play: false });
+    await session.history.switchTo(ref, { edits: [], first: "", ...(model.vocabulary ? { numbers: null } : {}) }, { play: false });
     if (problem) throw new Refusal(problem);
   }
 
   /** @param {string} ref */
   async function remove(ref) {
+    if (ref.startsWith("saved:") && drafts().some(({ network }) => network.model === ref)) {
+      throw new Refusal("A draft in this list is made of edits to that network. Save or remove the draft first.");
+    }
     removed.set(ref, /** @type {ModelFile} */ (await resolve(ref)));
     await forget(ref);
   }
@@ -64,16 +70,32 @@ export function bindModelFiles(session) {
   }
 
   async function list() {
-    const kept = (await library({ unlisted: true })).map(({ ref, name, listed, saved }) =>
-      item(listed ? name : `Draft of ${new Date(saved).toLocaleString()}`, "Remove", () => remove(ref)),
+    const entries = await library({ unlisted: true });
+    const inDrafts = new Set(drafts().map(({ network }) => network.model));
+    const kept = entries
+      .filter(({ ref, listed }) => listed || !inDrafts.has(ref))
+      .map(({ ref, name, listed, saved }) =>
+        item(listed ? isolated(name) : `Draft of ${new Date(saved).toLocaleString()}`, "Remove", () => remove(ref)),
+      );
+    const unsaved = drafts().map((draft) =>
+      item(draft.name, "Remove", async () => {
+        dropped.add(draft);
+        await reviseDrafts({ drop: [draft] });
+      }),
+    );
+    const goneDrafts = [...dropped].map((draft) =>
+      item(`Removed: ${draft.name}`, "Restore", async () => {
+        dropped.delete(draft);
+        await reviseDrafts({ keep: [draft] });
+      }),
     );
     const gone = [...removed].map(([ref, model]) =>
-      item(`Removed: ${model.name || "Your network"}`, "Restore", () => {
+      item(`Removed: ${isolated(model.name || "Your network")}`, "Restore", () => {
         removed.delete(ref);
         return store(model);
       }),
     );
-    byId("stored").replaceChildren(...kept, ...gone);
+    byId("stored").replaceChildren(...kept, ...unsaved, ...gone, ...goneDrafts);
   }
 
   form.onsubmit = (event) => {
@@ -87,5 +109,6 @@ export function bindModelFiles(session) {
     chooser.value = "";
   };
   onLibraryChange(list);
+  onDraftsChange(list);
   byId("customise-file").ontoggle = list;
 }

@@ -4,6 +4,7 @@
  */
 
 import { Refusal } from "./api.js";
+import { distinct } from "./names.js";
 import { database } from "./storage.js";
 
 /**
@@ -11,6 +12,10 @@ import { database } from "./storage.js";
  * @typedef {{format: 1, ref: string, name: string, recurrent: boolean, saved: number, listed: boolean}} Entry
  */
 
+export const NOT_KEPT =
+  "This browser’s storage is full or switched off, so the network is not kept for next time. " +
+  "It works on this page: save it as a file to keep it.";
+const UNNAMED = "Your network";
 const LONGEST_IN_LINK = 6000;
 const LARGEST_UNPACKED = 8 * 1024 * 1024;
 /** @type {Map<string, ModelFile>} what this page has used, so that it works without storage too */
@@ -34,29 +39,44 @@ export function isOwn(ref) {
 
 /**
  * Take a model in. It is stored if it is to be `listed` in the pickers, or is too large for a link.
+ * A listed model gets a name that no other has, unless it is listed already.
  * @param {ModelFile} model
  * @param {{listed: boolean}} options
  * @returns {Promise<{ref: string, problem: string}>} the reference works even with a problem
  */
 export async function keep(model, { listed }) {
-  const packed = await pack(JSON.stringify(model));
+  const others = listed ? await library() : [];
+  for (const entry of others) if (await holds(entry, model)) return { ref: entry.ref, problem: "" };
+  const name = distinct(model.name || UNNAMED, others.map((entry) => entry.name));
+  const named = name === UNNAMED ? model : { ...model, name };
+  const packed = await pack(JSON.stringify(named));
   const small = packed.length <= LONGEST_IN_LINK;
   const ref = small ? `link:${packed}` : `saved:${crypto.getRandomValues(new BigUint64Array(1))[0].toString(36)}`;
-  held.set(ref, model);
+  held.set(ref, named);
   if (small && !listed) return { ref, problem: "" };
   const recurrent = model.layers.some((layer) => layer.U);
   /** @type {Entry} */
-  const entry = { format: 1, ref, name: model.name || "Your network", recurrent, saved: Date.now(), listed };
+  const entry = { format: 1, ref, name, recurrent, saved: Date.now(), listed };
   try {
-    await transact("readwrite", (entries, files) => [entries.put(entry, ref), files.put(model, ref)][0]);
+    await transact("readwrite", (entries, files) => [entries.put(entry, ref), files.put(named, ref)][0]);
   } catch {
-    const problem =
-      "This browser’s storage is full or switched off, so the network is not kept for next time. " +
-      "It works on this page: save it as a file to keep it.";
-    return { ref, problem };
+    return { ref, problem: NOT_KEPT };
   }
   announce();
   return { ref, problem: "" };
+}
+
+/**
+ * Whether an entry is this very model, under its own name or a numbered one.
+ * @param {Entry} entry
+ * @param {ModelFile} model
+ */
+async function holds(entry, model) {
+  const name = model.name || UNNAMED;
+  if (entry.name !== name && entry.name.replace(/ \(\d+\)$/, "") !== name) return false;
+  /** @type {ModelFile | undefined} */
+  const stored = await transact("readonly", (_, files) => files.get(entry.ref)).catch(() => undefined);
+  return JSON.stringify({ ...stored, name: undefined }) === JSON.stringify({ ...model, name: undefined });
 }
 
 /** @param {string} ref */

@@ -64,6 +64,7 @@ class Replay {
     const { text, outline, rooms } = this.takes[chooser.selectedIndex];
     byId("network").textContent = outline.title;
     this.theatre.sentence = text;
+    this.theatre.showBadges(outline.badges);
     this.player.predicting = predict;
     const frames = rooms.reduce((best, other) => (suitability(other) > suitability(best) ? other : best));
     this.player.load(new Recording(outline, frames), beat ?? this.player.beat, beat === null && this.player.playing);

@@ -5,7 +5,8 @@ import { fill } from "./charts.js";
 import { byId, say } from "./dom.js";
 import { readLink } from "./link.js";
 import { plotlyLoaded } from "./plotly.js";
-import { FIELDS, recipeOf } from "./state.js";
+import { leftOutOfLink, salvage } from "./salvage.js";
+import { FIELDS, SPARES, recipeOf, usualState } from "./state.js";
 
 const SLIDE_WIDTH = 1280;
 const deck = byId("deck");
@@ -16,9 +17,15 @@ let turn = 0;
 async function show() {
   const mine = ++turn;
   const { state, problem } = readLink(FIELDS);
+  const usual = usualState();
+  /** @param {import("./state.js").State} tried */
+  const check = async (tried) => post("storyboard", { ...(await recipeOf(tried)), outline: false });
   const ask = async () => {
+    const linked = { ...state, sentence: state.sentence ?? usual.sentence };
+    const { state: opened, omissions } = await salvage(linked, usual, SPARES, check);
+    const { text } = await post("export/slides", { ...(await recipeOf(opened)), played_only: which.value === "played" });
     await plotlyLoaded;
-    return post("export/slides", { ...(await recipeOf(state)), played_only: which.value === "played" });
+    return { text, omissions };
   };
   say(problem);
   printer.disabled = true;
@@ -27,6 +34,7 @@ async function show() {
   try {
     const reply = await persist(ask, () => turn === mine, say);
     if (!reply) return;
+    say(`${problem} ${leftOutOfLink(reply.omissions)}`.trim());
     fill(deck, reply.text);
     byId("status").textContent = `${deck.childElementCount} slides, one to a page.`;
     printer.disabled = false;

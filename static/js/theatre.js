@@ -1,13 +1,13 @@
 /** The stage, the working and the timeline, with the player that drives them. */
 
 import { fill } from "./charts.js";
-import { byId, pageScale } from "./dom.js";
+import { byId, element, pageScale } from "./dom.js";
 import { bindKeys } from "./keys.js";
 import { Player } from "./player.js";
 import { Stage, roomOf } from "./stage.js";
 import { Timeline } from "./timeline.js";
 
-/** @import { Frame, Room } from "./server.js" */
+/** @import { Badge, Frame, Room } from "./server.js" */
 
 export class Theatre {
   stage = new Stage(byId("figure"));
@@ -36,6 +36,14 @@ export class Theatre {
   /** @param {() => void} listener called when the beat or the playing changes */
   onBeat(listener) {
     this.#listeners.push(listener);
+  }
+
+  /**
+   * Badges can take a line from the stage, so they go up before a picture is fitted to it.
+   * @param {Badge[]} badges
+   */
+  showBadges(badges) {
+    byId("badges").replaceChildren(...badges.map(({ name, text }) => element("b", { id: name, className: "badge" }, text)));
   }
 
   /**

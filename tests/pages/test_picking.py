@@ -84,7 +84,7 @@ def test_an_edit_changes_the_loss_travels_in_the_link_and_can_be_undone(page):
     button(page, "Undo").first.click()
     expect(loss).to_have_text(before)
     button(page, "Reset").first.click()
-    expect(page.locator("#changes")).to_be_hidden()
+    expect(page.locator("#badges")).to_be_empty()
     assert "edits" not in link(page)
 
 
