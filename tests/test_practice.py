@@ -153,7 +153,7 @@ def test_ways_of_writing_an_answer(client, number, typed, right):
         (1, ["1", "nan"], "Unit 2"),
         (2, ["34"], "not a shape"),
         (4, [], "Pick an answer"),
-        (13, ["1"], "<= 12"),
+        (13, ["1"], "at most 12"),
     ],
 )
 def test_unreadable_answers_are_refused(client, number, typed, cause):

@@ -98,13 +98,21 @@ export class History {
    * @param {Pick<State, "sentence" | "numbers" | "seed">} patch
    */
   startOn(model, patch) {
-    // A shape takes the place of the last one tried, but edits cannot come along, and so stay behind.
-    const { edits, first } = this.#session.state;
-    const move = edits.length || first ? "switched" : "revised";
+    // A shape takes the place of the last one tried, unless that holds the user's numbers, which cannot come along.
+    const { state, player } = this.#session;
+    const random = player.reel?.outline.badges.some(({ name }) => name === "untrained");
+    const typed = state.first || state.edits.some((edit) => !edit.includes("activation"));
+    const move = typed || (isOwn(state.model) && !random) ? "switched" : "revised";
     return this.#leaveFor({ ...plainNetwork(model), ...patch }, move, { play: false }, patch.sentence);
   }
 
-  /** After a reload there is no history, but the link still has the edits in order. */
+  /** A link brings another network, to which the steps so far do not lead. */
+  restart() {
+    this.#past = [];
+    this.move = "linked";
+  }
+
+  /** After a link or a reload there is no history, but the edits are still in order. */
   async undo() {
     const { state } = this.#session;
     const step = this.#past.pop();
@@ -134,8 +142,9 @@ export class History {
     const { shown } = this.#session;
     if (shown.model !== "auto") this.#left.set(shown.model, networkOf(shown));
     const next = { ...FRESH_START, ...patch };
+    const { numbers = shown.numbers } = patch;
     const outcome = await this.#record(next, move, options, brought);
-    if (outcome !== "refused" || { ...shown, ...next }.numbers === null) return outcome;
+    if (outcome !== "refused" || numbers === null) return outcome;
     return this.#record({ ...next, numbers: null }, move, options, brought);
   }
 

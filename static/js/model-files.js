@@ -35,12 +35,12 @@ export function bindModelFiles(session) {
   /** @param {File} file */
   async function open(file) {
     const limit = Number(chooser.dataset.limit);
-    if (file.size > limit) throw new Refusal(`“${file.name}” is over the limit of ${limit / 2 ** 20} MB.`);
+    if (file.size > limit) throw new Refusal(`“${isolated(file.name)}” is over the limit of ${limit / 2 ** 20} MB.`);
     let text;
     try {
       text = new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
     } catch {
-      throw new Refusal(`“${file.name}” cannot be read as UTF-8 text. A model file is JSON, saved as UTF-8.`);
+      throw new Refusal(`“${isolated(file.name)}” cannot be read as UTF-8 text. A model file is JSON, saved as UTF-8.`);
     }
     /** @type {ModelFile} */
     const model = await post("customise/open", { text, name: file.name.replace(/\.json$/i, "") });

@@ -82,7 +82,7 @@ export class Session {
    * @param {Options} options
    */
   follow(state, options) {
-    this.history.move = "linked";
+    this.history.restart();
     this.#linking = { message: options.message ?? "" };
     return this.#show({ ...state, sentence: state.sentence ?? usualState().sentence }, SPARES, options);
   }

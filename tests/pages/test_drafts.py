@@ -43,8 +43,11 @@ def set_bias(page, amount):
 
 def test_of_all_the_shapes_tried_the_last_stays_through_a_switch_and_a_reload(page):
     customise(page)
-    for units in (4, 5, 6):
-        build(page, units)
+    build(page, 4)
+    choose(page, "function", "relu")
+    expect(page.locator("#badges")).to_contain_text("1 edit")
+    build(page, 5)
+    build(page, 6)
     built = link(page)["model"]
     pick(page, "Lecture RNN")
     has_parameters(page, 31)
@@ -101,6 +104,15 @@ def test_edits_stay_behind_when_the_shape_changes_and_go_with_reset(page):
     pick(page, "Reviews RNN")
     page.wait_for_url("**model=reviews-rnn**")
     expect(yours(page)).to_have_text(["Your network, 45 parameters"])
+
+
+def test_a_network_whose_weights_are_not_random_is_not_replaced_by_a_new_shape(page):
+    customise(page)
+    type_in(page, "pair", "no, yes")
+    page.wait_for_url("**model=link:**")
+    build(page, 4)
+    names = ["Your network, 31 parameters", "Your network, 45 parameters"]
+    expect(yours(page)).to_have_text(names)
 
 
 def test_the_seed_and_the_typed_text_outlive_a_reload(page):

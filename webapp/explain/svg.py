@@ -82,7 +82,8 @@ def captioned(picture: Picture, caption: str, badges: list[Badge]) -> str:
 def _badges(colour: dict[str, str], badges: list[Badge]) -> str:
     parts, left = [], MARGIN
     for badge in badges:
-        width = round(text_width(badge.text, BADGE_SIZE, bold=True)) + 20
+        # The file is opened where Arial may be missing, and a wider face take its place.
+        width = round(1.12 * text_width(badge.text, BADGE_SIZE, bold=True)) + 20
         pill = Shape(box(left, MARGIN - 12, width, 24, 12), "n3", "n3", 1, 0)
         text = Text(left + width / 2, MARGIN, badge.text, BADGE_SIZE, "ink", "middle", "bold", 0)
         parts += [_shape(colour, pill), _text(colour, text)]

@@ -9,6 +9,7 @@ from flask import Blueprint, Response, render_template, request
 from msgspec import Meta
 
 from webapp.errors import Refusal
+from webapp.explain.wording import quote
 from webapp.practice.display import prose
 from webapp.practice.sets import KINDS, LARGEST_SEED, question, questions
 from webapp.web.http import read, reply
@@ -61,6 +62,6 @@ def _whole(name: str, least: int, most: int) -> int:
     text = request.args.get(name, "1")
     if not re.fullmatch(r"[0-9]{1,9}", text) or not least <= int(text) <= most:
         raise Refusal(
-            f"“{name}” must be a whole number from {least} to {most:,}, not “{text[:24]}”."
+            f"“{name}” must be a whole number from {least} to {most:,}, not {quote(text)}."
         )
     return int(text)
