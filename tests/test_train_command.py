@@ -95,3 +95,7 @@ def test_a_write_that_fails_half_way_leaves_the_old_file(monkeypatch):
     assert "No space left" in train().output
     assert Path("model.json").read_text() == "earlier"
     assert sorted(path.name for path in Path().iterdir()) == ["model.json", "rows.csv"]
+
+
+def test_an_option_out_of_range_is_refused_in_plain_words():
+    assert "“rate” must be a number that is more than 0." in train("rows.csv", "--rate", "0").output

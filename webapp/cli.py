@@ -112,6 +112,7 @@ def train(file: Path, out: Path, weights: int | None, **options: Any) -> None:
     from webapp.datasets.tables import Layout
     from webapp.training.survey import Choices
     from webapp.training.terminal import train_file
+    from webapp.validation import explained
 
     marks = {name: mark for mark, name in SEPARATORS.items()}
     options["separator"] = marks.get(options["separator"], options["separator"])
@@ -120,7 +121,7 @@ def train(file: Path, out: Path, weights: int | None, **options: Any) -> None:
     try:
         layout, choices = msgspec.convert(options, Layout), msgspec.convert(options, Choices)
     except msgspec.ValidationError as error:
-        raise Refusal(f"An option is out of range: {error}.") from None
+        raise Refusal(explained(error)) from None
     train_file(file, out, layout, choices, weights)
 
 

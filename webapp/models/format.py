@@ -1,5 +1,6 @@
 """The model as JSON: reading it with every check, and writing it."""
 
+import re
 from typing import Annotated, Any
 
 import msgspec
@@ -13,6 +14,7 @@ from webapp.engine.values import Array
 from webapp.errors import Refusal
 from webapp.models.model import Lexicon, Model
 from webapp.text.words import fold
+from webapp.validation import explained
 
 FORMATS = (1, 2)
 # The format that brought each field, where it is not the first. Earlier formats ignore it.
@@ -58,10 +60,14 @@ def loads(text: bytes | str) -> Model:
         text = text_of(text)
     try:
         return load(msgspec.json.decode(text, type=ModelFile))
+    except msgspec.ValidationError as error:
+        raise Refusal(f"This is not a model file. {explained(error)}") from None
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        place = re.search(r"byte \d+", str(error))
+        broken = f"its JSON is broken at {place[0]}" if place else "it is not whole JSON"
         raise Refusal(
-            f"This is not a model file ({error}). A model is JSON with “format” and “layers”."
-        ) from error
+            f"This is not a model file: {broken}. A model is JSON with “format” and “layers”."
+        ) from None
 
 
 def load(file: ModelFile) -> Model:

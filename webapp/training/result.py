@@ -7,6 +7,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta
 
+from webapp.bidi import isolated
 from webapp.errors import Refusal
 from webapp.training.memory import DAMAGED
 from webapp.training.plan import Count
@@ -40,7 +41,7 @@ def judge(checked: Checked) -> Result:
     if commonest >= len(checked.classes):
         raise Refusal(DAMAGED)
     guessing = guessed / rows
-    guesser = f"always guessing the commonest class, “{checked.classes[commonest]}”"
+    guesser = f"always guessing the commonest class, “{isolated(checked.classes[commonest])}”"
     learned = right > guessed + math.sqrt(rows * guessing * (1 - guessing))
     if learned:
         comparison = f"{guesser[0].upper()}{guesser[1:]}, gets {guessing:.1%}."
