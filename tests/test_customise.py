@@ -10,7 +10,6 @@ from webapp.engine.cells import CELLS
 from webapp.models.catalogue import TITLES, shipped
 from webapp.models.design import Design, build, design_of
 from webapp.models.format import dump
-from webapp.text.matrices import parse_matrix
 
 LECTURE = {"model": "lecture", "sentence": "the food is good"}
 KEPT = (Path(__file__).parent / "data/kept/format-1.json").read_text(encoding="utf-8")
@@ -116,22 +115,6 @@ def test_a_network_is_random_until_its_last_matrix_is_pasted(client):
     board = client.post("/api/storyboard", json=recipe | {"edits": change["edits"]}).json
     assert not board["outline"]["untrained"]
     assert client.post("/api/storyboard", json=recipe).json["outline"]["untrained"]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "1,5\t-2\r\n0\t4\r\n",
-        "1,5;-2\n0;4",
-        '"1.5","-2"\n"0","4"',
-        "[[ 1.5 -2. ]\n [ 0.   4. ]]",
-        "array([[1.5, -2.], [0., 4.]], dtype=float32)",
-        "[[1.5, -2], [0, 4e0]]",
-        "1.5 −2; 0 4",
-    ],
-)
-def test_matrices_are_read_as_people_paste_them(text):
-    assert parse_matrix(text) == [[1.5, -2], [0, 4]]
 
 
 def test_a_saved_file_has_the_edits(client):

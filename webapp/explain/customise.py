@@ -111,9 +111,15 @@ def paste(request: Paste) -> Change:
     matrix = {m.place: m for m in matrices(story, joined=True)}.get(request.place)
     if matrix is None:
         raise Refusal("This network has no such matrix. Choose one from the list.")
-    numbers, shape = np.array(parse_matrix(request.text, "What you pasted")), matrix.shown.shape
-    turned = numbers.shape == shape[::-1]
-    if numbers.shape != shape and not (turned and 1 in shape):
+    shape = matrix.shown.shape
+
+    def fits(*size: int) -> bool:
+        """A vector may be a row or a column."""
+        return size == shape or (size == shape[::-1] and 1 in shape)
+
+    numbers = np.array(parse_matrix(request.text, "What you pasted", fits))
+    if not fits(*numbers.shape):
+        turned = numbers.shape == shape[::-1]
         cure = "Transpose it, or switch the notation." if turned else "Paste the whole matrix."
         raise Refusal(
             f"What you pasted is {written(numbers.shape)}, but {matrix.title} is "
