@@ -23,7 +23,7 @@ def bracketed_rows(text: str, *, usual: bool) -> Cells:
     """Each innermost list is a row, unless there is only one.
 
     A lone list with no semicolon is one row that NumPy has wrapped or, less usually, MATLAB's
-    rows on lines of their own.
+    rows on lines of their own. In several lists, a comma is less usually a decimal mark.
     """
     lists = _innermost(text)
     if len(lists) == 1:
@@ -36,6 +36,8 @@ def bracketed_rows(text: str, *, usual: bool) -> Cells:
         raise Unreadable(
             "holds several arrays, or one with more than two dimensions. Paste one matrix."
         )
+    if not usual:
+        return rows_in([row.text.replace("\n", " ") for row in lists])
     return [cells for row in lists if (cells := cells_in(row.text))]
 
 

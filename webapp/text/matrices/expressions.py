@@ -9,18 +9,23 @@ from webapp.text.matrices.numerals import DECIMAL, Rows, Unreadable, excerpt, va
 # Calls that only hold their numbers, such as np.array, torch.FloatTensor and R's c.
 _HOLDER = (
     r"(?<![\w.])(?:\w++\.){0,3}"
-    r"(?i:\w{0,12}(?:array|tensor)|matrix|mat|constant|variable|parameter|dataframe|series"
+    r"(?i:(?!ndarray)\w{0,12}(?:array|tensor)|matrix|mat|constant|variable|parameter|dataframe|series"
     r"|from_numpy|list|c|float\d{0,2}) ?\("
 )
 _HELD_NUMBER = re.compile(rf"{_HOLDER}([+-]?[\d.]++(?:e[+-]?\d++)?)\)")
 _HELD_TEXT = re.compile(rf"{_HOLDER}[\"']([^\"']*+)[\"']\)")
-_HELD = re.compile(_HOLDER)
+# Bare numbers are a list only in R. In torch.Tensor(2, 3) they are a size.
+_HELD = re.compile(rf"{_HOLDER}(?!\d)|(?<![\w.])c\(")
+_SHAPE = re.compile(r", *+shape ?= ?\(([\d, ]{1,30})\)")
+_INDEX = re.compile(r"(?:(?<=\))|(?<=\]\]))\[[-\d:, ]*+\]$|\[[-\d, ]*+:[-\d:, ]*+\]$")
 _OPTION = re.compile(
     r",\s*+(?:(?:dtype|device|requires_grad|grad_fn|shape|size|name|trainable|weak_type) ?= ?"
     r"(?:\([\d, ]*+\)|[^,()\[\]]++)|(?:\w++\.)?float\d{0,2}(?=\)))"
 )
 _WHOLE_TYPE = re.compile(r"dtype ?= ?[\w.'\"]{0,12}?(?:int|long|bool)")
-_CONVERSION = re.compile(r"\.(?:float|double|numpy|tolist|detach|cpu)\(\)")
+_CONVERSION = re.compile(
+    r"\.(?:float|double|numpy|tolist|detach|cpu)\(\)|\.astype\([\w.'\"]{0,9}float[\d'\"]*+\)"
+)
 _FACTOR = rf"(?:({DECIMAL}(?:/{DECIMAL})?)|\(([+-]?{DECIMAL}(?: ?/ ?{DECIMAL})?)\))"
 _TIMES = re.compile(rf"{_FACTOR} *+(?:\.?[*×·⋅]\s*+|(?=\[))")
 _SIGN = re.compile(r"([-+])\s*+(?=[\[({]|[\w.]{0,12}transpose\()")
@@ -46,6 +51,8 @@ class Expression:
     transposed: bool = False
     # Whether the program would cut the numbers down to whole ones.
     whole: bool = False
+    # The sizes above 1 of the shape that the text declares, if it does.
+    shape: list[int] | None = None
 
     @property
     def is_bracketed(self) -> bool:
@@ -58,6 +65,11 @@ class Expression:
         """The matrix that the whole expression stands for."""
         if self.whole and not all(n.is_integer() for row in rows for n in row):
             raise Unreadable("has decimals, which its dtype would cut off. Remove the dtype.")
+        if self.shape not in (None, [size for size in (len(rows), len(rows[0])) if size > 1]):
+            raise Unreadable(
+                f"lists {len(rows)}×{len(rows[0])} numbers, but declares another shape. "
+                "Paste a whole printout."
+            )
         if self.transposed:
             rows = [list(column) for column in zip(*rows, strict=True)]
         if self.factor == self.divisor == 1:
@@ -71,10 +83,12 @@ class Expression:
 
 def take_apart(text: str) -> Expression:
     """Take the operations off a matrix, from the outside in."""
-    whole = bool(_WHOLE_TYPE.search(text))
+    whole, shape = bool(_WHOLE_TYPE.search(text)), None
+    if declared := _SHAPE.search(text):
+        shape = [size for size in map(int, re.findall(r"\d+", declared[1])) if size > 1]
     text = _HELD_NUMBER.sub(r"\1", _CONVERSION.sub("", _OPTION.sub("", text)))
     text = _HELD.sub("(", _HELD_TEXT.sub(r"[\1]", text))
-    expression = Expression(text, whole=whole)
+    expression = Expression(text, whole=whole, shape=shape)
     for _ in range(_MOST_OPERATIONS):
         if expression.is_bracketed:
             expression.body = expression.body.strip().rstrip(",; \n")
@@ -91,10 +105,12 @@ def take_apart(text: str) -> Expression:
 def _take_last(expression: Expression) -> bool:
     body = expression.body
     tail = max(0, len(body) - _TAIL)
+    if found := _INDEX.search(body, tail):
+        raise Unreadable(f"ends in the index {excerpt(found[0])}. Paste the numbers that result.")
     if found := _THEN_TRANSPOSED.search(body, tail):
         expression.transposed = not expression.transposed
     elif found := _THEN_SCALED.search(body, tail):
-        if re.fullmatch(r"\]\s*\*\s*\d+", body[found.start() - 1 :]):
+        if ";" not in body and re.fullmatch(r"\]\s*\*\s*\d+", body[found.start() - 1 :]):
             raise Unreadable(
                 f"ends in {excerpt(found[0])}, which repeats a list in Python and multiplies it "
                 "elsewhere. Paste the numbers that result."

@@ -24,7 +24,7 @@ _SIGNS = {r"\cdot ": "* ", r"\cdot[": "*[", r"\times": "*", r"\top": "T", r"\int
 
 def as_brackets(text: str) -> str:
     """Any other text comes back as it is."""
-    if "\\begin" not in text:
+    if not re.search(r"\\begin|\\[dt]?frac|&", text):
         return text
     text = _ROW_END.sub(";", " ".join(text.split()))
     text = _FONT.sub(r"\1", _SPACING.sub("", text))
@@ -35,5 +35,5 @@ def as_brackets(text: str) -> str:
     for command, sign in _SIGNS.items():
         text = text.replace(command, sign)
     # A sign that opens a cell may stand apart from its digits.
-    text = re.sub(r"([\[&;] ?[-+]) ", r"\1", text)
+    text = re.sub(r"((?:^|[\[&;]) ?[-+]) ", r"\1", text)
     return text.replace("&", "\t").strip(" .,")

@@ -92,7 +92,7 @@ def _check_whole(rows: Cells) -> None:
 
 
 def _without_labels(rows: Cells, *, indented: bool) -> Cells:
-    """Labels are words, or the numbering that pandas and R print. A title is none of these."""
+    """Labels are distinct words, or the numbering that pandas and R print. A title is not."""
     if len(rows) < 2:
         return rows
     header, *body = rows
@@ -104,7 +104,7 @@ def _without_labels(rows: Cells, *, indented: bool) -> Cells:
             numbered = _counts_up(firsts)
         if (_are_labels(header) or _counts_up(header)) and (numbered or _are_labels(firsts)):
             return [row[1:] for row in body]
-    if _are_labels(header) and all(len(row) == len(header) for row in body):
+    if _are_labels(header) and any(len(row) == len(header) for row in body):
         rows = body
     if all(len(row) > 1 for row in rows) and _are_labels([row[0] for row in rows]):
         return [row[1:] for row in rows]
@@ -112,7 +112,8 @@ def _without_labels(rows: Cells, *, indented: bool) -> Cells:
 
 
 def _are_labels(cells: list[str]) -> bool:
-    return bool(cells) and all(cell[:1].isalpha() and not _NO_LABEL.match(cell) for cell in cells)
+    words = {cell for cell in cells if cell[:1].isalpha() and not _NO_LABEL.match(cell)}
+    return 0 < len(words) == len(cells)
 
 
 def _counts_up(cells: list[str]) -> bool:
