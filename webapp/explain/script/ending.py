@@ -117,11 +117,18 @@ def _label_chooser(moment: Moment, example: int) -> str:
     )
 
 
+def _label(moment: Moment, example: int) -> str:
+    name = moment.story.reading.model.class_name(moment.story.targets[example])
+    return f'<span class="chip">{escape(fit(name, 170, 18)[0])}</span>'
+
+
 def label_choosers(moment: Moment) -> Piece:
-    """Controls for the true label of each example."""
+    """The true label of each example, as a control wherever one can work."""
     examples = range(min(len(moment.story.targets), 6))
-    choosers = "".join(_label_chooser(moment, k) for k in examples)
-    foot = "the true label" if moment.room.fixed else "the true label: change it"
+    chooser, foot = _label_chooser, "the true label: change it"
+    if moment.room.fixed:
+        chooser, foot = _label, "the true label"
+    choosers = "".join(chooser(moment, k) for k in examples)
     return term("", Piece(f'<div class="switch">{choosers}</div>', 190), foot)
 
 

@@ -87,7 +87,7 @@ def _encode_caption(moment: Moment) -> str:
     if isinstance(x, Words):
         return f"{start} enters as a one-hot vector, with its 1 in place {token.index + 1:,}."
     if not x.data.any():
-        return f"{start} has a row of zeros. Names and words for people carry no sentiment."
+        return f"{start} has a row of zeros in the embedding, so it adds nothing of its own."
     size = count(x.data.shape[1], "number")
     return f"{start} picks row {token.index + 1:,} of the embedding: its word vector of {size}."
 

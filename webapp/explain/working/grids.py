@@ -117,7 +117,9 @@ def _signal(moment: Moment, value: Value, data: Array, most: int, *, flip: bool)
         return numbers
     if isinstance(value, Derived):
         data = data / _scale(data)
-    strip = _heatmap(value, data[:, :LARGEST_HEATMAP] * known, flip=flip, size=(numbers.width, 11))
+    strip = _heatmap(
+        moment, value, data[:, :LARGEST_HEATMAP] * known, flip=flip, size=(numbers.width, 11)
+    )
     return Piece(
         f'<div class="partial{" flip" * flip}">{strip.html}{numbers.html}</div>',
         numbers.width + 14 * flip,
@@ -145,7 +147,7 @@ def _matrix(moment: Moment, W: Value, most: int, *, flip: bool) -> Piece:
     data = W.data[:LARGEST_HEATMAP]
     down, along = data.shape[::-1] if flip else data.shape
     size = (max(22, min(along * 7, 132)), max(12, min(down * 12, HEAT_HEIGHT)))
-    return _heatmap(W, data / _scale(data), flip=flip, size=size[::-1] if flip else size)
+    return _heatmap(moment, W, data / _scale(data), flip=flip, size=size[::-1] if flip else size)
 
 
 def _reads_words(moment: Moment, W: Value) -> bool:
@@ -222,7 +224,9 @@ def _head(text: str, kind: str = "") -> str:
     return f'<span class="head {kind}">{escape(text)}</span>'
 
 
-def _heatmap(value: Value, shares: Array, *, flip: bool, size: tuple[float, float]) -> Piece:
+def _heatmap(
+    moment: Moment, value: Value, shares: Array, *, flip: bool, size: tuple[float, float]
+) -> Piece:
     """Cells coloured by `shares` from −1 to 1. The page works out which one was clicked."""
     shades = np.rint((shares.T if flip else shares).clip(-1, 1) * SHADES).astype(int)
     down, along = shades.shape
@@ -238,9 +242,11 @@ def _heatmap(value: Value, shares: Array, *, flip: bool, size: tuple[float, floa
     width, height = size[::-1] if flip else size
     if flip and along == 1 and len(shares) == 1:
         height = HEAT_HEIGHT
+    role = 'role="button" tabindex="0" aria-label="Heatmap: explain a cell"'
+    if moment.room.fixed:
+        role = 'role="img" aria-label="Heatmap"'
     html = (
-        f'<svg class="heat" viewBox="0 0 {along} {down}" preserveAspectRatio="none" role="button" '
-        'tabindex="0" aria-label="Heatmap: explain a cell" '
+        f'<svg class="heat" viewBox="0 0 {along} {down}" preserveAspectRatio="none" {role} '
         f'style="--w:{width:.0f};--h:{height:.0f}" '
         f'data-prefix="{prefix(value)}" data-flip="{int(flip)}">{cells}</svg>'
     )
