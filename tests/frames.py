@@ -17,7 +17,7 @@ from webapp.explain.storyboard import frame
 from webapp.explain.wording import text_width
 
 ROOMS = [Room(), Room(366, 336), Room(366, 336, "folded"), Room(714, 290), Room(1700, 420)]
-NOTATIONS = ["rows", "goodfellow", "ng"]
+NOTATIONS = ["rows", "goodfellow", "ng", "d2l"]
 CELLS = [("rnn", 1, ()), ("gru", 3, (2,)), ("lstm", 4, ()), ("gru", 3, ()), ("rnn", 1, ())]
 ACTIVATIONS = ["linear", "sigmoid", "tanh", "relu", "softmax"]
 

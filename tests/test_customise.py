@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from tests.models import dense, model, rnn
 from webapp.engine.cells import CELLS
 from webapp.models.catalogue import TITLES, shipped
 from webapp.models.design import Design, build, design_of
@@ -93,7 +94,8 @@ def test_a_bad_design_names_its_cause(client, fields, cause):
     ("notation", "stored"),
     [
         ("rows", "1 2 3;4 5 6;7 8 9"),
-        ("goodfellow", "1 2 3;4 5 6;7 8 9"),
+        ("d2l", "1 2 3;4 5 6;7 8 9"),
+        ("goodfellow", "1 4 7;2 5 8;3 6 9"),
         ("ng", "1 4 7;2 5 8;3 6 9"),
     ],
 )
@@ -138,3 +140,15 @@ def test_a_format_1_file_keeps_opening(client, mark):
 )
 def test_a_wrong_file_names_its_cause(client, text, cause):
     assert cause in ask(client, "open", {"text": text})["error"]
+
+
+@pytest.mark.parametrize("vocabulary", [[], ["is", "."]])
+def test_a_file_that_the_stage_refuses_does_not_open(client, vocabulary):
+    def opened(*layers):
+        file = model(*layers, dense(2, 1, "sigmoid"), vocabulary=vocabulary, stop_words=["is"])
+        return ask(client, "open", {"text": json.dumps(file)})
+
+    assert "one recurrent layer" in opened(rnn(2, 2), rnn(2, 2))["error"]
+    assert "one recurrent layer" in opened(dense(2, 2), rnn(2, 2))["error"]
+    assert "beyond 10¹⁵⁰" in opened(rnn(2, 2, W=[[1e200, 0], [0, 0]]))["error"]
+    assert len(opened(rnn(2, 2))["layers"]) == 2

@@ -8,9 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.frames import NOTATIONS, ROOMS, outside, random_recipe, story_of
-from tests.models import COUNTER
+from tests.models import COUNTER, model, rnn
 from webapp.explain.address import Address
 from webapp.explain.moment import Moment
+from webapp.explain.request import Room
 from webapp.explain.selection import Selection
 from webapp.explain.storyboard import frame
 
@@ -130,3 +131,25 @@ def test_a_bad_edit_or_selection_is_refused(client, fields, message):
 def test_notation_changes_the_shape_of_a_matrix(notation, shape):
     story = story_of(model="lecture-feedforward", sentence="good", notation=notation)
     assert f">{shape}<" in frame(Moment(story, 3, ROOMS[0])).working
+
+
+def test_a_word_vector_of_zeros_is_not_explained_by_a_guess():
+    table = {"type": "embedding", "W": [[0, 0], [1, 2]]}
+    story = story_of(model=model(table, rnn(2, 1), vocabulary=["sun", "sky"]), sentence="sun")
+    caption = frame(Moment(story, 2, ROOMS[0])).caption
+    assert caption.endswith("has a row of zeros in the embedding, so it adds nothing of its own.")
+
+
+@pytest.mark.parametrize("name", ["lecture", "reviews-rnn", "xor"])
+def test_a_fixed_frame_invites_nothing(name):
+    story = story_of(model=name, sentence="good food", backward=True, rate=1000)
+    invitation = re.compile(r"(?i)\b(click|press|try|change it|explain a|data-target)\b")
+
+    def invitations(room):
+        shown = [frame(Moment(story, beat, room)) for beat in range(len(story.beats))]
+        shown.append(explain(story, f"{len(story.layers)}.z.0.0.0", room=room))
+        texts = [text.markup for each in shown for text in each.picture.texts]
+        return invitation.findall(" ".join(texts + [e.caption + e.working for e in shown]))
+
+    assert invitations(Room(1232, 400))
+    assert not invitations(Room(1232, 400, fixed=True))

@@ -38,7 +38,7 @@ def test_shipped_models_draw_cleanly(name, sentence):
 @pytest.mark.parametrize("seed", range(60))
 def test_any_network_draws_inside_the_picture(seed):
     rooms = [ROOMS[0], ROOMS[1 + seed // 4 % 4]]
-    shown = frames(rooms, backward=True, notation=NOTATIONS[seed // 4 % 3], **random_recipe(seed))
+    shown = frames(rooms, backward=True, notation=NOTATIONS[seed // 3 % 4], **random_recipe(seed))
     assert not faults(shown, outside)
     assert not any(re.search(r"\b(nan|inf)\b", each.caption + each.working) for each in shown)
 

@@ -70,7 +70,7 @@ def recipe(dice: Random) -> dict:
         "model": dice.choice(list(TITLES)) if words and dice.random() < 0.2 else own,
         "sentence": sentence(dice),
         "backward": dice.random() < 0.6,
-        "notation": dice.choice(["rows", "goodfellow", "ng"]),
+        "notation": dice.choice(["rows", "goodfellow", "ng", "d2l"]),
     }
     if not words or dice.random() < 0.1:
         made["numbers"] = matrix(dice, dice.choice([0, 1, 2, 7]), len(own["layers"][0]["W"]))

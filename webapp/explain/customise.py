@@ -3,18 +3,17 @@
 from dataclasses import replace
 
 import msgspec
-import numpy as np
 
 from webapp import limits
 from webapp.errors import Refusal
+from webapp.explain.cells import VIEWS
 from webapp.explain.edits import edited
-from webapp.explain.panels.weights import matrices
+from webapp.explain.pasting import targets
 from webapp.explain.recipes import model_of, tell
 from webapp.explain.request import Recipe
 from webapp.models.design import Design, build, design_of
 from webapp.models.format import ModelFile, dump, loads, written
 from webapp.models.model import Lexicon, Model
-from webapp.text.matrices import parse_matrix
 
 # A longer paste becomes part of the model, which keeps the link short.
 LONGEST_EDIT = 2_000
@@ -25,12 +24,14 @@ class Settings(msgspec.Struct):
     """What the controls show for the network on screen."""
 
     design: Design
-    # The address and the title of each matrix that can be pasted over.
+    # The place and the title of each matrix that can be pasted over.
     matrices: list[tuple[str, str]]
     reads_words: bool
     width: int
     # What to type as the first state; empty for a feedforward network.
     first_state: str
+    # For each other kind of cell that has several forms, the one that suits the notation.
+    variants: dict[str, int]
 
 
 class Change(msgspec.Struct):
@@ -53,7 +54,7 @@ class Redesign(msgspec.Struct):
 
 
 class Paste(msgspec.Struct):
-    """A matrix as typed, and the address of the one that it replaces."""
+    """A matrix as typed, and the place of the one that it replaces."""
 
     recipe: Recipe
     place: str
@@ -71,13 +72,19 @@ def settings(recipe: Recipe) -> Settings:
     """Describe the recipe's network."""
     model = model_of(recipe).model
     places = [
-        (matrix.place, f"{matrix.title}, {written(matrix.shown.shape)}")
-        for matrix in matrices(tell(recipe, model), joined=True)
+        (target.place, f"{target.title}, {written(target.shape)}")
+        for target in targets(tell(recipe, model))
     ]
     cell = model.network.cell
     zeros = "\n".join(" ".join("0" * cell.units) for _ in cell.state_names) if cell else ""
     width = model.network.layers[0].width
-    return Settings(design_of(model), places, bool(model.lexicon.vocabulary), width, zeros)
+    design = design_of(model)
+    variants = {
+        kind: 0 if recipe.notation == "rows" else view.book_variant
+        for kind, view in VIEWS.items()
+        if view.variants and kind != design.cell
+    }
+    return Settings(design, places, bool(model.lexicon.vocabulary), width, zeros, variants)
 
 
 def redesign(request: Redesign) -> Change:
@@ -108,30 +115,14 @@ def paste(request: Paste) -> Change:
     """Replace one matrix, given the way round that the notation displays it."""
     recipe, base = request.recipe, _unedited(request.recipe)
     story = tell(recipe, model_of(recipe).model)
-    matrix = {m.place: m for m in matrices(story, joined=True)}.get(request.place)
-    if matrix is None:
+    target = {target.place: target for target in targets(story)}.get(request.place)
+    if target is None:
         raise Refusal("This network has no such matrix. Choose one from the list.")
-    shape = matrix.shown.shape
-
-    def fits(*size: int) -> bool:
-        """A vector may be a row or a column."""
-        return size == shape or (size == shape[::-1] and 1 in shape)
-
-    numbers = np.array(parse_matrix(request.text, "What you pasted", fits))
-    if not fits(*numbers.shape):
-        turned = numbers.shape == shape[::-1]
-        cure = "Transpose it, or switch the notation." if turned else "Paste the whole matrix."
-        raise Refusal(
-            f"What you pasted is {written(numbers.shape)}, but {matrix.title} is "
-            f"{written(shape)} in this notation. {cure}"
-        )
-    numbers = numbers.reshape(shape)
-    rows = (numbers.T if matrix.flip else numbers).tolist()
-    block = ";".join(" ".join(repr(n).removesuffix(".0") for n in row) for row in rows)
-    edits = [*recipe.edits, f"{matrix.place}:{block}"]
+    pasted = target.edits(request.text)
+    edits, length = [*recipe.edits, *pasted], sum(len(edit.partition(":")[2]) for edit in pasted)
     model = edited(base, edits)
     # While some weights are still random, the edits are the record of which ones are not.
-    if len(block) <= LONGEST_EDIT or (model.untrained and len(block) <= LONGEST_RECORD):
+    if length <= LONGEST_EDIT or (model.untrained and length <= LONGEST_RECORD):
         return Change(edits)
     return Change([], dump(replace(model, name="")))
 
@@ -140,8 +131,9 @@ def opened(upload: Upload) -> ModelFile:
     """The model in a file, if it is one that the stage can draw."""
     model = loads(upload.text.removeprefix("\ufeff"))
     model.name = model.name or upload.name[: limits.CHARACTERS]
-    if not model.lexicon.vocabulary:
-        tell(Recipe(numbers=""), model)
+    # Zeros are how an unknown word enters, so they stand in for a sentence.
+    trial = " ".join("0" * len(model.lexicon.vocabulary))
+    tell(Recipe(numbers=trial), model)
     return dump(model)
 
 

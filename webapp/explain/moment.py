@@ -110,6 +110,10 @@ class Moment:
         """The symbol of a value, or of one of this layer's by its name, for a caption."""
         return plain(self.symbol(self.value(value) if isinstance(value, str) else value))
 
+    def letter(self, name: str) -> str:
+        """The symbol of one of the cell's values with no time step, for a caption."""
+        return plain(self.story.notation.letter(name))
+
     def units(self, layer: int, most: int) -> list[int]:
         """Up to `most` of a layer's units, in order: all of them, or the most prominent."""
         width = self.story.width(layer)

@@ -1,6 +1,9 @@
-"""Three ways to write the same numbers. Storage never changes; only symbols and layout do."""
+"""Four ways to write one network. Storage never changes; only symbols and layout do."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from types import MappingProxyType
+from typing import NamedTuple
 
 from webapp.engine.layers import Cell, Dense, Embedding
 from webapp.engine.network import Network
@@ -9,19 +12,26 @@ from webapp.explain.derivatives import Derived, is_matrix, source_of
 from webapp.explain.request import NotationName
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Style:
-    """A textbook's habits. Templates take an index through `%`."""
+    """A textbook's habits, in TeX. Templates take an index through `%`."""
 
+    name: NotationName
     title: str
+    # A dense layer and a simple RNN's step, and how their matrices lie, for the list of notations.
+    formulas: tuple[str, str]
+    layout: str
     in_time: str
     in_depth: str
-    score: str
-    activation: str
-    state: str
-    renamed: dict[str, str]
+    input: str = "x"
+    # A dense layer's sum and its result, and the last layer's sum if that has a letter of its own.
+    score: str = "Z"
+    activation: str = "A"
+    last_score: str = ""
+    # The last layer of a recurrent network, by the engine's names.
+    output: dict[str, str]
     # Examples are columns, so products are written W·x.
-    columns: bool = True
+    columns: bool
     # W is printed in × out, so W·x needs a transpose.
     transposes: bool = False
     gradient: str = "∂L/∂"
@@ -36,33 +46,99 @@ class Style:
         return self.turns_matrices if is_matrix(value) else self.columns
 
 
-STYLES: dict[NotationName, Style] = {
-    "rows": Style("Row vectors", "_{%s}", "_{%s}", "Z", "A", "o", {"U": "W′"}, columns=False),
-    "goodfellow": Style(
-        "Goodfellow, Bengio and Courville", "_{%s}", "^{(%s)}", "z", "h", "h", {}, transposes=True
+_ROWS = Style(
+    name="rows",
+    title="Row vectors",
+    formulas=("A_{k} = f(A_{k−1}W_{k} + b_{k})", "o_{t} = f(x_{t}W + o_{t−1}W′ + b)"),
+    layout="Examples are rows. Matrices are in × out.",
+    in_time="_{%s}",
+    in_depth="_{%s}",
+    output={"W": "V", "b": "b_{y}", "z": "z_{y}"},
+    columns=False,
+)
+_GOODFELLOW = Style(
+    name="goodfellow",
+    title="Goodfellow, Bengio and Courville",
+    formulas=(
+        "h^{(k)} = g(W^{(k)⊤}h^{(k−1)} + b^{(k)})",
+        "h^{(t)} = g(b + Wh^{(t−1)} + Ux^{(t)})",
     ),
-    "ng": Style(
-        "Andrew Ng’s courses",
-        "^{⟨%s⟩}",
-        "^{[%s]}",
-        "Z",
-        "A",
-        "a",
-        {"W": "W_{ax}", "U": "W_{aa}", "b": "b_{a}", "V": "W_{ya}"},
-        gradient="d",
+    layout="Examples are columns. Matrices are in × out, but out × in if the network has a loop.",
+    in_time="^{(%s)}",
+    in_depth="^{(%s)}",
+    score="z",
+    activation="h",
+    output={"W": "V", "b": "c", "z": "o"},
+    columns=True,
+    transposes=True,
+)
+_NG = Style(
+    name="ng",
+    title="Andrew Ng’s courses",
+    formulas=(
+        "A^{[l]} = g(W^{[l]}A^{[l−1]} + b^{[l]})",
+        "a^{⟨t⟩} = g(W_{a}[a^{⟨t−1⟩}, x^{⟨t⟩}] + b_{a})",
     ),
-}
+    layout="Examples are columns. Matrices are out × in.",
+    in_time="^{⟨%s⟩}",
+    in_depth="^{[%s]}",
+    output={"W": "W_{ya}", "b": "b_{y}", "z": "z_{y}"},
+    columns=True,
+    gradient="d",
+)
+_D2L = Style(
+    name="d2l",
+    title="Dive into Deep Learning",
+    formulas=(
+        "H^{(k)} = ϕ(H^{(k−1)}W^{(k)} + b^{(k)})",
+        "H_{t} = ϕ(X_{t}W_{xh} + H_{t−1}W_{hh} + b_{h})",
+    ),
+    layout="Examples are rows. Matrices are in × out.",
+    in_time="_{%s}",
+    in_depth="^{(%s)}",
+    input="X",
+    activation="H",
+    last_score="O",
+    output={"W": "W_{hq}", "b": "b_{q}", "z": "O"},
+    columns=False,
+)
+STYLES = {style.name: style for style in (_ROWS, _GOODFELLOW, _NG, _D2L)}
 FUNCTIONS = {"linear": "", "sigmoid": "σ", "tanh": "tanh", "relu": "ReLU", "softmax": "softmax"}
 
 
-@dataclass
+class Letters(NamedTuple):
+    """How one notation writes one form of a cell. Keys are the engine's names."""
+
+    # TeX with no time step. A value that is left out keeps its name.
+    symbols: Mapping[str, str]
+    # The book's own words for gates.
+    words: Mapping[str, str] = MappingProxyType({})
+    # Matrices that the book prints as one, side by side, and its symbol for the whole.
+    joined: Mapping[tuple[str, ...], str] = MappingProxyType({})
+    # The output's sum, where the cell has taken its usual letter.
+    output_score: str = ""
+    # Where the book's cell is ours with some weights negated: its equations, and those weights.
+    equations: type[Cell] | None = None
+    negated: tuple[str, ...] = ()
+    # How this cell differs from the book's, and what to know before pasting the book's matrices.
+    caveat: str = ""
+    advice: str = ""
+
+
+# For each notation, the letters of each of a cell's forms, in the order of `Layer.variant`.
+CellSymbols = Mapping[NotationName, list[Letters]]
+
+
 class Notation:
     """Names a network's values in one style, as TeX."""
 
-    style: Style
-    network: Network
-    # Symbols that a gated cell gives its own values, by name.
-    cell_symbols: dict[str, str]
+    def __init__(self, style: Style, network: Network, cell_symbols: CellSymbols) -> None:
+        self.style, self.network, self.letters = style, network, Letters({})
+        if cell := network.cell:
+            self.letters = cell_symbols[style.name][cell.variant]
+        if cell and style.transposes:
+            # Goodfellow's recurrent chapter transposes nothing, and its h⁽²⁾ is a time step.
+            self.style = replace(style, transposes=False, in_depth="^{[%s]}")
 
     def symbol(self, value: Value) -> str:
         """The value's symbol, such as `o_{3}`."""
@@ -77,7 +153,18 @@ class Notation:
             return "E" if isinstance(value, Weight) else self._timed("e", value.step)
         if value.op.name == "matmul":
             return self.product(*(self.symbol(part) for part in value.inputs))
-        return self._in_cell(value) if isinstance(layer, Cell) else self._in_dense(value)
+        if not isinstance(layer, Cell):
+            return self._in_dense(value)
+        letter = self.letter(value.name)
+        return letter if isinstance(value, Weight) else self._timed(letter, value.step)
+
+    def letter(self, name: str) -> str:
+        """The symbol of one of the cell's values, with no time step."""
+        return self.letters.symbols.get(name, name)
+
+    def negates(self, weight: Value) -> bool:
+        """Whether a weight is shown with the opposite of its stored sign."""
+        return weight.name in self.letters.negated
 
     def product(self, x: str, W: str) -> str:
         """Signal times weight, in this style's order."""
@@ -94,7 +181,7 @@ class Notation:
     def _derived(self, value: Derived) -> str:
         source = value.source
         if value.letter == "g":
-            function = FUNCTIONS[source.op.name] or "g"
+            function = FUNCTIONS[source.op.name] or "id"
             return rf"\text{{{function}}}′({self.symbol(source.inputs[0])})"
         if value.letter == "s":
             return rf"\text{{step {value.step}’s share}}"
@@ -112,25 +199,21 @@ class Notation:
 
     def _input(self, x: Value) -> str:
         if not self.network.cell:
-            return "X" if x.matrix().shape[0] > 1 else "x"
-        if self.style.columns:
-            return self._timed("x", x.step)
-        return f"x_{{1{',' * (x.step > 9)}{x.step}}}"  # sentence 1, then the word's position
-
-    def _in_cell(self, value: Value) -> str:
-        if self.cell_symbols:
-            base = self.cell_symbols.get(value.name, value.name)
-        else:
-            base = (self.style.renamed | {"h": self.style.state}).get(value.name, value.name)
-        return base if isinstance(value, Weight) else self._timed(base, value.step)
+            return "X" if x.matrix().shape[0] > 1 else self.style.input
+        if self.style.name != "rows":
+            return self._timed(self.style.input, x.step)
+        # The lecture's indices: sentence 1, then the word's position.
+        return f"x_{{1,{x.step}}}" if x.step > 9 else f"x_{{1{x.step}}}"
 
     def _in_dense(self, value: Value) -> str:
         layers, style = self.network.layers, self.style
-        last = value.layer == len(layers)
-        if last and value.name == "a":
-            return "ŷ"
-        if last and self.network.cell:
-            return {"W": style.renamed.get("V", "V"), "b": "b_{y}", "z": "z_{y}"}[value.name]
+        if value.layer == len(layers):
+            if value.name == "a":
+                return "ŷ"
+            if value.name == "z" and (score := self.letters.output_score or style.last_score):
+                return score
+            if self.network.cell:
+                return style.output[value.name]
         depth = sum(isinstance(layer, Dense) for layer in layers[: value.layer])
         base = {"z": style.score, "a": style.activation}.get(value.name, value.name)
         return base + style.in_depth % depth

@@ -9,7 +9,7 @@ from webapp.models.catalogue import AUTO
 from webapp.models.format import ModelFile
 
 Page = Literal["recurrent", "feedforward"]
-NotationName = Literal["rows", "goodfellow", "ng"]
+NotationName = Literal["rows", "goodfellow", "ng", "d2l"]
 Count = Annotated[int, Meta(ge=0, le=1_000_000)]
 FRAMES_AT_ONCE = 16
 

@@ -72,8 +72,8 @@ class Story:
 
     @property
     def layers(self) -> list[Layer]:
-        """The network's layers. Layer k of an address is `layers[k - 1]`."""
-        return self.reading.run.layers
+        """The network's layers as stored. Layer k of an address is `layers[k - 1]`."""
+        return self.reading.model.network.layers
 
     @property
     def cell(self) -> CellView:
@@ -81,6 +81,16 @@ class Story:
         if self.view is None:
             raise LookupError("A feedforward network has no cell.")
         return self.view
+
+    @cached_property
+    def gate_words(self) -> dict[str, str]:
+        """What the notation calls each of the cell's gates, such as `forget`."""
+        return {**self.cell.gates, **self.notation.letters.words}
+
+    def gate_title(self, gate: str) -> str:
+        """A gate's whole name, such as `forget gate`."""
+        word = self.gate_words[gate]
+        return word if word == "candidate" else f"{word} gate"
 
     @cached_property
     def loop(self) -> int:

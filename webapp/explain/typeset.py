@@ -9,12 +9,17 @@ from webapp.explain.wording import text_width
 
 _SCRIPT = re.compile(r"([_^])\{([^{}]*)\}")
 _WORDS = re.compile(r"\\text\{([^{}]*)\}")
-_LOWERED = str.maketrans("0123456789aehiorxt", "₀₁₂₃₄₅₆₇₈₉ₐₑₕᵢₒᵣₓₜ")
+# Without a maths font, a browser sets MathML's own accents far above their letters.
+_UNDER_TILDE = re.compile(r"<mover><mrow><mi>(.)</mi></mrow><mo[^>]*>[^<]*</mo></mover>")
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _RAISED = str.maketrans("0123456789()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾")
+# A tilde is written as Unicode's combining mark, which takes no room of its own.
+_TILDE = "\u0303"
 _SPELLINGS = {
     "∂": r"\mathit{∂}",
     "/": r"\text{/}",
     "′": r"\text{′}",
+    "″": r"\text{″}",
     r"\ln": r"\text{ln}\,",
     r"\minus": r"\text{−}",
 }
@@ -25,7 +30,8 @@ def mathml(tex: str) -> str:
     """For the page, which the browser typesets."""
     for ours, theirs in _SPELLINGS.items():
         tex = tex.replace(ours, theirs)
-    markup: str = convert(tex)
+    markup: str = convert(re.sub(f"(.){_TILDE}", r"\\tilde{\1}", tex))
+    markup = _UNDER_TILDE.sub(rf"<mi>\1{_TILDE}</mi>", markup)
     return re.sub(r"<math[^>]*>", "<math>", markup).replace("<mo>", '<mo stretchy="false">')
 
 
@@ -44,17 +50,17 @@ def plain(tex: str) -> str:
 
 
 def _in_unicode(script: re.Match[str]) -> str:
-    """Unicode has only some letters in small sizes; with the others it is `W_f` and `A[2]`."""
+    """Unicode lacks many letters in small sizes, so it is `h₂` but `W_xh`, `U^f` and `A[2]`."""
     mark, index = script.groups()
-    if mark == "^":
-        return index.translate(_RAISED) if "(" in index else index
-    return (
-        index.translate(_LOWERED) if set(map(ord, index)) <= {*_LOWERED, ord(",")} else f"_{index}"
-    )
+    if any(character.isalpha() for character in index):
+        return mark + index
+    if mark == "_":
+        return index.translate(_LOWERED)
+    return index.translate(_RAISED) if "(" in index else index
 
 
 @lru_cache(maxsize=8192)
 def label_width(tex: str) -> float:
     """About how wide a label is on the stage."""
     indices = "".join(index for _, index in _SCRIPT.findall(tex))
-    return text_width(_SCRIPT.sub("", tex), 19) + text_width(indices, 13.3)
+    return text_width(_SCRIPT.sub("", tex).replace(_TILDE, ""), 19) + text_width(indices, 13.3)

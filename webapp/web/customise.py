@@ -15,12 +15,6 @@ from webapp.explain.typeset import mathml
 from webapp.models.format import dump
 from webapp.web.http import read, reply
 
-FORMULAS = {
-    "rows": "A_{k} = f(A_{k−1}W_{k} + b_{k})",
-    "goodfellow": "h^{(k)} = g(W^{(k)⊤}h^{(k−1)} + b^{(k)})",
-    "ng": "A^{[l]} = g(W^{[l]}A^{[l−1]} + b^{[l]})",
-}
-
 blueprint = Blueprint("customise", __name__)
 
 
@@ -30,7 +24,7 @@ def _choices() -> dict[str, Any]:
         "customise": {
             "cells": VIEWS,
             "activations": list(ACTIVATIONS),
-            "notations": [(name, style, mathml(FORMULAS[name])) for name, style in STYLES.items()],
+            "notations": [(style, [*map(mathml, style.formulas)]) for style in STYLES.values()],
             "limits": limits,
         }
     }

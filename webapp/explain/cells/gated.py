@@ -14,29 +14,24 @@ from webapp.explain.working.chain_rule import ChainRule
 from webapp.explain.working.equations import Equation
 
 
-def symbols(gates: str) -> dict[str, str]:
-    """W_f, U_f, b_f, a second bias b′_f, and a_f for the sum that goes into a gate f."""
-    parts = {"W": "W", "U": "U", "b": "b", "b2": "b′", "a": "a"}
-    named = {f"{part}_{g}": f"{letter}_{{{g}}}" for part, letter in parts.items() for g in gates}
-    return named | {name: rf"\text{{{name}}}" for name in ("kept", "written")}
-
-
 def meanings(gates: dict[str, str]) -> dict[str, str]:
     """Each gate, with its weights, products and sum, in words."""
-    parts = {"W": "W", "U": "U", "b": "b", "b2": "b′", "a": "sum"}
-    parts |= {"xW": "input term", "hU": "memory term"}
+    parts = dict.fromkeys(("W", "U", "b", "b2"), "{}")
+    parts |= {"a": "sum", "xW": "input term", "hU": "memory term"}
     named = {}
     for gate, word in gates.items():
-        title = f"the {word}" if word == "candidate" else f"the {word} gate"
-        named[gate] = title + " {}"
-        named |= {f"{part}_{gate}": f"{title}’s {name}" for part, name in parts.items()}
+        owner = "the candidate" if word == "candidate" else f"the {{{gate}}} gate"
+        named[gate] = owner + " {}"
+        named |= {f"{part}_{gate}": f"{owner}’s {name}" for part, name in parts.items()}
     return named
 
 
-def gate_phase(gate: str, caption: Callable[[Moment], str], *also: str) -> Phase:
+def gate_phase(
+    gate: str, caption: Callable[[Moment], str], *also: str, with_caveat: bool = False
+) -> Phase:
     """The beat that computes one gate from the word and the old state."""
     products, total = (f"xW_{gate}", f"hU_{gate}"), f"a_{gate}"
-    working = Equation(gate, (total,), fuller=products)
+    working = Equation(gate, (total,), fuller=products, with_caveat=with_caveat)
     return Phase(gate, caption, working, (*products, total, gate, *also))
 
 
@@ -68,13 +63,14 @@ def opening(moment: Moment, gate: str) -> str:
     )
 
 
-def gate_gradient(gate: str, title: str, factor: str, *flows: str) -> Phase:
+def gate_gradient(gate: str, factor: Callable[[Moment], str], *flows: str) -> Phase:
     """The beat that brings the gradient back to one gate's sum. It is scaled by `factor`."""
 
     def caption(moment: Moment) -> str:
         size = gradients.size(moment.beat.values[0])
         outcome = f"Its size is now {precise(size)}." if size else "Nothing is left of it."
-        return f"Back to the {title}: the gradient × {factor} × the slope. {outcome}"
+        where = moment.story.gate_title(gate)
+        return f"Back to the {where}: the gradient × {factor(moment)} × the slope. {outcome}"
 
     return Phase(f"{gate} gradient", caption, ChainRule(), (f"da_{gate}",), flows)
 
@@ -82,11 +78,11 @@ def gate_gradient(gate: str, title: str, factor: str, *flows: str) -> Phase:
 def share_phases(gates: str) -> tuple[Phase, Phase]:
     """Each step's share in the shared weights, written out for the first of the gates."""
 
-    def phase(part: str, product: str, source: str) -> Phase:
+    def phase(part: str, product: str, kind: str, source: str) -> Phase:
         def caption(_: Moment) -> str:
             return (
-                f"Each gate has one {part} for all steps. This step adds to its gradient: "
-                f"{source} × what came back to it."
+                f"All steps share a gate’s {kind} weights. This step adds to their gradient: "
+                f"{source} × what came back."
             )
 
         return Phase(
@@ -97,4 +93,4 @@ def share_phases(gates: str) -> tuple[Phase, Phase]:
             (f"{product}_{gates[0]}",),
         )
 
-    return phase("W", "xW", "the input"), phase("U", "hU", "what went into U")
+    return phase("W", "xW", "input", "the input"), phase("U", "hU", "loop", "the memory")

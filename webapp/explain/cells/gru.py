@@ -13,8 +13,8 @@ from webapp.explain.cells.gated import (
     share_phases,
     strongest,
     subject,
-    symbols,
 )
+from webapp.explain.cells.gru_letters import SYMBOLS, AdmittingGRU
 from webapp.explain.cells.view import CellCode, CellView
 from webapp.explain.moment import Moment
 from webapp.explain.script import gradients
@@ -26,7 +26,10 @@ from webapp.explain.working.chain_rule import ChainRule
 from webapp.explain.working.equations import Equation
 
 GATES = {"r": "reset", "n": "candidate", "z": "update"}
-PORTS: dict[str, Port] = {"r": (0.22, "lower"), "n": (0.42, "lower"), "z": (0.63, "upper")}
+RESET: Port = (0.22, "lower")
+OFFER: Port = (0.42, "lower")
+KEEP: Port = (0.63, "upper")
+ADMIT: Port = (0.76, "lower")
 CANDIDATE = ("xW_n", "hU_n", "m", "rm", "a_n", "n")
 
 
@@ -34,42 +37,47 @@ def _reset_after(layer: Layer) -> bool:
     return isinstance(layer, GRU) and layer.reset_after
 
 
+def _admits(moment: Moment) -> bool:
+    """Whether the update gate is the candidate's share, rather than the old state's."""
+    return isinstance(moment.story.reading.run.layers[moment.story.loop - 1], AdmittingGRU)
+
+
 def _draw(link: Link) -> None:
     """The state runs along the top. As one valve opens to keep it, its twin shuts out the new."""
     pipes, value, story = Plumbing(link, "upper"), link.value, link.painter.story
     old, kept, written, h = value("h", back=1), value("kept"), value("written"), value("h")
-    update: Port = PORTS["z"] if link.opened else (0.25, "upper")
-    twin: Port = (0.76, "lower") if link.opened else (0.25, "lower")
+    admits = _admits(link.painter.moment)
+    keeping, admitting = (value("zc"), value("z")) if admits else (value("z"), value("zc"))
+    keep: Port = KEEP if link.opened else (0.25, "upper")
+    admit: Port = ADMIT if link.opened else (0.25, "lower")
     joint: Port = (0.91 if link.opened else 0.72, "upper")
-    pipes.pipe(old, (0, "upper"), update, moves_with=kept)
-    pipes.erased(old, kept, update, joint)
-    pipes.pipe(kept, update, joint)
-    pipes.pipe(written, twin, joint)
+    pipes.pipe(old, (0, "upper"), keep, moves_with=kept)
+    pipes.erased(old, kept, keep, joint)
+    pipes.pipe(kept, keep, joint)
+    pipes.pipe(written, admit, joint)
     pipes.pipe(h, joint, (1, "upper"))
-    pipes.valve(value("z"), update)
+    pipes.valve(keeping, keep)
     pipes.junction(joint)
     if link.opened:
         memory = value("m") if _reset_after(story.layers[story.loop - 1]) else old
-        pipes.pipe(memory, (0.01, "upper"), PORTS["r"], moves_with=value("rm"))
-        pipes.pipe(value("rm"), PORTS["r"], PORTS["n"])
-        pipes.pipe(value("n"), PORTS["n"], twin, moves_with=written)
-        pipes.valve(value("r"), PORTS["r"])
-        pipes.valve(value("zc"), twin)
-        pipes.neurons(value("n"), PORTS["n"])
-        for gate, word in GATES.items():
-            pipes.heading(value(gate), PORTS[gate][0] - 0.03 * (gate == "r"), word)
-        link.painter.text((link.x(twin[0] + 0.03), 35), "1 − z", colour="ink", face="bold")
-    pipes.feed(PORTS)
+        pipes.pipe(memory, (0.01, "upper"), RESET, moves_with=value("rm"))
+        pipes.pipe(value("rm"), RESET, OFFER)
+        pipes.pipe(value("n"), OFFER, admit, moves_with=written)
+        pipes.valve(value("r"), RESET)
+        pipes.valve(admitting, admit)
+        pipes.neurons(value("n"), OFFER)
+        pipes.heading(value("r"), RESET[0] - 0.05)
+        pipes.heading(value("n"), OFFER[0])
+        pipes.heading(keeping, KEEP[0])
+        pipes.heading(admitting, ADMIT[0] + 0.06)
+    pipes.feed({"r": RESET, "n": OFFER, "z": ADMIT if admits else KEEP})
 
 
 def _reset_caption(moment: Moment) -> str:
+    gate, how_far = moment.story.gate_title("r"), opening(moment, "r")
     if not numbers(moment, "h", back=1).any():
-        return (
-            f"The reset gate opens {opening(moment, 'r')}, but there is no memory to consult yet."
-        )
-    return (
-        f"On {subject(moment)} the reset gate lets the memory be consulted: {opening(moment, 'r')}."
-    )
+        return f"The {gate} opens {how_far}, but there is no memory to consult yet."
+    return f"On {subject(moment)} the {gate} lets the memory be consulted: {how_far}."
 
 
 def _candidate_caption(moment: Moment) -> str:
@@ -82,15 +90,30 @@ def _candidate_caption(moment: Moment) -> str:
     )
 
 
+def _candidate_working(moment: Moment) -> str:
+    fuller = ("rm",) if _reset_after(moment.layer) else ("xW_n", "hU_n", "rm")
+    return Equation("n", ("a_n",), fuller=fuller, with_caveat=True)(moment)
+
+
 def _update_caption(moment: Moment) -> str:
-    return (
-        f"The update gate z keeps the old state: {opening(moment, 'z')}. "
-        "The rest, 1 − z, will be new."
-    )
+    z, how_far = moment.letter("z"), opening(moment, "z")
+    if _admits(moment):
+        return f"The update gate {z} lets the candidate in: {how_far}. The rest, 1 − {z}, is kept."
+    return f"The update gate {z} keeps the old state: {how_far}. The rest, 1 − {z}, will be new."
+
+
+def _difference(moment: Moment) -> str:
+    return "(candidate − old state)" if _admits(moment) else "(old state − candidate)"
+
+
+def _candidates_share(moment: Moment) -> str:
+    z = moment.letter("z")
+    return z if _admits(moment) else f"(1 − {z})"
 
 
 def _mix_caption(moment: Moment) -> str:
-    old, new, keep = numbers(moment, "h", back=1), numbers(moment, "h"), numbers(moment, "z")
+    old, new = numbers(moment, "h", back=1), numbers(moment, "h")
+    keep = numbers(moment, "zc" if _admits(moment) else "z")
     unit = strongest(moment, np.abs(new / 2 - old / 2))
     if abs(new[unit] - old[unit]) < 0.05:
         return f"After {subject(moment)} the units drawn hardly change: the memory passes through."
@@ -124,16 +147,17 @@ VIEW = CellView(
     gates=GATES,
     meanings=meanings(GATES)
     | {
-        "m": "the memory on its way to the reset gate",
-        "rm": "what the reset gate lets through",
-        "zc": "the candidate’s share {}",
+        "m": "the memory on its way to the {r} gate",
+        "rm": "what the {r} gate lets through",
+        "zc": "the remaining share {}",
         "kept": "what is kept of the old state",
         "written": "what is taken from the candidate",
     },
-    variants=("reset after U (PyTorch, Keras)", "reset before U (Cho et al.)"),
+    variants=("reset after the product (PyTorch, Keras)", "reset before the product (textbooks)"),
+    book_variant=1,
     phases=(
         gate_phase("r", _reset_caption),
-        Phase("n", _candidate_caption, Equation("n", ("a_n",), fuller=("rm",)), CANDIDATE),
+        Phase("n", _candidate_caption, _candidate_working, CANDIDATE),
         gate_phase("z", _update_caption, "zc"),
         Phase(
             "h",
@@ -142,11 +166,11 @@ VIEW = CellView(
             ("kept", "written", "h"),
         ),
     ),
-    symbols=symbols("zrn") | {"zc": "(1−z)", "m": r"\text{memory}", "rm": r"\text{recalled}"},
+    symbols=SYMBOLS,
     backward=(
-        gate_gradient("z", "update gate", "(old state − candidate)", "h", "kept", "written"),
-        gate_gradient("n", "candidate", "(1 − z)", "written"),
-        gate_gradient("r", "reset gate", "the memory it guards", "rm"),
+        gate_gradient("z", _difference, "h", "kept", "written"),
+        gate_gradient("n", _candidates_share, "written"),
+        gate_gradient("r", lambda _: "the memory it guards", "rm"),
         *share_phases("zrn"),
     ),
     through_time=Phase(

@@ -12,10 +12,19 @@ from webapp.explain.cells.gated import (
     share_phases,
     strongest,
     subject,
-    symbols,
+)
+from webapp.explain.cells.letters import (
+    D2L,
+    GOODFELLOW,
+    NG,
+    ROWS,
+    goodfellows_candidate,
+    in_words,
+    ngs_matrices,
 )
 from webapp.explain.cells.view import CellCode, CellView
 from webapp.explain.moment import Moment
+from webapp.explain.notation import CellSymbols, Letters
 from webapp.explain.script import gradients
 from webapp.explain.stage.columns import Column
 from webapp.explain.stage.link import Link
@@ -34,7 +43,46 @@ PORTS: dict[str, Port] = {
     "o": (0.91, "lower"),
 }
 # Headings stand a little off their parts, so that they clear each other.
-NUDGE = {"f": -0.06, "g": 0.03, "o": -0.11}
+NUDGE = {"f": -0.06, "g": 0.04, "o": -0.11}
+
+_UNLETTERED = in_words(kept="kept", written="written", tc="squashed")
+_ROWS = Letters(
+    ROWS.gate("f", "f", "f")
+    | ROWS.gate("g", "g", "g")
+    | ROWS.gate("i", "i", "i")
+    | ROWS.gate("o", "o", "o")
+    | _UNLETTERED
+)
+_GOODFELLOW = Letters(
+    GOODFELLOW.gate("f", "f", "f")
+    | goodfellows_candidate("g", "s̃")
+    | GOODFELLOW.gate("i", "g", "g")
+    | GOODFELLOW.gate("o", "q", "o")
+    | {"c": "s"}
+    | _UNLETTERED,
+    caveat="The book prints σ for the candidate and tanh for s; here one activation does both.",
+)
+_NG = Letters(
+    NG.gate("f", "Γ_{f}", "f")
+    | NG.gate("g", "c̃", "c")
+    | NG.gate("i", "Γ_{u}", "u")
+    | NG.gate("o", "Γ_{o}", "o")
+    | {"h": "a"}
+    | _UNLETTERED,
+    words={"i": "update"},
+    joined=ngs_matrices({"f": "f", "g": "c", "i": "u", "o": "o"}),
+    advice="The course’s W_f is W_fa and W_fx side by side. Each gate’s can be pasted whole.",
+)
+_D2L = Letters(
+    D2L.gate("f", "F", "f")
+    | D2L.gate("g", "C̃", "c")
+    | D2L.gate("i", "I", "i")
+    | D2L.gate("o", "O", "o")
+    | {"c": "C", "h": "H"}
+    | _UNLETTERED,
+    output_score="Z_{q}",
+)
+SYMBOLS: CellSymbols = {"rows": [_ROWS], "goodfellow": [_GOODFELLOW], "ng": [_NG], "d2l": [_D2L]}
 
 
 def _draw(link: Link) -> None:
@@ -57,8 +105,8 @@ def _draw(link: Link) -> None:
         pipes.neurons(value("g"), PORTS["g"])
         for gate in "io":
             pipes.valve(value(gate), PORTS[gate])
-        for gate, word in GATES.items():
-            pipes.heading(value(gate), PORTS[gate][0] + NUDGE.get(gate, 0), word)
+        for gate in GATES:
+            pipes.heading(value(gate), PORTS[gate][0] + NUDGE.get(gate, 0))
     pipes.feed(PORTS)
 
 
@@ -73,7 +121,8 @@ def _forget_caption(moment: Moment) -> str:
     start = f"On {subject(moment)} the forget gate"
     old, gate = numbers(moment, "c", back=1), numbers(moment, "f")
     if not old.any():
-        return f"{start} opens {opening(moment, 'f')}, but the lane on top, c, is still empty."
+        c = moment.letter("c")
+        return f"{start} opens {opening(moment, 'f')}, but the lane on top, {c}, is still empty."
     unit = strongest(moment, np.abs(old) * (1 - gate))
     if gate.min() > 0.85:
         return f"{start} stays open, {opening(moment, 'f')}: the lane keeps most of what it holds."
@@ -93,7 +142,8 @@ def _candidate_caption(moment: Moment) -> str:
 
 
 def _input_caption(moment: Moment) -> str:
-    return f"The input gate sets how much of that offer gets in: {opening(moment, 'i')}."
+    gate = moment.story.gate_title("i")
+    return f"The {gate} sets how much of that offer gets in: {opening(moment, 'i')}."
 
 
 def _cell_caption(moment: Moment) -> str:
@@ -117,17 +167,18 @@ def _state_caption(moment: Moment) -> str:
     unit = strongest(moment, np.abs(h / 2 - numbers(moment, "h", back=1) / 2))
     return (
         f"After {subject(moment)}, unit {unit + 1} holds {number(c[unit])} in "
-        f"its lane and shows {number(h[unit])} as the new state h."
+        f"its lane and shows {number(h[unit])} as the new state {moment.letter('h')}."
     )
 
 
 def _lane_gradient_caption(moment: Moment) -> str:
     if moment.beat.step == moment.story.steps:
-        return "The gradient passes through the output gate and onto the lane, the cell state c."
+        lane = f"the lane, the cell state {moment.letter('c')}"
+        return f"The gradient passes through the output gate and onto {lane}."
     later = numbers(moment, "f", back=-1)
     return (
-        "The gradient from h joins the lane’s, which came back past no weights, "
-        f"only forget gates up to {percent(later.max())} open."
+        f"The gradient from {moment.letter('h')} joins the lane’s, which came back past no "
+        f"weights, only forget gates up to {percent(later.max())} open."
     )
 
 
@@ -137,7 +188,8 @@ def _time_caption(moment: Moment) -> str:
     through_h = gradients.size(moment.beat.values[0])
     return (
         f"Back in time to {gradients.step_before(moment)} by two ways: a gradient of size "
-        f"{precise(through_h)} through U to h, and {precise(float(lane))} along the lane."
+        f"{precise(through_h)} round the loop to {moment.letter('h')}, "
+        f"and {precise(float(lane))} along the lane."
     )
 
 
@@ -164,11 +216,11 @@ VIEW = CellView(
         "c": "the cell state {}",
         "tc": "the squashed cell state",
         "kept": "what the forget gate keeps",
-        "written": "what the input gate writes",
+        "written": "what the {i} gate writes",
     },
     phases=(
         gate_phase("f", _forget_caption),
-        gate_phase("g", _candidate_caption),
+        gate_phase("g", _candidate_caption, with_caveat=True),
         gate_phase("i", _input_caption),
         Phase(
             "c", _cell_caption, Equation("c", fuller=("kept", "written")), ("kept", "written", "c")
@@ -176,13 +228,13 @@ VIEW = CellView(
         gate_phase("o", _output_caption),
         Phase("h", _state_caption, Equation("h", ("tc",)), ("tc", "h")),
     ),
-    symbols=symbols("ifgo") | {"tc": r"\text{squashed}"},
+    symbols=SYMBOLS,
     backward=(
-        gate_gradient("o", "output gate", "the squashed lane", "h"),
+        gate_gradient("o", lambda _: "the squashed lane", "h"),
         Phase("lane", _lane_gradient_caption, ChainRule(), ("dc",), ("tc", "c")),
-        gate_gradient("i", "input gate", "the candidate", "written"),
-        gate_gradient("g", "candidate", "the input gate", "written"),
-        gate_gradient("f", "forget gate", "the old lane", "kept"),
+        gate_gradient("i", lambda _: "the candidate", "written"),
+        gate_gradient("g", lambda m: f"the {m.story.gate_title('i')}", "written"),
+        gate_gradient("f", lambda _: "the old lane", "kept"),
         *share_phases("figo"),
     ),
     through_time=Phase("time", _time_caption, ChainRule(), ("dh-",), ("hU_f", "kept", "c")),

@@ -6,6 +6,7 @@ from webapp.engine.layers import Layer
 from webapp.engine.values import Words
 from webapp.explain.cells.view import CellCode, CellView
 from webapp.explain.moment import Moment
+from webapp.explain.notation import CellSymbols, Letters
 from webapp.explain.picture import box
 from webapp.explain.script import gradients
 from webapp.explain.stage.columns import drawn_units
@@ -14,6 +15,17 @@ from webapp.explain.story import Phase
 from webapp.explain.wording import ACTIVATION_NAMES, number, quote
 from webapp.explain.working.chain_rule import ChainRule
 from webapp.explain.working.equations import Equation
+
+SYMBOLS: CellSymbols = {
+    "rows": [Letters({"U": "W′", "h": "o"})],
+    "goodfellow": [Letters({"W": "U", "U": "W", "z": "a"})],
+    "ng": [
+        Letters(
+            {"W": "W_{ax}", "U": "W_{aa}", "b": "b_{a}", "h": "a"}, joined={("U", "W"): "W_{a}"}
+        )
+    ],
+    "d2l": [Letters({"W": "W_{xh}", "U": "W_{hh}", "b": "b_{h}", "z": "Z", "h": "H"})],
+}
 
 
 def _word_caption(moment: Moment) -> str:
@@ -119,7 +131,7 @@ VIEW = CellView(
         Phase("memory", _memory_caption, Equation("h", ("z", "hU"), "hU"), ("hU",)),
         Phase("state", _state_caption, Equation("h", ("z",), "z"), ("z", "h")),
     ),
-    symbols={},
+    symbols=SYMBOLS,
     code=CellCode(
         step=lambda layer: [f"h = {layer.activation}(x @ W + h @ U + b)"],
         keras_class="SimpleRNN",

@@ -5,6 +5,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from webapp.engine.layers import Layer
+from webapp.explain.notation import CellSymbols
 from webapp.explain.stage.columns import Column
 from webapp.explain.stage.link import Link
 from webapp.explain.stage.painter import Painter
@@ -49,8 +50,7 @@ class CellView(NamedTuple):
     draw: Callable[[Link], None]
     # The beats of one time step, after the word has entered. A name that the cell lacks is skipped.
     phases: tuple[Phase, ...]
-    # TeX for the cell's values by name. Without any, they follow the notation's names for an RNN.
-    symbols: dict[str, str]
+    symbols: CellSymbols
     # The beats of one step of the backward pass, then the one that leaves for the step before.
     backward: tuple[Phase, ...]
     through_time: Phase
@@ -61,9 +61,12 @@ class CellView(NamedTuple):
     state_drop: int = 0
     # Draws any state besides h, at a step's column.
     draw_state: Callable[[Painter, int, Column], None] = lambda *_: None
-    # What captions call a picked value or weight, by name. `{}` stands for its symbol.
+    # What captions call a picked value or weight, by name. `{}` stands for its symbol, and
+    # `{f}` for the notation's word for the gate f.
     meanings: Mapping[str, str] = MappingProxyType({})
     # The names of the cell's forms, if it has several, in the order of `Layer.variant`.
     variants: tuple[str, ...] = ()
+    # The form that the textbooks teach.
+    book_variant: int = 0
     # The values that get a heatmap over the words, with their names in words.
     gates: Mapping[str, str] = MappingProxyType({})

@@ -8,4 +8,8 @@ from webapp.explain.story import Story
 
 def context(story: Story) -> dict[str, Any]:
     """A program for each library."""
-    return {"programs": {library: write(story) for library, write in WRITERS.items()}}
+    return {
+        "programs": {library: write(story) for library, write in WRITERS.items()},
+        "other_letters": story.notation.style.name != "rows",
+        "recurrent": bool(story.loop),
+    }

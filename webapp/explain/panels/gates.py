@@ -7,6 +7,7 @@ import numpy as np
 from webapp.engine.values import Array
 from webapp.explain.panels.word_by_word import heatmap, step_names
 from webapp.explain.story import Story
+from webapp.explain.typeset import mathml
 from webapp.explain.wording import number, percent, quote
 
 
@@ -15,19 +16,19 @@ def context(story: Story) -> dict[str, Any]:
     cell = story.reading.model.network.cell
     if cell is None:
         return {}
-    inner = {name: "cell state" for name in cell.state_names if name != cell.output_name}
-    maps = [_map(story, name, word) for name, word in {**story.cell.gates, **inner}.items()]
+    titles = {gate: story.gate_title(gate) for gate in story.cell.gates}
+    titles |= {name: "cell state" for name in cell.state_names if name != cell.output_name}
+    maps = [_map(story, name, title) for name, title in titles.items()]
     return {"maps": maps, "noun": "word" if story.words else "row"}
 
 
-def _map(story: Story, name: str, word: str) -> dict[str, str]:
+def _map(story: Story, name: str, title: str) -> dict[str, str]:
     values = [story.values[story.loop, name, step] for step in range(1, story.steps + 1)]
     rows, names = np.concatenate([value.data for value in values]), step_names(story, story.steps)
-    valve = values[0].op.name == "sigmoid"
-    title = f"{word} gate" if valve else word
     return {
-        "title": f"{title.capitalize()}, {name}",
-        "summary": _opening(rows, names) if valve else _range(rows),
+        "title": title.capitalize(),
+        "symbol": mathml(story.notation.letter(name)),
+        "summary": _opening(rows, names) if title.endswith("gate") else _range(rows),
         "chart": heatmap(rows, names, f"The {title}"),
     }
 

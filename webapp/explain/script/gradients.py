@@ -35,9 +35,13 @@ def _error_caption(moment: Moment) -> str:
 
 def _error(moment: Moment) -> str:
     dz = moment.beat.values[0]
-    small = "The network is nearly right, so its gradients are small. Try another label."
+    said = ""
+    if size(dz) < 0.05:
+        said = "The network is nearly right, so its gradients are small."
+        if not moment.room.fixed:
+            said += " Try another label."
     pieces = fitted(moment, dz, [DIVIDER, label_choosers(moment)])
-    return row(moment, pieces, small * (size(dz) < 0.05))
+    return row(moment, pieces, said)
 
 
 def slope_caption(moment: Moment) -> str:
@@ -144,7 +148,9 @@ def _update(moment: Moment) -> str:
         if n[0] == ("U" if story.loop and not story.recipe.cut else "W")
     )
     W, layer = story.get(number, name, 0), step.model.network.layers[number - 1]
-    new = relabelled(W, layer.blocks()[name].of(layer.arrays), rf"\text{{new }}{moment.symbol(W)}")
+    stored = layer.blocks()[name].of(layer.arrays)
+    shown = -stored if story.notation.negates(W) else stored
+    new = relabelled(W, shown, rf"\text{{new }}{moment.symbol(W)}")
     before, after = story.reading.loss_after(step.model, story.targets)
     losses = [
         DIVIDER,
@@ -164,7 +170,7 @@ def _update(moment: Moment) -> str:
             break
     change = f"The loss falls by {precise(before - after)}."
     if after > before:
-        change = "This step overshoots: try a smaller rate, or clipping."
+        change = "This step overshoots: it needs a smaller rate, or clipping."
     parameters = story.reading.model.network.parameters
     return row(moment, pieces, f"All {parameters:,} parameters follow the same rule. {change}")
 

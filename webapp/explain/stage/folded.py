@@ -40,7 +40,7 @@ def draw_folded(painter: Painter, left: float, right: float) -> None:
     if moment.selection and moment.selection.is_weight:
         total = next(v for v in story.reading.run.tape.values if word in v.inputs)
         painter.biases(total, cells)
-    foot = height - 16
+    foot = height - 18
     for product, at in ((word, (inputs.x + cells.x) / 2 - 12), (memory, cells.x)):
         painter.maths((at, foot), moment.symbol(product.inputs[1]), painter.colour(product))
     first = cells.x + (end - cells.x) / (1 + 0.55 * (after - 1)) if after else 0

@@ -144,16 +144,20 @@ class Plumbing:
             cross = line((x - r + 3, y), (x + r - 3, y)) + line((x, y - r + 3), (x, y + r - 3))
             self.painter.path(cross, "", "ink", 1.4)
 
-    def heading(self, value: Value, share: float, word: str) -> None:
-        """Name a gate, by its letter alone where the cell is narrow."""
-        link = self.link
-        text = value.name if link.x(1) - link.x(0) < 340 else f"{word} {value.name}"
-        clearance = text_width(text, 13, bold=True) / 2 + 4
-        left = self._state_heading(link.before, back=1)[1] + clearance
-        right = self._state_heading(link.here, back=0)[0] - clearance
+    def heading(self, value: Value, share: float) -> None:
+        """Name a gate by its word and its symbol, or by the symbol where the cell is narrow."""
+        link, story = self.link, self.painter.story
+        symbol = story.notation.letter(value.name).strip("()")
+        word = story.gate_words.get(value.name, "") if link.x(1) - link.x(0) >= 340 else ""
+        word_width = text_width(f"{word} ", 13, bold=True) if word else 0
+        half = (word_width + label_width(symbol)) / 2
+        left = self._state_heading(link.before, back=1)[1] + half + 4
+        right = self._state_heading(link.here, back=0)[0] - half - 4
+        x = min(max(link.x(share), left), right) - half + word_width
         colour = "now" if self._in_focus(value) else "ink"
-        at = (round(min(max(link.x(share), left), right)), HEADING_Y)
-        self.painter.text(at, text, 13, colour, face="bold")
+        if word:
+            self.painter.text((x - 4, HEADING_Y + 2), word, 13, colour, anchor="end", face="bold")
+        self.painter.maths((x, HEADING_Y), symbol, colour, "start")
 
     def _state_heading(self, column: Column, back: int) -> tuple[float, float]:
         """Where the heading over a state starts and ends. It keeps inside the picture."""

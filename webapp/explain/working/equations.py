@@ -10,7 +10,7 @@ from webapp.engine.values import Array, Value
 from webapp.explain.derivatives import is_matrix
 from webapp.explain.moment import Moment
 from webapp.explain.notation import FUNCTIONS
-from webapp.explain.wording import number, parse
+from webapp.explain.wording import number, parse, text_width
 from webapp.explain.working.grids import NUMBERED_COLUMNS, grid, shown_columns, written
 from webapp.explain.working.pieces import (
     DIVIDER,
@@ -46,6 +46,8 @@ class Equation:
     fuller: tuple[str, ...] = ()
     # What stands to the right of the equation, if there is room.
     aside: Callable[[Moment], list[Piece]] = lambda _: []
+    # Whether the note says how the cell differs from the book's, if it does.
+    with_caveat: bool = False
 
     def __call__(self, moment: Moment) -> str:
         """The fullest form of the equation that fits the room."""
@@ -79,7 +81,17 @@ class Equation:
             or moment.room.width < WRAPS_BELOW
         ):
             pieces += aside
-        return row(moment, pieces, note(moment, focus, opened, most))
+        said = note(moment, focus, opened, most)
+        if self.with_caveat:
+            said = _after_caveat(moment, said)
+        return row(moment, pieces, said)
+
+
+def _after_caveat(moment: Moment, said: str) -> str:
+    """Only a phone has room for a second line of notes."""
+    both = f"{moment.story.notation.letters.caveat} {said}".strip()
+    fits = text_width(both, 13) <= room(moment) or moment.room.width < WRAPS_BELOW
+    return both if fits else said
 
 
 def sizes(moment: Moment) -> tuple[int, ...]:
@@ -107,6 +119,7 @@ def equation(
         op = user.op.name
         if value in opened:
             bracket = op in _PRODUCTS and value.op.name in ("add", "complement", "negate")
+            bracket = bracket or (op == "matmul" and value.op.name == "multiply")
             return [sign("("), *expression(value), sign(")")] if bracket else expression(value)
         now = user is focus and op == "matmul" and user is not left
         turned = op == "back" and is_matrix(value) and not style.transposes

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from webapp.explain.moment import Moment
-from webapp.explain.typeset import mathml
+from webapp.explain.typeset import label_width, mathml
 from webapp.explain.wording import text_width
 
 GAP, TIGHT_GAP = 8, 4
@@ -40,7 +40,7 @@ def term(head: str, body: Piece, foot: str = "", *, now: bool = False) -> Piece:
         f'<div class="term{" now" * now}"><span class="symbol">{head and mathml(head)}</span>'
         f'{body.html}<span class="shape">{escape(foot)}</span></div>'
     )
-    return Piece(html, max(body.width, text_width(foot, 13)))
+    return Piece(html, max(body.width, label_width(head), text_width(foot, 13)))
 
 
 def span(pieces: list[Piece], gap: float = GAP) -> float:

@@ -15,20 +15,23 @@ from webapp.explain.notation import FUNCTIONS
 from webapp.explain.palette import tone
 from webapp.explain.selection import Selection
 from webapp.explain.terms import Number, Term, summed
-from webapp.explain.typeset import mathml
-from webapp.explain.wording import ACTIVATION_NAMES, count, fit, parse, precise, quote
+from webapp.explain.typeset import label_width, mathml
+from webapp.explain.wording import ACTIVATION_NAMES, count, fit, parse, precise, quote, text_width
 from webapp.explain.working.grids import grid
 from webapp.explain.working.pieces import DIVIDER, Piece, room, row, sign, term
 
-CARD_WIDTH, LISTED_WIDTH, LISTED_ROWS = 132, 196, 7
+# The widths of a factor on a card, and of a factor and an amount in the table.
+CARD_FACTOR, LISTED_FACTOR, LISTED_AMOUNT = 66, 58, 64
+# The heights of the table, of a line in it, and of a line with raised indices.
+LISTED_HEIGHT, LINE, RAISED_LINE = 134, 19, 33
 
 
 def called(moment: Moment, value: Value) -> str:
     """A value's symbol, or the words that its cell has for it."""
     story = moment.story
-    in_cell = story.loop and value.layer == story.loop and not isinstance(value, Derived)
-    wording = story.cell.meanings.get(value.name, "{}") if in_cell else "{}"
-    return wording.format(moment.name(value))
+    if not story.loop or value.layer != story.loop or isinstance(value, Derived):
+        return moment.name(value)
+    return story.cell.meanings.get(value.name, "{}").format(moment.name(value), **story.gate_words)
 
 
 def describe(moment: Moment, number: Number) -> str:
@@ -103,11 +106,11 @@ def _factor(moment: Moment, factor: Number | float) -> str:
     )
 
 
-def _source(moment: Moment, addend: Term) -> str:
-    """Where a term comes from, as HTML."""
+def _source(moment: Moment, addend: Term) -> Piece:
+    """Where a term comes from."""
     numbers = [factor for factor in addend.factors if isinstance(factor, Number)]
     if not numbers:
-        return ""
+        return _words("")
     first = numbers[0]
     if (
         isinstance(numbers[-1].value, Derived)
@@ -115,31 +118,40 @@ def _source(moment: Moment, addend: Term) -> str:
         and len(numbers) > 1
         and is_matrix(moment.selection.number.value if moment.selection else first.value)
     ):
-        return f"step {numbers[-1].value.step}"
+        return _words(f"step {numbers[-1].value.step}")
     if isinstance(first.value, Words):
-        return escape(quote(fit(_word_of(moment, first), 64, 13)[0]))
+        return _words(quote(fit(_word_of(moment, first), 64, 13)[0]))
     if is_bias(first.value):
-        return f"bias {mathml(moment.symbol(first.value))}"
+        return _words("bias ", moment.symbol(first.value))
     if addend.product or is_matrix(numbers[-1].value):
-        return f"{mathml(moment.symbol(first.value))} #{first.column + 1}"
-    return mathml("⋅".join(moment.symbol(number.value) for number in numbers))
+        return _words("", moment.symbol(first.value), f" #{first.column + 1}")
+    return _words("", "⋅".join(moment.symbol(number.value) for number in numbers))
 
 
-def addends(moment: Moment, terms: list[Term], width: float) -> Piece:
-    """Terms as cards in a row if they fit, or else as a table that scrolls."""
+def _words(before: str, tex: str = "", after: str = "") -> Piece:
+    html = escape(before) + (mathml(tex) if tex else "") + escape(after)
+    return Piece(html, text_width(before + after, 14) + label_width(tex))
+
+
+def addends(moment: Moment, terms: list[Term], width: float) -> tuple[Piece, bool]:
+    """Terms as cards in a row if they fit, or else as a table; and whether that must scroll."""
     factors = max(2, *(len(addend.factors) for addend in terms))
-    cards = len(terms) * CARD_WIDTH * factors / 2 <= width
+    sources = [_source(moment, addend) for addend in terms]
+    widest = max(source.width for source in sources)
     items = "".join(
-        f'<div class="addend"><span class="source">{_source(moment, addend)}</span>'
+        f'<div class="addend"><span class="source">{source.html}</span>'
         f'<span class="factors">{"×".join(_factor(moment, f) for f in addend.factors)}</span>'
         f'<b class="amount">{"+" * (addend.amount >= 0)}{precise(addend.amount)}</b></div>'
-        for addend in terms
+        for addend, source in zip(terms, sources, strict=True)
     )
-    html = (
-        f'<div class="addends {"cards" if cards else "listed"}" '
-        f'style="--factors:{factors}">{items}</div>'
-    )
-    return Piece(html, len(terms) * CARD_WIDTH if cards else width)
+    cards = len(terms) * max(factors * CARD_FACTOR, widest + 16)
+    if cards <= width:
+        return Piece(f'<div class="addends cards">{items}</div>', cards), False
+    column = round(widest + factors * LISTED_FACTOR + LISTED_AMOUNT)
+    line = RAISED_LINE if "</msup>" in items or "</msubsup>" in items else LINE
+    html = f'<div class="addends listed" style="--wide:{column};--high:{line}">{items}</div>'
+    in_view = max(1, width // column) * (LISTED_HEIGHT // line)
+    return Piece(html, width), width > 0 and len(terms) > in_view
 
 
 def result(head: str, amount: float, foot: str, kind: str) -> Piece:
@@ -154,7 +166,7 @@ def result(head: str, amount: float, foot: str, kind: str) -> Piece:
 def rounding(terms: list[Term], total: float) -> str:
     """Say so when the printed terms do not quite give the printed total."""
     by_hand = precise(math.fsum(parse(precise(addend.amount)) for addend in terms))
-    if by_hand == precise(total):
+    if parse(by_hand) == parse(precise(total)):
         return ""
     return f"Rounding: the printed terms give {by_hand}; with every decimal it is {precise(total)}."
 
@@ -170,8 +182,10 @@ def sum_working(moment: Moment, selection: Selection) -> str:
         function = rf"\text{{{FUNCTIONS[activation]}}}({moment.symbol(z.value)})"
         ending += [DIVIDER, _curve(number), result(function, number.amount, "the value", "final")]
     width = room(moment) - sum(piece.width + 8 for piece in ending) - 16
-    notes = [rounding(selection.terms, z.amount) or "Click a number to see where it came from."]
-    if len(selection.terms) > max(1, width // LISTED_WIDTH) * LISTED_ROWS and width > 0:
+    invitation = "" if moment.room.fixed else "Click a number to see where it came from."
+    notes = [rounding(selection.terms, z.amount) or invitation]
+    listed, scrolls = addends(moment, selection.terms, width)
+    if scrolls:
         notes.insert(0, f"Scroll the list for all {len(selection.terms)} terms.")
     if activation == "softmax":
         scores = z.value.data[z.row]
@@ -182,7 +196,7 @@ def sum_working(moment: Moment, selection: Selection) -> str:
         )
     elif any(t.product and isinstance(t.product.inputs[0], Words) for t in selection.terms):
         notes.append("Every other word’s input is 0, and adds nothing.")
-    return row(moment, [addends(moment, selection.terms, width), *ending], " ".join(notes))
+    return row(moment, [listed, *ending], " ".join(notes).strip())
 
 
 def _curve(number: Number) -> Piece:
