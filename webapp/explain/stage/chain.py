@@ -144,7 +144,7 @@ def _titles(painter: Painter, title: str, widest: Column, span: tuple[float, flo
     invites = right - left > 760 and not painter.moment.room.fixed
     if painter.moment.beat.backward:
         sign = painter.story.notation.style.gradient[0]
-        title = f"Backward: {sign} marks the loss’s gradient for a value"
+        title = f"Backward: {sign} marks the loss’s gradient"
     if widest.rest:
         drawn = f"{len(widest.ys)} of {len(widest.ys) + len(widest.rest)} units"
         note = f"{drawn} drawn large; click a small cell to bring it forward" if invites else drawn
