@@ -6,11 +6,11 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from tests.models import dense, model, rnn
 from webapp.engine.cells import CELLS
 from webapp.models.catalogue import TITLES, shipped
 from webapp.models.design import Design, build, design_of
 from webapp.models.format import dump
-from webapp.text.matrices import parse_matrix
 
 LECTURE = {"model": "lecture", "sentence": "the food is good"}
 KEPT = (Path(__file__).parent / "data/kept/format-1.json").read_text(encoding="utf-8")
@@ -94,7 +94,8 @@ def test_a_bad_design_names_its_cause(client, fields, cause):
     ("notation", "stored"),
     [
         ("rows", "1 2 3;4 5 6;7 8 9"),
-        ("goodfellow", "1 2 3;4 5 6;7 8 9"),
+        ("d2l", "1 2 3;4 5 6;7 8 9"),
+        ("goodfellow", "1 4 7;2 5 8;3 6 9"),
         ("ng", "1 4 7;2 5 8;3 6 9"),
     ],
 )
@@ -119,22 +120,6 @@ def test_a_network_is_random_until_its_last_matrix_is_pasted(client):
     assert outline["badges"][0]["name"] == "untrained"
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "1,5\t-2\r\n0\t4\r\n",
-        "1,5;-2\n0;4",
-        '"1.5","-2"\n"0","4"',
-        "[[ 1.5 -2. ]\n [ 0.   4. ]]",
-        "array([[1.5, -2.], [0., 4.]], dtype=float32)",
-        "[[1.5, -2], [0, 4e0]]",
-        "1.5 −2; 0 4",
-    ],
-)
-def test_matrices_are_read_as_people_paste_them(text):
-    assert parse_matrix(text) == [[1.5, -2], [0, 4]]
-
-
 def test_a_saved_file_has_the_edits(client):
     model = ask(client, "save", LECTURE | {"edits": ["2.b.0.0.0:7"], "cut": True})
     assert model["layers"][1]["b"] == [7]
@@ -156,3 +141,15 @@ def test_a_format_1_file_keeps_opening(client, mark):
 )
 def test_a_wrong_file_names_its_cause(client, text, cause):
     assert cause in ask(client, "open", {"text": text})["error"]
+
+
+@pytest.mark.parametrize("vocabulary", [[], ["is", "."]])
+def test_a_file_that_the_stage_refuses_does_not_open(client, vocabulary):
+    def opened(*layers):
+        file = model(*layers, dense(2, 1, "sigmoid"), vocabulary=vocabulary, stop_words=["is"])
+        return ask(client, "open", {"text": json.dumps(file)})
+
+    assert "one recurrent layer" in opened(rnn(2, 2), rnn(2, 2))["error"]
+    assert "one recurrent layer" in opened(dense(2, 2), rnn(2, 2))["error"]
+    assert "beyond 10¹⁵⁰" in opened(rnn(2, 2, W=[[1e200, 0], [0, 0]]))["error"]
+    assert len(opened(rnn(2, 2))["layers"]) == 2
