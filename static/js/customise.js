@@ -98,7 +98,8 @@ function bindDesign(session) {
     waiting += 1;
     queue = queue.then(() => reporting(fields.form, submit)).finally(() => (waiting -= 1));
   });
-  return ({ design }) => {
+  return ({ design, variants }) => {
+    if (!waiting) fields.prefer(variants);
     if (waiting || showing === network()) return;
     showing = network();
     const { model, seed } = session.shown;

@@ -67,6 +67,11 @@ export class DesignForm {
     this.#arrange();
   }
 
+  /** @param {Record<string, number>} variants the form that each kind of cell starts in */
+  prefer(variants) {
+    for (const [kind, variant] of Object.entries(variants)) this.#field(`variant-${kind}`).value = String(variant);
+  }
+
   /** @returns {HTMLSelectElement | null} the list of the chosen cell's forms, if it has several */
   #variants() {
     return this.form.querySelector(`[name="variant-${this.#field("cell").value}"]`);

@@ -9,6 +9,7 @@ import { isChanged } from "./state.js";
  * @typedef {object} Entry
  * @property {string} address
  * @property {string} model
+ * @property {boolean} negated whether the notation shows the weight with the opposite of its stored sign
  * @property {string} text the newest setting, which may still be on its way
  * @property {boolean} made whether it is in the network now
  * @property {string} problem why the last setting was refused, if it was
@@ -43,7 +44,8 @@ export function bindEditor(session) {
   function enter(text) {
     const address = session.shown.select;
     if (!address) return;
-    if (entry?.address !== address) entry = { address, model: session.model, text, made: false, problem: "" };
+    const negated = session.player.reel?.peek(session.player.beat)?.negated ?? false;
+    if (entry?.address !== address) entry = { address, model: session.model, negated, text, made: false, problem: "" };
     const mine = entry;
     mine.text = text;
     inTurn(() => set(mine, text));
@@ -65,6 +67,7 @@ export function bindEditor(session) {
       return withdraw(mine, error.message);
     }
     if (amount === null) return;
+    if (mine.negated) amount = -amount;
     const { edits } = session.state;
     const merge = mine.made && Boolean(edits.at(-1)?.startsWith(`${mine.address}:`));
     const earlier = merge ? edits.slice(0, -1) : edits;

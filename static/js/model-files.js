@@ -34,6 +34,7 @@ export function bindModelFiles(session) {
 
   /** @param {File} file */
   async function open(file) {
+    byId("file-notes").textContent = "";
     const limit = Number(chooser.dataset.limit);
     if (file.size > limit) throw new Refusal(`“${isolated(file.name)}” is over the limit of ${limit / 2 ** 20} MB.`);
     let text;
@@ -42,10 +43,11 @@ export function bindModelFiles(session) {
     } catch {
       throw new Refusal(`“${isolated(file.name)}” cannot be read as UTF-8 text. A model file is JSON, saved as UTF-8.`);
     }
-    /** @type {ModelFile} */
-    const model = await post("customise/open", { text, name: file.name.replace(/\.json$/i, "") });
+    /** @type {import("./server.js").Opened} */
+    const { model, notes } = await post("customise/open", { text, name: file.name.replace(/\.json$/i, "") });
     const { ref, problem } = await keep(model, { listed: true });
     await session.history.switchTo(ref, { edits: [], first: "", ...(model.vocabulary ? { numbers: null } : {}) }, { play: false });
+    if (notes.length) byId("file-notes").textContent = `“${isolated(file.name)}” is open. ${notes.join(" ")}`;
     if (problem) throw new Refusal(problem);
   }
 

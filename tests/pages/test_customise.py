@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.pages.driver import button, link, visit
+from tests.test_labelled import INPUTS
 
 DATA = Path(__file__).parents[1] / "data"
 EXERCISES = json.loads((DATA / "worked_examples.json").read_text(encoding="utf-8"))
@@ -168,3 +169,14 @@ def test_old_links_keep_opening(page, kind):
     page.keyboard.press("End")
     expect(page.locator("#working")).to_contain_text("0.95")
     expect(page.locator("#message")).to_be_empty()
+
+
+def test_a_file_opens_with_a_byte_order_mark_and_its_idle_parts_are_named(page):
+    visit(page, beat=0)
+    button(page, "Customise").click()
+    page.get_by_text("Model file", exact=True).click()
+    page.set_input_files("#open-file", INPUTS / "model-ignored-parts.json")
+    expect(page.locator("#file-notes")).to_contain_text("ignores “stopwords”, “classes”")
+    page.set_input_files("#open-file", INPUTS / "model-with-bom.json")
+    expect(page.locator("#parameters")).to_have_text("2 parameters")
+    expect(page.locator("#file-notes")).to_be_empty()

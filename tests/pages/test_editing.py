@@ -70,10 +70,10 @@ def test_a_refused_entry_leaves_the_weight_as_it_was(page, pieces, cause):
 
 
 def test_the_server_reads_what_is_typed(page):
-    page.route("**/typed/weight", lambda route: route.fulfill(json=0.5))
     visit(page, **WEIGHT)
-    page.fill("#weight", "a half")
+    type_weight(page, "1", "/2")
     weighs(page, "0.5")
+    assert link(page)["edits"] == "1.U.0.0.1:0.5"
 
 
 def test_undo_lets_go_of_a_number_that_the_earlier_run_lacks(page):

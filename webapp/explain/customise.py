@@ -13,7 +13,8 @@ from webapp.explain.recipes import model_of, tell
 from webapp.explain.request import Recipe
 from webapp.models.design import Design, build, design_of
 from webapp.models.format import ModelFile, dump, loads, written
-from webapp.models.model import Lexicon, Model
+from webapp.models.idle_parts import idle_parts
+from webapp.models.model import Model
 
 # A longer paste becomes part of the model, which keeps the link short.
 LONGEST_EDIT = 2_000
@@ -68,6 +69,13 @@ class Upload(msgspec.Struct):
     name: str = ""
 
 
+class Opened(msgspec.Struct):
+    """A file's model, and what the file holds that can have no effect."""
+
+    model: ModelFile
+    notes: list[str]
+
+
 def settings(recipe: Recipe) -> Settings:
     """Describe the recipe's network."""
     model = model_of(recipe).model
@@ -107,7 +115,7 @@ def redesign(request: Redesign) -> Change:
     ]
     if after.stop_words == before.stop_words and after.labels() == before.labels():
         return Change(edits)
-    lexicon = Lexicon(vocabulary, after.stops() if vocabulary else [])
+    lexicon = replace(base.lexicon, stop_words=after.stops() if vocabulary else [])
     return Change(edits, dump(replace(base, lexicon=lexicon, labels=after.labels(), name="")))
 
 
@@ -127,14 +135,14 @@ def paste(request: Paste) -> Change:
     return Change([], dump(replace(model, name="")))
 
 
-def opened(upload: Upload) -> ModelFile:
+def opened(upload: Upload) -> Opened:
     """The model in a file, if it is one that the stage can draw."""
-    model = loads(upload.text.removeprefix("\ufeff"))
+    model = loads(upload.text)
     model.name = model.name or upload.name[: limits.CHARACTERS]
     # Zeros are how an unknown word enters, so they stand in for a sentence.
     trial = " ".join("0" * len(model.lexicon.vocabulary))
     tell(Recipe(numbers=trial), model)
-    return dump(model)
+    return Opened(dump(model), idle_parts(upload.text, model))
 
 
 def _unedited(recipe: Recipe) -> Model:

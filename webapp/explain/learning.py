@@ -12,7 +12,7 @@ from webapp.explain.stage.painter import Curve, across
 from webapp.explain.wording import number, text_width
 
 TOP, MOST_DRAWN, MOST_LOOPS = 50, 6, 3
-WORD = 84
+WORD, CLASS_NAME = 84, 19
 
 
 def draw(network: Network, words: list[tuple[int, str]], classes: list[str], room: Room) -> Picture:
@@ -28,9 +28,12 @@ def draw(network: Network, words: list[tuple[int, str]], classes: list[str], roo
         canvas.path(box(1, y - 13, WORD - 1, 26, 13), "wash", "line")
         canvas.text((WORD / 2, y), word, 15, "ink", room=WORD - 10)
     for k, layer in enumerate(network.layers, 1):
+        # An output has its class's name under it.
+        label = CLASS_NAME if k == count else 0
         drawn = min(layer.units, MOST_DRAWN, height // 52)
-        centre, targets = round(WORD + k * pitch), _spread(drawn, height, 26 * (k == count))
-        radius = round(min(23, height / drawn / 2 - 7, pitch / 4))
+        centre = round(WORD + k * pitch)
+        targets = [y - label // 4 for y in _spread(drawn, height - label / 2)]
+        radius = round(min(23, ((height - label / 2) / drawn - max(14, label)) / 2, pitch / 4))
         W = _strongest(layer, "W")[sources, :drawn]
         for (i, j), weight in np.ndenumerate(W):
             _wire(canvas, across((x, ys[i]), (centre - radius, targets[j])), weight)
@@ -56,8 +59,8 @@ def _heading(canvas: Canvas, x: float, title: str, drawn: int, total: int, room:
     canvas.text((x, 28), f"{drawn} of {total:,}" if drawn < total else str(total), room=room)
 
 
-def _spread(count: int, height: float, spare: float = 0) -> list[float]:
-    pitch = min((height - spare) / count, 96)
+def _spread(count: int, height: float) -> list[float]:
+    pitch = min(height / count, 96)
     return [round(TOP + height / 2 + (k - (count - 1) / 2) * pitch) for k in range(count)]
 
 

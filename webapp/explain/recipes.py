@@ -10,6 +10,7 @@ from webapp.explain.derivatives import Derivatives
 from webapp.explain.edits import edited
 from webapp.explain.notation import STYLES, Notation
 from webapp.explain.request import Recipe
+from webapp.explain.restated import restated
 from webapp.explain.script.backward import backward_beats
 from webapp.explain.script.forward import forward_beats
 from webapp.explain.story import Story
@@ -38,6 +39,7 @@ def tell(recipe: Recipe, model: Model) -> Story:
     rows = _rows(recipe, model)
     sentence = recipe.sentence if rows is None else None
     reading = read(model, sentence, rows, _first_state(recipe, model))
+    reading = restated(reading, recipe.notation)
     targets = _targets(reading, recipe.target)
     view = VIEWS[network.cell.kind] if network.cell else None
     story = Story(

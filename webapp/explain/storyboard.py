@@ -64,6 +64,8 @@ class Frame(msgspec.Struct):
     weight: float | None = None
     # What “Predict, then reveal” asks in the caption's place, if the beat computes anything.
     question: str | None = None
+    # Whether the notation shows the picked weight with the opposite of its stored sign.
+    negated: bool = False
 
 
 class Storyboard(msgspec.Struct):
@@ -114,7 +116,8 @@ def frame(moment: Moment) -> Frame:
         caption, working = LOSS.caption(moment), LOSS.working(moment)
     else:
         caption, working = sum_caption(moment, selection), sum_working(moment, selection)
-    return Frame(beat, caption, working, draw(moment), number.address, weight)
+    negated = moment.story.notation.negates(number.value)
+    return Frame(beat, caption, working, draw(moment), number.address, weight, negated=negated)
 
 
 def _question(moment: Moment) -> str | None:

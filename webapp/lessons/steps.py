@@ -19,6 +19,7 @@ from webapp.explain.selection import Selection
 from webapp.explain.story import Story
 from webapp.explain.wording import number, precise
 from webapp.lessons.files import Line, Section, lesson_files, sections
+from webapp.validation import explained
 
 # A panel's name in a lesson, and its id on the page.
 PANELS = {
@@ -99,8 +100,10 @@ def _entry(name: str, path: Path) -> LessonEntry:
 def _blaming(line: Line) -> Iterator[None]:
     try:
         yield
-    except (Refusal, msgspec.ValidationError) as error:
-        raise line.mistake(str(error)) from None
+    except msgspec.ValidationError as error:
+        raise line.mistake(explained(error)) from None
+    except Refusal as refusal:
+        raise line.mistake(str(refusal)) from None
 
 
 def _step(section: Section, settings: dict[str, Line]) -> LessonStep:

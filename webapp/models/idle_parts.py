@@ -2,6 +2,7 @@
 
 import msgspec
 
+from webapp.bidi import isolated
 from webapp.models.format import FIELDS_SINCE, ModelFile
 from webapp.models.model import Lexicon, Model
 from webapp.text.words import fold, split_words
@@ -35,6 +36,6 @@ def _read_as(word: str, lexicon: Lexicon) -> list[str]:
 
 
 def _listed(words: list[str]) -> str:
-    listed = ", ".join(f"“{word[:40]}”" for word in words[:_MOST_LISTED])
+    listed = ", ".join(f"“{isolated(word[:40])}”" for word in words[:_MOST_LISTED])
     more = len(words) - _MOST_LISTED
     return f"{listed} and {more:,} more" if more > 0 else listed

@@ -4,7 +4,7 @@ from flask import Blueprint, Response
 
 from webapp.explain.compare.cells import CellComparison, CellsRequest
 from webapp.explain.compare.sentences import Comparison, ComparisonRequest
-from webapp.explain.customise import Change, Settings
+from webapp.explain.customise import Change, Opened, Settings
 from webapp.explain.handouts.frames import Take
 from webapp.explain.recipes import model_of, tell
 from webapp.explain.request import Recipe, StoryboardRequest
@@ -27,6 +27,7 @@ WIRE_TYPES = (
     Mark,
     Recipe,
     Change,
+    Opened,
     Settings,
     StoryboardRequest,
     Storyboard,

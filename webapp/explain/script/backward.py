@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from webapp.bidi import isolated
 from webapp.engine.layers import Dense
 from webapp.explain.script import gradients
 from webapp.explain.script.forward import UNHURRIED_BEATS
@@ -25,7 +26,7 @@ def backward_beats(story: Story) -> Iterator[Beat]:
         phases = [*view.backward, *[gradients.WORD_VECTOR] * (story.loop > 1)]
         phases += [view.through_time] * (step > 1)
         hurried = story.steps * (len(view.backward) + 1) > UNHURRIED_BEATS and step < story.steps
-        chapter = f"← {story.words[step - 1].word if story.words else step}"
+        chapter = f"← {isolated(story.words[step - 1].word) if story.words else step}"
         for phase in phases:
             brief = 0.7 if phase is phases[-1] else 0
             yield _beat(story, phase, chapter, brief if hurried else 1.8, story.loop, step)
