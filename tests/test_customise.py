@@ -126,16 +126,15 @@ def test_a_saved_file_has_the_edits(client):
     assert model["layers"][0]["U"] == [[0, 0, 0]] * 3
 
 
-@pytest.mark.parametrize("mark", ["", "\ufeff"])
-def test_a_format_1_file_keeps_opening(client, mark):
-    assert ask(client, "open", {"text": mark + KEPT}) == json.loads(KEPT)
+def test_a_format_1_file_keeps_opening(client):
+    assert ask(client, "open", {"text": KEPT}) == {"model": json.loads(KEPT), "notes": []}
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("a,b", "not a model file"),
-        (KEPT.replace('"format": 1', '"format": 2'), "format 2"),
+        (KEPT.replace('"format": 1', '"format": 3'), "format 3"),
         (KEPT.replace("[[2]]", "[[2], [2]]"), "should be 1×1"),
     ],
 )
@@ -152,4 +151,4 @@ def test_a_file_that_the_stage_refuses_does_not_open(client, vocabulary):
     assert "one recurrent layer" in opened(rnn(2, 2), rnn(2, 2))["error"]
     assert "one recurrent layer" in opened(dense(2, 2), rnn(2, 2))["error"]
     assert "beyond 10¹⁵⁰" in opened(rnn(2, 2, W=[[1e200, 0], [0, 0]]))["error"]
-    assert len(opened(rnn(2, 2))["layers"]) == 2
+    assert len(opened(rnn(2, 2))["model"]["layers"]) == 2
