@@ -41,6 +41,8 @@ TABLES = {
     "title of two cells": [["Canteen reviews", "Year 9"], ["Opinion", "Verdict"], *ROWS],
     "questions": [["What did you think of the evening?", "Which was it?"], *ROWS],
     "timestamps": [[f"2025/03/04 10:0{k}:11", *row] for k, row in enumerate(ROWS)],
+    "times in words": [[f"Mon Apr 06 22:19:0{k} PDT 2009", *row] for k, row in enumerate(ROWS)],
+    "counts": [*ROWS, [], ["Count of positive", 3], ["Count of negative", 3]],
     "far to the right": [[*[""] * 250, *row] for row in [HEADER, *ROWS]],
     "no value": [*ROWS[:3], ["Who knows", "#N/A"], *ROWS[3:], ["Not read yet", "NaN"]],
     "title alone": [["Our reviews"], *ROWS],
@@ -218,7 +220,7 @@ def test_whatever_is_left_out_is_noted():
     ]
 
 
-@pytest.mark.parametrize("names", [("tasty", "cheap"), ("category", "rating")])
+@pytest.mark.parametrize("names", [("tasty", "cheap"), ("category", "rating"), ("class", "fun")])
 def test_rival_label_columns_are_the_users_choice(names):
     rows = ([text, ["no", "yes"][k % 2], k // 2] for k, text in enumerate(TEXTS))
     data = written([["text", *names], *rows])
@@ -230,6 +232,24 @@ def test_rival_label_columns_are_the_users_choice(names):
     for choice in (2, names[1].upper()):
         found = read_labelled(data, layout=Layout(label_column=choice))
         assert found.examples.targets == [0, 0, 1, 1, 2, 2]
+
+
+def test_merged_label_cells_label_all_their_rows():
+    book, out = (
+        openpyxl.load_workbook(io.BytesIO(workbook([*ROWS[::2], *ROWS[1::2]]))),
+        io.BytesIO(),
+    )
+    book.active.merge_cells("B1:B3")
+    book.active.merge_cells("B4:B6")
+    book.save(out)
+    assert read_labelled(out.getvalue()).examples.targets == [1, 1, 1, 0, 0, 0]
+
+
+def test_a_label_used_once_or_a_word_used_often_is_a_class():
+    found = read_labelled("Bad review, angry\n" + "\n".join(map(", ".join, ROWS))).examples
+    assert found.classes == ["angry", "negative", "positive"]
+    rows = [[f"Row {k}", ["1", "2", "3", "4", "5+"][k % 5]] for k in range(30)]
+    assert read_labelled(written(rows)).examples.classes == ["1", "2", "3", "4", "5+"]
 
 
 def test_a_cover_sheet_is_passed_and_can_still_be_chosen():

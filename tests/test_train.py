@@ -169,6 +169,14 @@ def test_own_classes_in_another_order_keep_their_names_and_meaning():
     assert favoured(training.model(""), "good") == "Positive"
 
 
+def test_an_own_network_learns_words_that_are_new_to_it():
+    rows = [
+        f"{verb} {k},{pet}" for verb, pet in [("purr", "cat"), ("bark", "dog")] for k in range(15)
+    ]
+    result = trained_on("\n".join(rows), network=Recipe(model="lecture")).result()
+    assert (result.right, result.rows) == (6, 6)
+
+
 def test_what_would_change_in_an_own_network_is_said_first():
     run = begun("lecture", network=with_labels("sad", "happy")).run
     assert run.classes == ["sad", "happy"]

@@ -84,7 +84,9 @@ def trace(sentence: str, model: str, as_json: bool) -> None:
 @main.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--cell", default="rnn", help="A kind of recurrent cell, or feedforward.")
+@click.option(
+    "--cell", default="rnn", type=str.lower, help="A kind of recurrent cell, or feedforward."
+)
 @click.option("--seed", default=0, type=click.IntRange(0, 999_999))
 @click.option("--random", is_flag=True, help="Start from random weights, not shipped ones.")
 @click.option("--optimiser", default="adam", type=click.Choice(["adam", "sgd"]))

@@ -87,7 +87,8 @@ function bindDesign(session) {
     const after = fields.read();
     const counts = [after.width, after.embedding, after.outputs, after.seed, ...after.hidden.map(([units]) => units)];
     if (!counts.every(Number.isSafeInteger)) throw new Refusal("Units, sizes and the seed are whole numbers.");
-    const change = await post("customise/design", { recipe: await session.recipe(), before, after });
+    const ask = async () => post("customise/design", { recipe: await session.recipe(), before, after });
+    const change = await persist(ask, () => true, say);
     if ((await apply(session, change, { design: after })) === "refused") return;
     before = after;
     showing = network();
@@ -162,9 +163,16 @@ function bindInput(session) {
     const numbers = kind.value === "words" ? null : "";
     if ((await session.change({ ...FRESH_START, numbers })) === "refused") kind.value = numbers === null ? "numbers" : "words";
   };
-  byId("input-form").onsubmit = (event) => {
+  byId("input-form").onsubmit = async (event) => {
     event.preventDefault();
     const numbers = kind.value === "words" ? null : rows.value || " ";
+    try {
+      // A link's numbers are taken as they come. What has just been pasted can be asked about.
+      if (numbers?.includes(",")) await persist(() => post("typed/rows", { text: numbers }), () => true, say);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return say(error.message);
+    }
     if (first.value === session.state.first) session.change({ ...FRESH_START, numbers });
     else session.history.setFirstState(first.value, numbers);
   };

@@ -19,8 +19,6 @@ export class History {
   #session;
   /** @type {Step[]} */
   #past = [];
-  /** @type {Map<string, Network>} each model as it was when it was left */
-  #left = new Map();
 
   /** @param {import("./session.js").Session} session */
   constructor(session) {
@@ -40,16 +38,16 @@ export class History {
   /**
    * Change the network on screen. `auto` gives way to the model it chose, until that is unchanged again.
    * @param {Partial<State>} patch
-   * @param {Options & {merge?: boolean}} [options] merge: undo this change together with the last
+   * @param {Options & {merge?: boolean, move?: Move}} [options] merge: undo this change together with the last
    */
-  alter(patch, { merge, ...options } = {}) {
+  alter(patch, { merge, move = "revised", ...options } = {}) {
     const { state, player } = this.#session;
     // The true label stays what it was, even if the change turns the verdict round.
     const relabels = patch.model || patch.edits?.at(-1)?.includes("activation");
     const target = relabels ? [] : (player.reel?.outline.targets ?? []);
     const automatic = !patch.model && isAutomatic(state);
     const next = withAutomatic({ ...networkOf(state), model: this.#session.model, automatic, ...patch });
-    if (!merge) return this.#record({ target, ...next }, "revised", options);
+    if (!merge) return this.#record({ target, ...next }, move, options);
     return this.#session.change({ target, ...next }, options);
   }
 
@@ -72,14 +70,13 @@ export class History {
   }
 
   /**
-   * Go to another model, with any edits it had before. Typed numbers stay if it can take them.
+   * Go to another model as it is stored. Typed numbers stay if it can take them.
    * @param {string} model a reference, as in models.js
    * @param {Partial<State>} [patch]
    * @param {Options} [options]
    */
   switchTo(model, patch = {}, options = {}) {
-    const network = this.#left.get(model) ?? plainNetwork(model);
-    return this.#leaveFor({ ...network, automatic: false, cut: false, ...patch }, "switched", options);
+    return this.#leaveFor({ ...plainNetwork(model), ...patch }, "switched", options);
   }
 
   /**
@@ -121,15 +118,17 @@ export class History {
     const whole = { ...FRESH_START, ...network, sentence: before.sentence, numbers: before.numbers };
     const sameModel = before.model === state.model || (isAutomatic(before) && isAutomatic(state));
     const sentence = step?.brought === state.sentence ? before.sentence : state.sentence;
-    this.#note(step?.move ?? "revised");
+    this.move = step?.move ?? "revised";
     let outcome = await this.#session.change(sameModel ? network : { ...whole, sentence });
     // The network as it was may be unable to run what has been typed since. It could run what it had.
     if (outcome === "refused") outcome = await this.#session.change(whole);
     if (outcome === "refused" && step) this.#past.push(step);
   }
 
+  /** The edits to the user's own network are most of it, so they stay as a draft. */
   reset() {
-    return this.alter({ edits: [], cut: false, first: "" });
+    const move = isOwn(this.#session.state.model) ? "switched" : "revised";
+    return this.alter({ edits: [], cut: false, first: "" }, { move });
   }
 
   /**
@@ -140,7 +139,6 @@ export class History {
    */
   async #leaveFor(patch, move, options, brought) {
     const { shown } = this.#session;
-    if (shown.model !== "auto") this.#left.set(shown.model, networkOf(shown));
     const next = { ...FRESH_START, ...patch };
     const { numbers = shown.numbers } = patch;
     const outcome = await this.#record(next, move, options, brought);
@@ -157,16 +155,10 @@ export class History {
   async #record(patch, move, options, brought = null) {
     const step = { before: this.#session.state, move, brought };
     this.#past.push(step);
-    this.#note(move);
+    this.move = move;
     const outcome = await this.#session.change(patch, options);
     if (outcome === "refused" && this.#past.at(-1) === step) this.#past.pop();
     return outcome;
-  }
-
-  /** @param {Move} move */
-  #note(move) {
-    this.move = move;
-    if (move === "revised") this.#left.delete(this.#session.model);
   }
 }
 

@@ -26,9 +26,15 @@ export function bindModelFiles(session) {
   }
 
   async function save() {
-    const name = byId("file-name", HTMLInputElement).value.trim() || "My network";
+    const typed = byId("file-name", HTMLInputElement).value.trim() || "My network";
+    const name = session.shown.cut ? `${typed}, loop cut` : typed;
     const model = { ...(await post("customise/save", await session.recipe())), name };
     download(`${name}.json`, new Blob([`${JSON.stringify(model)}\n`], { type: "application/json" }));
+    const { cut, first } = session.shown;
+    const notes = [];
+    if (cut) notes.push("The loop is cut, so the file holds its weights as zeros. To keep them, restore the loop and save again.");
+    if (first.trim()) notes.push("A first state is part of the input, so it is not in the file.");
+    byId("file-notes").textContent = notes.join(" ");
     await store(model);
   }
 

@@ -47,7 +47,7 @@ export class DataCard {
       chooser.value = "";
     };
     this.#typed.oninput = () => this.#change({ typed: this.#typed.value }, TYPING_MS);
-    byId("keep-rows").onclick = () => this.#change({ ...this.accepted, typed: this.shown.typed });
+    byId("keep-rows").onclick = () => this.#change(this.#wayBack() ?? {});
     bindLayout((amend) => this.#change({ layout: amend(this.shown.layout) }));
   }
 
@@ -154,7 +154,18 @@ export class DataCard {
     const builtIn = origin.kind !== "file" && origin.kind !== "typed";
     showLayout(table?.overview ?? null, { builtIn, chosen: origin.layout });
     showClasses(table);
-    byId("keep-rows").hidden = !(this.unsettled && origin.kind === "file" && this.#inUse);
+    const back = this.#wayBack();
+    byId("keep-rows").hidden = !back;
+    byId("keep-rows").textContent = back?.kind === "file" ? `Back to ${back.file?.name}` : "Back to the earlier rows";
+    byId("trainer").classList.toggle("unsettled", this.unsettled);
+  }
+
+  /** @returns {Origin | null} what no other button leads to: the rows in use, or else the file that was left */
+  #wayBack() {
+    const { accepted, shown } = this;
+    const left = shown.kind === "file" || accepted.kind === "file";
+    if (this.unsettled && this.#inUse && left) return { ...accepted, typed: shown.typed };
+    return shown.file && shown.kind !== "file" ? { ...shown, kind: "file", layout: {} } : null;
   }
 }
 

@@ -91,7 +91,7 @@ function showEncoding(encoding) {
 }
 
 /** @param {Overview} overview */
-function showPreview({ taken, previewed, preview }) {
+function showPreview({ taken, columns, previewed, preview }) {
   /** @type {(text: string, k: number) => HTMLElement} */
   const cell = (text, k) => {
     const shown = element("td", { title: text, dir: "auto" }, text);
@@ -99,5 +99,9 @@ function showPreview({ taken, previewed, preview }) {
     shown.classList.toggle("label", previewed[k] === taken.label_column);
     return shown;
   };
+  if (previewed.length > 2) {
+    const names = previewed.map((place, k) => cell(columns[place].name, k));
+    byId("preview").append(element("tr", { className: "names" }, ...names));
+  }
   byId("preview").append(...preview.map((row) => element("tr", {}, ...row.map(cell))));
 }

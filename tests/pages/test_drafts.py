@@ -160,3 +160,14 @@ def test_different_models_get_different_names_and_the_same_one_is_listed_once(pa
     assert kept["refs"][:2] == kept["refs"][2:]
     assert kept["listed"] == kept["own"][:2] == ["Mine", "Mine (2)"]
     expect(yours(page)).to_have_text(["Mine", "Mine (2)"])
+
+
+def test_reset_keeps_what_was_set_in_a_built_network(page):
+    customise(page)
+    build(page, 4)
+    choose(page, "function", "relu")
+    expect(page.locator("#badges")).to_contain_text("1 edit")
+    page.click("#reset")
+    expect(yours(page)).to_have_count(2)
+    page.reload()
+    expect(yours(page).filter(has_text="1 edit")).to_have_count(1)

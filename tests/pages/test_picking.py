@@ -1,7 +1,6 @@
 """Picking numbers to explain, and editing weights."""
 
 import math
-import re
 
 import pytest
 from playwright.sync_api import expect
@@ -90,10 +89,12 @@ def test_an_edit_changes_the_loss_travels_in_the_link_and_can_be_undone(page):
 
 def test_edits_survive_a_look_at_another_model(page):
     visit(page, beat=0, edits="1.b.0.0.0:3", **GOOD)
-    for name, edits in (("reviews-rnn", 0), ("lecture", 1)):
-        page.get_by_label("Model", exact=True).select_option(name)
-        page.wait_for_url(re.compile(f"model={name}"))
-        assert ("edits" in link(page)) == edits
+    for title, count in (("Reviews RNN", "391,177"), ("Lecture RNN", "31")):
+        page.select_option("#model", label=title)
+        expect(page.locator("#parameters")).to_have_text(f"{count} parameters")
+        expect(page.locator("#badges")).to_be_empty()
+    page.select_option("#model", label="Lecture RNN, 1 edit")
+    expect(page.locator("#badges")).to_have_text("1 edit")
 
 
 @pytest.mark.parametrize("size", [LAPTOP, PHONE], ids=["laptop", "phone"])

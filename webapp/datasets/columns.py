@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from webapp import limits
-from webapp.datasets.header import names_labels, names_text
+from webapp.datasets.header import names_labels, names_text, surely_names_labels
 from webapp.datasets.labels import is_figure, is_number, spell
 from webapp.datasets.tables import Row, sample_of, shortened
 
@@ -98,18 +98,21 @@ def label_columns(columns: list[Column], rows: list[Row]) -> list[Column]:
     possible = [column for column in columns if column.may_hold_labels]
     possible = [column for column in possible if len(column.values) <= limits.CLASSES] or possible
     named = [column for column in possible if names_labels(column.title)]
-    named = [column for column in named if spell(column.title) == "label"] or named
-    candidates = named or possible
-    candidates = [column for column in candidates if len(column.values) > 1] or candidates[-1:]
-    return _without_twins(candidates, sample_of(rows))
+    varied = [column for column in possible if len(column.values) > 1]
+    if exact := [column for column in named if spell(column.title) == "label"]:
+        return exact
+    if len(named) == 1 and (surely_names_labels(named[0].title) or not varied):
+        return named
+    return _without_twins(varied or possible[-1:], sample_of(rows))
 
 
 def _without_twins(columns: list[Column], rows: list[Row]) -> list[Column]:
-    """Of columns that sort the rows alike, as 0/1 beside no/yes do, keep the first."""
+    """Of columns that sort the rows alike, as 0/1 beside no/yes do, keep one, named if any is."""
+    columns = sorted(columns, key=lambda column: not names_labels(column.title))
     by_sorting: dict[tuple[int, ...], Column] = {}
     for column in columns:
         classes: dict[str, int] = {}
         labels = (spell(row.cell(column.place)) for row in rows)
         sorting = tuple(classes.setdefault(label, len(classes)) for label in labels)
         by_sorting.setdefault(sorting, column)
-    return list(by_sorting.values())
+    return sorted(by_sorting.values(), key=lambda column: column.place)

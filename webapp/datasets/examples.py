@@ -3,6 +3,7 @@
 import html
 import re
 from collections import Counter, defaultdict
+from itertools import takewhile
 from typing import NamedTuple
 
 import msgspec
@@ -14,7 +15,8 @@ from webapp.errors import Refusal
 from webapp.text.words import has_words, split_words
 
 HOW_TO_TYPE = "Give each row a sentence and a label, such as: The food is good, positive"
-_SUMMARIES = ("total", "totals", "grand total", "sum", "count", "average", "mean")
+_SUMMARY = re.compile(r"(grand )?(totals?|sum|count|number|average|mean)\b", re.IGNORECASE)
+_MOST_SUMMARIES = 10
 _MOST_NAMED = 3
 _TAG = re.compile(r"</?[a-z][a-z0-9]*(\s+[\w:-]+\s*=[^<>]*)?\s*/?>", re.IGNORECASE)
 # Some well-known sets have lost the ampersand: "the nation #39;s".
@@ -41,17 +43,20 @@ def examples_of(rows: list[Row], header: Row | None, text: int, label: int) -> E
     found = [_Example(row.number, plain(row.cell(text)), spell(row.cell(label))) for row in rows]
     stray_labels = _stray_labels(Counter(example.label for example in found))
     heading = (plain(header.cell(text)), spell(header.cell(label))) if header else None
+    summaries = _summaries(found)
     kept: list[_Example] = []
     left_out: dict[str, list[int]] = defaultdict(list)
-    for example in found:
+    for row, example in zip(rows, found, strict=True):
         if not has_words(example.text):
             left_out["with no sentence"].append(example.row)
         elif (example.text, example.label) == heading:
             left_out["repeating the header"].append(example.row)
-        elif example is found[-1] and spell(example.text).rstrip(":") in _SUMMARIES:
-            left_out["that sums up the others"].append(example.row)
+        elif example in summaries:
+            left_out["summing up the others"].append(example.row)
         elif not example.label:
-            left_out["with no label"].append(example.row)
+            written = shortened(row.cell(label), 20)
+            cause = f"with “{written}” in place of a label" if written else "with no label"
+            left_out[cause].append(example.row)
         elif example.label in stray_labels:
             left_out[stray_labels[example.label]].append(example.row)
         else:
@@ -76,6 +81,14 @@ def plain(text: str) -> str:
     return " ".join(_TAG.sub(" ", text).split())
 
 
+def _summaries(examples: list[_Example]) -> list[_Example]:
+    """Closing rows such as “Total” or “Count of positive”, but not “Total disaster”."""
+    closing = examples[-_MOST_SUMMARIES:][::-1]
+    closing = list(takewhile(lambda example: _SUMMARY.match(example.text), closing))
+    labels = {example.label for example in examples[: len(examples) - len(closing)]}
+    return [e for e in closing if _SUMMARY.fullmatch(e.text.rstrip(":")) or e.label not in labels]
+
+
 def _cut(text: str) -> str:
     """As much of a text as the stage can show, ending between words if it can."""
     length = limits.CHARACTERS
@@ -97,7 +110,8 @@ def _stray_labels(counts: Counter[str]) -> dict[str, str]:
     strays = {}
     numbers = sum(count for label, count in counts.items() if is_number(label))
     if numbers >= 0.8 * counts.total() and sum(map(is_number, counts)) > 1:
-        words = [label for label in counts if not is_number(label)]
+        rare = max(2, counts.total() / 50)
+        words = [label for label, n in counts.items() if not is_number(label) and n <= rare]
         for word in words:
             named = f"the word “{shortened(word, 20)}”" if len(words) <= _MOST_NAMED else "a word"
             strays[word] = f"with {named} among numeric labels"
@@ -117,10 +131,10 @@ def _spelled_out(examples: list[_Example], notes: list[str]) -> list[_Example]:
 def _classes(examples: list[_Example], notes: list[str]) -> list[str]:
     counts = Counter(example.label for example in examples)
     if len(counts) == 1:
-        raise Refusal(
-            f"Every row has the label “{shortened(examples[0].label)}”. A network needs at least "
-            "two classes to tell apart: add rows of another."
-        )
+        rows = "Every row that is kept" if notes else "Every row"
+        cause = f"{rows} has the label “{shortened(examples[0].label)}”."
+        cure = "A network needs at least two classes to tell apart: add rows of another."
+        raise Refusal(" ".join([*notes, cause, cure]))
     lone = [example for example in examples if counts[example.label] == 1]
     if len(counts) > limits.CLASSES:
         rare = min(examples, key=lambda example: counts[example.label])

@@ -11,10 +11,12 @@ _TEXT_NAME = re.compile(
     r"(\w+[ _])?(text|sentence|review|phrase|comment|message|tweet|utterance|feedback)"
     r"s?([ _]?text)?"
 )
-_LABEL_NAME = re.compile(
-    r"(\w+[ _])?(label|class|sentiment|category|categories|target|topic|polarity|intent|emotion"
-    r"|mood|rating|star|score|overall)(s|es)?([ _]?(name|text|id))?( ?\(.*\))?"
-)
+_LABEL_WORDS = "label|sentiment|target|polarity|intent|emotion|rating|star|overall"
+# These may as well be a pupil's class or a product's category.
+_LOOSE_LABEL_WORDS = "class|category|categories|topic|mood|score"
+_NAME = r"(\w+[ _])?({})(s|es)?([ _]?(name|text|id))?( ?\(.*\))?"
+_SURE_LABEL_NAME = re.compile(_NAME.format(_LABEL_WORDS))
+_LABEL_NAME = re.compile(_NAME.format(f"{_LABEL_WORDS}|{_LOOSE_LABEL_WORDS}"))
 _YEAR = re.compile(r"20\d\d")
 # In a table shorter than this, a label that is used once is no surprise.
 _FEW_ROWS = 10
@@ -28,6 +30,11 @@ def names_text(name: str) -> bool:
 def names_labels(name: str) -> bool:
     """Whether this is a usual name for the column of labels."""
     return bool(_LABEL_NAME.fullmatch(spell(name.strip())))
+
+
+def surely_names_labels(name: str) -> bool:
+    """Whether the name is seldom used for anything else."""
+    return bool(_SURE_LABEL_NAME.fullmatch(spell(name.strip())))
 
 
 def names_columns(row: Row) -> bool:
@@ -45,7 +52,7 @@ def find_header(rows: list[Row]) -> Row | None:
         if any(map(names_text, row.cells)) and any(map(names_labels, row.cells)):
             return row
     if not body.is_regular:
-        return next(filter(_has_a_plain_name, top[:3]), None)
+        return next(filter(has_a_plain_name, top[:3]), None)
     headers = [row for row in top if _may_be_a_header(row, len(rows))]
     return max(reversed(headers), key=_filled, default=None)
 
@@ -54,7 +61,7 @@ def _filled(row: Row) -> int:
     return sum(1 for cell in row.cells if cell.strip())
 
 
-def _has_a_plain_name(row: Row) -> bool:
+def has_a_plain_name(row: Row) -> bool:
     """With nothing else to go by, “good review” is a sentence and “review” a name."""
     return names_columns(Row(row.number, [cell for cell in row.cells if len(cell.split()) == 1]))
 
@@ -62,14 +69,14 @@ def _has_a_plain_name(row: Row) -> bool:
 def _may_be_a_header(row: Row, table_rows: int) -> bool:
     """Or else it is a title, or an example whose label no other row has."""
     cells = [cell.strip() for cell in row.cells if spell(cell.strip())]
-    if len(cells) < 2:
+    if len(cells) < 2 or cells[0].startswith("{"):  # Qualtrics adds a row of JSON
         return False
     longest = max(cells, key=len)
-    if longest.endswith(("?", ":")) or len(longest.split()) <= 2:
+    if longest.endswith(("?", ":")) or " " not in longest or has_a_plain_name(row):
         return True
     if longest.endswith((".", "!")) and len(cells) == 2:
         return False
-    return table_rows > _FEW_ROWS or len(longest.split()) <= 4
+    return table_rows > _FEW_ROWS or len(cells) > 2
 
 
 def _counts_columns(row: Row) -> bool:

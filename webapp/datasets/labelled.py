@@ -9,12 +9,12 @@ from webapp.datasets import typed
 from webapp.datasets.columns import Column, describe, label_columns, text_column
 from webapp.datasets.examples import HOW_TO_TYPE, Examples, examples_of, plain
 from webapp.datasets.files import read_table
-from webapp.datasets.header import find_header, names_labels
+from webapp.datasets.header import find_header, has_a_plain_name, names_labels
 from webapp.datasets.tables import HEAD_ROWS, Layout, Row, Table, counted, shortened, too_many_rows
 from webapp.errors import Refusal
 
 PREVIEW_ROWS = 8
-PREVIEW_COLUMNS = 5
+PREVIEW_COLUMNS = 3
 
 
 class ColumnSummary(msgspec.Struct):
@@ -109,8 +109,12 @@ def _read(table: Table, what: str, layout: Layout, overview: Overview) -> Exampl
         _preview(rows, overview)
 
     examples = examples_of(rows, header, text, label)
-    above = [f"Left out {counted(titles, 'above the header')}."] if titles else []
-    examples.notes = table.notes + above + examples.notes
+    notes = list(table.notes)
+    if header and layout.header_row is None and not has_a_plain_name(header):
+        notes.append(f"Took row {header.number} as the header: {header.quoted()}.")
+    if titles:
+        notes.append(f"Left out {counted(titles, 'above the header')}.")
+    examples.notes = notes + examples.notes
     return examples
 
 

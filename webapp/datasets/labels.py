@@ -13,7 +13,13 @@ _SIGNS = ["--", "-", "0", "+", "++"]
 _NUMBER = re.compile(r"[+-]?\d{1,15}([.,]\d+)?(e[+-]?\d\d?)?", re.ASCII)
 # What spreadsheets, pandas, R and databases write in place of a value.
 _NO_VALUE = re.compile(r"nan|n/?a|<na>|null|\\n|\?|#(n/?[av]|n/d|\w+(/0)?[!?])")
-_MOMENT = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}|\d\d?:\d\d")
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DAY_OR_ZONE = (
+    r"(mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}|[ap]m|[a-z]{1,2}[sd]t|utc|gmt|cet|st|nd|rd|th|t|z"
+)
+# A moment holds a date or a time, and no words but those of the calendar.
+_DATE_OR_TIME = re.compile(rf"\d([-/.])\d\d?\1\d|\d:\d\d|{_MONTH} \d|\d {_MONTH}")
+_CALENDAR_WORD = re.compile(f"{_MONTH}|{_DAY_OR_ZONE}")
 _INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _CACHED_LENGTH = 100
 
@@ -26,7 +32,9 @@ def spell(cell: str) -> str:
 @lru_cache(maxsize=1024)
 def _spell(cell: str) -> str:
     label = unicodedata.normalize("NFKC", _INVISIBLE.sub("", cell)).lower()
-    label = label.replace("−", "-").replace("–", "-").strip("\"'“”‘’ ").rstrip(".;, ")
+    label = label.replace("−", "-").replace("–", "-").strip("\"'“”‘’ ")
+    # Without the end of a sentence, or of a Python tuple.
+    label = re.sub(r"""(?<=.)(["']\))?[.;, ]*$""", "", label)
     if is_number(label):
         return f"{float(label.replace(',', '.')):z.15g}"
     return "" if _NO_VALUE.fullmatch(label) else label
@@ -39,8 +47,11 @@ def is_number(label: str) -> bool:
 
 def is_figure(cell: str) -> bool:
     """Whether it is a number, a date or a time of day."""
-    words = cell.split()
-    return is_number(cell) or (0 < len(words) <= 4 and bool(_MOMENT.match(words[0])))
+    if is_number(cell):
+        return True
+    if len(cell) >= _CACHED_LENGTH or not _DATE_OR_TIME.search(cell):
+        return False
+    return all(map(_CALENDAR_WORD.fullmatch, re.findall(r"[^\W\d]+", cell)))
 
 
 def is_conventional(label: str) -> bool:

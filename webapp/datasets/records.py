@@ -10,7 +10,7 @@ from webapp.datasets.tables import Row, Table, counted, limited, trimmed
 from webapp.errors import Refusal
 
 _OBJECT = r'\{\s*"[^"\n]*"\s*:'
-_CELLS = r'\[\s*("[^\n]*"|\d+)\s*,[^\n]*\],?$'
+_CELLS = r'\[\s*("[^\n]*"|\d+)\s*,([^\n]*\],?)?$'
 # Comments may come first, and the rows may stand in a list.
 _JSON = re.compile(rf"(\s*(#|//)[^\n]*\n){{0,9}}\s*(\[\s*)?({_OBJECT}|{_CELLS})", re.MULTILINE)
 _FASTTEXT_LABEL = re.compile(r"__label__([^\s,]+),?")
@@ -46,9 +46,18 @@ def read_json(text: str, what: str, most_rows: int | None) -> Table:
 
 
 def _record(item: Any) -> dict[str, Any] | None:
+    """The item's fields by name. Those of an object within it are columns too."""
     if isinstance(item, list):
         return {f"Column {number}": value for number, value in enumerate(item, 1)}
-    return item if isinstance(item, dict) else None
+    if not isinstance(item, dict):
+        return None
+    record: dict[str, Any] = {}
+    for key, value in item.items():
+        if isinstance(value, dict):
+            record |= {f"{key} {inner}": part for inner, part in value.items()}
+        else:
+            record[key] = value
+    return record
 
 
 def _items(text: str) -> Iterator[tuple[int, Any]]:

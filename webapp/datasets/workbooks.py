@@ -4,6 +4,7 @@ import io
 import re
 import warnings
 import zipfile
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -22,6 +23,7 @@ from webapp.datasets.tables import (
 from webapp.errors import Refusal
 
 _FILLED_XML_ROW = re.compile(rb"</(?:v|is)></c></row>")
+_MERGED_DOWN = re.compile(rb'<mergeCell ref="([A-Z]+)(\d+):\1(\d+)"')
 _EXCEL_ROWS = 2**20
 _TRIAL_ROWS = 100
 
@@ -38,6 +40,7 @@ def read_workbook(data: bytes, what: str, sheet: str | None, most_rows: int | No
             sheets = {s.title: s for s in book.worksheets if s.sheet_state == "visible"}
             title = _likeliest(sheets) if sheet is None else _named(list(sheets), sheet, what)
             rows = limited(_rows(sheets[title]), what, most_rows)
+            _fill_merged(rows, data, sheets[title])
     except Refusal:
         raise
     except Exception as error:  # a damaged workbook fails in zip, XML or openpyxl, in many ways
@@ -75,6 +78,27 @@ def _rows(sheet: Any) -> Iterator[Row]:
     for number, values in enumerate(sheet.iter_rows(max_row=_EXCEL_ROWS, values_only=True), 1):
         if cells := trimmed([_text(value) for value in values[: limits.COLUMNS + 1]]):
             yield Row(number, cells)
+
+
+def _fill_merged(rows: list[Row], data: bytes, sheet: Any) -> None:
+    """A cell merged down a column shows its value beside each of those rows, but is stored once."""
+    from openpyxl.utils import column_index_from_string  # noqa: PLC0415
+
+    # openpyxl lists merged cells only when it loads the whole workbook into memory.
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        merges = _MERGED_DOWN.findall(archive.read(sheet._worksheet_path))
+    numbers = [row.number for row in rows]
+    filled: dict[int, int] = {}  # how far down, by column, as a damaged file’s merges may overlap
+    for letters, first, last in sorted(merges, key=lambda merge: int(merge[1])):
+        column = column_index_from_string(letters.decode()) - 1
+        start, end = bisect_left(numbers, int(first)), bisect_right(numbers, int(last))
+        if start < filled.get(column, 0) or start == end or numbers[start] != int(first):
+            continue
+        filled[column] = end
+        if value := rows[start].cell(column):
+            for row in rows[start + 1 : end]:
+                row.cells.extend([""] * (column + 1 - len(row.cells)))
+                row.cells[column] = value
 
 
 def _text(value: object) -> str:

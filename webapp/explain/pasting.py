@@ -12,7 +12,7 @@ from webapp.explain.restated import signs
 from webapp.explain.story import Story
 from webapp.explain.typeset import plain
 from webapp.models.format import written
-from webapp.text.matrices import parse_matrix
+from webapp.text.matrices import parse_pasted
 
 ROLES = {"W": "Input weights", "U": "Loop weights", "b": "Biases"}
 
@@ -48,7 +48,7 @@ class Target(NamedTuple):
 
     def edits(self, text: str) -> list[str]:
         """The edits that store a pasted matrix."""
-        numbers = np.array(parse_matrix(text, "What you pasted", self.fits))
+        numbers = np.array(parse_pasted(text, self.fits))
         if not self.fits(*numbers.shape):
             cure = "Paste the whole matrix."
             if numbers.shape == self.shape[::-1]:

@@ -52,7 +52,8 @@ class Design(msgspec.Struct, kw_only=True):
         if self.output not in {"two", "several"}:
             return []
         typed = self.pair if self.output == "two" else self.classes
-        names = [name.strip() for name in re.split(r"[,;\n]", typed) if name.strip()]
+        parts = re.split(r"[,\n]" if "," in typed else r"[;\n]", typed)
+        names = [name.strip() for name in parts if name.strip()]
         if self.output == "two" and len(names) != 2:
             raise Refusal("Two classes need two names with a comma between, such as: no, yes.")
         if len(names) < 2:

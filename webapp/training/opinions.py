@@ -13,7 +13,8 @@ from webapp.training.survey import Survey
 
 JUDGE = "reviews-rnn"
 _SAMPLE_CHARACTERS = 300
-# Classes are opinions if their mean P(positive) has at least this standard deviation.
+# Classes are opinions if their mean P(positive) has at least this standard deviation in a full
+# sample. A smaller sample must show more.
 _SPREAD = 0.08
 # By how much shared words must sort the rows better than mood does, for the classes to be topics.
 _TOPIC_LEAD = 0.1
@@ -27,7 +28,8 @@ def is_sentiment(survey: Survey) -> bool:
     """
     if any(set(pair.split()) <= set(survey.classes) for pair in _NAMED_OPINIONS):
         return True
-    positive, targets = _opinions(shipped(JUDGE), survey)
+    outputs, targets = _outputs(shipped(JUDGE), survey)
+    positive = outputs[:, 0]
     _, targets = np.unique(targets, return_inverse=True)
     sizes = np.bincount(targets)
     if len(sizes) == len(targets):
@@ -35,17 +37,18 @@ def is_sentiment(survey: Survey) -> bool:
     means = np.bincount(targets, positive) / sizes
     # Small classes differ by chance, so go by the variance that is left within the classes.
     within = np.sum((positive - means[targets]) ** 2) / (len(targets) - len(sizes))
-    if positive.var(ddof=1) - within < _SPREAD**2:
+    if positive.var(ddof=1) - within < _SPREAD**2 * rows.SAMPLE / len(targets):
         return False
     by_mood = np.abs(positive[:, None] - means).argmin(axis=1)
     by_words = _by_shared_words([text for text, _ in survey.sample], targets)
     return _balanced(by_mood, targets) >= _balanced(by_words, targets) - _TOPIC_LEAD
 
 
-def agreement(model: Model, survey: Survey) -> float:
-    """How often class 1 is what the model calls positive, whatever the classes are named."""
-    p, targets = _opinions(model, survey)
-    return _balanced((p > 1 / 2).astype(np.intp), targets)
+def agreement(model: Model, survey: Survey, units: list[int]) -> float:
+    """How often the model's class is the row's, when class k of the data is its `units[k]`."""
+    outputs, targets = _outputs(model, survey)
+    favoured = outputs[:, 0] > 1 / 2 if outputs.shape[1] == 1 else outputs.argmax(axis=1)
+    return _balanced(favoured.astype(np.intp), np.array(units)[targets])
 
 
 @cache
@@ -56,11 +59,11 @@ def neutral_words() -> frozenset[str]:
     return frozenset(judge.lexicon.vocabulary[place] for place in np.flatnonzero(~speaks))
 
 
-def _opinions(model: Model, survey: Survey) -> tuple[Array, Indices]:
-    """P(positive) and the class of each sample row."""
+def _outputs(model: Model, survey: Survey) -> tuple[Array, Indices]:
+    """The model’s output and the true class of each sample row."""
     texts = [text[:_SAMPLE_CHARACTERS] for text, _ in survey.sample]
     outputs = model.network.read(rows.encode(model.lexicon, texts), in_bulk=True).outputs
-    return outputs[:, 0], np.array([target for _, target in survey.sample])
+    return outputs, np.array([target for _, target in survey.sample])
 
 
 def _by_shared_words(texts: list[str], targets: Indices) -> Indices:

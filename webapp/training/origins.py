@@ -34,7 +34,7 @@ FASTEST_OUTPUT = 3.0
 class Readiness(Enum):
     """How much the network knows already, which decides how it is best trained."""
 
-    # Drawn at random, in a shape that the lecture or the user chose.
+    # In a shape that the lecture or the user chose, and unable to sort these rows yet.
     UNTRAINED = auto()
     # Built here to add up its words' vectors, which may be shipped ones.
     BUILT = auto()
@@ -128,7 +128,7 @@ def _from_reviews(cell: str, survey: Survey) -> Origin | None:
     if name not in TITLES or len(survey.classes) != 2:
         return None
     reviews = shipped(name)
-    share = agreement(reviews, survey)
+    share = agreement(reviews, survey, [0, 1])
     if max(share, 1 - share) < AGREEMENT:
         return None
     *body, last = reviews.network.layers

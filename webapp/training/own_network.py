@@ -9,7 +9,9 @@ from webapp.datasets.labels import spell
 from webapp.engine.layers import Dense
 from webapp.engine.network import Network
 from webapp.models.model import Model
-from webapp.training.origins import Origin, Readiness, output_layer
+from webapp.training.opinions import agreement
+from webapp.training.origins import AGREEMENT, Origin, Readiness, output_layer
+from webapp.training.survey import Survey
 
 _MOST_NAMED = 4
 
@@ -28,9 +30,10 @@ class Fit:
 
 
 def fit_own(
-    model: Model, classes: list[str], rng: np.random.Generator, *, random: bool, keep_names: bool
+    model: Model, survey: Survey, rng: np.random.Generator, *, random: bool, keep_names: bool
 ) -> Fit:
-    """`classes` are the data's."""
+    """It is only fine-tuned if it sorts the rows already."""
+    classes = survey.classes
     fit = Fit(_origin(model, rng, random=random), list(range(len(classes))))
     if not model.lexicon.vocabulary:
         fit.changes.append(
@@ -39,6 +42,9 @@ def fit_own(
         )
     if _tells_apart(model.network, len(classes)):
         _name_classes(fit, classes, keep_names=keep_names)
+        reads = fit.origin.knows_words and model.lexicon.vocabulary
+        if reads and agreement(model, survey, fit.units) >= AGREEMENT:
+            fit.origin.readiness = Readiness.TRAINED
     else:
         _replace_output(fit, classes, rng)
     return fit
@@ -53,9 +59,7 @@ def _origin(model: Model, rng: np.random.Generator, *, random: bool) -> Origin:
         note = "Starts from random weights, in the shape of your network."
         return Origin(replace(model, network=Network(layers)), Readiness.UNTRAINED, [note])
     notes = ["Starts from your network’s own weights, edits included."]
-    if model.untrained:
-        return Origin(model, Readiness.UNTRAINED, notes)
-    return Origin(model, Readiness.TRAINED, notes, knows_words=True)
+    return Origin(model, Readiness.UNTRAINED, notes, knows_words=not model.untrained)
 
 
 def _tells_apart(network: Network, classes: int) -> bool:
@@ -90,7 +94,6 @@ def _replace_output(fit: Fit, classes: list[str], rng: np.random.Generator) -> N
     layers.append(output_layer(width, len(classes), rng))
     limits.check(len(layers), limits.LAYERS, "With an output layer, the network", "layers")
     origin.model = replace(model, network=Network(layers), labels=classes)
-    origin.readiness = Readiness.UNTRAINED
     wanted = _listed([f"“{name}”" for name in classes])
     if model.labels:
         own = _listed([f"“{label}”" for label in model.labels])

@@ -49,7 +49,7 @@ class Regime(NamedTuple):
 
 BY_HAND = Regime(rate=0.03, steps=350, most_epochs=200)
 REGIMES = {
-    Readiness.UNTRAINED: Regime(rate=0.01, steps=200, most_epochs=20),
+    Readiness.UNTRAINED: Regime(rate=0.02, steps=500, most_epochs=200, falls=True),
     Readiness.TRAINED: Regime(rate=0.001, steps=200, most_epochs=10),
     Readiness.BUILT: Regime(
         rate=0.01,
@@ -143,6 +143,8 @@ def finish(run: Start, name: str) -> Model:
 
 
 def _check(choices: Choices, survey: Survey) -> None:
+    if max(target for _, target in survey.sample) >= len(survey.classes):
+        raise Refusal(DAMAGED)
     limits.check(len(survey.classes), limits.CLASSES, "The data", "classes")
     letters = sum(map(len, survey.classes))
     limits.check(letters, limits.LABEL_CHARACTERS, "The list of labels", "characters")
@@ -156,7 +158,7 @@ def _fit(choices: Choices, survey: Survey, *, sentiment: bool) -> Fit:
         origin = new_origin(choices, survey, rng, sentiment=sentiment)
         return Fit(origin, list(range(len(survey.classes))))
     model = model_of(choices.network).model
-    return fit_own(model, survey.classes, rng, random=choices.random, keep_names=choices.keep_names)
+    return fit_own(model, survey, rng, random=choices.random, keep_names=choices.keep_names)
 
 
 def _first_vectors(model: Model, words: list[str], seed: int) -> Array:

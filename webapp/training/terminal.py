@@ -13,6 +13,7 @@ from webapp.datasets.examples import Examples
 from webapp.datasets.labelled import Overview, Unclear, read_labelled
 from webapp.datasets.tables import Layout
 from webapp.errors import Refusal
+from webapp.explain.wording import count
 from webapp.models.format import dump
 from webapp.training.output_file import check_writable, write_whole
 from webapp.training.survey import Choices
@@ -98,7 +99,9 @@ def _describe(data: Examples, training: Training) -> None:
 def _run(training: Training) -> str:
     """Show a bar in a terminal, and a line for each tenth in a log. Returns any divergence."""
     run, divergence, tenths = training.run, "", 0
-    label = f"{run.plan.epochs} epochs, {run.plan.optimiser} at rate {run.plan.rate_at(0):g}"
+    label = (
+        f"{count(run.plan.epochs, 'epoch')}, {run.plan.optimiser} at rate {run.plan.rate_at(0):g}"
+    )
     with click.progressbar(length=run.tasks, label=label) as bar:
         for piece in training.pieces():
             bar.update(piece.progress.task - bar.pos)

@@ -11,6 +11,7 @@ import numpy as np
 from webapp import limits
 from webapp.errors import Refusal
 from webapp.models.catalogue import shipped
+from webapp.text.contractions import expand
 from webapp.text.words import fold
 from webapp.training.opinions import JUDGE, neutral_words
 from webapp.training.origins import Origin
@@ -84,6 +85,8 @@ def _spare(
         key = fold(word)
         if word in taken or key not in lexicon.index or not speaks[lexicon.index[key]]:
             return False
+        if expand(key) != [key]:
+            return False  # "cannot" is read as two words, so its row would never be used
         # A word that the judge has never met may be a name too.
         return not sentiment or (key in judged and key not in neutral)
 

@@ -4,7 +4,7 @@ import msgspec
 from flask import Blueprint, Response
 
 from webapp.explain.wording import one_line
-from webapp.text.matrices import parse_matrix, parse_number
+from webapp.text.matrices import parse_number, parse_pasted
 from webapp.web.http import read, reply
 
 blueprint = Blueprint("typed", __name__)
@@ -23,4 +23,4 @@ def weight() -> Response:
 
 @blueprint.post("/api/typed/rows")
 def rows() -> Response:
-    return reply(one_line(parse_matrix(read(Typed).text, "What you pasted")))
+    return reply(one_line(parse_pasted(read(Typed).text)))

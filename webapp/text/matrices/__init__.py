@@ -5,14 +5,14 @@ proportion to the text.
 """
 
 import re
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from webapp.errors import Refusal
 from webapp.text.matrices import latex, printouts
 from webapp.text.matrices.brackets import bracketed_rows
 from webapp.text.matrices.expressions import Expression, take_apart
-from webapp.text.matrices.numerals import Rows, Unreadable, normalised, value_of
+from webapp.text.matrices.numerals import Rows, Unreadable, check_commas, normalised, value_of
 from webapp.text.matrices.tables import Cells, table_rows
 
 LONGEST = 400_000
@@ -20,47 +20,67 @@ LONGEST = 400_000
 _BARE = re.compile(r"[-+e0-9; ]*+(?:\.[-+e0-9; ]++)*+")
 
 
-def parse_matrix(
-    text: str, what: str = "The matrix", fits: Callable[[int, int], bool] | None = None
-) -> Rows:
-    """Rows of numbers, all equally long.
+def parse_matrix(text: str, what: str = "The matrix") -> Rows:
+    """Rows of numbers, all equally long, as a link holds them: there `1,200` is 1.2."""
+    with _refusing(what):
+        expression = _expression(text)
+        return expression.applied_to(_numbers(_cells(expression, usual=True)))
+
+
+def parse_pasted(text: str, fits: Callable[[int, int], bool] | None = None) -> Rows:
+    """The same for what a person has just given, who can be asked what is in doubt.
 
     Some texts, such as `0,5`, can be read in two ways. The less usual way is taken only when it
     alone gives a count of rows and columns that `fits`.
     """
-    if len(text) > LONGEST:
-        raise Refusal(f"{what} has {len(text):,} characters, and the limit is {LONGEST:,}.")
+    with _refusing("What you pasted"):
+        expression = _expression(text)
+        usual = True
+        if fits and not _fits(expression, fits, usual=True):
+            usual = not _fits(expression, fits, usual=False)
+        cells = _cells(expression, usual=usual)
+        check_commas([cell for row in cells for cell in row])
+        return expression.applied_to(_numbers(cells))
+
+
+def parse_number(text: str, what: str) -> float:
+    """One finite number or fraction, with a decimal point or comma and any kind of minus."""
+    with _refusing(f"{what}:"):
+        if not (number := normalised(text).strip()):
+            raise Unreadable("there is no number.")
+        check_commas([number])
+        return value_of(number)
+
+
+@contextmanager
+def _refusing(what: str) -> Iterator[None]:
     try:
-        expression = _expression(normalised(text))
-        if fits:
-            for usual in (True, False):
-                with suppress(Unreadable):
-                    rows = _read(expression, usual=usual)
-                    if fits(len(rows), len(rows[0])):
-                        return rows
-        return _read(expression, usual=True)
+        yield
     except Unreadable as problem:
         place = f", row {problem.row}:" if problem.row else ""
         raise Refusal(f"{what}{place} {problem}") from None
 
 
-def parse_number(text: str, what: str) -> float:
-    """One finite number or fraction, with a decimal point or comma and any kind of minus."""
+def _fits(expression: Expression, fits: Callable[[int, int], bool], *, usual: bool) -> bool:
     try:
-        return value_of(normalised(text).strip())
-    except Unreadable as problem:
-        raise Refusal(f"{what}: {problem}") from None
+        rows = expression.applied_to(_numbers(_cells(expression, usual=usual)))
+    except Unreadable:
+        return False
+    return fits(len(rows), len(rows[0]))
 
 
 def _expression(text: str) -> Expression:
+    if len(text) > LONGEST:
+        raise Unreadable(f"has {len(text):,} characters, and the limit is {LONGEST:,}.")
+    text = normalised(text)
     if _BARE.fullmatch(text):
         return Expression(text)
     return take_apart(printouts.without_framing(latex.as_brackets(text)))
 
 
-def _read(expression: Expression, *, usual: bool) -> Rows:
+def _cells(expression: Expression, *, usual: bool) -> Cells:
     cells_of = bracketed_rows if expression.is_bracketed else table_rows
-    return expression.applied_to(_numbers(cells_of(expression.body, usual=usual)))
+    return cells_of(expression.body, usual=usual)
 
 
 def _numbers(cells: Cells) -> Rows:

@@ -10,6 +10,7 @@ Rows = list[list[float]]
 DECIMAL = r"(?:[0-9]++(?:[.,][0-9]*+)?|[.,][0-9]++)(?:[eEf][+-]?[0-9]++)?"
 _NUMBER = re.compile(rf"([+-]?{DECIMAL})(?: ?//? ?([+-]?{DECIMAL}))?")
 _GROUPED = re.compile(r"[+-]?\d{1,3}(?:[,. '’]\d{3})+(?:[.,]\d+)?")
+_EITHER_COMMA = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 _SPELLINGS = str.maketrans(
     dict.fromkeys("−–‐‑﹣－", "-")
     | dict.fromkeys("\u00a0\u2009\u202f\u3000", " ")
@@ -45,6 +46,14 @@ def normalised(text: str) -> str:
 def is_grouped(text: str) -> bool:
     """Whether a number has marks between its thousands that cannot be a decimal mark."""
     return bool(_GROUPED.fullmatch(text)) and not _NUMBER.fullmatch(text)
+
+
+def check_commas(cells: list[str]) -> None:
+    """Refuse `1,200`, unless a cell such as `0,5` shows that commas are decimal marks."""
+    commas = [cell for cell in cells if "," in cell]
+    if commas and all(map(_EITHER_COMMA.fullmatch, commas)):
+        whole, decimal = commas[0].replace(",", ""), commas[0].replace(",", ".")
+        raise Unreadable(f"{excerpt(commas[0])} could be {whole} or {decimal}. Write one of those.")
 
 
 def value_of(text: str) -> float:
