@@ -12,9 +12,9 @@ from statistics import mean
 from benchmarks.harness import Bench, Figure
 from webapp.datasets.examples import Examples
 from webapp.datasets.labelled import read_labelled
+from webapp.training.in_process import Training
 from webapp.training.rows import Split
 from webapp.training.survey import Choices
-from webapp.training.whole import Training
 
 ROWS = 2_000
 SEEDS = 3

@@ -8,8 +8,8 @@ from statistics import median
 from benchmarks.harness import Bench, Figure
 from webapp.datasets import SETS
 from webapp.datasets.labelled import read_labelled
+from webapp.training.in_process import Training
 from webapp.training.survey import Choices
-from webapp.training.whole import Training
 
 
 def measure(bench: Bench) -> Iterator[Figure]:

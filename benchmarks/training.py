@@ -17,8 +17,8 @@ from webapp.engine.cells import CELLS
 from webapp.engine.layers import Dense, Embedding, Layer
 from webapp.engine.network import Network
 from webapp.engine.training import Adam, train_step
+from webapp.training.in_process import Training
 from webapp.training.survey import Choices
-from webapp.training.whole import Training
 
 Batch = tuple[list[list[int]], list[int]]
 Step = Callable[[Batch], float]

@@ -18,10 +18,10 @@ from webapp.engine.activations import ACTIVATIONS
 from webapp.engine.cells import CELLS
 from webapp.engine.layers import Dense, Embedding, Layer
 from webapp.engine.network import Network
-from webapp.explain.code import WRITERS
-from webapp.explain.recipes import tell
-from webapp.explain.request import Recipe
+from webapp.explain.recipe import Recipe
+from webapp.explain.stories import tell
 from webapp.explain.story import Story
+from webapp.exports.code import WRITERS
 from webapp.models.catalogue import TITLES, shipped
 from webapp.models.model import Lexicon, Model
 

@@ -7,7 +7,7 @@ import msgspec
 from flask import Flask, g
 
 from webapp import create_app
-from webapp.trace import Trace
+from webapp.runs.trace import Trace
 from webapp.web.panels import PANELS
 
 JSON = "application/json"

@@ -9,12 +9,12 @@ import msgspec
 import numpy as np
 
 from tests.models import dense, model, rnn
+from webapp.drawing.picture import ARRIVES
+from webapp.drawing.wording import text_width
 from webapp.explain.moment import Moment
-from webapp.explain.picture import ARRIVES
-from webapp.explain.recipes import model_of, tell
-from webapp.explain.request import Recipe, Room
+from webapp.explain.recipe import Recipe, Room
+from webapp.explain.stories import model_of, tell
 from webapp.explain.storyboard import frame
-from webapp.explain.wording import text_width
 
 ROOMS = [Room(), Room(366, 336), Room(366, 336, "folded"), Room(714, 290), Room(1700, 420)]
 NOTATIONS = ["rows", "goodfellow", "ng", "d2l"]

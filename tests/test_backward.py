@@ -8,12 +8,12 @@ import pytest
 
 from tests.frames import ROOMS, frames, random_recipe, story_of
 from tests.models import COUNTER
-from webapp.explain.derivatives import Derived
-from webapp.explain.influence import gradient_sizes, influence
 from webapp.explain.moment import Moment
 from webapp.explain.storyboard import frame
-from webapp.explain.terms import Number, terms
 from webapp.explain.update import update
+from webapp.runs.derivatives import Derived
+from webapp.runs.influence import gradient_sizes, influence
+from webapp.runs.terms import Number, terms
 from webapp.web.pages import GRADIENT_EXAMPLES
 
 # COUNTER reads "good good" to a state of 2 and a score of 4, so against class 0 the error is σ(4).

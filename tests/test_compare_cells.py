@@ -9,7 +9,7 @@ import pytest
 
 from tests.test_compare import HALVING
 from tests.test_panels import panel
-from webapp.explain.compare.memory_task import results
+from webapp.compare.memory_task import results
 
 # Every gate is σ(0) = ½ but the forget gate, σ(ln 3) = ¾, and the candidate is the word's ±1.
 KEEPING = HALVING | {

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from tests.frames import NOTATIONS, ROOMS, outside, random_recipe, story_of
 from tests.models import COUNTER, model, rnn
-from webapp.explain.address import Address
 from webapp.explain.moment import Moment
-from webapp.explain.request import Room
+from webapp.explain.recipe import Room
 from webapp.explain.selection import Selection
 from webapp.explain.storyboard import frame
+from webapp.models.address import Address
 
 SQUASH = {
     "tanh": math.tanh,

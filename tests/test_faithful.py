@@ -10,9 +10,9 @@ from defusedxml import ElementTree
 from tests.models import COUNTER
 from tests.test_handouts import export, rows_of
 from webapp.bidi import CLOSE, OPEN, isolated
-from webapp.explain.picture import Picture
-from webapp.explain.svg import captioned
-from webapp.explain.wording import fit, quote
+from webapp.drawing.picture import Picture
+from webapp.drawing.svg import captioned
+from webapp.drawing.wording import fit, quote
 
 
 def texts_of(svg):

@@ -15,14 +15,14 @@ from tests.test_explanations import explain
 from webapp.cli import main
 from webapp.datasets import SETS
 from webapp.datasets.labelled import read_labelled
-from webapp.explain.code import WRITERS
-from webapp.explain.panels import ledger
-from webapp.explain.request import Recipe
+from webapp.explain.recipe import Recipe
 from webapp.explain.update import descend
+from webapp.exports.code import WRITERS
 from webapp.models.design import Design, build
 from webapp.models.format import dump
+from webapp.panels import ledger
+from webapp.training.in_process import Training
 from webapp.training.survey import Choices
-from webapp.training.whole import Training
 
 WORDS = ["the", "food", "good", "bad", "not"]
 FORMS = {"gru": ("gru", 0), "gru-before": ("gru", 1), "lstm": ("lstm", 0)}

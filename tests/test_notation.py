@@ -16,8 +16,8 @@ from tests.frames import NOTATIONS, frames, story_of
 from tests.models import dense, model, rnn
 from tests.test_customise import ask, paste
 from tests.test_explanations import check_sum, explain
-from webapp.explain.request import Room
-from webapp.explain.typeset import plain
+from webapp.drawing.typeset import plain
+from webapp.explain.recipe import Room
 from webapp.explain.update import update
 from webapp.models.design import Design, build
 from webapp.models.format import dump

@@ -3,8 +3,8 @@
 import pytest
 
 from tests.frames import frames
-from webapp.explain.palette import THEMES, colours
-from webapp.explain.request import Room
+from webapp.drawing.palette import THEMES, colours
+from webapp.explain.recipe import Room
 
 GROUNDS = ["page", "paper", "glow", "wash"]
 

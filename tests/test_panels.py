@@ -9,11 +9,11 @@ import pytest
 
 from scripts.check_exports import stories
 from tests.models import COUNTER, dense, model, rnn
-from webapp.explain.code import WRITERS
-from webapp.explain.panels import collapse, ledger, word_by_word, word_map
-from webapp.explain.so_far import outputs_so_far
+from webapp.exports.code import WRITERS
 from webapp.models.catalogue import shipped
-from webapp.reading import read
+from webapp.panels import collapse, ledger, word_by_word, word_map
+from webapp.runs.checked import read
+from webapp.runs.partial_outputs import outputs_so_far
 
 STORIES = dict(stories())
 

@@ -8,9 +8,9 @@ import pytest
 
 from tests.frames import NOTATIONS, ROOMS, faults, frames, outside, overlapping, random_recipe
 from tests.models import COUNTER, dense, model, rnn
-from webapp.explain.address import Address
-from webapp.explain.request import StoryboardRequest
+from webapp.explain.recipe import StoryboardRequest
 from webapp.explain.storyboard import storyboard
+from webapp.models.address import Address
 from webapp.models.catalogue import TITLES, shipped
 
 READERS = [name for name in TITLES if shipped(name).lexicon.vocabulary]

@@ -7,14 +7,14 @@ import pytest
 from tests.models import COUNTER
 from webapp.datasets import SETS
 from webapp.datasets.labelled import read_labelled
-from webapp.explain.request import Recipe
+from webapp.explain.recipe import Recipe
 from webapp.models.format import dump
-from webapp.reading import read
+from webapp.runs.checked import read
+from webapp.training.in_process import Training
 from webapp.training.plan import Schedule
 from webapp.training.result import Checked, judge
 from webapp.training.survey import KINDS, Choices
 from webapp.training.trainer import advance
-from webapp.training.whole import Training
 
 
 def begun(name, **choices):

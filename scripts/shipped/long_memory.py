@@ -10,10 +10,10 @@ import msgspec
 import numpy as np
 
 from scripts.shipped.networks import LABELS, build, round_weights, save
+from webapp.compare.memory_task import OPINIONS, RESULTS, VOCABULARY, Results, Trial
 from webapp.engine.network import Network
 from webapp.engine.training import Adam, train_step
 from webapp.engine.values import Indices
-from webapp.explain.compare.memory_task import OPINIONS, RESULTS, VOCABULARY, Results, Trial
 from webapp.models.catalogue import FOLDER
 from webapp.models.model import Lexicon, Model
 

@@ -2,8 +2,8 @@
 
 import msgspec
 
+from webapp.drawing.wording import count
 from webapp.explain.story import Story
-from webapp.explain.wording import count
 
 
 class Badge(msgspec.Struct):

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from webapp.explain.derivatives import Derived
-from webapp.explain.typeset import plain
+from webapp.drawing.typeset import plain
+from webapp.runs.derivatives import Derived
 
 if TYPE_CHECKING:
     from webapp.engine.layers import Layer
     from webapp.engine.values import Value
-    from webapp.explain.request import Room
+    from webapp.explain.recipe import Room
     from webapp.explain.selection import Selection
     from webapp.explain.story import Beat, Story
     from webapp.text.words import Token

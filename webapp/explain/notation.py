@@ -8,8 +8,8 @@ from typing import NamedTuple
 from webapp.engine.layers import Cell, Dense, Embedding
 from webapp.engine.network import Network
 from webapp.engine.values import Value, Weight
-from webapp.explain.derivatives import Derived, is_matrix, source_of
-from webapp.explain.request import NotationName
+from webapp.explain.recipe import NotationName
+from webapp.runs.derivatives import Derived, is_matrix, source_of
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,8 +14,8 @@ from webapp.engine.training import Gradients
 from webapp.engine.values import Array, Value
 from webapp.explain.cells import VIEWS
 from webapp.explain.notation import Letters
-from webapp.explain.request import NotationName
-from webapp.reading import Reading
+from webapp.explain.recipe import NotationName
+from webapp.runs.checked import Reading
 
 
 @dataclass

@@ -5,10 +5,10 @@ from functools import cached_property
 
 from webapp.engine.values import Value, Weight
 from webapp.errors import Refusal
-from webapp.explain.address import Address
-from webapp.explain.derivatives import source_of
 from webapp.explain.story import Story
-from webapp.explain.terms import Number, Term, summed, terms
+from webapp.models.address import Address
+from webapp.runs.derivatives import source_of
+from webapp.runs.terms import Number, Term, summed, terms
 
 
 @dataclass

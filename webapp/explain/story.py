@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from webapp.explain.prominence import ranking
+from webapp.runs.prominence import ranking
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
@@ -17,13 +17,13 @@ if TYPE_CHECKING:
     from webapp.engine.layers import Layer
     from webapp.engine.training import Gradients
     from webapp.engine.values import Value
-    from webapp.explain.address import Address
     from webapp.explain.cells.view import CellView
-    from webapp.explain.derivatives import Derivatives
     from webapp.explain.moment import Moment
     from webapp.explain.notation import Notation
-    from webapp.explain.request import Recipe
-    from webapp.reading import Reading
+    from webapp.explain.recipe import Recipe
+    from webapp.models.address import Address
+    from webapp.runs.checked import Reading
+    from webapp.runs.derivatives import Derivatives
     from webapp.text.words import Token
 
 _DERIVED = re.compile(r"([dgs]|p\d)(.+)")

@@ -6,19 +6,19 @@ import msgspec
 import numpy as np
 
 from webapp.bidi import isolated, quotations_isolated
-from webapp.explain.address import Address
+from webapp.drawing.picture import Picture
+from webapp.drawing.wording import fit, listing, one_line, quote
 from webapp.explain.badges import Badge, badges
 from webapp.explain.moment import Moment
-from webapp.explain.picture import Picture
-from webapp.explain.recent import told
-from webapp.explain.request import StoryboardRequest
+from webapp.explain.recipe import StoryboardRequest
 from webapp.explain.script.ending import LONE_SOFTMAX, LOSS
 from webapp.explain.selection import Selection
 from webapp.explain.stage import draw
 from webapp.explain.story import Story
-from webapp.explain.wording import fit, listing, one_line, quote
+from webapp.explain.story_cache import told
 from webapp.explain.working.sums import sum_caption, sum_working
 from webapp.explain.working.weights import weight_caption, weight_working
+from webapp.models.address import Address
 from webapp.models.catalogue import Choice
 
 HOW_TO_REVEAL = "Press → to reveal it."

@@ -7,8 +7,8 @@ import msgspec
 from webapp.engine.training import SGD, Gradients, norm
 from webapp.engine.values import Array
 from webapp.errors import Refusal
-from webapp.explain.edits import copied
 from webapp.explain.story import Story
+from webapp.models.edits import copied
 from webapp.models.model import Model
 
 # Past this many characters of edits, an update replaces the earlier ones that it overwrites.

@@ -10,15 +10,15 @@ from urllib.parse import urlencode
 import msgspec
 from markdown_it import MarkdownIt
 
+from webapp.drawing.wording import number, precise
 from webapp.errors import Refusal
-from webapp.explain.address import Address
-from webapp.explain.panels import ledger
-from webapp.explain.recipes import model_of, tell
-from webapp.explain.request import NotationName, Page, Recipe
+from webapp.explain.recipe import NotationName, Page, Recipe
 from webapp.explain.selection import Selection
+from webapp.explain.stories import model_of, tell
 from webapp.explain.story import Story
-from webapp.explain.wording import number, precise
 from webapp.lessons.files import Line, Section, lesson_files, sections
+from webapp.models.address import Address
+from webapp.panels import ledger
 from webapp.validation import explained
 
 # A panel's name in a lesson, and its id on the page.

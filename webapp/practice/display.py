@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from html import escape
 from itertools import pairwise, product
 
+from webapp.drawing.palette import tone
+from webapp.drawing.picture import Canvas, Dot, Picture, box, line
+from webapp.drawing.svg import svg
+from webapp.drawing.typeset import mathml
+from webapp.drawing.wording import count, decimals_for, number
 from webapp.engine.values import Array
-from webapp.explain.palette import tone
-from webapp.explain.picture import Canvas, Dot, Picture, box, line
-from webapp.explain.svg import svg
-from webapp.explain.typeset import mathml
-from webapp.explain.wording import count, decimals_for, number
 from webapp.explain.working.grids import CELL, NARROW_CELL
 from webapp.explain.working.pieces import Piece, term
 

@@ -9,8 +9,8 @@ from urllib.parse import urlencode
 
 import msgspec
 
-from webapp.explain.recipes import model_of, tell
-from webapp.explain.request import NotationName, Recipe
+from webapp.explain.recipe import NotationName, Recipe
+from webapp.explain.stories import model_of, tell
 from webapp.explain.story import Story
 from webapp.models.format import LayerFile, ModelFile
 from webapp.practice.dice import Dice

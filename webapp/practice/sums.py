@@ -6,8 +6,8 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from webapp.drawing.wording import ACTIVATION_NAMES
 from webapp.explain.notation import FUNCTIONS
-from webapp.explain.wording import ACTIVATION_NAMES
 from webapp.explain.working.pieces import sign
 from webapp.practice.dice import Dice
 from webapp.practice.display import matrix, sketch

@@ -10,7 +10,7 @@ from webapp.engine.layers import Dense
 from webapp.engine.network import Network
 from webapp.models.model import Model
 from webapp.training.opinions import agreement
-from webapp.training.origins import AGREEMENT, Origin, Readiness, output_layer
+from webapp.training.starting_points import AGREEMENT, Origin, Readiness, output_layer
 from webapp.training.survey import Survey
 
 _MOST_NAMED = 4

@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from webapp.bidi import isolated
 from webapp.errors import Refusal
-from webapp.training.memory import DAMAGED
+from webapp.training.checkpoint import DAMAGED
 from webapp.training.plan import Count
 
 

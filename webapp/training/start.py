@@ -11,14 +11,14 @@ from webapp import limits
 from webapp.engine.network import Network
 from webapp.engine.values import Array
 from webapp.errors import Refusal
-from webapp.explain.recipes import model_of
+from webapp.explain.stories import model_of
 from webapp.models.model import Lexicon, Model
 from webapp.text.words import fold, is_unspaced
-from webapp.training.memory import DAMAGED, Memory, describe, pack
+from webapp.training.checkpoint import DAMAGED, Memory, describe, pack
 from webapp.training.opinions import is_sentiment
-from webapp.training.origins import Origin, Readiness, new_origin
 from webapp.training.own_network import Fit, fit_own
 from webapp.training.plan import Borrowed, Plan, Schedule
+from webapp.training.starting_points import Origin, Readiness, new_origin
 from webapp.training.survey import KINDS, Choices, Survey
 from webapp.training.trainer import WORK, Progress, work
 from webapp.training.vocabulary import choose_words

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Meta
 
 from webapp.engine.cells import CELLS
-from webapp.explain.request import Recipe
+from webapp.explain.recipe import Recipe
 from webapp.training.plan import Count, Epochs, Optimiser, Rate, Seed, Size
 from webapp.training.rows import SAMPLE
 

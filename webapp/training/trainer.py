@@ -16,7 +16,7 @@ from webapp import limits
 from webapp.engine.network import Network
 from webapp.engine.values import Array
 from webapp.errors import Refusal
-from webapp.training.memory import DAMAGED, WIRE, Memory
+from webapp.training.checkpoint import DAMAGED, WIRE, Memory
 from webapp.training.plan import Count, Plan, Schedule, Task
 
 # The work of a small network’s piece, which takes 10 to 20 ms.

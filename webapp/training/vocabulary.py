@@ -14,7 +14,7 @@ from webapp.models.catalogue import shipped
 from webapp.text.contractions import expand
 from webapp.text.words import fold
 from webapp.training.opinions import JUDGE, neutral_words
-from webapp.training.origins import Origin
+from webapp.training.starting_points import Origin
 from webapp.training.survey import Survey
 
 # A vocabulary no longer than this is kept whole and in order, whichever words the data has.

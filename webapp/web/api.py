@@ -2,7 +2,7 @@
 
 from flask import Blueprint, Response
 
-from webapp.trace import TraceRequest, trace
+from webapp.runs.trace import TraceRequest, trace
 from webapp.web.http import read, reply
 
 blueprint = Blueprint("api", __name__)

@@ -3,8 +3,8 @@
 from flask import Blueprint, Response, render_template
 
 from webapp import limits
-from webapp.explain.compare.cells import CellsRequest, compare_cells
-from webapp.explain.compare.sentences import ComparisonRequest, compare
+from webapp.compare.cells import CellsRequest, compare_cells
+from webapp.compare.sentences import ComparisonRequest, compare
 from webapp.models.catalogue import TITLES, shipped
 from webapp.web.http import read, reply
 

@@ -5,13 +5,13 @@ from typing import Any
 from flask import Blueprint, Response
 
 from webapp import limits
+from webapp.customise.changes import Paste, Redesign, Upload, opened, paste, redesign, settings
+from webapp.drawing.typeset import mathml
 from webapp.engine.activations import ACTIVATIONS
 from webapp.explain.cells import VIEWS
-from webapp.explain.customise import Paste, Redesign, Upload, opened, paste, redesign, settings
 from webapp.explain.notation import STYLES
-from webapp.explain.recipes import model_of
-from webapp.explain.request import Recipe
-from webapp.explain.typeset import mathml
+from webapp.explain.recipe import Recipe
+from webapp.explain.stories import model_of
 from webapp.models.format import dump
 from webapp.web.http import read, reply
 

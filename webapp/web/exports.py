@@ -6,10 +6,10 @@ from base64 import b64encode
 import msgspec
 from flask import Blueprint, Response, render_template, request
 
-from webapp.explain.handouts import frames
-from webapp.explain.handouts.table import as_csv
-from webapp.explain.recipes import model_of, tell
-from webapp.explain.request import Recipe
+from webapp.explain.recipe import Recipe
+from webapp.explain.stories import model_of, tell
+from webapp.exports import frames
+from webapp.exports.table import as_csv
 from webapp.web.assets import IMPORT, load_bundle, modules
 from webapp.web.http import read, reply
 from webapp.web.pages import OPENING

@@ -7,10 +7,10 @@ from urllib.parse import urlencode
 from flask import Blueprint, render_template
 
 from webapp.bidi import isolated
-from webapp.explain.palette import THEMES, colours
-from webapp.explain.request import FRAMES_AT_ONCE, Page, StoryboardRequest
+from webapp.drawing.palette import THEMES, colours
+from webapp.drawing.svg import SANS, SERIF, before_arrival, svg
+from webapp.explain.recipe import FRAMES_AT_ONCE, Page, StoryboardRequest
 from webapp.explain.storyboard import storyboard
-from webapp.explain.svg import SANS, SERIF, before_arrival, svg
 from webapp.models.catalogue import TITLES, shipped
 
 OPENING = "The food is good."

@@ -8,9 +8,9 @@ from pkgutil import iter_modules
 
 from flask import Blueprint, Response, abort, render_template
 
-from webapp.explain import panels
-from webapp.explain.recipes import model_of, tell
-from webapp.explain.request import Recipe
+from webapp import panels
+from webapp.explain.recipe import Recipe
+from webapp.explain.stories import model_of, tell
 from webapp.web.http import read, reply
 
 PANELS = {

@@ -8,8 +8,8 @@ import msgspec
 from flask import Blueprint, Response, render_template, request
 from msgspec import Meta
 
+from webapp.drawing.wording import quote
 from webapp.errors import Refusal
-from webapp.explain.wording import quote
 from webapp.practice.display import prose
 from webapp.practice.sets import KINDS, LARGEST_SEED, question, questions
 from webapp.web.http import read, reply

@@ -8,8 +8,8 @@ import msgspec
 import segno
 from flask import Blueprint, Response, current_app, request
 
-from webapp.addresses import EVERY_INTERFACE, authority, is_local, outward
 from webapp.errors import Refusal
+from webapp.hosts import EVERY_INTERFACE, authority, is_local, outward
 from webapp.web.http import read, reply
 
 # The most bytes that the largest QR code holds.

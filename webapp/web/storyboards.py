@@ -2,14 +2,14 @@
 
 from flask import Blueprint, Response
 
-from webapp.explain.compare.cells import CellComparison, CellsRequest
-from webapp.explain.compare.sentences import Comparison, ComparisonRequest
-from webapp.explain.customise import Change, Opened, Settings
-from webapp.explain.handouts.frames import Take
-from webapp.explain.recipes import model_of, tell
-from webapp.explain.request import Recipe, StoryboardRequest
+from webapp.compare.cells import CellComparison, CellsRequest
+from webapp.compare.sentences import Comparison, ComparisonRequest
+from webapp.customise.changes import Change, Opened, Settings
+from webapp.explain.recipe import Recipe, StoryboardRequest
+from webapp.explain.stories import model_of, tell
 from webapp.explain.storyboard import Storyboard, storyboard
 from webapp.explain.update import Update, update
+from webapp.exports.frames import Take
 from webapp.lessons.steps import Lesson, LessonEntry
 from webapp.practice.question import Mark
 from webapp.training.result import Result

@@ -14,15 +14,15 @@ from webapp.datasets.examples import Examples
 from webapp.datasets.files import ENCODINGS
 from webapp.datasets.labelled import Overview, Unclear, read_labelled
 from webapp.datasets.tables import Layout
+from webapp.drawing.picture import Picture
 from webapp.errors import Refusal
 from webapp.explain.cells import VIEWS
-from webapp.explain.learning import draw
-from webapp.explain.picture import Picture
-from webapp.explain.request import Room
+from webapp.explain.recipe import Room
 from webapp.models.format import dump
 from webapp.models.model import Lexicon
 from webapp.training import rows
-from webapp.training.memory import DAMAGED, Memory
+from webapp.training.checkpoint import DAMAGED, Memory
+from webapp.training.picture import draw
 from webapp.training.plan import MOST_EPOCHS, Count, Plan
 from webapp.training.result import Checked, judge
 from webapp.training.start import SHOWN_WORDS, Start, finish, start

@@ -3,7 +3,7 @@
 import msgspec
 from flask import Blueprint, Response
 
-from webapp.explain.wording import one_line
+from webapp.drawing.wording import one_line
 from webapp.text.matrices import parse_number, parse_pasted
 from webapp.web.http import read, reply
 

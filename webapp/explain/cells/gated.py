@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
+from webapp.drawing.wording import percent, precise, quote
 from webapp.engine.values import Array
 from webapp.explain.moment import Moment
 from webapp.explain.script import gradients
 from webapp.explain.stage.columns import drawn_units
 from webapp.explain.story import Phase
-from webapp.explain.wording import percent, precise, quote
 from webapp.explain.working.chain_rule import ChainRule
 from webapp.explain.working.equations import Equation
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from webapp.drawing.wording import number, percent
 from webapp.engine.cells.gru import GRU
 from webapp.engine.layers import Layer
 from webapp.explain.cells.gated import (
@@ -18,10 +19,9 @@ from webapp.explain.cells.gru_letters import SYMBOLS, AdmittingGRU
 from webapp.explain.cells.view import CellCode, CellView
 from webapp.explain.moment import Moment
 from webapp.explain.script import gradients
-from webapp.explain.stage.link import Link
 from webapp.explain.stage.plumbing import Plumbing, Port
+from webapp.explain.stage.step_area import Link
 from webapp.explain.story import Phase
-from webapp.explain.wording import number, percent
 from webapp.explain.working.chain_rule import ChainRule
 from webapp.explain.working.equations import Equation
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from webapp.drawing.wording import number, percent, precise
 from webapp.engine.layers import Layer
 from webapp.explain.cells.gated import (
     gate_gradient,
@@ -27,11 +28,10 @@ from webapp.explain.moment import Moment
 from webapp.explain.notation import CellSymbols, Letters
 from webapp.explain.script import gradients
 from webapp.explain.stage.columns import Column
-from webapp.explain.stage.link import Link
 from webapp.explain.stage.painter import Painter
 from webapp.explain.stage.plumbing import Plumbing, Port, rise, tag
+from webapp.explain.stage.step_area import Link
 from webapp.explain.story import Phase
-from webapp.explain.wording import number, percent, precise
 from webapp.explain.working.chain_rule import ChainRule
 from webapp.explain.working.equations import Equation
 

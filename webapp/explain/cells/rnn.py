@@ -2,17 +2,17 @@
 
 import numpy as np
 
+from webapp.drawing.picture import box
+from webapp.drawing.wording import ACTIVATION_NAMES, number, quote
 from webapp.engine.layers import Layer
 from webapp.engine.values import Words
 from webapp.explain.cells.view import CellCode, CellView
 from webapp.explain.moment import Moment
 from webapp.explain.notation import CellSymbols, Letters
-from webapp.explain.picture import box
 from webapp.explain.script import gradients
 from webapp.explain.stage.columns import drawn_units
-from webapp.explain.stage.link import Link
+from webapp.explain.stage.step_area import Link
 from webapp.explain.story import Phase
-from webapp.explain.wording import ACTIVATION_NAMES, number, quote
 from webapp.explain.working.chain_rule import ChainRule
 from webapp.explain.working.equations import Equation
 

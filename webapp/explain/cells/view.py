@@ -7,8 +7,8 @@ from typing import NamedTuple
 from webapp.engine.layers import Layer
 from webapp.explain.notation import CellSymbols
 from webapp.explain.stage.columns import Column
-from webapp.explain.stage.link import Link
 from webapp.explain.stage.painter import Painter
+from webapp.explain.stage.step_area import Link
 from webapp.explain.story import Phase
 
 

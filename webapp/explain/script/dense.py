@@ -1,12 +1,12 @@
 """The beats of layers outside time: Z, then A."""
 
-from webapp.explain.address import address
+from webapp.drawing.typeset import mathml
+from webapp.drawing.wording import count, decimals_for, number
 from webapp.explain.moment import Moment
 from webapp.explain.story import Phase
-from webapp.explain.typeset import mathml
-from webapp.explain.wording import count, decimals_for, number
 from webapp.explain.working.equations import Equation
 from webapp.explain.working.pieces import DIVIDER, Piece, term
+from webapp.models.address import address
 
 EFFECTS = {
     "linear": "a linear activation leaves each number as it is",

@@ -2,10 +2,10 @@
 
 from html import escape
 
+from webapp.drawing.wording import fit, listing, number, percent, quote
 from webapp.explain.moment import Moment
 from webapp.explain.script import dense
 from webapp.explain.story import Phase
-from webapp.explain.wording import fit, listing, number, percent, quote
 from webapp.explain.working.equations import fitted
 from webapp.explain.working.grids import grid
 from webapp.explain.working.pieces import DIVIDER, Piece, formula, room, row, sign, span, term

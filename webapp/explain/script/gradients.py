@@ -2,19 +2,19 @@
 
 import numpy as np
 
+from webapp.drawing.wording import ACTIVATION_NAMES, count, precise, quote
 from webapp.engine.values import Value
-from webapp.explain.influence import gradient_sizes, influence
 from webapp.explain.moment import Moment
 from webapp.explain.script.ending import label_choosers
 from webapp.explain.story import Phase
 from webapp.explain.update import descend
-from webapp.explain.wording import ACTIVATION_NAMES, count, precise, quote
 from webapp.explain.working.chain_rule import ChainRule
 from webapp.explain.working.equations import fitted, sizes
 from webapp.explain.working.grids import grid, relabelled
 from webapp.explain.working.pieces import DIVIDER, room, row, sign, span
 from webapp.explain.working.reach import reach
 from webapp.explain.working.sums import result
+from webapp.runs.influence import gradient_sizes, influence
 
 # A gradient that changes by less than this factor neither vanishes nor explodes.
 STEADY = 5

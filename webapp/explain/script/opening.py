@@ -2,10 +2,10 @@
 
 from html import escape
 
+from webapp.drawing.wording import count, fit, listing, quote, text_width
 from webapp.engine.values import Words
 from webapp.explain.moment import Moment
 from webapp.explain.story import Phase
-from webapp.explain.wording import count, fit, listing, quote, text_width
 from webapp.explain.working.equations import fitted
 from webapp.explain.working.grids import NUMBERED_COLUMNS, grid
 from webapp.explain.working.pieces import Piece, room, row

@@ -1,7 +1,7 @@
 """The picture of a moment."""
 
+from webapp.drawing.picture import Picture, line
 from webapp.explain.moment import Moment
-from webapp.explain.picture import Picture, line
 from webapp.explain.stage.chain import draw_feedforward, draw_unrolled
 from webapp.explain.stage.folded import draw_folded, folded_width
 from webapp.explain.stage.painter import Painter

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass, replace
 
+from webapp.drawing.picture import GLIDES, Face, box
+from webapp.drawing.typeset import label_width
+from webapp.drawing.wording import ACTIVATION_NAMES, count
 from webapp.engine.layers import Dense
-from webapp.explain.picture import GLIDES, Face, box
 from webapp.explain.stage.columns import Column, column
-from webapp.explain.stage.link import state_heading
 from webapp.explain.stage.painter import TITLE_Y, Painter
 from webapp.explain.stage.plumbing import rise
+from webapp.explain.stage.step_area import state_heading
 from webapp.explain.stage.steps import draw_step
 from webapp.explain.stage.verdict import draw_verdict, verdict_room
-from webapp.explain.typeset import label_width
-from webapp.explain.wording import ACTIVATION_NAMES, count
 
 SYMBOL_Y = 38
 NARROWEST_STEP, WIDEST_STEP = 119, 215

@@ -4,8 +4,8 @@ import math
 from functools import lru_cache
 from typing import NamedTuple
 
+from webapp.drawing.picture import Point
 from webapp.explain.moment import Moment
-from webapp.explain.picture import Point
 
 SMALLEST_PITCH = 36.5
 ALL_DRAWN_UP_TO = 6

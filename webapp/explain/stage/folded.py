@@ -3,12 +3,12 @@
 import math
 from itertools import pairwise
 
+from webapp.drawing.picture import Face, Point, line
+from webapp.drawing.wording import quote
 from webapp.engine.values import Value, Words
 from webapp.explain.moment import Moment
-from webapp.explain.picture import Face, Point, line
 from webapp.explain.stage.columns import ALL_DRAWN_UP_TO, Column, column
 from webapp.explain.stage.painter import Curve, Painter
-from webapp.explain.wording import quote
 
 LISTED_WORDS = 5
 

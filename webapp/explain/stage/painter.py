@@ -7,12 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from webapp.engine.values import Value
-from webapp.explain.address import address, prefix
-from webapp.explain.derivatives import Derived, is_matrix
-from webapp.explain.moment import Moment
-from webapp.explain.palette import heat, tone, wire_colour
-from webapp.explain.picture import (
+from webapp.drawing.palette import heat, tone, wire_colour
+from webapp.drawing.picture import (
     ARRIVES,
     Canvas,
     Dot,
@@ -24,8 +20,12 @@ from webapp.explain.picture import (
     Wire,
     box,
 )
+from webapp.drawing.wording import decimals_for, number, slight, text_width
+from webapp.engine.values import Value
+from webapp.explain.moment import Moment
 from webapp.explain.stage.columns import Column
-from webapp.explain.wording import decimals_for, number, slight, text_width
+from webapp.models.address import address, prefix
+from webapp.runs.derivatives import Derived, is_matrix
 
 Curve = tuple[float, float, float, float, float, float, float, float]
 Route = Callable[[Point, Point], Curve]

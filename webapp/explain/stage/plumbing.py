@@ -5,16 +5,16 @@ Each unit has a row of its own with two levels: the lane of the state above, and
 
 from typing import Literal
 
+from webapp.drawing.palette import tone
+from webapp.drawing.picture import ARRIVES, Dot, Point, Wire, box, line
+from webapp.drawing.typeset import label_width
+from webapp.drawing.wording import number, slight, text_width
 from webapp.engine.values import Value
-from webapp.explain.address import address
-from webapp.explain.derivatives import Derived
-from webapp.explain.palette import tone
-from webapp.explain.picture import ARRIVES, Dot, Point, Wire, box, line
 from webapp.explain.stage.columns import Column
-from webapp.explain.stage.link import Link, state_heading
 from webapp.explain.stage.painter import FADED, Painter, across
-from webapp.explain.typeset import label_width
-from webapp.explain.wording import number, slight, text_width
+from webapp.explain.stage.step_area import Link, state_heading
+from webapp.models.address import address
+from webapp.runs.derivatives import Derived
 
 Level = Literal["upper", "lower"]
 Port = tuple[float, Level]

@@ -2,13 +2,13 @@
 
 from itertools import takewhile
 
+from webapp.drawing.picture import Face, Point
+from webapp.drawing.wording import fit, text_width
 from webapp.engine.values import Value, Words
-from webapp.explain.picture import Face, Point
 from webapp.explain.stage.columns import ALL_DRAWN_UP_TO, Column, drawn_units, spread
-from webapp.explain.stage.link import Link
 from webapp.explain.stage.painter import Painter
+from webapp.explain.stage.step_area import Link
 from webapp.explain.story import Story
-from webapp.explain.wording import fit, text_width
 
 WORD_SIZE = 20
 

@@ -1,10 +1,10 @@
 """What the output means: a gauge for two classes, bars for more."""
 
-from webapp.explain.picture import ARRIVES, box, line
+from webapp.drawing.picture import ARRIVES, box, line
+from webapp.drawing.wording import number
 from webapp.explain.stage.columns import Column
 from webapp.explain.stage.painter import Painter
 from webapp.explain.story import Story
-from webapp.explain.wording import number
 from webapp.models.model import SURE_ABOVE, SURE_BELOW, UNSURE
 
 GAUGE = 136

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from webapp.engine.values import Value
-from webapp.explain.derivatives import Derived, is_matrix
 from webapp.explain.moment import Moment
 from webapp.explain.working.equations import WRAPS_BELOW, equation, note, sizes
 from webapp.explain.working.grids import grid
 from webapp.explain.working.pieces import DIVIDER, Piece, room, row, span
+from webapp.runs.derivatives import Derived, is_matrix
 
 SLOPES = {
     "linear": "A linear activation has slope 1 everywhere.",

@@ -6,11 +6,10 @@ from functools import reduce
 
 import numpy as np
 
+from webapp.drawing.wording import number, parse, text_width
 from webapp.engine.values import Array, Value
-from webapp.explain.derivatives import is_matrix
 from webapp.explain.moment import Moment
 from webapp.explain.notation import FUNCTIONS
-from webapp.explain.wording import number, parse, text_width
 from webapp.explain.working.grids import NUMBERED_COLUMNS, grid, shown_columns, written
 from webapp.explain.working.pieces import (
     DIVIDER,
@@ -23,6 +22,7 @@ from webapp.explain.working.pieces import (
     sign,
     span,
 )
+from webapp.runs.derivatives import is_matrix
 
 _PRODUCTS = {"multiply": "⊙", "matmul": "·", "back": "·", "outer": "·"}
 _INFIX = {"add": "+", "running": "+", "error": "−", **_PRODUCTS}

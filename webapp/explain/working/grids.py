@@ -5,15 +5,15 @@ from html import escape
 
 import numpy as np
 
+from webapp.drawing.palette import SHADES, tone
+from webapp.drawing.wording import decimals_for, fit, number, slight, text_width
 from webapp.engine.values import Array, Value, Weight, Words
-from webapp.explain.address import prefix
-from webapp.explain.derivatives import Derived, is_matrix, source_of
 from webapp.explain.moment import Moment
-from webapp.explain.palette import SHADES, tone
 from webapp.explain.stage.columns import drawn_units
-from webapp.explain.terms import Number
-from webapp.explain.wording import decimals_for, fit, number, slight, text_width
 from webapp.explain.working.pieces import Piece, term
+from webapp.models.address import prefix
+from webapp.runs.derivatives import Derived, is_matrix, source_of
+from webapp.runs.terms import Number
 
 CELL, NARROW_CELL = 44, 26
 NUMBERED_ROWS, NUMBERED_COLUMNS = 6, 6

@@ -4,9 +4,9 @@ from html import escape
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from webapp.drawing.typeset import label_width, mathml
+from webapp.drawing.wording import text_width
 from webapp.explain.moment import Moment
-from webapp.explain.typeset import label_width, mathml
-from webapp.explain.wording import text_width
 
 GAP, TIGHT_GAP = 8, 4
 

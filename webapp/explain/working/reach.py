@@ -4,14 +4,14 @@ from html import escape
 
 import numpy as np
 
-from webapp.explain.charts import Figure, chart, label
-from webapp.explain.influence import gradient_sizes, influence
+from webapp.drawing.charts import Figure, chart, label
+from webapp.drawing.palette import tone
+from webapp.drawing.wording import fit, number, precise
 from webapp.explain.moment import Moment
-from webapp.explain.palette import tone
-from webapp.explain.wording import fit, number, precise
 from webapp.explain.working.equations import WRAPS_BELOW
 from webapp.explain.working.pieces import Piece, room, row
-from webapp.reading import Reading
+from webapp.runs.checked import Reading
+from webapp.runs.influence import gradient_sizes, influence
 
 LOG_AXIS: Figure = {
     "type": "log",

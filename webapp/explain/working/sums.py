@@ -6,19 +6,19 @@ from html import escape
 
 import numpy as np
 
+from webapp.drawing.charts import chart
+from webapp.drawing.palette import tone
+from webapp.drawing.typeset import label_width, mathml
+from webapp.drawing.wording import ACTIVATION_NAMES, count, fit, parse, precise, quote, text_width
 from webapp.engine.activations import ACTIVATIONS
 from webapp.engine.values import Value, Weight, Words
-from webapp.explain.charts import chart
-from webapp.explain.derivatives import Derived, is_bias, is_matrix
 from webapp.explain.moment import Moment
 from webapp.explain.notation import FUNCTIONS
-from webapp.explain.palette import tone
 from webapp.explain.selection import Selection
-from webapp.explain.terms import Number, Term, summed
-from webapp.explain.typeset import label_width, mathml
-from webapp.explain.wording import ACTIVATION_NAMES, count, fit, parse, precise, quote, text_width
 from webapp.explain.working.grids import grid
 from webapp.explain.working.pieces import DIVIDER, Piece, room, row, sign, term
+from webapp.runs.derivatives import Derived, is_bias, is_matrix
+from webapp.runs.terms import Number, Term, summed
 
 # The widths of a factor on a card, and of a factor and an amount in the table.
 CARD_FACTOR, LISTED_FACTOR, LISTED_AMOUNT = 66, 58, 64

@@ -1,13 +1,13 @@
 """The working for a picked weight: where it stands, and what the network makes of it."""
 
+from webapp.drawing.wording import count, precise, quote
 from webapp.engine.values import Words
-from webapp.explain.derivatives import is_bias
 from webapp.explain.moment import Moment
-from webapp.explain.terms import Number
-from webapp.explain.wording import count, precise, quote
 from webapp.explain.working.grids import grid, neighbourhood
 from webapp.explain.working.pieces import DIVIDER, row
 from webapp.explain.working.sums import called, result
+from webapp.runs.derivatives import is_bias
+from webapp.runs.terms import Number
 
 
 def weight_caption(moment: Moment, number: Number) -> str:

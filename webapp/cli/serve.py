@@ -1,0 +1,104 @@
+"""Serve the app: under gunicorn, or under waitress on Windows, where gunicorn cannot run."""
+
+import errno
+import gc
+import socket
+import sys
+import webbrowser
+from threading import Thread
+
+from flask import Flask
+
+from webapp import create_app
+from webapp.errors import Refusal
+from webapp.hosts import EVERY_INTERFACE, authority, outward
+from webapp.models import catalogue
+from webapp.web import assets
+
+THREADS = 8
+
+
+def serve(host: str, port: int, workers: int, open_browser: bool) -> None:
+    listener = _listen(host, port)
+    app = create_app()
+    app.config["HOST"], port = listener.getsockname()[:2]
+    _preload(app)
+    address = _address(host, port)
+    print(f"Unrolled is running at {address} (Ctrl-C stops it)", flush=True)
+    for name in outward(app.config["HOST"]):
+        print(f"Phones on the same network can open {_address(name, port)}", flush=True)
+    if open_browser:
+        # In a thread, because opening some browsers returns only when they close.
+        Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    _run(app, listener, workers)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise Refusal(
+                f"Port {port} is already in use. Stop the program that is using it, "
+                "or choose another port with --port."
+            ) from None
+        raise Refusal(
+            f"Cannot listen on {host}, port {port}: {error.strerror}. Check --host and --port."
+        ) from None
+
+
+def _address(host: str, port: int) -> str:
+    name = "localhost" if host in EVERY_INTERFACE else host
+    return f"http://{authority(name, port)}/"
+
+
+def _preload(app: Flask) -> None:
+    """Read everything before the workers fork: they share the memory, and no visitor waits."""
+    assets.compress_all()
+    for name in catalogue.TITLES:
+        catalogue.shipped(name)
+    for path in ("/", "/feedforward"):
+        app.test_client().get(path)
+    # Otherwise each full collection would walk all of that, and unshare it.
+    gc.freeze()
+    # A long run makes thousands of values that all stay alive, so frequent sweeps find nothing.
+    gc.set_threshold(50_000, 2, 2)
+
+
+if sys.platform == "win32":
+
+    def _run(app: Flask, listener: socket.socket, workers: int) -> None:
+        import waitress
+
+        waitress.serve(app, sockets=[listener], threads=workers * THREADS)
+
+else:
+
+    def _run(app: Flask, listener: socket.socket, workers: int) -> None:
+        from gunicorn.app.base import BaseApplication
+        from gunicorn.workers import gthread
+
+        # Browsers open spare connections and leave them silent. Hand those straight to the
+        # worker's poller; by default each would hold a thread for five seconds.
+        gthread.DEFAULT_WORKER_DATA_TIMEOUT = 0.01
+        settings = {
+            "bind": f"fd://{listener.detach()}",
+            "workers": workers,
+            "worker_class": "gthread",
+            "threads": THREADS,
+            "keepalive": 30,
+            "graceful_timeout": 5,
+            "loglevel": "warning",
+            "control_socket_disable": True,
+        }
+
+        class Server(BaseApplication):  # type: ignore[misc]
+            def load_config(self) -> None:
+                for name, value in settings.items():
+                    self.cfg.set(name, value)
+
+            def load(self) -> Flask:
+                return app
+
+        Server().run()

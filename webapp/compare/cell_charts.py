@@ -1,0 +1,149 @@
+"""The charts of three cells: over one shared axis of words, and over the long-memory task's gap."""
+
+import numpy as np
+
+from webapp.compare.lane import SLIGHT, Lane
+from webapp.compare.memory_task import Results
+from webapp.drawing.charts import Figure, chart, label
+from webapp.drawing.palette import tone
+from webapp.drawing.wording import fit, number, text_width
+from webapp.explain.working.reach import LOG_AXIS
+from webapp.models.catalogue import TITLES
+from webapp.models.model import SURE_ABOVE, SURE_BELOW
+
+# compare.css draws the same three beside the pickers.
+LINES = [
+    {"color": "var(--now)", "dash": "solid"},
+    {"color": "var(--ink)", "dash": "dash"},
+    {"color": "var(--line)", "dash": "dot"},
+]
+LEFT, RIGHT = 54, 8
+REMEMBERS = 0.95
+
+
+class WordAxis:
+    """Every word of the sentence has one place in all charts, whichever models drop it."""
+
+    def __init__(self, lanes: list[Lane], width: int) -> None:
+        self.lanes = lanes
+        self.tokens = max((lane.story.reading.tokens for lane in lanes), key=len)
+        self.room = width - LEFT - RIGHT
+        self.pitch = self.room / len(self.tokens)
+        self.scale = max(0.02, *(float(np.abs(lane.influence).max()) for lane in lanes))
+
+    def _across(self) -> Figure:
+        """All the words if they fit, and otherwise some of them, with their numbers."""
+        names = [token.word for token in self.tokens]
+        places, room = list(range(len(names))), self.pitch - 2
+        if self.pitch < min(44, 4 + max(text_width(name, 13) for name in names)):
+            stride = int(np.ceil(76 / self.pitch))
+            places, room = places[: max(1, len(names) - stride // 2) : stride], 72
+            names = [f"{place + 1} {name}" for place, name in enumerate(names)]
+        return {
+            "range": [-0.5, len(names) - 0.5],
+            "tickvals": places,
+            "ticktext": [label(fit(names[place], room, 13)[0]) for place in places],
+            "tickangle": 0,
+            "showgrid": False,
+            "zeroline": False,
+        }
+
+    def _line(self, place: int, values: list[float]) -> Figure:
+        return {
+            "x": self.lanes[place].story.places,
+            "y": values,
+            "mode": "lines+markers" if self.pitch >= 20 else "lines",
+            "line": LINES[place] | {"width": 2.5},
+            "cliponaxis": False,
+        }
+
+    def course(self, place: int) -> str:
+        """The verdict after each word, above a strip of the words' influence."""
+        lane = self.lanes[place]
+        run = lane.story.reading.run
+        upward: Figure = {"domain": [0.27, 1], "zeroline": False, "nticks": 3}
+        shapes = []
+        if run.classes:
+            upward |= {"range": [-0.08, 1.08], "tickformat": ".0%", "tickvals": [0, 0.5, 1]}
+        if run.classes > run.outputs.shape[1]:
+            band = {"xref": "paper", "x0": 0, "x1": 1, "y0": SURE_BELOW, "y1": SURE_ABOVE}
+            shapes = [band | {"fillcolor": "var(--wash)", "layer": "below", "line": {"width": 0}}]
+        changes = list(zip(lane.story.places, lane.influence.tolist(), strict=True))
+        numbered = self.pitch >= 40
+        shade = (lambda name: name) if numbered else (lambda name: f"h{name}")
+        shown = [(x, change) for x, change in changes if tone(change, self.scale) != "paper"]
+        strip = {
+            "type": "bar",
+            "x": [x for x, _ in shown],
+            "y": [1] * len(shown),
+            "width": max(0.96, 4 / self.pitch),
+            "marker": {"color": [f"var(--{shade(tone(c, self.scale))})" for _, c in shown]},
+            "yaxis": "y2",
+        }
+        notes = [(x, f"{'+' * (change >= SLIGHT)}{number(change)}") for x, change in changes]
+        layout = {
+            "xaxis": self._across() | {"anchor": "y2", "showline": True},
+            "yaxis": upward,
+            "yaxis2": {"domain": [0, 0.22], "range": [0, 1], "showgrid": False, "zeroline": False}
+            | {"tickvals": [0.5], "ticktext": ["effect"]},
+            "shapes": shapes,
+            "annotations": [
+                {"x": x, "y": 0.5, "yref": "y2", "text": text, "showarrow": False}
+                for x, text in notes * numbered
+            ],
+            "margin": {"l": LEFT, "r": RIGHT, "t": 6, "b": 20},
+        }
+        words = f"{lane.title}: {lane.quantity} after each word, and each word’s effect on it"
+        return chart([self._line(place, lane.course.tolist()), strip], layout, words, height=7)
+
+    def gradients(self) -> str:
+        """All three gradients on one log scale."""
+        lines = [self._line(k, lane.gradients.tolist()) for k, lane in enumerate(self.lanes)]
+        sizes = np.concatenate([[1.0], *(lane.gradients for lane in self.lanes)])
+        powers = np.log10(sizes[np.isfinite(sizes) & (sizes > 0)])
+        low, high = min(float(np.floor(powers.min())), -1), float(powers.max())
+        # Whole powers of ten only: Plotly labels the ticks between them with a bare digit.
+        scale = {"dtick": int(np.ceil((high - low) / 3)), "range": [low, high + (high - low) / 20]}
+        layout = {
+            "xaxis": self._across(),
+            "yaxis": LOG_AXIS | scale | {"automargin": False},
+            "margin": {"l": LEFT, "r": RIGHT, "t": 8, "b": 20},
+        }
+        words = "The size of each model’s gradient at each word, on a log scale"
+        return chart(lines, layout, words, height=8)
+
+
+def accuracy(results: Results) -> tuple[str, str]:
+    """Accuracy against the gap, with a dot for every seed, and what that shows."""
+    traces: list[Figure] = []
+    scores = []
+    for place, name in enumerate(dict.fromkeys(trial.name for trial in results.trials)):
+        table = np.array([trial.accuracy for trial in results.trials if trial.name == name])
+        cell, line = TITLES[name].split()[-1], LINES[place] | {"width": 2.5}
+        # Side by side, as many seeds score the same.
+        dots = np.tile(results.gaps, len(table)) + (place - 1) * 1.1
+        marker = {"color": line["color"], "size": 6, "opacity": 0.6}
+        traces += [
+            {"x": results.gaps, "y": table.mean(axis=0).tolist(), "name": cell}
+            | {"mode": "lines", "line": line},
+            {"x": dots.tolist(), "y": table.ravel().tolist(), "showlegend": False}
+            | {"mode": "markers", "marker": marker},
+        ]
+        passed = table[:, results.gaps.index(results.shipped_gap)] >= REMEMBERS
+        scores.append(f"{cell} {passed.sum()} of {len(passed)}")
+    layout = {
+        "xaxis": {"tickvals": results.gaps, "tickangle": 0, "showgrid": False, "zeroline": False}
+        | {"title": {"text": "gap in training and test, in words", "standoff": 4}},
+        "yaxis": {"range": [0.4, 1.03], "tickformat": ".0%", "tickvals": [0.5, 0.75, 1]},
+        "showlegend": True,
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "margin": {"l": 44, "r": 8, "t": 28, "b": 42},
+    }
+    caption = (
+        "Each dot is a network trained at that gap, all with the same budget. "
+        "Lines are means, and 50% is guessing. "
+        f"Seeds that learn a gap of {results.shipped_gap}: {', '.join(scores)}. "
+        "The long-memory models are the median seeds at that gap. "
+        "With short gaps in its training too, the RNN usually copes."
+    )
+    return chart(traces, layout, "Accuracy against the gap, for every seed", height=16), caption

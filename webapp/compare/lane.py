@@ -1,0 +1,92 @@
+"""One recurrent model's way through a sentence, in numbers and in words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from webapp.drawing.wording import listing, number, percent, quote
+from webapp.engine.values import Array
+from webapp.explain.recipe import Recipe
+from webapp.explain.stories import tell
+from webapp.explain.story import Story
+from webapp.models.model import Model
+from webapp.runs.influence import gradient_sizes, influence
+from webapp.runs.partial_outputs import outputs_so_far
+
+SLIGHT = 0.005  # an influence that rounds to nothing
+
+
+@dataclass
+class Lane:
+    """Each array has an entry for every word that was read."""
+
+    title: str
+    story: Story
+    # The first unit of a sigmoid, or the class that leads in the end.
+    course: Array
+    influence: Array
+    # Relative to the last word's. Empty when there is no loss, or no gradient to compare with.
+    gradients: Array
+
+    @property
+    def quantity(self) -> str:
+        """What `course` measures."""
+        run, model = self.story.reading.run, self.story.reading.model
+        if run.classes < 2:
+            return "the output"
+        index = int(run.outputs[0].argmax()) if run.outputs.shape[1] > 1 else 1
+        return f"P({quote(model.class_name(index), 14)[1:-1]})"
+
+    def caption(self) -> tuple[str, str]:
+        """The verdict, and the word that it rests on most."""
+        story, last = self.story, float(self.course[-1])
+        value = percent(last) if story.reading.run.classes else number(last)
+        headline = f"{quote(story.verdict, 16)}: {self.quantity} is {value}."
+        step = int(np.abs(self.influence).argmax())
+        change = float(self.influence[step])
+        reason = "No single word changes that."
+        if abs(change) >= SLIGHT:
+            reason = (
+                f"Word {story.places[step] + 1}, {quote(story.words[step].word, 14)}, counts most: "
+                f"{'+' * (change > 0)}{number(change)}."
+            )
+        if unknown := [token.word for token in story.words if token.status == "unknown"]:
+            reason += f" Unknown: {listing(unknown, 1)}."
+        return headline, reason
+
+
+def follow(title: str, model: Model, sentence: str) -> Lane:
+    """Run a recurrent model forward and backward."""
+    story = tell(Recipe(sentence=sentence), model)
+    reading, gradients = story.reading, np.zeros(0)
+    if story.loss:
+        reading.run.backward(story.loss)
+        sizes = gradient_sizes(reading.run)
+        with np.errstate(all="ignore"):
+            gradients = sizes / sizes[-1] if sizes[-1] else gradients
+    course = outputs_so_far(reading)[:, reading.run.outputs[0].argmax()]
+    return Lane(title, story, course, influence(reading), gradients)
+
+
+def reach_caption(lanes: list[Lane]) -> str:
+    """How much of each gradient comes back to the first word."""
+    shares = [
+        f"{quote(lane.title)[1:-1]} {_times(float(lane.gradients[0]))}"
+        for lane in lanes
+        if len(lane.gradients)
+    ]
+    if not shares:
+        return "There is no gradient: that takes a known word, and an output that is a probability."
+    if all(lane.story.steps == 1 for lane in lanes):
+        return "With one word, the gradient has no way to travel. Try a longer sentence."
+    return f"From the last word back to the first, it is multiplied by: {', '.join(shares)}."
+
+
+def _times(factor: float) -> str:
+    if not np.isfinite(factor):
+        return "more than a computer can hold"
+    if not factor:
+        return "0"
+    if 0.01 <= factor < 1000:
+        return number(factor)
+    return f"{factor:.0e}".replace("e-0", "e-").replace("-", "−")

@@ -1,0 +1,1 @@
+"""What the Customise page does to a network."""

@@ -1,0 +1,1 @@
+"""Pictures, colours and typesetting. Nothing here knows of a story."""

@@ -1,0 +1,136 @@
+"""A picture at rest as SVG, for where Plotly is not running."""
+
+import re
+from html import escape
+
+import msgspec
+
+from webapp.bidi import ISOLATE
+from webapp.drawing.palette import colours
+from webapp.drawing.picture import ARRIVES, Dot, Picture, Shape, Text, Wire, box
+from webapp.drawing.wording import text_width
+from webapp.explain.badges import Badge
+
+SANS = "Arial, 'Liberation Sans', Helvetica, sans-serif"
+SERIF = "'Times New Roman', 'Liberation Serif', Times, serif"
+_FACES = {
+    "plain": "",
+    "bold": ' font-weight="700"',
+    "maths": f' font-style="italic" font-family="{SERIF}"',
+    "struck": ' text-decoration="line-through"',
+}
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# Each line is a text of its own, and half an isolate isolates nothing.
+_UNBROKEN = re.compile(rf"(?:{ISOLATE.pattern}|\S)+")
+MARGIN, CAPTION_SIZE, CAPTION_LINE = 24, 19, 25
+BADGE_SIZE, BADGE_LINE = 15, 22
+
+
+def svg(picture: Picture, *, themed: bool = False) -> str:
+    """A scalable SVG element: light and standing alone, or `themed` by the page that it is in."""
+    light = colours("light")
+    colour = ({name: f"var(--{name})" for name in light} if themed else light) | {"": "none"}
+    items = [_shape(colour, shape) for shape in picture.panels]
+    items += [_wire(colour, wire) for wire in sorted(picture.wires, key=lambda wire: wire.opacity)]
+    items += [_shape(colour, shape) for shape in picture.shapes]
+    for arrives in (0, ARRIVES):
+        items += [_dot(colour, dot) for dot in picture.dots if dot.group & ARRIVES == arrives]
+        items += [_text(colour, text) for text in picture.texts if text.group & ARRIVES == arrives]
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {picture.width} {picture.height}" '
+        f'font-family="{SANS}" stroke-linejoin="round">{"".join(items)}</svg>'
+    )
+
+
+def before_arrival(picture: Picture) -> Picture:
+    """A beat's picture without what the beat computes."""
+    return msgspec.structs.replace(
+        picture,
+        panels=[panel for panel in picture.panels if not panel.group & ARRIVES],
+        wires=[wire for wire in picture.wires if not wire.group & ARRIVES],
+        shapes=[shape for shape in picture.shapes if not shape.group & ARRIVES],
+        dots=[dot for dot in picture.dots if not dot.group & ARRIVES],
+        texts=[text for text in picture.texts if not text.group & ARRIVES],
+    )
+
+
+def captioned(picture: Picture, caption: str, badges: list[Badge]) -> str:
+    """A file of its own: the picture on white paper, between its badges and its caption."""
+    light = colours("light")
+    lines = _wrapped(caption, picture.width)
+    top = MARGIN + BADGE_LINE if badges else MARGIN
+    width = picture.width + 2 * MARGIN
+    height = top + picture.height + CAPTION_LINE * len(lines) + MARGIN
+    place = f'x="{MARGIN}" y="{top}" width="{picture.width}" height="{picture.height}"'
+    parts = [
+        _badges(light, badges),
+        svg(picture).replace("<svg", f'<svg {place} overflow="visible"', 1),
+    ]
+    for k, line in enumerate(lines, 1):
+        y = top + picture.height + CAPTION_LINE * k
+        text = Text(MARGIN, y, escape(line), CAPTION_SIZE, "ink", "start", "bold", 0)
+        parts.append(_text(light, text))
+    return _NOT_XML.sub(
+        "\ufffd",
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" font-family="{SANS}" role="img">'
+        f"<title>{escape(caption)}</title>"
+        f'<rect width="100%" height="100%" fill="{light["paper"]}"/>{"".join(parts)}</svg>',
+    )
+
+
+def _badges(colour: dict[str, str], badges: list[Badge]) -> str:
+    parts, left = [], MARGIN
+    for badge in badges:
+        # The file is opened where Arial may be missing, and a wider face take its place.
+        width = round(1.12 * text_width(badge.text, BADGE_SIZE, bold=True)) + 20
+        pill = Shape(box(left, MARGIN - 12, width, 24, 12), "n3", "n3", 1, 0)
+        text = Text(left + width / 2, MARGIN, badge.text, BADGE_SIZE, "ink", "middle", "bold", 0)
+        parts += [_shape(colour, pill), _text(colour, text)]
+        left += width + 8
+    return "".join(parts)
+
+
+def _wrapped(caption: str, room: int) -> list[str]:
+    lines: list[str] = []
+    for word in _UNBROKEN.findall(caption):
+        if lines and text_width(f"{lines[-1]} {word}", CAPTION_SIZE, bold=True) <= room:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
+
+
+def _shape(colour: dict[str, str], shape: Shape) -> str:
+    return (
+        f'<path d="{shape.path}" fill="{colour[shape.fill]}" stroke="{colour[shape.stroke]}" '
+        f'stroke-width="{shape.width}"/>'
+    )
+
+
+def _wire(colour: dict[str, str], wire: Wire) -> str:
+    path = "M{},{}C{},{} {},{} {},{}".format(*wire.curve)
+    return (
+        f'<path d="{path}" fill="none" stroke="{colour[wire.colour]}" '
+        f'stroke-width="{wire.width}" opacity="{wire.opacity}"/>'
+    )
+
+
+def _dot(colour: dict[str, str], dot: Dot) -> str:
+    half = dot.size / 2
+    return (
+        f'<rect x="{dot.x - half:g}" y="{dot.y - half:g}" width="{dot.size}" height="{dot.size}" '
+        f'rx="{0 if dot.square else half}" fill="{colour[dot.fill]}" '
+        f'stroke="{colour[dot.stroke]}" stroke-width="{dot.width}"/>'
+    )
+
+
+def _text(colour: dict[str, str], text: Text) -> str:
+    markup = re.sub(r"</su[bp]>", "</tspan>", text.markup)
+    for tag, shift in (("<sub>", "sub"), ("<sup>", "super")):
+        markup = markup.replace(tag, f'<tspan font-size="70%" baseline-shift="{shift}">')
+    return (
+        f'<text x="{text.x}" y="{text.y + text.size * 0.35:g}" font-size="{text.size}" '
+        f'text-anchor="{text.anchor}" '
+        f'fill="{colour[text.colour]}"{_FACES[text.face]}>{markup}</text>'
+    )

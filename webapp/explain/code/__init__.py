@@ -1,5 +1,0 @@
-"""A run as a Python program that prints the same output, for each of three libraries."""
-
-from webapp.explain.code import for_keras, for_numpy, for_torch
-
-WRITERS = {"NumPy": for_numpy.program, "PyTorch": for_torch.program, "Keras": for_keras.program}

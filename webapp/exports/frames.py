@@ -1,0 +1,144 @@
+"""Runs drawn ahead of time: as one picture, as slides, or as a recording that needs no server."""
+
+import re
+from typing import Any
+
+import msgspec
+
+from webapp.drawing.svg import before_arrival, captioned, svg
+from webapp.drawing.wording import quote
+from webapp.errors import Refusal
+from webapp.explain.badges import badges
+from webapp.explain.moment import Moment
+from webapp.explain.recipe import Recipe, Room, StoryboardRequest
+from webapp.explain.stories import model_of, tell
+from webapp.explain.story import Story
+from webapp.explain.story_cache import told
+from webapp.explain.storyboard import HOW_TO_REVEAL, Frame, Outline, frame, outline_of, selected
+
+MOST_SLIDES = 400
+MOST_SENTENCES = 12
+MOST_RECORDED_BEATS = 300
+# The stage of a slide or of an exported picture.
+SHEET = Room(1232, 400, fixed=True)
+# A recording cannot be laid out again, so it holds the stage of a laptop, of a large, a wide
+# and a square projector, and of a phone.
+RECORDED_ROOMS = (
+    Room(1232, 400),
+    Room(1030, 330, projected=True),
+    Room(900, 250, projected=True),
+    Room(716, 290, projected=True),
+    Room(366, 336),
+)
+# The height that a row of badges takes from the stage.
+BADGE_ROW = 20
+
+
+class StillRequest(StoryboardRequest, kw_only=True):
+    """A recipe and a beat, and whether Predict is still hiding that beat's numbers."""
+
+    asking: bool = False
+
+
+class SlidesRequest(Recipe, kw_only=True):
+    """A recipe, and whether to leave out the beats that Play passes over."""
+
+    played_only: bool = False
+
+
+class RecordingRequest(Recipe, kw_only=True):
+    """A recipe, and the inputs to put in the place of its own."""
+
+    inputs: list[str]
+    room: Room = Room()
+
+
+class Take(msgspec.Struct):
+    """One recorded run: every frame, for each of the rooms."""
+
+    text: str
+    outline: Outline
+    rooms: list[list[Frame]]
+
+
+def still(request: StillRequest) -> str:
+    """The first of the request's beats as an SVG file, with no more than the page shows of it."""
+    request.beats = request.beats[:1] or [0]
+    with told(request) as (_, story):
+        beat = min(request.beats[0], len(story.beats) - 1)
+        drawn = frame(Moment(story, beat, SHEET, selected(story, request.select)))
+        if request.asking and drawn.question:
+            question = drawn.question.removesuffix(HOW_TO_REVEAL).strip()
+            return captioned(before_arrival(drawn.picture), question, badges(story))
+        return captioned(drawn.picture, drawn.caption, badges(story))
+
+
+def slides(request: SlidesRequest) -> dict[str, Any]:
+    """What `slides/deck.html` shows."""
+    choice = model_of(request)
+    story = tell(request, choice.model)
+    played = [k for k, beat in enumerate(story.beats) if beat.seconds]
+    beats = played if request.played_only else range(len(story.beats))
+    if len(beats) > MOST_SLIDES:
+        cure = "Use a shorter input, or turn the backward pass off."
+        if len(played) <= MOST_SLIDES:
+            cure = f"Choose “Only the beats that Play shows”, which makes {len(played)}."
+        raise Refusal(f"This makes {len(beats):,} slides, and the limit is {MOST_SLIDES}. {cure}")
+    outline = outline_of(story, choice)
+    frames = [_fixed(Moment(story, beat, SHEET)) for beat in beats]
+    return {
+        "text": outline.numbers or request.sentence,
+        "outline": outline,
+        "slides": [(drawn, svg(drawn.picture)) for drawn in frames],
+    }
+
+
+def record(request: RecordingRequest) -> list[Take]:
+    """Run each input, refusing before anything is drawn."""
+    texts = list(dict.fromkeys(text for text in request.inputs if text.strip()))
+    if not texts:
+        raise Refusal("There is nothing to replay. Type at least one line.")
+    if len(texts) > MOST_SENTENCES:
+        raise Refusal(
+            f"There are {len(texts):,} lines, and the limit is {MOST_SENTENCES}. Use fewer."
+        )
+    runs = []
+    for text in texts:
+        recipe = _with_input(request, text)
+        try:
+            choice = model_of(recipe)
+            story = tell(recipe, choice.model)
+        except Refusal as refusal:
+            raise Refusal(f"{quote(text)} cannot be run. {refusal}") from None
+        runs.append((text, story, outline_of(story, choice)))
+    if (total := sum(len(story.beats) for _, story, _ in runs)) > MOST_RECORDED_BEATS:
+        raise Refusal(
+            f"These lines make {total:,} beats, and the limit is {MOST_RECORDED_BEATS}. "
+            "Use fewer or shorter ones."
+        )
+    return [
+        Take(text, outline, [_recorded(story, room, request.room) for room in RECORDED_ROOMS])
+        for text, story, outline in runs
+    ]
+
+
+def _recorded(story: Story, room: Room, on_screen: Room) -> list[Frame]:
+    """Every frame for one room, in the view that is on screen."""
+    height = room.height - BADGE_ROW if badges(story) else room.height
+    room = msgspec.structs.replace(room, height=height, view=on_screen.view, fixed=True)
+    return [_fixed(Moment(story, beat, room)) for beat in range(len(story.beats))]
+
+
+def _with_input(recipe: Recipe, text: str) -> Recipe:
+    """The true labels and the pinned units belong to the input that they were chosen for."""
+    field = "sentence" if recipe.numbers is None else "numbers"
+    if text.split() == (getattr(recipe, field) or "").split():
+        return recipe
+    return msgspec.structs.replace(recipe, target=[], pinned=[], **{field: text})
+
+
+def _fixed(moment: Moment) -> Frame:
+    """A frame with its controls switched off, as no server is there to answer them."""
+    drawn = frame(moment)
+    drawn.working = re.sub(r"<(button|select)\b", r"<\1 disabled", drawn.working)
+    return drawn

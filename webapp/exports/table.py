@@ -1,0 +1,83 @@
+"""Every number that a run computes, for the CSV file and for “All the numbers”."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from webapp.drawing.typeset import plain
+from webapp.engine.values import Value, Words
+from webapp.explain.story import Story
+
+COLUMNS = ("example", "step", "word", "layer", "name", "symbol", "unit", "meaning", "value")
+# What a spreadsheet would run as a formula, or turn into a date or another number.
+_NOT_KEPT = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]|0\d|\d+\D")
+# A spreadsheet that splits on semicolons or tabs starts a cell after each, even inside quotes.
+_INNER_FORMULA = re.compile(r'(?<=[;\t\r\n])(?=[ "]*[=+\-@＝＋－＠])')
+
+
+class Line(NamedTuple):
+    """One value's numbers for one example."""
+
+    example: int
+    # 0 is the first state, and None is outside time.
+    step: int | None
+    word: str
+    value: Value
+    symbol: str
+    # Units count from 1. The words of an input list only those that are not zero.
+    units: list[int]
+    meanings: list[str]
+    numbers: list[float]
+    gradients: list[float] | None
+
+
+def lines(story: Story) -> Iterator[Line]:
+    """The tape, step by step, and then what follows the last step."""
+    run, model = story.reading.run, story.reading.model
+    for value in sorted(run.tape.values, key=lambda v: (v.layer > story.loop, v.step)):
+        word = story.words[value.step - 1].word if story.words and value.step else ""
+        symbol, matrix = story.notation.symbol(value), value.matrix()
+        for row, numbers in enumerate(matrix):
+            units, meanings = list(range(len(numbers))), [""] * len(numbers)
+            if isinstance(value, Words):
+                units = numbers.nonzero()[0].tolist()
+                meanings = [model.lexicon.vocabulary[unit] for unit in units]
+            elif value is run.output and run.classes and model.labels:
+                meanings = model.labels[-len(numbers) :]
+            # The loss is the mean over the examples, and so belongs to none of several.
+            example = int(run.order[row]) + 1 if len(matrix) == len(run.order) else 0
+            grad = value.grad if story.gradients else None
+            yield Line(
+                example,
+                value.step if story.loop and value.layer <= story.loop else None,
+                word,
+                value,
+                symbol,
+                [unit + 1 for unit in units],
+                meanings,
+                numbers[units].tolist(),
+                None if grad is None else grad[row, units].tolist(),
+            )
+
+
+def as_csv(story: Story) -> str:
+    """A row for each number. Excel needs the byte order mark to read the file as UTF-8."""
+    file = io.StringIO()
+    csv.writer(file).writerow((*COLUMNS, "gradient") if story.gradients else COLUMNS)
+    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+    for line in lines(story):
+        value = line.value
+        place = (line.example or "", line.step, _text(line.word), value.layer, value.name)
+        symbol = _text(plain(line.symbol))
+        columns: list[list[object]] = [[*line.units], [*map(_text, line.meanings)], [*line.numbers]]
+        if story.gradients:
+            columns.append([*line.gradients] if line.gradients else [""] * len(line.units))
+        writer.writerows((*place, symbol, *cells) for cells in zip(*columns, strict=True))
+    return "\ufeff" + file.getvalue()
+
+
+def _text(text: str) -> str:
+    text = _INNER_FORMULA.sub("'", text)
+    return f"'{text}" if _NOT_KEPT.match(text) else text

@@ -1,0 +1,47 @@
+"""Each gate over the words, and any state that the cell keeps besides its output."""
+
+from typing import Any
+
+import numpy as np
+
+from webapp.drawing.typeset import mathml
+from webapp.drawing.wording import number, percent, quote
+from webapp.engine.values import Array
+from webapp.explain.story import Story
+from webapp.panels.word_by_word import heatmap, step_names
+
+
+def context(story: Story) -> dict[str, Any]:
+    """A heatmap for each of the cell's gates and inner states."""
+    cell = story.reading.model.network.cell
+    if cell is None:
+        return {}
+    titles = {gate: story.gate_title(gate) for gate in story.cell.gates}
+    titles |= {name: "cell state" for name in cell.state_names if name != cell.output_name}
+    maps = [_map(story, name, title) for name, title in titles.items()]
+    return {"maps": maps, "noun": "word" if story.words else "row"}
+
+
+def _map(story: Story, name: str, title: str) -> dict[str, str]:
+    values = [story.values[story.loop, name, step] for step in range(1, story.steps + 1)]
+    rows, names = np.concatenate([value.data for value in values]), step_names(story, story.steps)
+    return {
+        "title": title.capitalize(),
+        "symbol": mathml(story.notation.letter(name)),
+        "summary": _opening(rows, names) if title.endswith("gate") else _range(rows),
+        "chart": heatmap(rows, names, f"The {title}"),
+    }
+
+
+def _opening(rows: Array, names: list[str]) -> str:
+    means = rows.mean(axis=1)
+    if np.ptp(means) < 0.01:
+        return f"On average {percent(float(means.mean()))} open."
+    return (
+        f"On average widest at {quote(names[means.argmax()], 14)} ({percent(means.max())}), "
+        f"and narrowest at {quote(names[means.argmin()], 14)} ({percent(means.min())})."
+    )
+
+
+def _range(rows: Array) -> str:
+    return f"From {number(rows.min())} to {number(rows.max())}."

@@ -1,0 +1,55 @@
+"""Where the parameter count comes from, and why PyTorch's differs."""
+
+from typing import Any
+
+from webapp.drawing.typeset import mathml
+from webapp.drawing.wording import count
+from webapp.engine.layers import Cell
+from webapp.explain.cells import VIEWS
+from webapp.explain.story import Story
+from webapp.models.address import address
+
+
+def context(story: Story) -> dict[str, Any]:
+    """A row for each matrix and bias, their sum, and PyTorch's."""
+    style, network = story.notation.style, story.reading.model.network
+    rows = []
+    weights: list[str] = []
+    biases: list[str] = []
+    for layer, blocks in zip(story.layers, story.reading.run.weights, strict=True):
+        for name, block in layer.blocks().items():
+            weight, is_bias = blocks[name], block.key == "b"
+            shape = weight.data.shape[:: -1 if style.turns_matrices else 1]
+            written = f"{weight.data.size:,}" if is_bias else "{:,}×{:,}".format(*shape)
+            (biases if is_bias else weights).append(written)
+            role = {"W": "weights", "U": "feedback", "b": "bias"}[block.key]
+            rows.append(
+                {
+                    "symbol": mathml(story.notation.symbol(weight)),
+                    "address": address(weight, 0, 0),
+                    "role": f"Layer {weight.layer} {role}",
+                    "shape": written,
+                    "size": f"{weight.data.size:,}",
+                }
+            )
+    parts = [f"{' + '.join(weights)} weights"]
+    if biases:
+        parts.append(f"{' + '.join(biases)} {'bias' if biases == ['1'] else 'biases'}")
+    extra, difference = _torch_extra(network.cell) if network.cell else (0, "")
+    noun = "word" if story.words else "row"
+    return {
+        "rows": rows,
+        "sum": " and ".join(parts),
+        "total": f"{network.parameters:,}",
+        "torch": f"{network.parameters + extra:,}",
+        "difference": difference if extra else "",
+        "length": count(len(story.words) or story.steps or len(story.reading.run.order), noun),
+        "noun": noun,
+        "recurrent": bool(story.loop),
+    }
+
+
+def _torch_extra(cell: Cell) -> tuple[int, str]:
+    code = VIEWS[cell.kind].code
+    ours = sum(array.size for array in cell.arrays.values())
+    return code.torch_count(cell) - ours, code.torch_difference

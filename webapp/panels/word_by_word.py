@@ -1,0 +1,134 @@
+"""The verdict so far after each word, and the state over the sentence."""
+
+from typing import Any
+
+import numpy as np
+
+from webapp.drawing.charts import Figure, chart, label
+from webapp.drawing.wording import fit, number, percent, quote
+from webapp.engine.values import Array
+from webapp.explain.story import Story
+from webapp.models.address import address
+from webapp.models.model import SURE_ABOVE, SURE_BELOW
+from webapp.runs.partial_outputs import outputs_so_far
+
+LINES = [("now", "solid"), ("ink", "dash"), ("line", "dot")]
+MOST_ROWS = 16
+
+
+def context(story: Story) -> dict[str, Any]:
+    """A chart and a table of the outputs, and a heatmap of the states."""
+    if not story.words and not story.loop:
+        return {}
+    outputs = outputs_so_far(story.reading)
+    names = step_names(story, len(outputs))
+    states = [state.data for state in story.reading.run.states]
+    classes = story.reading.run.classes
+    heading = "Probability" if classes else "Output" if outputs.shape[1] == 1 else "Output 1"
+    if classes > outputs.shape[1]:
+        heading = f"P({_cut(story.reading.model.class_name(1))})"
+    return {
+        "noun": "word" if story.words else "row",
+        "heading": heading,
+        "rows": [_row(story, step, names[step - 1], row) for step, row in enumerate(outputs, 1)],
+        "course": _course(story, outputs, names, heading) if len(outputs) > 1 else "",
+        "heatmap": heatmap(np.concatenate(states), names, "The state") if states else "",
+    }
+
+
+def step_names(story: Story, steps: int) -> list[str]:
+    """The words that were read, or the numbers of the rows."""
+    return [word.word for word in story.words] or [f"row {k + 1}" for k in range(steps)]
+
+
+def _cut(text: str, room: float = 80) -> str:
+    return fit(text, room, 13)[0]
+
+
+def _row(story: Story, step: int, name: str, output: Array) -> dict[str, Any]:
+    model, classes = story.reading.model, story.reading.run.classes
+    verdict = model.verdict(output, classes) or "no verdict"
+    value = percent(output.max()) if classes else number(output[0])
+    if model.untrained or classes == 1:
+        verdict = story.verdict
+    elif story.words and all(word.status != "known" for word in story.words[:step]):
+        verdict = "no verdict"
+    if not np.isfinite(output).all():
+        value, verdict = "overflows", "no verdict"
+    state = address(story.signal(story.loop, step), 0, 0) if story.loop else ""
+    return {"word": name, "value": value, "verdict": verdict, "address": state}
+
+
+def _course(story: Story, outputs: Array, names: list[str], heading: str) -> str:
+    """A line for each of the outputs that end highest."""
+    model, classes = story.reading.model, story.reading.run.classes
+    steps, several = list(range(1, len(names) + 1)), outputs.shape[1] > 1
+    leaders = np.argsort(-outputs[-1], kind="stable")[: len(LINES)].tolist()
+    lines = [
+        {
+            "x": steps,
+            "y": outputs[:, unit].tolist(),
+            "name": label(_cut(model.class_name(unit), 110)) if classes else f"output {unit + 1}",
+            "mode": "lines+markers" if len(steps) <= 30 else "lines",
+            "line": {"color": f"var(--{colour})", "dash": dash},
+        }
+        for unit, (colour, dash) in zip(leaders, LINES, strict=False)
+    ]
+    across: Figure = {"range": [0.5, len(steps) + 0.5], "showgrid": False}
+    if len(steps) <= 6:
+        across |= {"tickvals": steps, "tickangle": 0}
+        across["ticktext"] = [label(_cut(name, 245 / len(steps))) for name in names]
+    layout: Figure = {
+        "xaxis": across,
+        "yaxis": {"title": {"text": label("Output" if several and not classes else heading)}},
+        "margin": {"l": 62, "b": 24, "t": 6},
+        "showlegend": several,
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+    }
+    if classes:
+        layout["yaxis"] |= {"range": [-0.06, 1.06], "tickformat": ".0%", "dtick": 0.5}
+    if classes and not several and not model.untrained:
+        band = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "layer": "below"}
+        layout["shapes"] = [
+            band | {"y0": low, "y1": high, "fillcolor": f"var(--{fill})", "line": {"width": 0}}
+            for low, high, fill in [(0, SURE_BELOW, "n2"), (SURE_ABOVE, 1, "p2")]
+        ]
+    return chart(lines, layout, "The output after each step", height=12 if several else 9)
+
+
+def heatmap(states: Array, names: list[str], subject: str) -> str:
+    """A row for each step, and a column for each unit."""
+    steps, units = states.shape
+    scale = max(1.0, float(np.abs(states).max()))
+    numbered = steps <= MOST_ROWS and units <= 5
+    low, high = ("n5", "p5") if numbered else ("neg", "pos")
+    cells: Figure = {
+        "type": "heatmap",
+        "z": (states / scale).round(3).tolist(),
+        "x0": 1,
+        "zmin": -1,
+        "zmax": 1,
+        "xgap": int(units <= 24),
+        "ygap": int(steps <= 40),
+        "colorscale": [[0, f"var(--{low})"], [0.5, "var(--wash)"], [1, f"var(--{high})"]],
+        "showscale": False,
+    }
+    named = list(range(0, steps, -(-steps // MOST_ROWS)))
+    ticks = [names[k] if steps <= MOST_ROWS else f"{k + 1} {names[k]}" for k in named]
+    bare = {"showgrid": False, "zeroline": False, "ticks": "", "ticklabelstandoff": 3}
+    layout = {
+        "xaxis": bare | {"title": {"text": "Unit"}, "tick0": 1, "dtick": -(-units // 8)},
+        "yaxis": bare
+        | {
+            "range": [steps - 0.5, -0.5],
+            "tickvals": named,
+            "ticktext": [label(_cut(tick)) for tick in ticks],
+        },
+        "margin": {"l": 90, "t": 8, "b": 46},
+        "annotations": [
+            {"x": unit + 1, "y": step, "text": number(value), "showarrow": False}
+            for (step, unit), value in np.ndenumerate(states if numbered else states[:0])
+        ],
+    }
+    description = f"{subject} after each step, from {quote(names[0])} to {quote(names[-1])}"
+    return chart([cells], layout, description, height=3.2 + 1.4 * min(steps, MOST_ROWS))

@@ -1,0 +1,83 @@
+"""The public trace: what `POST /api/trace` and `unrolled trace` take and give."""
+
+import msgspec
+import numpy as np
+from msgspec import UNSET, UnsetType
+
+from webapp.engine.layers import Embedding, Layer
+from webapp.engine.values import Gradient
+from webapp.models.catalogue import AUTO, choose
+from webapp.models.format import ModelFile, Numbers
+from webapp.runs.checked import FirstState, Rows, read
+
+
+class TraceRequest(msgspec.Struct):
+    """A sentence or rows of numbers, and the model to run them through."""
+
+    sentence: str | None = None
+    inputs: Rows | None = None
+    model: str | ModelFile = AUTO
+    initial_state: FirstState | None = None
+    target: int | list[int] | None = None
+
+
+class Word(msgspec.Struct):
+    """A word of the sentence, and whether it is known, unknown or a stop word."""
+
+    word: str
+    status: str
+
+
+class UsedRows(msgspec.Struct):
+    """An embedding's gradient: only the rows that the sentence used."""
+
+    rows: list[int]
+    values: Rows
+
+
+class Trace(msgspec.Struct):
+    """Every result, unrounded."""
+
+    model: str | None
+    tokens: list[Word]
+    states: Rows
+    outputs: Rows
+    label: str | None
+    row_labels: list[str | None]
+    parameters: int
+    loss: float | UnsetType = UNSET
+    gradients: list[dict[str, Numbers | UsedRows]] | UnsetType = UNSET
+
+
+def trace(request: TraceRequest) -> Trace:
+    """Run the request, or raise a `Refusal`."""
+    model, name, _ = choose(request.model, request.sentence)
+    reading = read(model, request.sentence, request.inputs, request.initial_state)
+    verdicts = reading.verdicts()
+    reply = Trace(
+        model=name or None,
+        tokens=[Word(token.word, token.status) for token in reading.tokens],
+        states=[state.data[0].tolist() for state in reading.run.states],
+        outputs=reading.run.outputs.tolist(),
+        label=verdicts[0],
+        row_labels=verdicts,
+        parameters=model.network.parameters,
+    )
+    if request.target is not None:
+        loss = reading.loss(request.target)
+        reply.loss = loss.data.item()
+        reply.gradients = [
+            {key: _written(layer, key, gradient) for key, gradient in gradients.items()}
+            for layer, gradients in zip(model.network.layers, reading.gradients(loss), strict=True)
+        ]
+    return reply
+
+
+def _written(layer: Layer, key: str, gradient: Gradient) -> Numbers | UsedRows:
+    if not isinstance(layer, Embedding):
+        numbers: Numbers = gradient.dense(layer.arrays[key].shape).tolist()
+        return numbers
+    if gradient.rows is None:
+        used = np.flatnonzero(gradient.values.any(axis=1))
+        gradient = Gradient(gradient.values[used], used)
+    return UsedRows(np.asarray(gradient.rows).tolist(), gradient.values.tolist())
