@@ -60,4 +60,4 @@ def _cost(bench: Bench, model: str, words: int, *, backward: bool) -> tuple[floa
 def _held(session: CDPSession) -> tuple[float, int]:
     session.send("HeapProfiler.collectGarbage")
     heap = session.send("Runtime.getHeapUsage")["usedSize"] / 1e6
-    return heap, session.send("Memory.getDOMCounters")["nodes"]
+    return heap, session.send("Checkpoint.getDOMCounters")["nodes"]

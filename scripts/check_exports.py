@@ -19,7 +19,7 @@ from webapp.engine.cells import CELLS
 from webapp.engine.layers import Dense, Embedding, Layer
 from webapp.engine.network import Network
 from webapp.explain.recipe import Recipe
-from webapp.explain.stories import tell
+from webapp.explain.stories import build_story
 from webapp.explain.story import Story
 from webapp.exports.code import WRITERS
 from webapp.models.catalogue import TITLES, shipped
@@ -32,7 +32,7 @@ RUNNER = "import json, sys\nfor program in json.load(sys.stdin): exec(program, {
 def stories() -> Iterator[tuple[str, Story]]:
     """Every shipped model, then every kind of layer with every activation and kind of input."""
     for name in TITLES:
-        yield name, tell(Recipe(sentence="The food is not good, zzyzx"), shipped(name))
+        yield name, build_story(Recipe(sentence="The food is not good, zzyzx"), shipped(name))
     cases = product([*CELLS, "dense"], ACTIVATIONS, ["one-hot", "embedding", "numbers"])
     for seed, case in enumerate(cases):
         yield " ".join(case), _random_story(np.random.default_rng(seed), *case)
@@ -59,7 +59,7 @@ def _random_story(rng: np.random.Generator, kind: str, activation: str, source: 
     if (cell := network.cell) and rng.integers(2):
         first = rng.normal(size=(len(cell.state_names), cell.units))
         recipe.first_state = json.dumps(first.tolist())
-    return tell(recipe, Model(network, Lexicon(vocabulary)))
+    return build_story(recipe, Model(network, Lexicon(vocabulary)))
 
 
 def main(python: str) -> int:

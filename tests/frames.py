@@ -12,11 +12,17 @@ from tests.models import dense, model, rnn
 from webapp.drawing.picture import ARRIVES
 from webapp.drawing.wording import text_width
 from webapp.explain.moment import Moment
-from webapp.explain.recipe import Recipe, Room
-from webapp.explain.stories import model_of, tell
+from webapp.explain.recipe import Recipe, Viewport
+from webapp.explain.stories import build_story, model_of
 from webapp.explain.storyboard import frame
 
-ROOMS = [Room(), Room(366, 336), Room(366, 336, "folded"), Room(714, 290), Room(1700, 420)]
+VIEWPORTS = [
+    Viewport(),
+    Viewport(366, 336),
+    Viewport(366, 336, "folded"),
+    Viewport(714, 290),
+    Viewport(1700, 420),
+]
 NOTATIONS = ["rows", "goodfellow", "ng", "d2l"]
 CELLS = [("rnn", 1, ()), ("gru", 3, (2,)), ("lstm", 4, ()), ("gru", 3, ()), ("rnn", 1, ())]
 ACTIVATIONS = ["linear", "sigmoid", "tanh", "relu", "softmax"]
@@ -24,12 +30,16 @@ ACTIVATIONS = ["linear", "sigmoid", "tanh", "relu", "softmax"]
 
 def story_of(**fields):
     recipe = msgspec.convert(fields, Recipe)
-    return tell(recipe, model_of(recipe).model)
+    return build_story(recipe, model_of(recipe).model)
 
 
-def frames(rooms=(ROOMS[0],), **fields):
+def frames(viewports=(VIEWPORTS[0],), **fields):
     story = story_of(**fields)
-    return [frame(Moment(story, beat, room)) for room in rooms for beat in range(len(story.beats))]
+    return [
+        frame(Moment(story, beat, viewport))
+        for viewport in viewports
+        for beat in range(len(story.beats))
+    ]
 
 
 def extent(text):

@@ -8,7 +8,7 @@ import brotli
 import pytest
 from plotly.offline import get_plotlyjs
 
-from webapp import create_app
+from webapp import create_app, static_files
 from webapp.web import assets
 
 
@@ -22,10 +22,10 @@ def script(tmp_path, monkeypatch):
     script = tmp_path / "static" / "js" / "main.js"
     script.parent.mkdir(parents=True)
     script.write_text("one")
-    monkeypatch.setattr(assets, "ROOT", tmp_path)
-    assets.load_bundle.cache_clear()
+    monkeypatch.setattr(static_files, "ROOT", tmp_path)
+    static_files.load_bundle.cache_clear()
     yield script
-    assets.load_bundle.cache_clear()
+    static_files.load_bundle.cache_clear()
 
 
 @pytest.mark.parametrize(

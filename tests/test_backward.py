@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlencode
 import numpy as np
 import pytest
 
-from tests.frames import ROOMS, frames, random_recipe, story_of
+from tests.frames import VIEWPORTS, frames, random_recipe, story_of
 from tests.models import COUNTER
 from webapp.explain.moment import Moment
 from webapp.explain.storyboard import frame
@@ -24,7 +24,7 @@ TWICE = {"model": COUNTER, "sentence": "good good", "target": [0], "backward": T
 @pytest.mark.parametrize("seed", range(60))
 def test_every_gradient_is_exactly_the_sum_of_its_terms(seed):
     story = story_of(**({"backward": True} | random_recipe(seed)))
-    waiting, seen = [v for v in story.born if isinstance(v, Derived)], set()
+    waiting, seen = [v for v in story.beat_of if isinstance(v, Derived)], set()
     assert bool(waiting) == bool(story.loss)
     while waiting:
         seen.add(value := waiting.pop())
@@ -96,12 +96,12 @@ def example(title):
 
 def test_the_ready_examples_vanish_explode_and_are_saved_by_clipping():
     vanishing, exploding, clipped = map(example, GRADIENT_EXAMPLES)
-    assert "vanishes" in frame(Moment(vanishing, 119, ROOMS[0])).caption
-    assert "explodes" in frame(Moment(exploding, 119, ROOMS[0])).caption
+    assert "vanishes" in frame(Moment(vanishing, 119, VIEWPORTS[0])).caption
+    assert "explodes" in frame(Moment(exploding, 119, VIEWPORTS[0])).caption
     sizes = gradient_sizes(exploding.reading.run)
     assert sizes[0] / sizes[1] == pytest.approx(1.6)
-    assert "overshoots" in frame(Moment(exploding, 120, ROOMS[0])).working
-    assert "overshoots" not in frame(Moment(clipped, 120, ROOMS[0])).working
+    assert "overshoots" in frame(Moment(exploding, 120, VIEWPORTS[0])).working
+    assert "overshoots" not in frame(Moment(clipped, 120, VIEWPORTS[0])).working
 
 
 def test_one_update_leaves_a_random_network_marked_untrained():

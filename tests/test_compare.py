@@ -107,8 +107,8 @@ MODELS = st.sampled_from(["auto", "lecture", "lecture-feedforward", "topics"])
 @settings(max_examples=40)
 @given(SENTENCES, SENTENCES, MODELS, st.integers(280, 900), st.integers(230, 700))
 def test_every_neuron_is_inside_its_picture(client, a, b, model, width, height):
-    room = {"width": width, "height": height}
-    for half in halves(client, " ".join(a), " ".join(b), [model, model], room=room):
+    viewport = {"width": width, "height": height}
+    for half in halves(client, " ".join(a), " ".join(b), [model, model], viewport=viewport):
         picture = half["picture"]
         for x, y, size, *_ in picture["dots"]:
             assert size / 2 <= x <= picture["width"] - size / 2

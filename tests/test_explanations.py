@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.frames import NOTATIONS, ROOMS, outside, random_recipe, story_of
+from tests.frames import NOTATIONS, VIEWPORTS, outside, random_recipe, story_of
 from tests.models import COUNTER, model, rnn
 from webapp.explain.moment import Moment
-from webapp.explain.recipe import Room
+from webapp.explain.recipe import Viewport
 from webapp.explain.selection import Selection
 from webapp.explain.storyboard import frame
 from webapp.models.address import Address
@@ -22,9 +22,9 @@ SQUASH = {
 }
 
 
-def explain(story, address, beat=0, room=ROOMS[0]):
+def explain(story, address, beat=0, viewport=VIEWPORTS[0]):
     story.pinned.append(Address.parse(address))
-    return frame(Moment(story, beat, room, Selection.find(story, story.pinned[-1])))
+    return frame(Moment(story, beat, viewport, Selection.find(story, story.pinned[-1])))
 
 
 def numbers(pattern, html):
@@ -45,15 +45,15 @@ def check_sum(working):
 
 
 @settings(max_examples=500)
-@given(st.integers(0, 10_000), st.sampled_from(NOTATIONS), st.sampled_from(ROOMS), st.randoms())
-def test_the_terms_shown_add_up_to_the_value_shown(seed, notation, room, random):
+@given(st.integers(0, 10_000), st.sampled_from(NOTATIONS), st.sampled_from(VIEWPORTS), st.randoms())
+def test_the_terms_shown_add_up_to_the_value_shown(seed, notation, viewport, random):
     story = story_of(notation=notation, backward=True, **random_recipe(seed))
-    value = random.choice([*story.values.values(), *story.born, *story.born])
+    value = random.choice([*story.values.values(), *story.beat_of, *story.beat_of])
     while value.inputs and random.random() < 0.4:
         value = random.choice(value.inputs)
     row, column = (random.randrange(size) for size in value.matrix().shape)
     address = f"{value.layer}.{value.name}.{value.step}.{row}.{column}"
-    shown = explain(story, address, random.randrange(len(story.beats)), room)
+    shown = explain(story, address, random.randrange(len(story.beats)), viewport)
     assert shown.selected == address
     assert not outside(shown.picture)
     if 'class="addend"' in shown.working:
@@ -130,13 +130,13 @@ def test_a_bad_edit_or_selection_is_refused(client, fields, message):
 )
 def test_notation_changes_the_shape_of_a_matrix(notation, shape):
     story = story_of(model="lecture-feedforward", sentence="good", notation=notation)
-    assert f">{shape}<" in frame(Moment(story, 3, ROOMS[0])).working
+    assert f">{shape}<" in frame(Moment(story, 3, VIEWPORTS[0])).working
 
 
 def test_a_word_vector_of_zeros_is_not_explained_by_a_guess():
     table = {"type": "embedding", "W": [[0, 0], [1, 2]]}
     story = story_of(model=model(table, rnn(2, 1), vocabulary=["sun", "sky"]), sentence="sun")
-    caption = frame(Moment(story, 2, ROOMS[0])).caption
+    caption = frame(Moment(story, 2, VIEWPORTS[0])).caption
     assert caption.endswith("has a row of zeros in the embedding, so it adds nothing of its own.")
 
 
@@ -145,11 +145,11 @@ def test_a_fixed_frame_invites_nothing(name):
     story = story_of(model=name, sentence="good food", backward=True, rate=1000)
     invitation = re.compile(r"(?i)\b(click|press|try|change it|explain a|data-target)\b")
 
-    def invitations(room):
-        shown = [frame(Moment(story, beat, room)) for beat in range(len(story.beats))]
-        shown.append(explain(story, f"{len(story.layers)}.z.0.0.0", room=room))
+    def invitations(viewport):
+        shown = [frame(Moment(story, beat, viewport)) for beat in range(len(story.beats))]
+        shown.append(explain(story, f"{len(story.layers)}.z.0.0.0", viewport=viewport))
         texts = [text.markup for each in shown for text in each.picture.texts]
         return invitation.findall(" ".join(texts + [e.caption + e.working for e in shown]))
 
-    assert invitations(Room(1232, 400))
-    assert not invitations(Room(1232, 400, fixed=True))
+    assert invitations(Viewport(1232, 400))
+    assert not invitations(Viewport(1232, 400, fixed=True))

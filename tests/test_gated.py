@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from tests.frames import NOTATIONS, ROOMS, faults, frames, outside, overlapping, story_of
+from tests.frames import NOTATIONS, VIEWPORTS, faults, frames, outside, overlapping, story_of
 from tests.models import dense, gated, model
 from tests.test_customise import ask, paste, redesign
 from tests.test_explanations import explain
@@ -51,7 +51,7 @@ def test_the_ledger_counts_as_keras_and_pytorch_do(form, recipe):
 
 @pytest.mark.parametrize("notation", NOTATIONS)
 def test_every_beat_of_both_passes_fits(recipe, notation):
-    shown = frames(ROOMS[:2], backward=True, notation=notation, **recipe)
+    shown = frames(VIEWPORTS[:2], backward=True, notation=notation, **recipe)
     assert not faults(shown, outside, overlapping)
 
 

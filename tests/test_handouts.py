@@ -12,7 +12,8 @@ import segno
 from bs4 import BeautifulSoup
 from defusedxml import ElementTree
 
-from webapp import create_app, serve
+from webapp import create_app
+from webapp.cli import serve
 from webapp.models.catalogue import TITLES
 
 MARKUP = "</script><img src=x onerror=alert(1)>&\x01"

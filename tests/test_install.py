@@ -47,7 +47,7 @@ def test_an_installed_copy_serves_pages_files_and_models(source, tmp_path):
     run(*pip, "--no-deps", "--no-build-isolation", "--target", site, source(tmp_path / "source"))
     elsewhere = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}
 
-    where = [sys.executable, "-c", "from webapp.web.assets import ROOT; print(ROOT, end='')"]
+    where = [sys.executable, "-c", "from webapp.static_files import ROOT; print(ROOT, end='')"]
     assert Path(subprocess.check_output(where, text=True, **elsewhere)).is_relative_to(site)
 
     with serving(command=site / "bin" / "unrolled", **elsewhere) as (url, _):

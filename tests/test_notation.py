@@ -17,7 +17,7 @@ from tests.models import dense, model, rnn
 from tests.test_customise import ask, paste
 from tests.test_explanations import check_sum, explain
 from webapp.drawing.typeset import plain
-from webapp.explain.recipe import Room
+from webapp.explain.recipe import Viewport
 from webapp.explain.update import update
 from webapp.models.design import Design, build
 from webapp.models.format import dump
@@ -26,7 +26,7 @@ INPUTS = [[1, -0.5, 2], [0.5, 1, -1]]
 FIRST = [[0.4, -0.3], [-0.6, 0.9]]
 STEP = {"goodfellow": "⁽{}⁾", "ng": "⟨{}⟩", "d2l": "{}"}
 GRADIENT = {"goodfellow": "∂L/∂", "ng": "d", "d2l": "∂L/∂"}
-WIDE = Room(2400, 500)
+WIDE = Viewport(2400, 500)
 FULL_SIZE = str.maketrans("₀₁₂⁰¹²⁽⁾", "012012()", "_^")
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.frames import frames
 from webapp.drawing.palette import THEMES, colours
-from webapp.explain.recipe import Room
+from webapp.explain.recipe import Viewport
 
 GROUNDS = ["page", "paper", "glow", "wash"]
 
@@ -32,6 +32,6 @@ def test_text_stands_out_on_every_ground(theme):
 @pytest.mark.parametrize("model", ["lecture", "reviews-rnn", "lecture-feedforward"])
 def test_projected_wires_stand_out(theme, model):
     colour = colours(theme)
-    shown = frames([Room(900, 280, projected=True)], model=model, sentence="not good food")
+    shown = frames([Viewport(900, 280, projected=True)], model=model, sentence="not good food")
     styles = {(w.colour, w.opacity) for each in shown for w in each.picture.wires}
     assert min(contrast(colour[name], colour["glow"], opacity) for name, opacity in styles) >= 3

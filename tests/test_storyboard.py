@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 
-from tests.frames import NOTATIONS, ROOMS, faults, frames, outside, overlapping, random_recipe
+from tests.frames import NOTATIONS, VIEWPORTS, faults, frames, outside, overlapping, random_recipe
 from tests.models import COUNTER, dense, model, rnn
 from webapp.explain.recipe import StoryboardRequest
 from webapp.explain.storyboard import storyboard
@@ -29,7 +29,7 @@ def page_of(name):
 @pytest.mark.parametrize("sentence", SENTENCES)
 @pytest.mark.parametrize("name", TITLES)
 def test_shipped_models_draw_cleanly(name, sentence):
-    shown = frames(ROOMS, model=name, sentence=sentence, backward=True)
+    shown = frames(VIEWPORTS, model=name, sentence=sentence, backward=True)
     assert not faults(shown, outside, overlapping)
     assert min(text.size for each in shown for text in each.picture.texts) >= 13
     assert all(each.caption.endswith(".") for each in shown)
@@ -37,7 +37,7 @@ def test_shipped_models_draw_cleanly(name, sentence):
 
 @pytest.mark.parametrize("seed", range(60))
 def test_any_network_draws_inside_the_picture(seed):
-    rooms = [ROOMS[0], ROOMS[1 + seed // 4 % 4]]
+    rooms = [VIEWPORTS[0], VIEWPORTS[1 + seed // 4 % 4]]
     shown = frames(rooms, backward=True, notation=NOTATIONS[seed // 3 % 4], **random_recipe(seed))
     assert not faults(shown, outside)
     assert not any(re.search(r"\b(nan|inf)\b", each.caption + each.working) for each in shown)

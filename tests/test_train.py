@@ -198,6 +198,6 @@ def test_what_would_change_in_an_own_network_is_said_first():
 )
 def test_a_damaged_run_is_refused(client, change):
     run = msgspec.to_builtins(begun("lecture").run)
-    turn = run | {"examples": {}, "steps": 1, "classes": [], "room": {}}
+    turn = run | {"examples": {}, "steps": 1, "classes": [], "viewport": {}}
     assert client.post("/api/train/advance", json=turn).status_code == 200
     assert "Press Reset" in client.post("/api/train/advance", json=turn | change).json["error"]

@@ -29,13 +29,13 @@ def _lecture(*hidden: tuple[str, int, str], with_is: bool = False, seeds: int = 
 
 
 def _reviews(hidden: Layers, rate: float, steps: int, seeds: int) -> Trainer:
-    recipe = reviews.Recipe([*hidden, OUTPUT], rate, steps, range(seeds))
-    return lambda *folders: reviews.train(recipe, _course(*folders))
+    regimen = reviews.Regimen([*hidden, OUTPUT], rate, steps, range(seeds))
+    return lambda *folders: reviews.train(regimen, _course(*folders))
 
 
 def _topics(hidden: Layers, rate: float, steps: int, seeds: int) -> Trainer:
-    recipe = reviews.Recipe([*hidden, ("dense", 10, "softmax")], rate, steps, range(seeds))
-    return lambda *folders: topics.train(recipe, *folders)
+    regimen = reviews.Regimen([*hidden, ("dense", 10, "softmax")], rate, steps, range(seeds))
+    return lambda *folders: topics.train(regimen, *folders)
 
 
 def _xor(*_: Path) -> Model:

@@ -21,18 +21,18 @@ STRAYS = 0.02  # unknown words slipped in, per word
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Regimen:
     layers: Layers
     rate: float = 0.006
     steps: int = 8000
     seeds: Sequence[int] = (0,)
 
 
-def train(recipe: Recipe, course: Course) -> Model:
-    """The best of the recipe's seeds on the validation sets."""
+def train(regimen: Regimen, course: Course) -> Model:
+    """The best of the regimen's seeds on the validation sets."""
     scored = []
-    for seed in recipe.seeds:
-        model = _fit(recipe, course, seed)
+    for seed in regimen.seeds:
+        model = _fit(regimen, course, seed)
         scores = {name: accuracy(model, rows) for name, rows in course.validation.items()}
         print(f"  seed {seed}:", ", ".join(f"{name} {x:.1%}" for name, x in scores.items()))
         # A small set's score is mostly luck, so it has less say.
@@ -41,11 +41,11 @@ def train(recipe: Recipe, course: Course) -> Model:
     return max(scored, key=lambda pair: pair[0])[1]
 
 
-def _fit(recipe: Recipe, course: Course, seed: int) -> Model:
+def _fit(regimen: Regimen, course: Course, seed: int) -> Model:
     rng = np.random.default_rng(seed)
-    network = build(recipe.layers, len(course.features), seed)
+    network = build(regimen.layers, len(course.features), seed)
     learner = Learner(network, course.features, rng, own=(OWN_RATE, OWN_DECAY), noise=NOISE)
-    for step in range(recipe.steps):
+    for step in range(regimen.steps):
         sentences, targets = _batch(course, rng, twins=TWINS if network.cell else 0)
         run = learner.read(sentences)
         if network.cell:
@@ -54,7 +54,7 @@ def _fit(recipe: Recipe, course: Course, seed: int) -> Model:
             pull = STEADINESS * np.clip(10 * (p[-TWINS:] - p[:TWINS]), -0.3, 0.3)
             targets[:TWINS] += pull
             targets[-TWINS:] -= pull
-        learner.learn(run, targets, recipe.rate * (1 - step / recipe.steps))
+        learner.learn(run, targets, regimen.rate * (1 - step / regimen.steps))
     known = course.vocabulary
     return Model(learner.finish(len(known.neutral)), Lexicon(known.words + known.neutral), LABELS)
 

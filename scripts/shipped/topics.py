@@ -12,7 +12,7 @@ from scripts.shipped import corpus, course, vocabulary
 from scripts.shipped.examples import Example
 from scripts.shipped.learner import Learner
 from scripts.shipped.networks import build
-from scripts.shipped.reviews import Recipe
+from scripts.shipped.reviews import Regimen
 from webapp.engine.values import Array
 from webapp.models.model import UNSURE, Lexicon, Model
 
@@ -32,8 +32,8 @@ def requests(data: Path, split: str) -> list[Example]:
     return [Example.of(text, place.get(intent, NO_TOPIC)) for text, intent in rows]
 
 
-def train(recipe: Recipe, data: Path, cache: Path) -> Model:
-    """The best of the recipe's seeds on CLINC's validation split."""
+def train(regimen: Regimen, data: Path, cache: Path) -> Model:
+    """The best of the regimen's seeds on CLINC's validation split."""
     public, examples = corpus.read(data, cache), requests(data, "train")
     known = vocabulary.choose(public, cache)
     counts = Counter(word for row in examples for word in row.words)
@@ -56,18 +56,18 @@ def train(recipe: Recipe, data: Path, cache: Path) -> Model:
     targets = np.array([int(row.target) for row in examples])
     labels = list(_json(data, "domains"))
     validation, scored = requests(data, "val"), []
-    for seed in recipe.seeds:
+    for seed in regimen.seeds:
         rng = np.random.default_rng(seed)
-        network = build(recipe.layers, len(words), seed)
+        network = build(regimen.layers, len(words), seed)
         learner = Learner(network, features, rng, own=(1.0, 0.5), noise=0.15)
-        for step in range(recipe.steps):
+        for step in range(regimen.steps):
             picks = rng.integers(len(inside), size=BATCH)
             batch = [inside[k] for k in picks]
             batch += [outside[k] for k in rng.integers(len(outside), size=STRANGERS)]
             # Random classes average out to even odds, which read "unsure".
             classes = np.append(targets[picks], rng.integers(len(labels), size=STRANGERS))
             batch = [np.where(rng.random(len(row)) < DROPOUT, -1, row).tolist() for row in batch]
-            learner.learn(learner.read(batch), classes, recipe.rate * (1 - step / recipe.steps))
+            learner.learn(learner.read(batch), classes, regimen.rate * (1 - step / regimen.steps))
         model = Model(learner.finish(len(neutral)), Lexicon(words + neutral), labels)
         scored.append((scores(model, validation)[0], model))
         unsure = scores(model, requests(data, "oos_val"))[2]

@@ -3,7 +3,7 @@
 import { byId, element, pageScale } from "./dom.js";
 import { fragmentOf, text } from "./link.js";
 import { Picker } from "./picker.js";
-import { Stage, roomOf } from "./stage.js";
+import { Stage, viewportOf } from "./stage.js";
 
 const RUN = { sentence: text(""), model: text("auto") };
 
@@ -32,11 +32,11 @@ export class Half {
     this.#picker = new Picker(this.select);
   }
 
-  /** @returns {import("./server.js").Room} the picture's size in the server's units */
-  room() {
-    const room = roomOf(this.#figure);
+  /** @returns {import("./server.js").Viewport} the picture's size in the server's units */
+  viewport() {
+    const viewport = viewportOf(this.#figure);
     // Two runs stand one above the other.
-    return { ...room, height: Math.max(280, room.height) };
+    return { ...viewport, height: Math.max(280, viewport.height) };
   }
 
   /**

@@ -55,7 +55,7 @@ const SPARES = [
 /** @type {{state: State, draw: () => void} | null} */
 let shown = null;
 let wanted = OPENING;
-let room = "";
+let viewport = "";
 /** Whether what is wanted came by a link, and is not on screen yet. */
 let linking = false;
 
@@ -68,7 +68,7 @@ function sayGap() {
 }
 
 function measure() {
-  return JSON.stringify([left.room(), chartWidth(), innerHeight]);
+  return JSON.stringify([left.viewport(), chartWidth(), innerHeight]);
 }
 
 /**
@@ -85,7 +85,7 @@ function arrange({ mode, gap }) {
   }
   slider.value = String(gap);
   sayGap();
-  room = measure();
+  viewport = measure();
 }
 
 /**
@@ -100,7 +100,7 @@ async function ask(state) {
   }
   const models = await Promise.all([state.left, state.right].map(resolve));
   /** @type {ComparisonRequest} */
-  const request = { sentences: [state.a, state.b], models, room: left.room() };
+  const request = { sentences: [state.a, state.b], models, viewport: left.viewport() };
   const comparison = await post("compare", request);
   await plotlyLoaded;
   return () => {
@@ -191,7 +191,7 @@ let timer = 0;
 const observer = new ResizeObserver(() => {
   clearTimeout(timer);
   timer = setTimeout(() => {
-    if (room !== measure()) redraw();
+    if (viewport !== measure()) redraw();
   }, SETTLE_MS);
 });
 for (const id of ["left-figure", "gradients"]) observer.observe(byId(id));

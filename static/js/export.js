@@ -30,7 +30,7 @@ export function bindExport(session) {
 
   function recording() {
     const numbers = session.shown.numbers === null ? null : inputLine(session);
-    return { numbers, inputs: lines.value.split("\n"), room: session.theatre.room(session.shown.view) };
+    return { numbers, inputs: lines.value.split("\n"), viewport: session.theatre.viewport(session.shown.view) };
   }
 
   /**

@@ -7,7 +7,7 @@ import { Reel } from "./reel.js";
 import { Theatre } from "./theatre.js";
 import "./theme.js";
 
-/** @import { Frame, Outline, Take } from "./server.js" */
+/** @import { Frame, Outline, RecordedRun } from "./server.js" */
 
 /** @type {import("./link.js").Fields<{run: number | null, beat: number | null, present: boolean, predict: boolean}>} */
 const FIELDS = { run: count, beat: count, present: flag, predict: flag };
@@ -43,7 +43,7 @@ class Replay {
   /** @type {(() => void)[]} */
   #listeners = [];
 
-  /** @param {Take[]} takes */
+  /** @param {RecordedRun[]} takes */
   constructor(takes) {
     this.takes = takes;
     this.theatre.fills = true;
@@ -61,12 +61,12 @@ class Replay {
     this.state = this.shown = { run, beat: null, present, predict };
     document.documentElement.classList.toggle("presenting", present);
     chooser.selectedIndex = Math.min(run ?? 0, this.takes.length - 1);
-    const { text, outline, rooms } = this.takes[chooser.selectedIndex];
+    const { text, outline, viewports } = this.takes[chooser.selectedIndex];
     byId("network").textContent = outline.title;
     this.theatre.sentence = text;
     this.theatre.showBadges(outline.badges);
     this.player.predicting = predict;
-    const frames = rooms.reduce((best, other) => (suitability(other) > suitability(best) ? other : best));
+    const frames = viewports.reduce((best, other) => (suitability(other) > suitability(best) ? other : best));
     this.player.load(new Recording(outline, frames), beat ?? this.player.beat, beat === null && this.player.playing);
     for (const listener of this.#listeners) listener();
   }

@@ -31,7 +31,7 @@ export class Session {
   state = this.shown;
   /** @type {(() => void)[]} */
   #listeners = [];
-  #room = "";
+  #viewport = "";
   #playWanted = false;
   #selectedAt = 0;
   /** @type {{message: string} | null} a link that is not on screen yet, and what was wrong with its writing */
@@ -97,11 +97,11 @@ export class Session {
     this.state = wanted;
     if (play !== undefined) this.#playWanted = play;
     document.documentElement.classList.toggle("presenting", wanted.present);
-    const room = this.theatre.room(wanted.view);
-    this.#room = JSON.stringify(room);
+    const viewport = this.theatre.viewport(wanted.view);
+    this.#viewport = JSON.stringify(viewport);
     /** @param {State} state */
     const open = async (state) => {
-      const reel = await Reel.open({ ...(await recipeOf(state)), room }, state.beat ?? this.player.beat, state.select);
+      const reel = await Reel.open({ ...(await recipeOf(state)), viewport }, state.beat ?? this.player.beat, state.select);
       await plotlyLoaded;
       return reel;
     };
@@ -185,7 +185,7 @@ export class Session {
   }
 
   #refit() {
-    const resized = this.#room && this.#room !== JSON.stringify(this.theatre.room(this.state.view));
+    const resized = this.#viewport && this.#viewport !== JSON.stringify(this.theatre.viewport(this.state.view));
     if (resized) this.change({}, { keepMessage: true });
   }
 }

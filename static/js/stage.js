@@ -7,7 +7,7 @@ import { pageScale } from "./dom.js";
 import { ARRIVES, GLIDES, figureOf } from "./figure.js";
 import { STATIC } from "./plotly.js";
 
-/** @import { Picture, Room, Wire } from "./server.js" */
+/** @import { Picture, Viewport, Wire } from "./server.js" */
 
 // Shares of a beat's motion: the window glides, then pulses travel, then values appear.
 const GLIDE_ENDS = 0.3;
@@ -19,10 +19,10 @@ const WIRE_SAMPLES = 48;
 /**
  * An element's size in the server's units, for a picture to fill it.
  * @param {HTMLElement} element
- * @param {Room["view"]} [view]
- * @returns {Room}
+ * @param {Viewport["view"]} [view]
+ * @returns {Viewport}
  */
-export function roomOf({ clientWidth, clientHeight }, view = "unrolled") {
+export function viewportOf({ clientWidth, clientHeight }, view = "unrolled") {
   const scale = pageScale();
   const width = Math.max(280, Math.min(Math.floor(clientWidth / scale), 4000));
   const height = Math.max(230, Math.min(Math.floor(clientHeight / scale), 2000));

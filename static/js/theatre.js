@@ -4,16 +4,16 @@ import { fill } from "./charts.js";
 import { byId, element, pageScale } from "./dom.js";
 import { bindKeys } from "./keys.js";
 import { Player } from "./player.js";
-import { Stage, roomOf } from "./stage.js";
+import { Stage, viewportOf } from "./stage.js";
 import { Timeline } from "./timeline.js";
 
-/** @import { Badge, Frame, Room } from "./server.js" */
+/** @import { Badge, Frame, Viewport } from "./server.js" */
 
 export class Theatre {
   stage = new Stage(byId("figure"));
   /** The sentence as it was typed. */
   sentence = "";
-  /** Whether a picture that was laid out for another room may grow to fill this one. */
+  /** Whether a picture that was laid out for another viewport may grow to fill this one. */
   fills = false;
   #timeline;
   /** @type {(() => void)[]} */
@@ -48,11 +48,11 @@ export class Theatre {
 
   /**
    * The stage's size in the server's units.
-   * @param {Room["view"]} view
-   * @returns {Room}
+   * @param {Viewport["view"]} view
+   * @returns {Viewport}
    */
-  room(view) {
-    return roomOf(byId("stage"), view);
+  viewport(view) {
+    return viewportOf(byId("stage"), view);
   }
 
   /**

@@ -6,7 +6,7 @@ import { bindLayout, showLayout } from "./train-layout.js";
 import { Rows } from "./train-run.js";
 
 /**
- * @import { Layout, Table } from "./server.js"
+ * @import { Layout, FileRead } from "./server.js"
  * @typedef {object} Origin
  * @property {string} kind a built-in set's name, "typed" or "file"
  * @property {string} typed
@@ -123,7 +123,7 @@ export class DataCard {
       if (wanted()) this.#describe(origin, null);
       return;
     }
-    /** @type {Table | null} */
+    /** @type {FileRead | null} */
     let table;
     try {
       table = await persist(() => post("train/read", sourceOf(origin)), wanted, say);
@@ -146,7 +146,7 @@ export class DataCard {
 
   /**
    * @param {Origin} origin
-   * @param {Table | null} table
+   * @param {FileRead | null} table
    */
   #describe(origin, table) {
     this.#show(origin);
@@ -181,7 +181,7 @@ function showProblem(problem) {
   byId("data-problem").textContent = problem;
 }
 
-/** @param {Table | null} table */
+/** @param {FileRead | null} table */
 function showClasses(table) {
   const { data, split } = table ?? {};
   byId("classes").replaceChildren();

@@ -10,7 +10,7 @@ import { FIELDS } from "./state.js";
 import { DataCard } from "./train-data.js";
 import { absorb } from "./train-run.js";
 import { restore, store } from "./train-store.js";
-import { draw, room, showControls, showResult, showStatus } from "./train-view.js";
+import { draw, viewport, showControls, showResult, showStatus } from "./train-view.js";
 
 /**
  * @import { Choices, ModelFile, Picture, Result } from "./server.js"
@@ -116,7 +116,7 @@ async function choices() {
  * @returns {Promise<number>} how many milliseconds the server asks to be left to others
  */
 async function turn(ask, current, steps) {
-  const taken = await ask(() => /** @type {Rows} */ (rows).turn(current, { steps, rate: numberIn("rate"), room: room() }));
+  const taken = await ask(() => /** @type {Rows} */ (rows).turn(current, { steps, rate: numberIn("rate"), viewport: viewport() }));
   absorb(current, taken.piece);
   picture = taken.picture;
   byId("parameters").textContent = `${taken.parameters.toLocaleString("en")} weights.`;

@@ -4,7 +4,7 @@ import { post } from "./api.js";
 import { byId } from "./dom.js";
 
 /**
- * @import { Answer, Choices, Examples, Measurement, Result, Room, Split, Start, Survey, Turn, TurnTaken } from "./server.js"
+ * @import { Answer, Choices, Examples, Measurement, Result, Viewport, Split, Start, Survey, Turn, TurnTaken } from "./server.js"
  *
  * @typedef {object} Run plain data, so that it can be stored
  * @property {Choices} choices
@@ -92,10 +92,10 @@ export class Rows {
   /**
    * Ask for the next piece of a run, and leave the run as it is.
    * @param {Run} run
-   * @param {{steps: number, rate: number | null, room: Room}} how no steps only draws it; no rate is the automatic one
+   * @param {{steps: number, rate: number | null, viewport: Viewport}} how no steps only draws it; no rate is the automatic one
    * @returns {Promise<TurnTaken>}
    */
-  async turn(run, { steps, rate, room }) {
+  async turn(run, { steps, rate, viewport }) {
     const { plan, progress, shown, classes } = run.start;
     const wanted = steps ? run.wanted : [];
     const encoded = await this.#encode(run, wanted);
@@ -103,7 +103,7 @@ export class Rows {
     const examples = {};
     for (const row of wanted) examples[row] = [encoded[row], this.target(run, row)];
     /** @type {Turn} */
-    const turn = { plan: { ...plan, chosen_rate: rate }, progress, examples, steps, shown, classes, room };
+    const turn = { plan: { ...plan, chosen_rate: rate }, progress, examples, steps, shown, classes, viewport };
     return post("train/advance", turn);
   }
 

@@ -4,10 +4,10 @@ import { plot } from "./charts.js";
 import { byId, element, pageScale } from "./dom.js";
 import { fragmentOf, text } from "./link.js";
 import { themed } from "./plotly.js";
-import { Stage, roomOf } from "./stage.js";
+import { Stage, viewportOf } from "./stage.js";
 
 /**
- * @import { Measurement, Picture, Result, Room } from "./server.js"
+ * @import { Measurement, Picture, Result, Viewport } from "./server.js"
  * @import { Rows, Run } from "./train-run.js"
  * @typedef {"empty" | "ready" | "running" | "paused" | "done"} Phase
  */
@@ -19,9 +19,9 @@ const stage = new Stage(figure);
 /** @param {number} count */
 const written = (count) => count.toLocaleString("en");
 
-/** @returns {Room} */
-export function room() {
-  return roomOf(figure);
+/** @returns {Viewport} */
+export function viewport() {
+  return viewportOf(figure);
 }
 
 /**

@@ -86,7 +86,7 @@ def recipe(dice: Random) -> dict:
     return made | {key: value for key, value in extras.items() if dice.random() < 0.15}
 
 
-def room(dice: Random) -> dict:
+def viewport(dice: Random) -> dict:
     width, height = dice.choice([(280, 230), (366, 336), (1232, 346), (4000, 230), (280, 2000)])
     view = dice.choice(["folded", "unrolled"])
     return {"width": width, "height": height, "view": view, "projected": dice.random() < 0.3}

@@ -70,7 +70,7 @@ def look_and_export(post, recipe, beats):
 
 def watch(post, dice: Random):
     recipe = generate.recipe(dice)
-    staged = recipe | {"room": generate.room(dice)}
+    staged = recipe | {"viewport": generate.viewport(dice)}
     if not (board := post("storyboard", staged)):
         return
     count = len(board["outline"]["seconds"])
@@ -106,7 +106,10 @@ def customise(post, dice: Random):
 def compare(post, dice: Random):
     sentences = [generate.sentence(dice), generate.sentence(dice)]
     models = [dice.choice(["auto", generate.model(dice)]) for _ in range(3)]
-    post("compare", {"sentences": sentences, "models": models[:2], "room": generate.room(dice)})
+    post(
+        "compare",
+        {"sentences": sentences, "models": models[:2], "viewport": generate.viewport(dice)},
+    )
     gap = dice.choice([None, None, None, 0, 3, 2**62])
     post("compare/cells", {"sentence": sentences[0], "models": models, "gap": gap})
     target = dice.choice([None, 0, 1, [0], -1])
@@ -146,7 +149,7 @@ def train(post, dice: Random):
     for _ in range(2):
         turn = {key: run[key] for key in ("plan", "progress", "shown")}
         turn |= {"examples": examples, "steps": 5, "classes": data["classes"]}
-        turn["room"] = generate.room(dice)
+        turn["viewport"] = generate.viewport(dice)
         for _ in range(6):
             post("train/advance", generate.damaged(dice, turn))
         if taken := post("train/advance", turn):

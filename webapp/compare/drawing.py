@@ -7,7 +7,7 @@ from webapp.drawing.palette import tone, wire_colour
 from webapp.drawing.picture import Canvas, Dot, Picture, Wire, box
 from webapp.drawing.wording import number, text_width
 from webapp.engine.values import Array
-from webapp.explain.recipe import Room
+from webapp.explain.recipe import Viewport
 from webapp.explain.stage.painter import OPACITY, across
 from webapp.models.model import UNSURE
 
@@ -28,25 +28,25 @@ class Placed:
     size: float
 
 
-def draw(pair: Pair, sentences: list[str], room: Room) -> tuple[Picture, bool]:
+def draw(pair: Pair, sentences: list[str], viewport: Viewport) -> tuple[Picture, bool]:
     """The picture of one model, and whether it leaves units out."""
-    drawing = _Drawing(pair, room)
+    drawing = _Drawing(pair, viewport)
     return drawing.finish(sentences), drawing.partial
 
 
 class _Drawing(Canvas):
-    def __init__(self, pair: Pair, room: Room) -> None:
-        super().__init__(Picture(room.width, room.height))
-        self.pair, self.narrow = pair, room.width < NARROW
+    def __init__(self, pair: Pair, viewport: Viewport) -> None:
+        super().__init__(Picture(viewport.width, viewport.height))
+        self.pair, self.narrow = pair, viewport.width < NARROW
         self.partial = False
-        self.band = (room.height - MIDDLE) / 2
+        self.band = (viewport.height - MIDDLE) / 2
         self.last = 66 if self.narrow else 112
         left = 0 if pair.loop else WORD_ROOM - 24
-        span = room.width - self.last - left
+        span = viewport.width - self.last - left
         self.slots = pair.slots(max(3, int(span / (54 if self.narrow else 74))))
         self.pitch = span / (len(self.slots) - 1)
         self.xs = [left + (k + 0.5) * self.pitch for k in range(len(self.slots) - 1)]
-        self.xs.append(room.width - self.last / 2)
+        self.xs.append(viewport.width - self.last / 2)
 
     def finish(self, sentences: list[str]) -> Picture:
         self._middle()

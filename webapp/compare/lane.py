@@ -7,7 +7,7 @@ import numpy as np
 from webapp.drawing.wording import listing, number, percent, quote
 from webapp.engine.values import Array
 from webapp.explain.recipe import Recipe
-from webapp.explain.stories import tell
+from webapp.explain.stories import build_story
 from webapp.explain.story import Story
 from webapp.models.model import Model
 from webapp.runs.influence import gradient_sizes, influence
@@ -57,7 +57,7 @@ class Lane:
 
 def follow(title: str, model: Model, sentence: str) -> Lane:
     """Run a recurrent model forward and backward."""
-    story = tell(Recipe(sentence=sentence), model)
+    story = build_story(Recipe(sentence=sentence), model)
     reading, gradients = story.reading, np.zeros(0)
     if story.loss:
         reading.run.backward(story.loss)

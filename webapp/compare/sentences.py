@@ -11,8 +11,8 @@ from webapp.compare.pair import NAMES, Pair
 from webapp.drawing.picture import Picture
 from webapp.drawing.wording import listing
 from webapp.errors import Refusal
-from webapp.explain.recipe import Page, Recipe, Room
-from webapp.explain.stories import tell
+from webapp.explain.recipe import Page, Recipe, Viewport
+from webapp.explain.stories import build_story
 from webapp.explain.story import Story
 from webapp.models.catalogue import AUTO, Choice, choose
 from webapp.models.format import ModelFile
@@ -27,8 +27,8 @@ class ComparisonRequest(msgspec.Struct):
     models: Annotated[list[str | ModelFile], Meta(min_length=2, max_length=2)] = msgspec.field(
         default_factory=lambda: [AUTO, AUTO]
     )
-    # The room for one model's picture.
-    room: Room = Room(590, 440)
+    # The viewport for one model's picture.
+    viewport: Viewport = Viewport(590, 440)
 
 
 class ComparedModel(msgspec.Struct):
@@ -51,7 +51,7 @@ class Comparison(msgspec.Struct):
 
 def compare(request: ComparisonRequest) -> Comparison:
     """Run, draw and describe all four runs, or say which of them cannot be made."""
-    room = Room(request.room.width, max(request.room.height, SHORTEST))
+    viewport = Viewport(request.viewport.width, max(request.viewport.height, SHORTEST))
     halves = []
     for place, model in enumerate(request.models):
         choice = _choose(model, request.sentences, feedforward=place == 0)
@@ -59,7 +59,7 @@ def compare(request: ComparisonRequest) -> Comparison:
         if not choice.model.lexicon.vocabulary:
             raise Refusal(f"“{title[:60]}” reads numbers, not words. Choose another model.")
         pair = Pair([_tell(choice, *named) for named in zip(NAMES, request.sentences, strict=True)])
-        picture, partial = draw(pair, request.sentences, room)
+        picture, partial = draw(pair, request.sentences, viewport)
         page: Page = "recurrent" if pair.loop else "feedforward"
         note = _note(pair, partial=partial)
         halves.append(ComparedModel(choice.name, title, page, *caption(pair), note, picture))
@@ -76,7 +76,7 @@ def _choose(model: str | ModelFile, sentences: list[str], *, feedforward: bool) 
 
 def _tell(choice: Choice, name: str, sentence: str) -> Story:
     try:
-        return tell(Recipe(sentence=sentence), choice.model)
+        return build_story(Recipe(sentence=sentence), choice.model)
     except Refusal as refusal:
         raise Refusal(f"Sentence {name}: {refusal}") from refusal
 

@@ -9,7 +9,7 @@ from webapp.customise.pasting import targets
 from webapp.errors import Refusal
 from webapp.explain.cells import VIEWS
 from webapp.explain.recipe import Recipe
-from webapp.explain.stories import model_of, tell
+from webapp.explain.stories import build_story, model_of
 from webapp.models.design import Design, build, design_of
 from webapp.models.edits import edited
 from webapp.models.format import ModelFile, dump, loads, written
@@ -81,7 +81,7 @@ def settings(recipe: Recipe) -> Settings:
     model = model_of(recipe).model
     places = [
         (target.place, f"{target.title}, {written(target.shape)}")
-        for target in targets(tell(recipe, model))
+        for target in targets(build_story(recipe, model))
     ]
     cell = model.network.cell
     zeros = "\n".join(" ".join("0" * cell.units) for _ in cell.state_names) if cell else ""
@@ -122,7 +122,7 @@ def redesign(request: Redesign) -> Change:
 def paste(request: Paste) -> Change:
     """Replace one matrix, given the way round that the notation displays it."""
     recipe, base = request.recipe, _unedited(request.recipe)
-    story = tell(recipe, model_of(recipe).model)
+    story = build_story(recipe, model_of(recipe).model)
     target = {target.place: target for target in targets(story)}.get(request.place)
     if target is None:
         raise Refusal("This network has no such matrix. Choose one from the list.")
@@ -141,7 +141,7 @@ def opened(upload: Upload) -> Opened:
     model.name = model.name or upload.name[: limits.CHARACTERS]
     # Zeros are how an unknown word enters, so they stand in for a sentence.
     trial = " ".join("0" * len(model.lexicon.vocabulary))
-    tell(Recipe(numbers=trial), model)
+    build_story(Recipe(numbers=trial), model)
     return Opened(dump(model), idle_parts(upload.text, model))
 
 

@@ -12,7 +12,7 @@ from webapp.runs.derivatives import Derived
 if TYPE_CHECKING:
     from webapp.engine.layers import Layer
     from webapp.engine.values import Value
-    from webapp.explain.recipe import Room
+    from webapp.explain.recipe import Viewport
     from webapp.explain.selection import Selection
     from webapp.explain.story import Beat, Story
     from webapp.text.words import Token
@@ -20,16 +20,16 @@ if TYPE_CHECKING:
 
 @dataclass
 class Moment:
-    """A story at one beat, in a room of some size."""
+    """A story at one beat, in a viewport of some size."""
 
     story: Story
     index: int
-    room: Room
+    viewport: Viewport
     selection: Selection | None = None
 
     def at(self, index: int) -> Moment:
-        """The same story and room at another beat."""
-        return Moment(self.story, index, self.room, self.selection)
+        """The same story and viewport at another beat."""
+        return Moment(self.story, index, self.viewport, self.selection)
 
     @cached_property
     def place(self) -> Beat:
@@ -37,8 +37,8 @@ class Moment:
         if not self.selection:
             return self.beat
         story, value = self.story, self.selection.number.value
-        if value in story.born:
-            return story.beats[story.born[value]]
+        if value in story.beat_of:
+            return story.beats[story.beat_of[value]]
         if isinstance(value, Derived):
             here = (
                 b
@@ -91,11 +91,11 @@ class Moment:
 
     def known(self, value: Value) -> bool:
         """Whether the value has been computed by the end of this beat."""
-        return self.story.born.get(value, 0) <= self.index
+        return self.story.beat_of.get(value, 0) <= self.index
 
     def fresh(self, value: Value) -> bool:
         """Whether this beat computes the value."""
-        return self.story.born.get(value) == self.index and not self.selection
+        return self.story.beat_of.get(value) == self.index and not self.selection
 
     def symbol(self, value: Value) -> str:
         """The value's symbol in TeX."""
@@ -103,7 +103,7 @@ class Moment:
         return symbols.get(value) or symbols.setdefault(value, self.story.notation.symbol(value))
 
     def heading(self, value: Value) -> str:
-        """The symbol over a column of neurons, where a gradient has no room for its ∂L/."""
+        """The symbol over a column of neurons, where a gradient has no viewport for its ∂L/."""
         return self.symbol(value).removeprefix("∂L/")
 
     def name(self, value: Value | str) -> str:

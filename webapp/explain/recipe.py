@@ -35,7 +35,7 @@ class Recipe(msgspec.Struct, kw_only=True):
     pinned: Annotated[list[str], Meta(max_length=32)] = []
 
 
-class Room(msgspec.Struct, frozen=True):
+class Viewport(msgspec.Struct, frozen=True):
     """The stage's size, in units at which the smallest text is 13 high."""
 
     width: Annotated[int, Meta(ge=280, le=4000)] = 1232
@@ -51,7 +51,7 @@ class Room(msgspec.Struct, frozen=True):
 class StoryboardRequest(Recipe, kw_only=True):
     """A recipe, and the beats to draw. A beat past the end means the last one."""
 
-    room: Room = Room()
+    viewport: Viewport = Viewport()
     beats: Annotated[list[Count], Meta(max_length=FRAMES_AT_ONCE)] = []
     outline: bool = True
     # The address of a number to explain in place of each beat's own working.

@@ -27,7 +27,7 @@ def model_of(recipe: Recipe) -> Choice:
     return choice._replace(model=edited(choice.model, recipe.edits, cut=recipe.cut))
 
 
-def tell(recipe: Recipe, model: Model) -> Story:
+def build_story(recipe: Recipe, model: Model) -> Story:
     """The story of a recipe run through its model."""
     network = model.network
     before = network.layers[: max(0, network.depth_in_time - 1)]

@@ -139,7 +139,7 @@ class Story:
     def gradient(self, value: Value) -> list[Value]:
         """The value's gradient, if a beat shows it."""
         found = self.find(value.layer, f"d{value.name}", value.step)
-        return [found] if found in self.born and found.name == f"d{value.name}" else []
+        return [found] if found in self.beat_of and found.name == f"d{value.name}" else []
 
     @cached_property
     def gradient_scale(self) -> float:
@@ -150,7 +150,7 @@ class Story:
         return float(np.abs(np.concatenate(grads, axis=None)).max()) or 1.0
 
     @cached_property
-    def born(self) -> dict[Value, int]:
+    def beat_of(self) -> dict[Value, int]:
         """The beat at which each computed value appears."""
         return {value: k for k, beat in enumerate(self.beats) for value in beat.values}
 

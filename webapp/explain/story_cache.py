@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from webapp.engine.layers import Embedding
 from webapp.explain.recipe import Recipe, StoryboardRequest
-from webapp.explain.stories import model_of, tell
+from webapp.explain.stories import build_story, model_of
 from webapp.explain.story import Story
 from webapp.models.address import Address
 from webapp.models.catalogue import AUTO, Choice
@@ -28,18 +28,18 @@ MOST_WEIGHTS = 600_000
 _DECIDING = [name for name in Recipe.__struct_fields__ if name != "pinned"]
 
 
-class _Told(NamedTuple):
+class _Cached(NamedTuple):
     choice: Choice
     story: Story
     frames: int = 0
 
 
-_kept: dict[bytes, _Told] = {}
+_kept: dict[bytes, _Cached] = {}
 _lock = Lock()
 
 
 @contextmanager
-def told(request: StoryboardRequest) -> Iterator[tuple[Choice, Story]]:
+def cached_story(request: StoryboardRequest) -> Iterator[tuple[Choice, Story]]:
     """The request's model and story. No other thread has the story meanwhile."""
     fields = [getattr(request, name) for name in _DECIDING]
     key = hashlib.sha256(msgspec.json.encode(fields)).digest()
@@ -48,7 +48,7 @@ def told(request: StoryboardRequest) -> Iterator[tuple[Choice, Story]]:
     if found is None:
         choice = model_of(request)
         # The model's file would take more memory than the model.
-        found = _Told(choice, tell(replace(request, model=AUTO), choice.model))
+        found = _Cached(choice, build_story(replace(request, model=AUTO), choice.model))
     found.story.pin([Address.parse(text) for text in request.pinned])
     yield found.choice, found.story
     found = found._replace(frames=found.frames + len(request.beats))
@@ -63,7 +63,7 @@ def told(request: StoryboardRequest) -> Iterator[tuple[Choice, Story]]:
             vars(old.story.derivatives).clear()
 
 
-def _worth_keeping(found: _Told) -> bool:
+def _worth_keeping(found: _Cached) -> bool:
     story, weights = found.story, found.choice.model.network.parameters
     first = story.layers[0]
     shown = weights - isinstance(first, Embedding) * first.arrays["W"].size

@@ -15,7 +15,7 @@ from webapp.explain.script.ending import LONE_SOFTMAX, LOSS
 from webapp.explain.selection import Selection
 from webapp.explain.stage import draw
 from webapp.explain.story import Story
-from webapp.explain.story_cache import told
+from webapp.explain.story_cache import cached_story
 from webapp.explain.working.sums import sum_caption, sum_working
 from webapp.explain.working.weights import weight_caption, weight_working
 from webapp.models.address import Address
@@ -77,12 +77,12 @@ class Storyboard(msgspec.Struct):
 
 def storyboard(request: StoryboardRequest) -> Storyboard:
     """Run the recipe and draw the beats."""
-    with told(request) as (choice, story):
+    with cached_story(request) as (choice, story):
         selection = selected(story, request.select)
         beats = dict.fromkeys(min(beat, len(story.beats) - 1) for beat in request.beats)
         return Storyboard(
             outline_of(story, choice) if request.outline else None,
-            [frame(Moment(story, beat, request.room, selection)) for beat in beats],
+            [frame(Moment(story, beat, request.viewport, selection)) for beat in beats],
         )
 
 
@@ -108,7 +108,7 @@ def frame(moment: Moment) -> Frame:
         )
     number = selection.number
     # A number picked before its time is shown as it will be.
-    moment = moment.at(max(beat, moment.story.born.get(number.value, 0)))
+    moment = moment.at(max(beat, moment.story.beat_of.get(number.value, 0)))
     if selection.is_weight:
         caption, working = weight_caption(moment, number), weight_working(moment, number)
         weight = number.amount
@@ -160,6 +160,6 @@ def outline_of(story: Story, choice: Choice) -> Outline:
         targets=story.targets,
         seconds=[beat.seconds for beat in story.beats],
         chapters=chapters,
-        verdict_beat=story.born[reading.run.output],
+        verdict_beat=story.beat_of[reading.run.output],
         overview=overview,
     )

@@ -10,25 +10,25 @@ from webapp.drawing.wording import quote
 from webapp.errors import Refusal
 from webapp.explain.badges import badges
 from webapp.explain.moment import Moment
-from webapp.explain.recipe import Recipe, Room, StoryboardRequest
-from webapp.explain.stories import model_of, tell
+from webapp.explain.recipe import Recipe, StoryboardRequest, Viewport
+from webapp.explain.stories import build_story, model_of
 from webapp.explain.story import Story
-from webapp.explain.story_cache import told
+from webapp.explain.story_cache import cached_story
 from webapp.explain.storyboard import HOW_TO_REVEAL, Frame, Outline, frame, outline_of, selected
 
 MOST_SLIDES = 400
 MOST_SENTENCES = 12
 MOST_RECORDED_BEATS = 300
 # The stage of a slide or of an exported picture.
-SHEET = Room(1232, 400, fixed=True)
+SHEET = Viewport(1232, 400, fixed=True)
 # A recording cannot be laid out again, so it holds the stage of a laptop, of a large, a wide
 # and a square projector, and of a phone.
-RECORDED_ROOMS = (
-    Room(1232, 400),
-    Room(1030, 330, projected=True),
-    Room(900, 250, projected=True),
-    Room(716, 290, projected=True),
-    Room(366, 336),
+RECORDED_VIEWPORTS = (
+    Viewport(1232, 400),
+    Viewport(1030, 330, projected=True),
+    Viewport(900, 250, projected=True),
+    Viewport(716, 290, projected=True),
+    Viewport(366, 336),
 )
 # The height that a row of badges takes from the stage.
 BADGE_ROW = 20
@@ -50,21 +50,21 @@ class RecordingRequest(Recipe, kw_only=True):
     """A recipe, and the inputs to put in the place of its own."""
 
     inputs: list[str]
-    room: Room = Room()
+    viewport: Viewport = Viewport()
 
 
-class Take(msgspec.Struct):
-    """One recorded run: every frame, for each of the rooms."""
+class RecordedRun(msgspec.Struct):
+    """One recorded run: every frame, for each of the viewports."""
 
     text: str
     outline: Outline
-    rooms: list[list[Frame]]
+    viewports: list[list[Frame]]
 
 
 def still(request: StillRequest) -> str:
     """The first of the request's beats as an SVG file, with no more than the page shows of it."""
     request.beats = request.beats[:1] or [0]
-    with told(request) as (_, story):
+    with cached_story(request) as (_, story):
         beat = min(request.beats[0], len(story.beats) - 1)
         drawn = frame(Moment(story, beat, SHEET, selected(story, request.select)))
         if request.asking and drawn.question:
@@ -76,7 +76,7 @@ def still(request: StillRequest) -> str:
 def slides(request: SlidesRequest) -> dict[str, Any]:
     """What `slides/deck.html` shows."""
     choice = model_of(request)
-    story = tell(request, choice.model)
+    story = build_story(request, choice.model)
     played = [k for k, beat in enumerate(story.beats) if beat.seconds]
     beats = played if request.played_only else range(len(story.beats))
     if len(beats) > MOST_SLIDES:
@@ -93,7 +93,7 @@ def slides(request: SlidesRequest) -> dict[str, Any]:
     }
 
 
-def record(request: RecordingRequest) -> list[Take]:
+def record(request: RecordingRequest) -> list[RecordedRun]:
     """Run each input, refusing before anything is drawn."""
     texts = list(dict.fromkeys(text for text in request.inputs if text.strip()))
     if not texts:
@@ -107,7 +107,7 @@ def record(request: RecordingRequest) -> list[Take]:
         recipe = _with_input(request, text)
         try:
             choice = model_of(recipe)
-            story = tell(recipe, choice.model)
+            story = build_story(recipe, choice.model)
         except Refusal as refusal:
             raise Refusal(f"{quote(text)} cannot be run. {refusal}") from None
         runs.append((text, story, outline_of(story, choice)))
@@ -117,16 +117,20 @@ def record(request: RecordingRequest) -> list[Take]:
             "Use fewer or shorter ones."
         )
     return [
-        Take(text, outline, [_recorded(story, room, request.room) for room in RECORDED_ROOMS])
+        RecordedRun(
+            text,
+            outline,
+            [_recorded(story, viewport, request.viewport) for viewport in RECORDED_VIEWPORTS],
+        )
         for text, story, outline in runs
     ]
 
 
-def _recorded(story: Story, room: Room, on_screen: Room) -> list[Frame]:
-    """Every frame for one room, in the view that is on screen."""
-    height = room.height - BADGE_ROW if badges(story) else room.height
-    room = msgspec.structs.replace(room, height=height, view=on_screen.view, fixed=True)
-    return [_fixed(Moment(story, beat, room)) for beat in range(len(story.beats))]
+def _recorded(story: Story, viewport: Viewport, on_screen: Viewport) -> list[Frame]:
+    """Every frame for one viewport, in the view that is on screen."""
+    height = viewport.height - BADGE_ROW if badges(story) else viewport.height
+    viewport = msgspec.structs.replace(viewport, height=height, view=on_screen.view, fixed=True)
+    return [_fixed(Moment(story, beat, viewport)) for beat in range(len(story.beats))]
 
 
 def _with_input(recipe: Recipe, text: str) -> Recipe:

@@ -17,7 +17,7 @@ _NOT_KEPT = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]|0\d|\d+\D")
 _INNER_FORMULA = re.compile(r'(?<=[;\t\r\n])(?=[ "]*[=+\-@＝＋－＠])')
 
 
-class Line(NamedTuple):
+class NumberRow(NamedTuple):
     """One value's numbers for one example."""
 
     example: int
@@ -33,7 +33,7 @@ class Line(NamedTuple):
     gradients: list[float] | None
 
 
-def lines(story: Story) -> Iterator[Line]:
+def lines(story: Story) -> Iterator[NumberRow]:
     """The tape, step by step, and then what follows the last step."""
     run, model = story.reading.run, story.reading.model
     for value in sorted(run.tape.values, key=lambda v: (v.layer > story.loop, v.step)):
@@ -49,7 +49,7 @@ def lines(story: Story) -> Iterator[Line]:
             # The loss is the mean over the examples, and so belongs to none of several.
             example = int(run.order[row]) + 1 if len(matrix) == len(run.order) else 0
             grad = value.grad if story.gradients else None
-            yield Line(
+            yield NumberRow(
                 example,
                 value.step if story.loop and value.layer <= story.loop else None,
                 word,

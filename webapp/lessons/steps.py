@@ -14,7 +14,7 @@ from webapp.drawing.wording import number, precise
 from webapp.errors import Refusal
 from webapp.explain.recipe import NotationName, Page, Recipe
 from webapp.explain.selection import Selection
-from webapp.explain.stories import model_of, tell
+from webapp.explain.stories import build_story, model_of
 from webapp.explain.story import Story
 from webapp.lessons.files import Line, Section, lesson_files, sections
 from webapp.models.address import Address
@@ -165,11 +165,11 @@ def _story(state: dict[str, Any], settings: dict[str, Line], heading: Line) -> S
     with _blaming(settings.get("edits", heading)):
         model = model_of(recipe).model
     with _blaming(given):
-        story = tell(plain, model)
+        story = build_story(plain, model)
     if "target" not in settings:
         return story
     with _blaming(settings["target"]):
-        return tell(recipe, model)
+        return build_story(recipe, model)
 
 
 def _beat(story: Story, settings: dict[str, Line]) -> int:

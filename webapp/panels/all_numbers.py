@@ -6,14 +6,14 @@ from typing import Any
 from webapp.drawing.typeset import mathml, plain
 from webapp.drawing.wording import precise, quote
 from webapp.explain.story import Story
-from webapp.exports.table import Line, lines
+from webapp.exports.table import NumberRow, lines
 
 MOST_NUMBERS = 3000
 
 
 def context(story: Story) -> dict[str, Any]:
     """As many tables from the start and from the end as the limit allows."""
-    groups: dict[str, list[Line]] = defaultdict(list)
+    groups: dict[str, list[NumberRow]] = defaultdict(list)
     for line in lines(story):
         groups[_title(story, line)].append(line)
     titles = list(groups)
@@ -32,7 +32,7 @@ def context(story: Story) -> dict[str, Any]:
     }
 
 
-def _title(story: Story, line: Line) -> str:
+def _title(story: Story, line: NumberRow) -> str:
     if line.step == 0:
         return "Before the first step"
     if step := line.step:
@@ -44,7 +44,7 @@ def _title(story: Story, line: Line) -> str:
     return f"Example {line.example}" if line.example else "All examples"
 
 
-def _table(story: Story, title: str, group: list[Line]) -> dict[str, Any]:
+def _table(story: Story, title: str, group: list[NumberRow]) -> dict[str, Any]:
     rows = []
     for line in group:
         named = not line.units or any(line.meanings)

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 import msgspec
 
 from webapp.explain.recipe import NotationName, Recipe
-from webapp.explain.stories import model_of, tell
+from webapp.explain.stories import build_story, model_of
 from webapp.explain.story import Story
 from webapp.models.format import LayerFile, ModelFile
 from webapp.practice.dice import Dice
@@ -76,7 +76,7 @@ class Scene:
             notation=self.notation,
             backward=self.backward,
         )
-        return tell(recipe, model_of(recipe).model)
+        return build_story(recipe, model_of(recipe).model)
 
     def row(self, layer: int, name: str, step: int = 0) -> list[float]:
         """The numbers of one of the run's vectors."""

@@ -38,7 +38,7 @@ def pack(network: Network) -> bytes:
     return packed.tobytes()
 
 
-class Memory:
+class Checkpoint:
     """The learned weights and the optimiser's running means, all views of `numbers`.
 
     `network` is what reads sentences: the learned weights, with the borrowed words' rows added.

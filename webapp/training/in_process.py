@@ -8,7 +8,7 @@ from webapp.training import rows
 from webapp.training.result import Checked, Result, judge
 from webapp.training.start import finish, start
 from webapp.training.survey import Choices, Survey
-from webapp.training.trainer import Answer, Piece, advance
+from webapp.training.trainer import Answer, WorkDone, advance
 
 
 class Training:
@@ -30,7 +30,7 @@ class Training:
         self.examples = dict(enumerate(zip(sentences, targets, strict=True)))
         self._answers: list[Answer] = []
 
-    def pieces(self) -> Iterator[Piece]:
+    def pieces(self) -> Iterator[WorkDone]:
         """Train, and report after each piece of work."""
         while self.run.progress.task < self.run.tasks:
             piece = advance(self.run.plan, self.run.progress, self.examples)

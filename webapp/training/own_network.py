@@ -10,7 +10,7 @@ from webapp.engine.layers import Dense
 from webapp.engine.network import Network
 from webapp.models.model import Model
 from webapp.training.opinions import agreement
-from webapp.training.starting_points import AGREEMENT, Origin, Readiness, output_layer
+from webapp.training.starting_points import AGREEMENT, Readiness, StartingPoint, output_layer
 from webapp.training.survey import Survey
 
 _MOST_NAMED = 4
@@ -20,7 +20,7 @@ _MOST_NAMED = 4
 class Fit:
     """An origin, and how its outputs stand to the data's classes."""
 
-    origin: Origin
+    origin: StartingPoint
     # The model's class for each of the data's.
     units: list[int]
     # Changes that the user must see before training starts.
@@ -34,7 +34,7 @@ def fit_own(
 ) -> Fit:
     """It is only fine-tuned if it sorts the rows already."""
     classes = survey.classes
-    fit = Fit(_origin(model, rng, random=random), list(range(len(classes))))
+    fit = Fit(_starting_point(model, rng, random=random), list(range(len(classes))))
     if not model.lexicon.vocabulary:
         fit.changes.append(
             f"Your network reads {model.network.layers[0].width:,} numbers, but these rows are "
@@ -50,16 +50,16 @@ def fit_own(
     return fit
 
 
-def _origin(model: Model, rng: np.random.Generator, *, random: bool) -> Origin:
+def _starting_point(model: Model, rng: np.random.Generator, *, random: bool) -> StartingPoint:
     if random:
         layers = [
             type(layer).random(layer.width, layer.units, layer.activation, rng, layer.variant)
             for layer in model.network.layers
         ]
         note = "Starts from random weights, in the shape of your network."
-        return Origin(replace(model, network=Network(layers)), Readiness.UNTRAINED, [note])
+        return StartingPoint(replace(model, network=Network(layers)), Readiness.UNTRAINED, [note])
     notes = ["Starts from your network’s own weights, edits included."]
-    return Origin(model, Readiness.UNTRAINED, notes, knows_words=not model.untrained)
+    return StartingPoint(model, Readiness.UNTRAINED, notes, knows_words=not model.untrained)
 
 
 def _tells_apart(network: Network, classes: int) -> bool:

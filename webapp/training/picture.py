@@ -8,19 +8,21 @@ from webapp.drawing.wording import number, text_width
 from webapp.engine.layers import Cell, Embedding, Layer
 from webapp.engine.network import Network
 from webapp.engine.values import Array
-from webapp.explain.recipe import Room
+from webapp.explain.recipe import Viewport
 from webapp.explain.stage.painter import Curve, across
 
 TOP, MOST_DRAWN, MOST_LOOPS = 50, 6, 3
 WORD, CLASS_NAME = 84, 19
 
 
-def draw(network: Network, words: list[tuple[int, str]], classes: list[str], room: Room) -> Picture:
+def draw(
+    network: Network, words: list[tuple[int, str]], classes: list[str], viewport: Viewport
+) -> Picture:
     """`words` are the vocabulary's rows to show, the most telling first."""
-    canvas = Canvas(Picture(room.width, room.height))
-    height, count = room.height - TOP, len(network.layers)
+    canvas = Canvas(Picture(viewport.width, viewport.height))
+    height, count = viewport.height - TOP, len(network.layers)
     words = words[: min(8, height // 30)]
-    pitch = (room.width - WORD - 44) / count
+    pitch = (viewport.width - WORD - 44) / count
     x, sources = float(WORD), [place for place, _ in words]
     ys = _spread(len(words), height)
     _heading(canvas, WORD / 2, "Words", len(words), network.layers[0].width, WORD)

@@ -14,11 +14,11 @@ from webapp.errors import Refusal
 from webapp.explain.stories import model_of
 from webapp.models.model import Lexicon, Model
 from webapp.text.words import fold, is_unspaced
-from webapp.training.checkpoint import DAMAGED, Memory, describe, pack
+from webapp.training.checkpoint import DAMAGED, Checkpoint, describe, pack
 from webapp.training.opinions import is_sentiment
 from webapp.training.own_network import Fit, fit_own
 from webapp.training.plan import Borrowed, Plan, Schedule
-from webapp.training.starting_points import Origin, Readiness, new_origin
+from webapp.training.starting_points import Readiness, StartingPoint, new_start
 from webapp.training.survey import KINDS, Choices, Survey
 from webapp.training.trainer import WORK, Progress, work
 from webapp.training.vocabulary import choose_words
@@ -133,7 +133,7 @@ def start(choices: Choices, survey: Survey, most_weights: int | None = None) -> 
 
 def finish(run: Start, name: str) -> Model:
     """The model of a run as it stands."""
-    network = Memory(run.plan, run.progress.memory).network
+    network = Checkpoint(run.plan, run.progress.memory).network
     if network.layers[0].width != len(run.vocabulary):
         raise Refusal(DAMAGED)
     for layer in network.layers:
@@ -155,7 +155,7 @@ def _check(choices: Choices, survey: Survey) -> None:
 def _fit(choices: Choices, survey: Survey, *, sentiment: bool) -> Fit:
     rng = np.random.default_rng(choices.seed)
     if choices.network is None:
-        origin = new_origin(choices, survey, rng, sentiment=sentiment)
+        origin = new_start(choices, survey, rng, sentiment=sentiment)
         return Fit(origin, list(range(len(survey.classes))))
     model = model_of(choices.network).model
     return fit_own(model, survey, rng, random=choices.random, keep_names=choices.keep_names)
@@ -180,7 +180,7 @@ def _telling(words: list[str], vectors: Array, survey: Survey) -> list[tuple[int
     return [(place, words[place]) for place in order[:SHOWN_WORDS].tolist()]
 
 
-def _plan(choices: Choices, survey: Survey, network: Network, origin: Origin) -> Plan:
+def _plan(choices: Choices, survey: Survey, network: Network, origin: StartingPoint) -> Plan:
     regime = BY_HAND if network.layers[0].width <= SHOWN_WORDS else REGIMES[origin.readiness]
     work_per_row = work(network, 0, 100 * survey.words_per_row) / 100
     sample = int(np.clip(WORK / 6 / work_per_row, 8, 250))

@@ -42,7 +42,7 @@ class Readiness(Enum):
 
 
 @dataclass
-class Origin:
+class StartingPoint:
     """A model, perhaps a shipped one and so not to be changed."""
 
     model: Model
@@ -56,16 +56,16 @@ class Origin:
     paces: dict[int, float] = field(default_factory=dict)
 
 
-def new_origin(
+def new_start(
     choices: Choices, survey: Survey, rng: np.random.Generator, *, sentiment: bool
-) -> Origin:
+) -> StartingPoint:
     """A start for a kind of cell: the same for the same choices and data."""
     lecture = shipped("lecture").lexicon
     if survey.counts.keys() <= {*lecture.vocabulary, *lecture.stop_words}:
         kind = CELLS.get(choices.cell, Dense)
         hidden = kind.random(len(lecture.vocabulary), LECTURE_UNITS, "tanh", rng)
         note = "The lecture’s five one-hot words always start from random weights."
-        return Origin(_model([hidden], lecture, survey, rng), Readiness.UNTRAINED, [note])
+        return StartingPoint(_model([hidden], lecture, survey, rng), Readiness.UNTRAINED, [note])
     if sentiment and not choices.random and (origin := _from_reviews(choices.cell, survey)):
         return origin
     english = word_source(ENGLISH)
@@ -92,7 +92,7 @@ def _model(body: list[Layer], lexicon: Lexicon, survey: Survey, rng: np.random.G
     return Model(Network([*body, output]), lexicon, survey.classes)
 
 
-def _adder(cell: str, words: Model, survey: Survey, rng: np.random.Generator) -> Origin:
+def _adder(cell: str, words: Model, survey: Survey, rng: np.random.Generator) -> StartingPoint:
     """A network that begins by adding up its words' vectors, so that early words are heard too.
 
     The longer the rows, the less each word may add before tanh saturates.
@@ -112,7 +112,7 @@ def _adder(cell: str, words: Model, survey: Survey, rng: np.random.Generator) ->
             layer.arrays["U"] = np.eye(UNITS)
     model = _model([vectors, layer], words.lexicon, survey, rng)
     paces = {1: round(pace, 3), 2: round(min(stretch, FASTEST_OUTPUT), 1)}
-    return Origin(model, Readiness.BUILT, paces=paces)
+    return StartingPoint(model, Readiness.BUILT, paces=paces)
 
 
 def _english_share(english: Lexicon, survey: Survey) -> float:
@@ -122,7 +122,7 @@ def _english_share(english: Lexicon, survey: Survey) -> float:
     return known / max(1, sum(counts.values()))
 
 
-def _from_reviews(cell: str, survey: Survey) -> Origin | None:
+def _from_reviews(cell: str, survey: Survey) -> StartingPoint | None:
     """The reviews model of this cell, if it already sorts the two classes, either way round."""
     name = f"reviews-{cell}"
     if name not in TITLES or len(survey.classes) != 2:
@@ -139,4 +139,4 @@ def _from_reviews(cell: str, survey: Survey) -> Origin | None:
         "so most of the accuracy was learned from other reviews."
     )
     model = Model(Network([*body, last]), reviews.lexicon, survey.classes)
-    return Origin(model, Readiness.TRAINED, [note], name, knows_words=True)
+    return StartingPoint(model, Readiness.TRAINED, [note], name, knows_words=True)

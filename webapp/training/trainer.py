@@ -16,7 +16,7 @@ from webapp import limits
 from webapp.engine.network import Network
 from webapp.engine.values import Array
 from webapp.errors import Refusal
-from webapp.training.checkpoint import DAMAGED, WIRE, Memory
+from webapp.training.checkpoint import DAMAGED, WIRE, Checkpoint
 from webapp.training.plan import Count, Plan, Schedule, Task
 
 # The work of a small network’s piece, which takes 10 to 20 ms.
@@ -64,7 +64,7 @@ class Answer(msgspec.Struct, array_like=True):
     probability: float
 
 
-class Piece(msgspec.Struct):
+class WorkDone(msgspec.Struct):
     """What came of some tasks, and the rows that the next ones need. None means it is over."""
 
     progress: Progress
@@ -86,7 +86,7 @@ def work(network: Network, longest: float, words: float) -> float:
 
 def advance(
     plan: Plan, progress: Progress, examples: Mapping[int, Example], most_steps: int = MOST_TASKS
-) -> Piece:
+) -> WorkDone:
     """Do tasks until the work, the examples or the steps run out. With no steps, do nothing."""
     trainer = _Trainer(plan, progress)
     schedule, piece, now = trainer.schedule, trainer.piece, trainer.piece.progress
@@ -111,10 +111,10 @@ class _Trainer:
     def __init__(self, plan: Plan, progress: Progress) -> None:
         self.plan = plan
         self.schedule = Schedule(plan)
-        self.memory = Memory(plan, progress.memory, progress.step)
-        self.network = self.memory.network
-        self.good = self.memory.numbers.astype(WIRE)
-        self.piece = Piece(msgspec.structs.replace(progress))
+        self.checkpoint = Checkpoint(plan, progress.memory, progress.step)
+        self.network = self.checkpoint.network
+        self.good = self.checkpoint.numbers.astype(WIRE)
+        self.piece = WorkDone(msgspec.structs.replace(progress))
 
     def do(self, task: Task, examples: list[Example]) -> float:
         """Carry out a task, and return the work that it took."""
@@ -137,14 +137,14 @@ class _Trainer:
         return cost + 60
 
     def _learn(self, sentences: list[list[int]], targets: list[int]) -> None:
-        memory, now = self.memory, self.piece.progress
+        checkpoint, now = self.checkpoint, self.piece.progress
         sentences = self._with_words_hidden(sentences)
         run = self.network.read(sentences, in_bulk=True)
         batch_loss = run.loss(self._smoothed(targets))
         loss, rate = batch_loss.data.item(), self.plan.rate_at(now.step / self.schedule.steps)
-        memory.descend(run.backward(batch_loss), rate)
-        rounded, weights = memory.numbers.astype(WIRE), len(memory.weights)
-        memory.set_to(rounded)
+        checkpoint.descend(run.backward(batch_loss), rate)
+        rounded, weights = checkpoint.numbers.astype(WIRE), len(checkpoint.weights)
+        checkpoint.set_to(rounded)
         moved = float(np.abs(rounded[:weights] - self.good[:weights]).max())
         symptom = ""
         if not (math.isfinite(loss) and moved < LARGEST_WEIGHT and np.isfinite(rounded).all()):
@@ -156,7 +156,7 @@ class _Trainer:
         if not symptom:
             self.good, self.piece.loss, now.step = rounded, loss, now.step + 1
             return
-        memory.set_to(self.good)
+        checkpoint.set_to(self.good)
         now.task = self.schedule.last_measure
         self.piece.divergence = (
             f"Training diverged at step {now.step + 1:,}: {symptom}. A step that is too long "

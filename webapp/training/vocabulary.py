@@ -14,7 +14,7 @@ from webapp.models.catalogue import shipped
 from webapp.text.contractions import expand
 from webapp.text.words import fold
 from webapp.training.opinions import JUDGE, neutral_words
-from webapp.training.starting_points import Origin
+from webapp.training.starting_points import StartingPoint
 from webapp.training.survey import Survey
 
 # A vocabulary no longer than this is kept whole and in order, whichever words the data has.
@@ -33,7 +33,7 @@ class Vocabulary:
 
 
 def choose_words(
-    origin: Origin, survey: Survey, most_weights: int | None, *, sentiment: bool
+    origin: StartingPoint, survey: Survey, most_weights: int | None, *, sentiment: bool
 ) -> Vocabulary:
     """Without `most_weights`, borrowed words come on top of the weights that are learned."""
     lexicon, index = origin.model.lexicon, origin.model.lexicon.index
@@ -60,7 +60,7 @@ def choose_words(
     return vocabulary
 
 
-def _room(origin: Origin, most_weights: int) -> int:
+def _room(origin: StartingPoint, most_weights: int) -> int:
     """How many words fit."""
     network = origin.model.network
     table = network.layers[0].arrays["W"]
@@ -74,7 +74,7 @@ def _room(origin: Origin, most_weights: int) -> int:
 
 
 def _spare(
-    origin: Origin, used: list[str], learned: list[str], total: int, *, sentiment: bool
+    origin: StartingPoint, used: list[str], learned: list[str], total: int, *, sentiment: bool
 ) -> list[str]:
     """Words that the origin knows, up to `total` in all: the data's own, then its commonest."""
     lexicon, taken = origin.model.lexicon, set(learned)

@@ -2,6 +2,7 @@
 
 from flask import Flask
 
+from webapp.static_files import ROOT
 from webapp.web import (
     api,
     assets,
@@ -22,7 +23,7 @@ from webapp.web import (
 
 
 def create_app() -> Flask:
-    app = Flask(__name__, static_folder=None, template_folder=assets.ROOT / "templates")
+    app = Flask(__name__, static_folder=None, template_folder=ROOT / "templates")
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     for module in (
         http,

@@ -5,28 +5,17 @@ All of them are served from one folder named after a hash of their contents, so 
 """
 
 import gzip
-import hashlib
 import mimetypes
 import re
 from collections.abc import Callable
 from functools import cache, partial
-from importlib.metadata import distribution
 from itertools import product
-from pathlib import Path
-from typing import NamedTuple
 
 import brotli
 from flask import Blueprint, Response, abort, current_app, request
 from markupsafe import Markup
 
-_PACKAGE = Path(__file__).parents[1]
-# A wheel holds static/ and templates/ inside the package; a checkout holds them beside it.
-ROOT = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
-
-# Served name: (installed distribution, its file).
-FROM_PACKAGES = {
-    "plotly.min.js": ("plotly", "plotly/package_data/plotly.min.js"),
-}
+from webapp.static_files import load_bundle, modules
 
 # Best first. Browsers accept brotli only from HTTPS and localhost, so a classroom gets gzip.
 COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
@@ -34,37 +23,12 @@ COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
     "gzip": partial(gzip.compress, compresslevel=6, mtime=0),
 }
 
-IMPORT = re.compile(r'^(import (?:[^;"]* from )?")\./([\w-]+\.js)";', re.MULTILINE)
-
 # Python's own table: the system's, on Windows, often calls JavaScript plain text.
 _TYPES = mimetypes.MimeTypes()
 _TYPES.add_type("text/javascript", ".js")
 _TYPES.add_type("font/woff2", ".woff2")
 
 blueprint = Blueprint("assets", __name__)
-
-
-class Bundle(NamedTuple):
-    files: dict[str, bytes]
-    version: str
-
-
-@cache
-def load_bundle() -> Bundle:
-    static = ROOT / "static"
-    paths = {
-        path.relative_to(static).as_posix(): path
-        for path in sorted(static.rglob("*"))
-        if path.is_file() and path.suffix != ".ts"
-    }
-    for name, (package, file) in FROM_PACKAGES.items():
-        paths[name] = Path(str(distribution(package).locate_file(file)))
-    files = {name: path.read_bytes() for name, path in paths.items()}
-    digest = hashlib.sha256()
-    for name, content in files.items():
-        digest.update(name.encode())
-        digest.update(content)
-    return Bundle(files, digest.hexdigest()[:12])
 
 
 @cache
@@ -104,17 +68,6 @@ def styles(*sheets: str) -> Markup:
 def imported_by(html: str) -> list[str]:
     """The modules that some HTML runs, directly or through imports."""
     return modules(*re.findall(r'/js/([\w-]+\.js)"', html))
-
-
-def modules(*entries: str) -> list[str]:
-    """Some modules of `js/`, and all that they import."""
-    files, names = load_bundle().files, list(entries)
-    for name in names:
-        imported = dict.fromkeys(
-            match[2] for match in IMPORT.finditer(files[f"js/{name}"].decode())
-        )
-        names += [other for other in imported if other not in names]
-    return names
 
 
 @blueprint.get("/static/<version>/<path:name>")

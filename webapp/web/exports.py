@@ -7,10 +7,10 @@ import msgspec
 from flask import Blueprint, Response, render_template, request
 
 from webapp.explain.recipe import Recipe
-from webapp.explain.stories import model_of, tell
+from webapp.explain.stories import build_story, model_of
 from webapp.exports import frames
 from webapp.exports.table import as_csv
-from webapp.web.assets import IMPORT, load_bundle, modules
+from webapp.static_files import import_map, load_bundle, script_url
 from webapp.web.http import read, reply
 from webapp.web.pages import OPENING
 
@@ -50,7 +50,7 @@ def picture() -> Response:
 @blueprint.post("/api/export/csv")
 def table() -> Response:
     recipe = read(Recipe)
-    return reply({"text": as_csv(tell(recipe, model_of(recipe).model))})
+    return reply({"text": as_csv(build_story(recipe, model_of(recipe).model))})
 
 
 @blueprint.post("/api/export/slides")
@@ -68,20 +68,7 @@ def replay() -> Response:
         takes=takes,
         recording=b64encode(gzip.compress(msgspec.json.encode(takes), 6, mtime=0)).decode(),
         styles="\n".join(files[f"css/{sheet}.css"].decode() for sheet in REPLAY_SHEETS),
-        plotly=_script_url(files["plotly.min.js"]),
-        imports=_import_map(files, "replay-page.js"),
+        plotly=script_url(files["plotly.min.js"]),
+        imports=import_map("replay-page.js"),
     )
     return reply({"text": page})
-
-
-def _import_map(files: dict[str, bytes], entry: str) -> dict[str, str]:
-    """A module and all that it imports. A data: URL has no neighbours, so they go by bare names."""
-    sources = {name: files[f"js/{name}"].decode() for name in modules(entry)}
-    return {
-        name: _script_url(IMPORT.sub(r'\1\2";', source).encode())
-        for name, source in sources.items()
-    }
-
-
-def _script_url(source: bytes) -> str:
-    return f"data:text/javascript;charset=utf-8;base64,{b64encode(source).decode()}"

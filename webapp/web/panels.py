@@ -10,7 +10,7 @@ from flask import Blueprint, Response, abort, render_template
 
 from webapp import panels
 from webapp.explain.recipe import Recipe
-from webapp.explain.stories import model_of, tell
+from webapp.explain.stories import build_story, model_of
 from webapp.web.http import read, reply
 
 PANELS = {
@@ -26,5 +26,5 @@ def panel(name: str) -> Response:
     if name not in PANELS:
         abort(404)
     recipe = read(Recipe)
-    story = tell(recipe, model_of(recipe).model)
+    story = build_story(recipe, model_of(recipe).model)
     return reply({"html": render_template(f"panels/{name}.html", **PANELS[name](story))})

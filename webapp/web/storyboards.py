@@ -6,16 +6,16 @@ from webapp.compare.cells import CellComparison, CellsRequest
 from webapp.compare.sentences import Comparison, ComparisonRequest
 from webapp.customise.changes import Change, Opened, Settings
 from webapp.explain.recipe import Recipe, StoryboardRequest
-from webapp.explain.stories import model_of, tell
+from webapp.explain.stories import build_story, model_of
 from webapp.explain.storyboard import Storyboard, storyboard
 from webapp.explain.update import Update, update
-from webapp.exports.frames import Take
+from webapp.exports.frames import RecordedRun
 from webapp.lessons.steps import Lesson, LessonEntry
 from webapp.practice.question import Mark
 from webapp.training.result import Result
 from webapp.web.http import read, reply
 from webapp.web.share import Shared
-from webapp.web.train import Ending, Setup, Source, Table, Turn, TurnTaken
+from webapp.web.train import Ending, FileRead, Setup, Source, Turn, TurnTaken
 
 WIRE_TYPES = (
     CellComparison,
@@ -32,8 +32,8 @@ WIRE_TYPES = (
     StoryboardRequest,
     Storyboard,
     Update,
-    *(Shared, Take),
-    *(Ending, Result, Setup, Source, Table, Turn, TurnTaken),
+    *(Shared, RecordedRun),
+    *(Ending, Result, Setup, Source, FileRead, Turn, TurnTaken),
 )
 
 blueprint = Blueprint("storyboards", __name__)
@@ -48,4 +48,4 @@ def draw() -> Response:
 def descend() -> Response:
     recipe = read(Recipe)
     recipe.backward = True
-    return reply(update(tell(recipe, model_of(recipe).model)))
+    return reply(update(build_story(recipe, model_of(recipe).model)))

@@ -17,17 +17,17 @@ from webapp.datasets.tables import Layout
 from webapp.drawing.picture import Picture
 from webapp.errors import Refusal
 from webapp.explain.cells import VIEWS
-from webapp.explain.recipe import Room
+from webapp.explain.recipe import Viewport
 from webapp.models.format import dump
 from webapp.models.model import Lexicon
 from webapp.training import rows
-from webapp.training.checkpoint import DAMAGED, Memory
+from webapp.training.checkpoint import DAMAGED, Checkpoint
 from webapp.training.picture import draw
 from webapp.training.plan import MOST_EPOCHS, Count, Plan
 from webapp.training.result import Checked, judge
 from webapp.training.start import SHOWN_WORDS, Start, finish, start
 from webapp.training.survey import Choices, Survey
-from webapp.training.trainer import MOST_TASKS, Example, Piece, Progress, advance
+from webapp.training.trainer import MOST_TASKS, Example, Progress, WorkDone, advance
 from webapp.web.http import read, reply
 
 CHARACTERS_AT_ONCE = 60_000
@@ -48,7 +48,7 @@ class Source(msgspec.Struct):
     layout: Layout = msgspec.field(default_factory=Layout)
 
 
-class Table(msgspec.Struct):
+class FileRead(msgspec.Struct):
     """The rows, or a problem that another layout may solve."""
 
     overview: Overview
@@ -89,13 +89,13 @@ class Turn(msgspec.Struct):
     steps: Annotated[int, Meta(ge=0, le=MOST_TASKS)]
     shown: Annotated[list[tuple[Count, str]], Meta(min_length=1, max_length=SHOWN_WORDS)]
     classes: list[str]
-    room: Room
+    viewport: Viewport
 
 
 class TurnTaken(msgspec.Struct):
     """The work done, and the network after it."""
 
-    piece: Piece
+    piece: WorkDone
     picture: Picture
     parameters: int
     # How long to leave the server to others before the next turn, in seconds.
@@ -129,9 +129,9 @@ def read_rows() -> Response:
     try:
         found = read_labelled(content, source.name, source.layout, limits.TRAINING_ROWS)
     except Unclear as unclear:
-        return reply(Table(unclear.overview, problem=str(unclear)))
+        return reply(FileRead(unclear.overview, problem=str(unclear)))
     data = found.examples
-    return reply(Table(found.overview, data, rows.split(data.texts, data.targets)))
+    return reply(FileRead(found.overview, data, rows.split(data.texts, data.targets)))
 
 
 @blueprint.post("/api/train/count")
@@ -158,13 +158,13 @@ def advance_run() -> Response:
     turn = read(Turn)
     plan, began, busy_before = turn.plan, time.perf_counter(), time.thread_time()
     _check_rows(plan.training + plan.held_out)
-    before = Memory(plan, turn.progress.memory)
+    before = Checkpoint(plan, turn.progress.memory)
     limits.check(len(before.weights), limits.LEARNED_WEIGHTS, "The network", "weights to learn")
     if max(place for place, _ in turn.shown) >= before.network.layers[0].width:
         raise Refusal(DAMAGED)
     piece = advance(plan, turn.progress, turn.examples, turn.steps)
-    network = Memory(plan, piece.progress.memory).network
-    picture = draw(network, turn.shown, turn.classes, turn.room)
+    network = Checkpoint(plan, piece.progress.memory).network
+    picture = draw(network, turn.shown, turn.classes, turn.viewport)
     waited = time.perf_counter() - began - (time.thread_time() - busy_before)
     rest = min(REST_PER_WAIT * max(0.0, waited), LONGEST_REST)
     return _uncompressed(TurnTaken(piece, picture, network.parameters, rest))

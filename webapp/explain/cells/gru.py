@@ -20,7 +20,7 @@ from webapp.explain.cells.view import CellCode, CellView
 from webapp.explain.moment import Moment
 from webapp.explain.script import gradients
 from webapp.explain.stage.plumbing import Plumbing, Port
-from webapp.explain.stage.step_area import Link
+from webapp.explain.stage.step_area import StepArea
 from webapp.explain.story import Phase
 from webapp.explain.working.chain_rule import ChainRule
 from webapp.explain.working.equations import Equation
@@ -42,15 +42,15 @@ def _admits(moment: Moment) -> bool:
     return isinstance(moment.story.reading.run.layers[moment.story.loop - 1], AdmittingGRU)
 
 
-def _draw(link: Link) -> None:
+def _draw(area: StepArea) -> None:
     """The state runs along the top. As one valve opens to keep it, its twin shuts out the new."""
-    pipes, value, story = Plumbing(link, "upper"), link.value, link.painter.story
+    pipes, value, story = Plumbing(area, "upper"), area.value, area.painter.story
     old, kept, written, h = value("h", back=1), value("kept"), value("written"), value("h")
-    admits = _admits(link.painter.moment)
+    admits = _admits(area.painter.moment)
     keeping, admitting = (value("zc"), value("z")) if admits else (value("z"), value("zc"))
-    keep: Port = KEEP if link.opened else (0.25, "upper")
-    admit: Port = ADMIT if link.opened else (0.25, "lower")
-    joint: Port = (0.91 if link.opened else 0.72, "upper")
+    keep: Port = KEEP if area.opened else (0.25, "upper")
+    admit: Port = ADMIT if area.opened else (0.25, "lower")
+    joint: Port = (0.91 if area.opened else 0.72, "upper")
     pipes.pipe(old, (0, "upper"), keep, moves_with=kept)
     pipes.erased(old, kept, keep, joint)
     pipes.pipe(kept, keep, joint)
@@ -58,7 +58,7 @@ def _draw(link: Link) -> None:
     pipes.pipe(h, joint, (1, "upper"))
     pipes.valve(keeping, keep)
     pipes.junction(joint)
-    if link.opened:
+    if area.opened:
         memory = value("m") if _reset_after(story.layers[story.loop - 1]) else old
         pipes.pipe(memory, (0.01, "upper"), RESET, moves_with=value("rm"))
         pipes.pipe(value("rm"), RESET, OFFER)

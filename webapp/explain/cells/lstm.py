@@ -30,7 +30,7 @@ from webapp.explain.script import gradients
 from webapp.explain.stage.columns import Column
 from webapp.explain.stage.painter import Painter
 from webapp.explain.stage.plumbing import Plumbing, Port, rise, tag
-from webapp.explain.stage.step_area import Link
+from webapp.explain.stage.step_area import StepArea
 from webapp.explain.story import Phase
 from webapp.explain.working.chain_rule import ChainRule
 from webapp.explain.working.equations import Equation
@@ -85,20 +85,20 @@ _D2L = Letters(
 SYMBOLS: CellSymbols = {"rows": [_ROWS], "goodfellow": [_GOODFELLOW], "ng": [_NG], "d2l": [_D2L]}
 
 
-def _draw(link: Link) -> None:
+def _draw(area: StepArea) -> None:
     """The cell state is a lane on top. A valve erases from it; a pipe from below writes to it."""
-    pipes, value = Plumbing(link, "lower"), link.value
+    pipes, value = Plumbing(area, "lower"), area.value
     old, kept, written, c = value("c", back=1), value("kept"), value("written"), value("c")
-    forget: Port = PORTS["f"] if link.opened else (0.25, "upper")
-    joint: Port = (0.66 if link.opened else 0.72, "upper")
+    forget: Port = PORTS["f"] if area.opened else (0.25, "upper")
+    joint: Port = (0.66 if area.opened else 0.72, "upper")
     pipes.pipe(old, (0, "upper"), forget, moves_with=c)
     pipes.erased(old, kept, forget, joint)
     pipes.pipe(kept, forget, joint)
-    pipes.pipe(written, PORTS["i"] if link.opened else (0.25, "lower"), joint)
+    pipes.pipe(written, PORTS["i"] if area.opened else (0.25, "lower"), joint)
     pipes.pipe(c, joint, (1, "upper"))
     pipes.valve(value("f"), forget)
     pipes.junction(joint)
-    if link.opened:
+    if area.opened:
         pipes.pipe(value("g"), PORTS["g"], PORTS["i"], moves_with=written)
         pipes.pipe(value("tc"), (0.69, "upper"), PORTS["o"])
         pipes.pipe(value("h"), PORTS["o"], (1, "lower"))

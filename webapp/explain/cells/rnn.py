@@ -11,7 +11,7 @@ from webapp.explain.moment import Moment
 from webapp.explain.notation import CellSymbols, Letters
 from webapp.explain.script import gradients
 from webapp.explain.stage.columns import drawn_units
-from webapp.explain.stage.step_area import Link
+from webapp.explain.stage.step_area import StepArea
 from webapp.explain.story import Phase
 from webapp.explain.working.chain_rule import ChainRule
 from webapp.explain.working.equations import Equation
@@ -104,23 +104,23 @@ def _memory_share_caption(moment: Moment) -> str:
     )
 
 
-def _draw(link: Link) -> None:
+def _draw(area: StepArea) -> None:
     """Every old state feeds every new one, and the word's wires come up from below."""
-    painter, before, here = link.painter, link.before, link.here
+    painter, before, here = area.painter, area.before, area.here
     moment = painter.moment
-    word, memory, total = (link.value(name) for name in ("xW", "hU", "z"))
+    word, memory, total = (area.value(name) for name in ("xW", "hU", "z"))
     inset, drop = here.radius * 0.13, round(here.radius / 2)
     painter.wires(memory, before.edge(1), here.edge(-1))
-    link.word_wires(word, {unit: (x + inset, y + drop) for unit, (x, y) in here.edge(-1).items()})
+    area.word_wires(word, {unit: (x + inset, y + drop) for unit, (x, y) in here.edge(-1).items()})
     # The last step's biases stand on its left, clear of the verdict.
-    side = -1 if link.step == painter.story.steps else 1
-    x, y = before.x + here.radius + 22, moment.room.height - 88
+    side = -1 if area.step == painter.story.steps else 1
+    x, y = before.x + here.radius + 22, moment.viewport.height - 88
     covered = side < 0 and moment.fresh(total) and y - max(here.ys.values()) < 20
     if painter.here(word) and not covered:
         painter.path(box(x - 11, y - 9, 22, 18, 9), "glow")
         painter.maths((x, y), moment.symbol(word.inputs[1]), painter.colour(word))
     painter.biases(total, here, side)
-    painter.maths((link.x(0.5), 42), moment.symbol(memory.inputs[1]), painter.colour(memory))
+    painter.maths((area.x(0.5), 42), moment.symbol(memory.inputs[1]), painter.colour(memory))
 
 
 VIEW = CellView(

@@ -8,7 +8,7 @@ from webapp.engine.layers import Layer
 from webapp.explain.notation import CellSymbols
 from webapp.explain.stage.columns import Column
 from webapp.explain.stage.painter import Painter
-from webapp.explain.stage.step_area import Link
+from webapp.explain.stage.step_area import StepArea
 from webapp.explain.story import Phase
 
 
@@ -47,7 +47,7 @@ class CellView(NamedTuple):
 
     title: str
     # Draws what lies between two states of the unrolled chain.
-    draw: Callable[[Link], None]
+    draw: Callable[[StepArea], None]
     # The beats of one time step, after the word has entered. A name that the cell lacks is skipped.
     phases: tuple[Phase, ...]
     symbols: CellSymbols

@@ -8,7 +8,7 @@ from webapp.explain.script import dense
 from webapp.explain.story import Phase
 from webapp.explain.working.equations import fitted
 from webapp.explain.working.grids import grid
-from webapp.explain.working.pieces import DIVIDER, Piece, formula, room, row, sign, span, term
+from webapp.explain.working.pieces import DIVIDER, Piece, formula, row, row_width, sign, span, term
 from webapp.models.model import SURE_ABOVE, SURE_BELOW, UNSURE
 
 BARS = 10
@@ -126,7 +126,7 @@ def label_choosers(moment: Moment) -> Piece:
     """The true label of each example, as a control wherever one can work."""
     examples = range(min(len(moment.story.targets), 6))
     chooser, foot = _label_chooser, "the true label: change it"
-    if moment.room.fixed:
+    if moment.viewport.fixed:
         chooser, foot = _label, "the true label"
     choosers = "".join(chooser(moment, k) for k in examples)
     return term("", Piece(f'<div class="switch">{choosers}</div>', 190), foot)
@@ -147,7 +147,7 @@ def _loss(moment: Moment) -> str:
         tex = rf"\minus\ln {part}" + (rf" = \minus\ln {chance:.3f}" if chance >= 0.0005 else "")
     values = [grid(moment, value, 3) for value in (y, p)]
     result = [DIVIDER, formula(f"L = {tex}", 268), sign("="), grid(moment, loss, 1, now=True)]
-    if span(pieces + values + result) <= room(moment):
+    if span(pieces + values + result) <= row_width(moment):
         pieces += values
     return row(
         moment,

@@ -11,7 +11,7 @@ from webapp.explain.update import descend
 from webapp.explain.working.chain_rule import ChainRule
 from webapp.explain.working.equations import fitted, sizes
 from webapp.explain.working.grids import grid, relabelled
-from webapp.explain.working.pieces import DIVIDER, room, row, sign, span
+from webapp.explain.working.pieces import DIVIDER, row, row_width, sign, span
 from webapp.explain.working.reach import reach
 from webapp.explain.working.sums import result
 from webapp.runs.influence import gradient_sizes, influence
@@ -38,7 +38,7 @@ def _error(moment: Moment) -> str:
     said = ""
     if size(dz) < 0.05:
         said = "The network is nearly right, so its gradients are small."
-        if not moment.room.fixed:
+        if not moment.viewport.fixed:
             said += " Try another label."
     pieces = fitted(moment, dz, [DIVIDER, label_choosers(moment)])
     return row(moment, pieces, said)
@@ -136,7 +136,7 @@ def _update_caption(moment: Moment) -> str:
             f"{precise(story.recipe.clip)}. Then every weight steps against it."
         )
     rule = f"Every weight now steps against its gradient, times the rate, {story.recipe.rate:g}."
-    return rule if moment.room.fixed else f"{rule} Press “Update weights”."
+    return rule if moment.viewport.fixed else f"{rule} Press “Update weights”."
 
 
 def _update(moment: Moment) -> str:
@@ -162,10 +162,10 @@ def _update(moment: Moment) -> str:
     for most in sizes(moment):
         old, gradient = (grid(moment, v, most) for v in (W, story.get(number, f"d{name}", 0)))
         pieces = [grid(moment, new, most, now=True), sign("="), old, rate, gradient, *losses]
-        if span(pieces) <= room(moment):
+        if span(pieces) <= row_width(moment):
             break
         # The weights' numbers matter more than the losses, whose change is in the note.
-        if most == 3 and span(rule := pieces[: -len(losses)]) <= room(moment):
+        if most == 3 and span(rule := pieces[: -len(losses)]) <= row_width(moment):
             pieces = rule
             break
     change = f"The loss falls by {precise(before - after)}."

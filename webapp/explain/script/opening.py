@@ -8,13 +8,13 @@ from webapp.explain.moment import Moment
 from webapp.explain.story import Phase
 from webapp.explain.working.equations import fitted
 from webapp.explain.working.grids import NUMBERED_COLUMNS, grid
-from webapp.explain.working.pieces import Piece, room, row
+from webapp.explain.working.pieces import Piece, row, row_width
 from webapp.text.words import Token
 
 
 def _chips(moment: Moment, tokens: list[Token], *, marked: bool, places: bool = False) -> Piece:
     """As many words as three lines hold, and a count of the others."""
-    left = (room(moment) - 70) * 3 - 110
+    left = (row_width(moment) - 70) * 3 - 110
     chips: list[str] = []
     for token in tokens:
         word = fit(token.word, 220, 18)[0]
@@ -26,7 +26,7 @@ def _chips(moment: Moment, tokens: list[Token], *, marked: bool, places: bool = 
             break
         small = f" <small>{tag}</small>" if tag else ""
         chips.append(f'<span class="chip {status}">{escape(word)}{small}</span>')
-    return Piece(f'<div class="chips">{"".join(chips)}</div>', room(moment))
+    return Piece(f'<div class="chips">{"".join(chips)}</div>', row_width(moment))
 
 
 def _with_status(moment: Moment, status: str) -> list[str]:
@@ -96,7 +96,11 @@ def _input(moment: Moment) -> str:
     story = moment.story
     x = story.into(story.loop or 1, moment.beat.step)
     if x.layer == 0:
-        most = max(3, min(12, int(room(moment) / 80))) if isinstance(x, Words) else NUMBERED_COLUMNS
+        most = (
+            max(3, min(12, int(row_width(moment) / 80)))
+            if isinstance(x, Words)
+            else NUMBERED_COLUMNS
+        )
         return row(moment, [grid(moment, x, most, now=True)])
     return row(moment, fitted(moment, x, []))
 

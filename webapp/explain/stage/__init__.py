@@ -11,20 +11,20 @@ NARROWEST_CHAIN = 540
 
 def draw(moment: Moment) -> Picture:
     """The feedforward network, or the recurrent one both folded and unrolled if both fit."""
-    room = moment.room
+    viewport = moment.viewport
     painter = Painter(moment)
     split = folded_width(moment)
     if not moment.story.loop:
         draw_feedforward(painter)
-    elif room.width - split >= NARROWEST_CHAIN:
+    elif viewport.width - split >= NARROWEST_CHAIN:
         draw_folded(painter, 0, split - 14)
-        painter.panel(line((split, 4), (split, room.height - 6)), stroke="hair")
-        draw_unrolled(painter, split + 16, room.width)
+        painter.panel(line((split, 4), (split, viewport.height - 6)), stroke="hair")
+        draw_unrolled(painter, split + 16, viewport.width)
     else:
         painter.picture.one_view = True
-        if room.view == "folded":
-            margin = max(0, room.width - 1.5 * split) / 2
-            draw_folded(painter, margin, room.width - margin)
+        if viewport.view == "folded":
+            margin = max(0, viewport.width - 1.5 * split) / 2
+            draw_folded(painter, margin, viewport.width - margin)
         else:
-            draw_unrolled(painter, 0, room.width)
+            draw_unrolled(painter, 0, viewport.width)
     return painter.finish()

@@ -84,7 +84,7 @@ def _state_column(painter: Painter, band: tuple[float, float]) -> Column:
 def draw_unrolled(painter: Painter, left: float, right: float) -> None:
     """The first state, a column per time step, then the layers that read the last state."""
     moment, story = painter.moment, painter.story
-    beat, steps, height = moment.place, story.steps, moment.room.height
+    beat, steps, height = moment.place, story.steps, moment.viewport.height
     links = steps + len(story.layers) - story.loop
     now = min(links, beat.step or (beat.layer and steps + beat.layer - story.loop))
     band = (52, height - 80)
@@ -141,14 +141,14 @@ def draw_unrolled(painter: Painter, left: float, right: float) -> None:
 
 def _titles(painter: Painter, title: str, widest: Column, span: tuple[float, float]) -> None:
     left, right = span
-    invites = right - left > 760 and not painter.moment.room.fixed
+    invites = right - left > 760 and not painter.moment.viewport.fixed
     if painter.moment.beat.backward:
         sign = painter.story.notation.style.gradient[0]
         title = f"Backward: {sign} marks the loss’s gradient"
     if widest.rest:
         drawn = f"{len(widest.ys)} of {len(widest.ys) + len(widest.rest)} units"
         note = f"{drawn} drawn large; click a small cell to bring it forward" if invites else drawn
-        if painter.moment.room.width > 900:
+        if painter.moment.viewport.width > 900:
             painter.text((right - 2, TITLE_Y), note, anchor="end")
         else:
             title = f"{title.partition(': ')[0] if right - left < 500 else title} · {drawn}"
@@ -158,7 +158,7 @@ def _titles(painter: Painter, title: str, widest: Column, span: tuple[float, flo
 def draw_feedforward(painter: Painter) -> None:
     """The input, then Z and A for each layer."""
     moment, story = painter.moment, painter.story
-    width, height, links = moment.room.width, moment.room.height, len(story.layers)
+    width, height, links = moment.viewport.width, moment.viewport.height, len(story.layers)
     narrow = width < 600
     span = (96 if narrow else 150, width - verdict_room(story) - (0 if narrow else 30))
     now = min(moment.place.layer, links)
@@ -185,7 +185,7 @@ def draw_feedforward(painter: Painter) -> None:
     title = "Feedforward: one way, all at once" if narrow else "Feedforward: one way, no memory"
     if (examples := len(story.reading.run.order)) > 1:
         title = f"Example {story.example + 1} of {examples}"
-        title += ": click another’s numbers below to see it" * (not painter.moment.room.fixed)
+        title += ": click another’s numbers below to see it" * (not painter.moment.viewport.fixed)
     _titles(painter, title, widest, (0, width))
 
 
@@ -213,9 +213,9 @@ def _inputs(painter: Painter, here: Column) -> None:
                 (left - 8, y), vocabulary[unit], 17, colour, anchor="end", face=face, room=room
             )
         others = len(vocabulary) - len(here.ys) - len(here.rest)
-        wide = painter.moment.room.width >= 600
+        wide = painter.moment.viewport.width >= 600
         foot = f"{others:,} other words count 0" if others and wide else "word counts"
-    painter.text((here.x - 24 * bool(story.words), painter.moment.room.height - 14), foot)
+    painter.text((here.x - 24 * bool(story.words), painter.moment.viewport.height - 14), foot)
 
 
 def _dense_column(painter: Painter, layer: int, x: float, band: tuple[float, float]) -> Column:

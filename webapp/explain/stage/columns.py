@@ -50,7 +50,7 @@ def spread(centre: float, pitch: float, count: int) -> list[float]:
 
 def drawn_units(moment: Moment, layer: int) -> list[int]:
     """The units that the stage and the working show as numbers."""
-    story, height = moment.story, moment.room.height
+    story, height = moment.story, moment.viewport.height
     band = height - (126 if story.loop else 84)
     whole = min(ALL_DRAWN_UP_TO if story.loop else 8, int(band / SMALLEST_PITCH))
     most = int((band - STRIP_HEIGHT) / 40)

@@ -16,13 +16,13 @@ LISTED_WORDS = 5
 def folded_width(moment: Moment) -> float:
     """The room that the folded view wants."""
     hidden = len(moment.story.layers) - moment.story.loop - 1
-    return max(296, min(0.285 * moment.room.width, 440)) + 58 * max(0, min(hidden, 3))
+    return max(296, min(0.285 * moment.viewport.width, 440)) + 58 * max(0, min(hidden, 3))
 
 
 def draw_folded(painter: Painter, left: float, right: float) -> None:
     """Input, the recurrent layer with every feedback wire, and the layers after it."""
     moment, story = painter.moment, painter.story
-    beat, height, loop = moment.place, moment.room.height, story.loop
+    beat, height, loop = moment.place, moment.viewport.height, story.loop
     step = beat.step or (story.steps if beat.layer > loop else 1)
     word, memory = (story.values[loop, name + moment.gate, step] for name in ("xW", "hU"))
     x = word.inputs[0]
@@ -74,7 +74,7 @@ def draw_folded(painter: Painter, left: float, right: float) -> None:
 
 def _inputs(painter: Painter, x: Value, at: float, left: float) -> Column:
     moment, story = painter.moment, painter.story
-    bottom = moment.room.height - 28
+    bottom = moment.viewport.height - 28
     reading = bool(moment.place.layer)
     if not isinstance(x, Words):
         here = column(moment, x.layer, at, (58, bottom), largest=20)

@@ -54,7 +54,7 @@ class Painter(Canvas):
     """A canvas that knows which values the moment has computed."""
 
     def __init__(self, moment: Moment) -> None:
-        super().__init__(Picture(moment.room.width, moment.room.height))
+        super().__init__(Picture(moment.viewport.width, moment.viewport.height))
         self.moment = moment
         self.story = moment.story
         # Every step draws the same weights.
@@ -242,7 +242,7 @@ class Painter(Canvas):
             first = merged.setdefault((shape.fill, shape.stroke, shape.width, shape.group), shape)
             first.path += shape.path * (first is not shape)
         self.picture.shapes = sorted(merged.values(), key=lambda shape: shape.group & ARRIVES)
-        for wire in self.picture.wires if self.moment.room.projected else ():
+        for wire in self.picture.wires if self.moment.viewport.projected else ():
             if OPACITY["later"] <= wire.opacity < PROJECTED and wire.address:
                 thin = wire.opacity < OPACITY["near"] and wire.width < 3
                 wire.width = 0.75 if thin else wire.width

@@ -12,7 +12,7 @@ from webapp.drawing.wording import number, slight, text_width
 from webapp.engine.values import Value
 from webapp.explain.stage.columns import Column
 from webapp.explain.stage.painter import FADED, Painter, across
-from webapp.explain.stage.step_area import Link, state_heading
+from webapp.explain.stage.step_area import StepArea, state_heading
 from webapp.models.address import address
 from webapp.runs.derivatives import Derived
 
@@ -57,17 +57,17 @@ def _thickness(amount: float) -> float:
 class Plumbing:
     """Draws the same part in the row of each unit."""
 
-    def __init__(self, link: Link, state_level: Level) -> None:
-        self.link, self.painter, self.moment = link, link.painter, link.painter.moment
+    def __init__(self, area: StepArea, state_level: Level) -> None:
+        self.area, self.painter, self.moment = area, area.painter, area.painter.moment
         self._state_level = state_level
-        height = rise(link.here)
+        height = rise(area.here)
         upper = -height * (state_level == "lower")
         self._offsets: dict[Level, float] = {"upper": upper, "lower": upper + height}
 
     def points(self, port: Port, shift: float = 0) -> dict[int, Point]:
-        """A place in each unit's row: a share of the way along the link, on one level."""
-        x, offset = self.link.x(port[0]) + shift, self._offsets[port[1]]
-        return {unit: (x, y + offset) for unit, y in self.link.here.ys.items()}
+        """A place in each unit's row: a share of the way along the area, on one level."""
+        x, offset = self.area.x(port[0]) + shift, self._offsets[port[1]]
+        return {unit: (x, y + offset) for unit, y in self.area.here.ys.items()}
 
     def pipe(
         self, value: Value, start: Port, end: Port, *, moves_with: Value | None = None
@@ -111,9 +111,9 @@ class Plumbing:
 
     def valve(self, gate: Value, port: Port) -> None:
         """Two plates across the pipe. The gap between them is the gate's value times the bore."""
-        painter, moment, link = self.painter, self.moment, self.link
+        painter, moment, area = self.painter, self.moment, self.area
         known, group = moment.known(gate), ARRIVES * moment.fresh(gate)
-        width, edge_colour = 14 if link.opened else 8, "now" if self._in_focus(gate) else "line"
+        width, edge_colour = 14 if area.opened else 8, "now" if self._in_focus(gate) else "line"
         for unit, (x, y) in self.points(port).items():
             left, top = x - width / 2, y - BORE / 2 - 2
             painter.path(box(left, top, width, BORE + 4, 2), "", edge_colour, 1.5)
@@ -128,17 +128,17 @@ class Plumbing:
                     )
                     painter.path(line(*corners) + "Z", "ink", group=group)
             _target(painter, gate, unit, (x, y))
-            if link.opened:
+            if area.opened:
                 tag(painter, gate, unit, (x - 27, y), 34)
 
     def neurons(self, value: Value, port: Port) -> None:
         """A value computed inside the cell."""
-        size, ring = 2 * self.link.here.radius, self.moment.fresh(value)
+        size, ring = 2 * self.area.here.radius, self.moment.fresh(value)
         self.painter.cells(value, self.points(port), size, square=False, ring=ring)
 
     def junction(self, port: Port) -> None:
         """Where two pipes are added."""
-        r = 9 if self.link.opened else 6
+        r = 9 if self.area.opened else 6
         for x, y in self.points(port).values():
             self.painter.path(box(x - r, y - r, 2 * r, 2 * r, r), "paper", "ink")
             cross = line((x - r + 3, y), (x + r - 3, y)) + line((x, y - r + 3), (x, y + r - 3))
@@ -146,14 +146,14 @@ class Plumbing:
 
     def heading(self, value: Value, share: float) -> None:
         """Name a gate by its word and its symbol, or by the symbol where the cell is narrow."""
-        link, story = self.link, self.painter.story
+        area, story = self.area, self.painter.story
         symbol = story.notation.letter(value.name).strip("()")
-        word = story.gate_words.get(value.name, "") if link.x(1) - link.x(0) >= 340 else ""
+        word = story.gate_words.get(value.name, "") if area.x(1) - area.x(0) >= 340 else ""
         word_width = text_width(f"{word} ", 13, bold=True) if word else 0
         half = (word_width + label_width(symbol)) / 2
-        left = self._state_heading(link.before, back=1)[1] + half + 4
-        right = self._state_heading(link.here, back=0)[0] - half - 4
-        x = min(max(link.x(share), left), right) - half + word_width
+        left = self._state_heading(area.before, back=1)[1] + half + 4
+        right = self._state_heading(area.here, back=0)[0] - half - 4
+        x = min(max(area.x(share), left), right) - half + word_width
         colour = "now" if self._in_focus(value) else "ink"
         if word:
             self.painter.text((x - 4, HEADING_Y + 2), word, 13, colour, anchor="end", face="bold")
@@ -161,7 +161,7 @@ class Plumbing:
 
     def _state_heading(self, column: Column, back: int) -> tuple[float, float]:
         """Where the heading over a state starts and ends. It keeps inside the picture."""
-        width = label_width(state_heading(self.painter, self.link.step - back))
+        width = label_width(state_heading(self.painter, self.area.step - back))
         start = max(0, min(column.x - width / 2, self.painter.picture.width - width))
         return start, start + width
 
@@ -181,21 +181,21 @@ class Plumbing:
     def feeding(self) -> bool:
         """Whether the beat or the picked number is about the weights of one gate."""
         moment = self.moment
-        products = [self.link.value(name + moment.gate) for name in ("xW", "hU")]
+        products = [self.area.value(name + moment.gate) for name in ("xW", "hU")]
         if picked := moment.selection:
             return any(picked.involves(product) for product in products)
         return any(self.painter.emphasis(product) == "now" for product in products)
 
     def feed(self, ports: dict[str, Port]) -> None:
         """The wires from the word and the old state into the gate that the moment is about."""
-        link, gate = self.link, self.moment.gate
+        area, gate = self.area, self.moment.gate
         if not self.feeding:
             return
-        port = ports[gate[1:]] if link.opened else (1.0, self._state_level)
-        targets = self.points(port, -9 * link.opened)
-        self.painter.wires(link.value(f"hU{gate}"), link.before.edge(1), targets)
-        word = link.value(f"xW{gate}")
+        port = ports[gate[1:]] if area.opened else (1.0, self._state_level)
+        targets = self.points(port, -9 * area.opened)
+        self.painter.wires(area.value(f"hU{gate}"), area.before.edge(1), targets)
+        word = area.value(f"xW{gate}")
         if self.moment.selection or not self.moment.beat.backward or word in self.moment.beat.flows:
-            link.word_wires(word, targets)
+            area.word_wires(word, targets)
         if self.moment.selection and self.moment.selection.is_weight:
-            self.painter.biases(link.value(f"a{gate}"), link.here)
+            self.painter.biases(area.value(f"a{gate}"), area.here)

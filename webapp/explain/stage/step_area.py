@@ -1,4 +1,4 @@
-"""One link of the unrolled chain, handed to a cell's file to draw."""
+"""One area of the unrolled chain, handed to a cell's file to draw."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -25,7 +25,7 @@ def state_heading(painter: Painter, step: int, shown: Value | None = None) -> st
 
 
 @dataclass
-class Link:
+class StepArea:
     """The room between the state before a step and the state after it."""
 
     painter: Painter

@@ -7,7 +7,7 @@ from webapp.drawing.wording import fit, text_width
 from webapp.engine.values import Value, Words
 from webapp.explain.stage.columns import ALL_DRAWN_UP_TO, Column, drawn_units, spread
 from webapp.explain.stage.painter import Painter
-from webapp.explain.stage.step_area import Link
+from webapp.explain.stage.step_area import StepArea
 from webapp.explain.story import Story
 
 WORD_SIZE = 20
@@ -16,12 +16,12 @@ WORD_SIZE = 20
 def draw_step(painter: Painter, step: int, before: Column, here: Column, pitch: float) -> None:
     """Everything between two states. `pitch` is the width of a step that is not opened."""
     moment, story = painter.moment, painter.story
-    height, opened = moment.room.height, here.x - before.x > pitch + 2
+    height, opened = moment.viewport.height, here.x - before.x > pitch + 2
     centre = before.x + pitch / 2 + here.radius + 6
     if opened:
         centre = max(centre, before.x + 0.4 * (here.x - before.x))
     sources = _input_cells(painter, story.into(story.loop, step), (centre, height - 64), pitch - 14)
-    story.cell.draw(Link(painter, step, before, here, sources, opened))
+    story.cell.draw(StepArea(painter, step, before, here, sources, opened))
     now = moment.place.step == step
     colour = "now" if now else "muted"
     painter.text((centre - 5, height - 15), f"t = {step}", 14, colour, anchor="end")

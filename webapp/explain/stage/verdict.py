@@ -35,7 +35,7 @@ def draw_verdict(painter: Painter, output: Column, right: float, y: float) -> No
             painter.path(box(left, at + 4, BARS, 9), "hair")
             if known:
                 painter.path(box(left, at + 4, max(2, BARS * p[unit]), 9), "pos", group=group)
-        x, y = x + BARS / 2, min(max(y - 22, output.strip_top - 8), moment.room.height - 60)
+        x, y = x + BARS / 2, min(max(y - 22, output.strip_top - 8), moment.viewport.height - 60)
     else:
         y = min(y, max(output.ys.values()) + output.radius + 26)
         _gauge(painter, x, y, p[0] if known else None, group)
@@ -44,7 +44,7 @@ def draw_verdict(painter: Painter, output: Column, right: float, y: float) -> No
         sure = verdict not in (UNSURE, "no verdict", "untrained", "always 1")
         colour = "ink" if sure else "muted"
         painter.text((x, y + 48), verdict, 24, colour, face="bold", room=GAUGE, group=group)
-    floor = moment.room.height - (0 if story.loop else 20)  # above the layers' descriptions
+    floor = moment.viewport.height - (0 if story.loop else 20)  # above the layers' descriptions
     if story.loss and moment.known(story.loss) and y + 82 < floor:
         text = f"loss {number(story.loss.data.item())}"
         painter.text(

@@ -17,8 +17,8 @@ from webapp.explain.working.pieces import (
     TIGHT_GAP,
     Piece,
     formula,
-    room,
     row,
+    row_width,
     sign,
     span,
 )
@@ -57,7 +57,7 @@ class Equation:
         short = whole if moment.fresh(whole) else focus
 
         def forms() -> Iterator[tuple[list[Piece], int]]:
-            if whole is not focus and moment.room.width >= WRAPS_BELOW:
+            if whole is not focus and moment.viewport.width >= WRAPS_BELOW:
                 most = NUMBERED_COLUMNS
                 left, *rest = equation(moment, whole, opened, most, focus)
                 rest += [DIVIDER, grid(moment, focus, most, now=True)]
@@ -74,11 +74,11 @@ class Equation:
 
         for pieces, most in forms():
             # Closing the gaps is better than hiding one of the lecture's three units.
-            if span(pieces, TIGHT_GAP if most == 3 else GAP) <= room(moment):
+            if span(pieces, TIGHT_GAP if most == 3 else GAP) <= row_width(moment):
                 break
         if (
-            span(pieces + (aside := self.aside(moment))) <= room(moment)
-            or moment.room.width < WRAPS_BELOW
+            span(pieces + (aside := self.aside(moment))) <= row_width(moment)
+            or moment.viewport.width < WRAPS_BELOW
         ):
             pieces += aside
         said = note(moment, focus, opened, most)
@@ -90,20 +90,20 @@ class Equation:
 def _after_caveat(moment: Moment, said: str) -> str:
     """Only a phone has room for a second line of notes."""
     both = f"{moment.story.notation.letters.caveat} {said}".strip()
-    fits = text_width(both, 13) <= room(moment) or moment.room.width < WRAPS_BELOW
+    fits = text_width(both, 13) <= row_width(moment) or moment.viewport.width < WRAPS_BELOW
     return both if fits else said
 
 
 def sizes(moment: Moment) -> tuple[int, ...]:
     """How many numbers of a vector to try to show. On a phone the row wraps instead."""
-    return (4,) if moment.room.width < WRAPS_BELOW else (NUMBERED_COLUMNS, 4, 3, 2)
+    return (4,) if moment.viewport.width < WRAPS_BELOW else (NUMBERED_COLUMNS, 4, 3, 2)
 
 
 def fitted(moment: Moment, value: Value, beside: list[Piece]) -> list[Piece]:
     """`value = its operation`, with as many numbers as leave room for what stands beside it."""
     for most in sizes(moment):
         pieces = equation(moment, value, set(), most) + beside
-        if span(pieces) <= room(moment):
+        if span(pieces) <= row_width(moment):
             break
     return pieces
 

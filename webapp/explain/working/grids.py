@@ -61,7 +61,7 @@ def neighbourhood(moment: Moment, number: Number) -> Piece:
     W, story = number.value, moment.story
     height, width = W.data.shape
     flip = story.notation.style.flips(W)
-    across = 3 if moment.room.width < 1000 else 5
+    across = 3 if moment.viewport.width < 1000 else 5
     rows = _around(number.row, height, across if flip else 4)
     columns = _around(number.column, width, 4 if flip else across)
     row_heads = [f"#{i + 1}" for i in rows] * (len(rows) < height)
@@ -243,7 +243,7 @@ def _heatmap(
     if flip and along == 1 and len(shares) == 1:
         height = HEAT_HEIGHT
     role = 'role="button" tabindex="0" aria-label="Heatmap: explain a cell"'
-    if moment.room.fixed:
+    if moment.viewport.fixed:
         role = 'role="img" aria-label="Heatmap"'
     html = (
         f'<svg class="heat" viewBox="0 0 {along} {down}" preserveAspectRatio="none" {role} '

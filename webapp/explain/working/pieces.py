@@ -48,9 +48,9 @@ def span(pieces: list[Piece], gap: float = GAP) -> float:
     return sum(piece.width + gap for piece in pieces)
 
 
-def room(moment: Moment) -> float:
+def row_width(moment: Moment) -> float:
     """The width that a row may take."""
-    return moment.room.width - 28
+    return moment.viewport.width - 28
 
 
 def row(moment: Moment, pieces: list[Piece], note: str = "") -> str:
@@ -59,7 +59,7 @@ def row(moment: Moment, pieces: list[Piece], note: str = "") -> str:
         f'<div class="phrase">{"".join(phrase)}</div>' if len(phrase) > 1 else phrase[0]
         for phrase in _phrases(pieces)
     )
-    share = span(pieces) / room(moment)
+    share = span(pieces) / row_width(moment)
     spacing = " tight" if share > 1 else " roomy" * (share * 1.2 <= 1)
     return f'<div class="row{spacing}">{inside}</div><p class="note">{escape(note)}</p>'
 

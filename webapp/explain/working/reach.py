@@ -9,7 +9,7 @@ from webapp.drawing.palette import tone
 from webapp.drawing.wording import fit, number, precise
 from webapp.explain.moment import Moment
 from webapp.explain.working.equations import WRAPS_BELOW
-from webapp.explain.working.pieces import Piece, room, row
+from webapp.explain.working.pieces import Piece, row, row_width
 from webapp.runs.checked import Reading
 from webapp.runs.influence import gradient_sizes, influence
 
@@ -59,8 +59,8 @@ def _sizes_chart(moment: Moment, width: float) -> Piece:
 
 
 def reach(moment: Moment) -> str:
-    story, whole = moment.story, room(moment) - 8
-    beside = story.words and moment.room.width >= WRAPS_BELOW
+    story, whole = moment.story, row_width(moment) - 8
+    beside = story.words and moment.viewport.width >= WRAPS_BELOW
     pieces = [_sizes_chart(moment, whole / 2 if beside else min(whole, 800))] if story.loop else []
     said = "The chart’s scale is logarithmic. " * bool(story.loop)
     if story.words:

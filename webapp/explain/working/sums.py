@@ -16,7 +16,7 @@ from webapp.explain.moment import Moment
 from webapp.explain.notation import FUNCTIONS
 from webapp.explain.selection import Selection
 from webapp.explain.working.grids import grid
-from webapp.explain.working.pieces import DIVIDER, Piece, room, row, sign, term
+from webapp.explain.working.pieces import DIVIDER, Piece, row, row_width, sign, term
 from webapp.runs.derivatives import Derived, is_bias, is_matrix
 from webapp.runs.terms import Number, Term, summed
 
@@ -181,8 +181,8 @@ def sum_working(moment: Moment, selection: Selection) -> str:
     if z != number and activation != "linear":
         function = rf"\text{{{FUNCTIONS[activation]}}}({moment.symbol(z.value)})"
         ending += [DIVIDER, _curve(number), result(function, number.amount, "the value", "final")]
-    width = room(moment) - sum(piece.width + 8 for piece in ending) - 16
-    invitation = "" if moment.room.fixed else "Click a number to see where it came from."
+    width = row_width(moment) - sum(piece.width + 8 for piece in ending) - 16
+    invitation = "" if moment.viewport.fixed else "Click a number to see where it came from."
     notes = [rounding(selection.terms, z.amount) or invitation]
     listed, scrolls = addends(moment, selection.terms, width)
     if scrolls:
