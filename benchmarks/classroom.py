@@ -60,7 +60,8 @@ class Crowd:
                 reply = await reader.readuntil(b"\r\n\r\n")
                 length = int(re.findall(rb"Content-Length: (\d+)", reply)[0])
                 body = await reader.readexactly(length)
-            self.errors += not reply.startswith(b"HTTP/1.1 200")
+            if not reply.startswith(b"HTTP/1.1 200"):
+                self.errors += 1
         except (OSError, EOFError):
             self.errors += 1
         self.seconds.append(time.perf_counter() - due)

@@ -29,7 +29,7 @@ STEP = """async (beats) => {
 def measure(bench: Bench) -> Iterator[Figure]:
     """The request is the one that opens a run, and no sentence is sent twice."""
     for model, backward in (("reviews-rnn", False), ("reviews-rnn", True), ("reviews-lstm", True)):
-        name = model + ", backward" * backward
+        name = model + (", backward" if backward else "")
         short, long = (_cost(bench, model, words, backward=backward) for words in (30, 300))
         for k, unit in enumerate(("ms", "kB")):
             yield Figure(f"{name}: 30 words", short[k], unit)

@@ -42,9 +42,11 @@ class Figure:
     def __str__(self) -> str:
         line = f"{self.name:<56}{self.value:>8.{2 if self.unit == '×' else 1}f} {self.unit:<4}"
         if self.at_most is not None:
-            line += f"target ≤ {self.at_most:g}" + "  missed" * (self.value > self.at_most)
+            line += f"target ≤ {self.at_most:g}" + ("  missed" if self.value > self.at_most else "")
         if self.at_least is not None:
-            line += f"target ≥ {self.at_least:g}" + "  missed" * (self.value < self.at_least)
+            line += f"target ≥ {self.at_least:g}" + (
+                "  missed" if self.value < self.at_least else ""
+            )
         return line.rstrip()
 
 

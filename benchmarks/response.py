@@ -53,7 +53,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
         ("reviews-lstm", WORDS_300, 0, "2.U_f.0.0.0"),
         ("reviews-lstm", WORDS_300, 1, "2.U_f.0.0.0"),
     ]:
-        name = f"{model}, {len(sentence.split())} words" + ", backward" * backward
+        name = f"{model}, {len(sentence.split())} words" + (", backward" if backward else "")
         with bench.page(model, sentence=sentence, backward=backward) as page:
             for action in ("scrub", "Next", "Back", "click a neuron"):
                 yield Figure(f"{name}: {action}", _median(page, action, places), "ms", at_most=100)

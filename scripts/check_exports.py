@@ -40,7 +40,7 @@ def stories() -> Iterator[tuple[str, Story]]:
 
 def _random_story(rng: np.random.Generator, kind: str, activation: str, source: str) -> Story:
     vocabulary = [f"w{k}" for k in range(rng.choice([4, 40]))]
-    plan: list[tuple[type[Layer], str]] = [(Embedding, "linear")] * (source == "embedding")
+    plan: list[tuple[type[Layer], str]] = [(Embedding, "linear")] if source == "embedding" else []
     plan.append((CELLS.get(kind, Dense), activation))
     plan += [(Dense, str(name)) for name in rng.choice(list(ACTIVATIONS), rng.integers(3))]
     layers, width = [], len(vocabulary)
@@ -75,7 +75,7 @@ def main(python: str) -> int:
             env={"KERAS_BACKEND": "torch", **os.environ},
         ).stdout.splitlines()
         gaps = {
-            name: np.abs(np.array(json.loads(line)) - story.reading.run.outputs).max()
+            name: np.abs(np.array(json.loads(line)) - story.run.outputs).max()
             for (name, story), line in zip(cases.items(), printed, strict=True)
         }
         print(f"{library}: {len(gaps)} programs, largest difference {max(gaps.values()):.1e}")

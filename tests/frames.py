@@ -13,7 +13,8 @@ from webapp.drawing.picture import ARRIVES
 from webapp.drawing.wording import text_width
 from webapp.explain.moment import Moment
 from webapp.explain.recipe import Recipe, Viewport
-from webapp.explain.stories import build_story, model_of
+from webapp.explain.running import model_of
+from webapp.explain.stories import build_story
 from webapp.explain.storyboard import frame
 
 VIEWPORTS = [

@@ -11,9 +11,11 @@ from tests.models import COUNTER
 from webapp.explain.moment import Moment
 from webapp.explain.storyboard import frame
 from webapp.explain.update import update
+from webapp.explain.verdicts import verdict
 from webapp.runs.derivatives import Derived
 from webapp.runs.influence import gradient_sizes, influence
-from webapp.runs.terms import Number, terms
+from webapp.runs.operations import terms
+from webapp.runs.terms import Number
 from webapp.web.pages import GRADIENT_EXAMPLES
 
 # COUNTER reads "good good" to a state of 2 and a score of 4, so against class 0 the error is σ(4).
@@ -24,7 +26,7 @@ TWICE = {"model": COUNTER, "sentence": "good good", "target": [0], "backward": T
 @pytest.mark.parametrize("seed", range(60))
 def test_every_gradient_is_exactly_the_sum_of_its_terms(seed):
     story = story_of(**({"backward": True} | random_recipe(seed)))
-    waiting, seen = [v for v in story.beat_of if isinstance(v, Derived)], set()
+    waiting, seen = [v for v in story.script.beat_of if isinstance(v, Derived)], set()
     assert bool(waiting) == bool(story.loss)
     while waiting:
         seen.add(value := waiting.pop())
@@ -78,7 +80,7 @@ def test_many_updates_of_a_large_model_keep_the_link_short_and_lower_the_loss():
 def test_influence_is_what_leaving_a_word_out_takes_away():
     story = story_of(model=COUNTER, sentence="good food bad")
     away = 1 / (1 + math.exp(-2)) - 0.5
-    assert influence(story.reading).tolist() == pytest.approx([away, 0, -away])
+    assert influence(story.run).tolist() == pytest.approx([away, 0, -away])
 
 
 def example(title):
@@ -98,7 +100,7 @@ def test_the_ready_examples_vanish_explode_and_are_saved_by_clipping():
     vanishing, exploding, clipped = map(example, GRADIENT_EXAMPLES)
     assert "vanishes" in frame(Moment(vanishing, 119, VIEWPORTS[0])).caption
     assert "explodes" in frame(Moment(exploding, 119, VIEWPORTS[0])).caption
-    sizes = gradient_sizes(exploding.reading.run)
+    sizes = gradient_sizes(exploding.run)
     assert sizes[0] / sizes[1] == pytest.approx(1.6)
     assert "overshoots" in frame(Moment(exploding, 120, VIEWPORTS[0])).working
     assert "overshoots" not in frame(Moment(clipped, 120, VIEWPORTS[0])).working
@@ -106,4 +108,7 @@ def test_the_ready_examples_vanish_explode_and_are_saved_by_clipping():
 
 def test_one_update_leaves_a_random_network_marked_untrained():
     recipe = TWICE | {"model": COUNTER | {"untrained": True}, "sentence": "food good bad"}
-    assert story_of(edits=update(story_of(**recipe)).edits, **recipe).verdict == "untrained"
+    assert (
+        verdict(story_of(edits=update(story_of(**recipe)).edits, **recipe).prediction)
+        == "untrained"
+    )

@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
+from webapp.engine.bulk import CellBreaksRule
 from webapp.engine.cells import CELLS
+from webapp.engine.cells.rnn import SimpleRNN
 from webapp.engine.layers import Dense, Embedding
 from webapp.engine.network import Network
 from webapp.engine.training import Adam
@@ -63,3 +65,31 @@ def test_adam_follows_the_textbook_formula_on_the_rows_that_were_read():
             w[at] -= (0.05 if k == 1 else 0.1) * (step + 0.2 * w[at])
             np.testing.assert_allclose(arrays[k, key], w, atol=1e-10)
             np.testing.assert_allclose(lent[k, key], [m, v], atol=1e-10)
+
+
+class SquashesItsWord(SimpleRNN):
+    def step(self, tape, w, x, state):
+        word = tape.activate("t", "tanh", tape.matmul("xW", x, w["W"]))
+        z = tape.add("z", word, tape.matmul("hU", state[0], w["U"]), w["b"])
+        return (tape.activate("h", "tanh", z),)
+
+
+class MultipliesByItsWord(SimpleRNN):
+    def step(self, tape, w, x, state):
+        memory = tape.add("m", tape.matmul("hU", state[0], w["U"]), w["b"])
+        return (tape.multiply("h", tape.matmul("xW", x, w["W"]), memory),)
+
+
+class IgnoresItsState(SimpleRNN):
+    def step(self, tape, w, x, _):
+        return (tape.add("h", tape.matmul("xW", x, w["W"]), w["b"]),)
+
+
+@pytest.mark.parametrize("cell", [SquashesItsWord, MultipliesByItsWord, IgnoresItsState])
+@pytest.mark.parametrize("sentences", [[[0, 1, 2]], [[0, 1], [2, 1]], [[0], [1, 2, 0]]])
+def test_a_cell_that_cannot_be_computed_ahead_raises(cell, sentences):
+    rng = np.random.default_rng(0)
+    network = Network([cell.random(3, 2, "tanh", rng), Dense.random(2, 1, "sigmoid", rng)])
+    assert network.read(sentences).outputs.shape == (len(sentences), 1)
+    with pytest.raises(CellBreaksRule):
+        network.read(sentences, in_bulk=True)

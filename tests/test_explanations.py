@@ -23,7 +23,7 @@ SQUASH = {
 
 
 def explain(story, address, beat=0, viewport=VIEWPORTS[0]):
-    story.pinned.append(Address.parse(address))
+    story = story.pinning([Address.parse(address)])
     return frame(Moment(story, beat, viewport, Selection.find(story, story.pinned[-1])))
 
 
@@ -48,7 +48,9 @@ def check_sum(working):
 @given(st.integers(0, 10_000), st.sampled_from(NOTATIONS), st.sampled_from(VIEWPORTS), st.randoms())
 def test_the_terms_shown_add_up_to_the_value_shown(seed, notation, viewport, random):
     story = story_of(notation=notation, backward=True, **random_recipe(seed))
-    value = random.choice([*story.values.values(), *story.beat_of, *story.beat_of])
+    value = random.choice(
+        [*story.run.values.values(), *story.script.beat_of, *story.script.beat_of]
+    )
     while value.inputs and random.random() < 0.4:
         value = random.choice(value.inputs)
     row, column = (random.randrange(size) for size in value.matrix().shape)
@@ -94,7 +96,7 @@ def test_a_unit_of_a_large_layer_is_brought_forward_when_picked():
 
 
 def outputs(**fields):
-    return story_of(**fields).reading.run.outputs.tolist()
+    return story_of(**fields).run.outputs.tolist()
 
 
 def test_edits_apply_in_order_and_leave_the_shipped_model_alone():

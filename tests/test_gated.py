@@ -81,7 +81,7 @@ def test_a_picked_part_is_named_in_words(name, address, words):
 def test_an_edit_shuts_a_gate(form, recipe):
     """With nothing let into the state, only the output's bias is left."""
     shut = "1.b_i.0.0.0:-99 -99 -99" if form == "lstm" else "1.b_z.0.0.0:99 99 99"
-    outputs = story_of(edits=[shut, "2.b.0.0.0:1"], **recipe).reading.run.outputs
+    outputs = story_of(edits=[shut, "2.b.0.0.0:1"], **recipe).run.outputs
     assert outputs.item() == pytest.approx(1 / (1 + math.exp(-1)))
 
 
@@ -121,14 +121,14 @@ def test_the_first_state_has_a_line_for_h_and_one_for_c():
     file = model(gated("lstm"), vocabulary=WORDS)
     story = story_of(model=file, sentence="good", first_state="9 9 9\n2 0 -4")
     expected = [[math.tanh(c / 2) / 2 for c in (2, 0, -4)]]
-    np.testing.assert_allclose(story.reading.run.outputs, expected)
+    np.testing.assert_allclose(story.run.outputs, expected)
 
 
 def test_the_numpy_program_prints_the_output(recipe, capsys):
     story = story_of(**recipe)
     exec(WRITERS["NumPy"](story), {})
     printed = json.loads(capsys.readouterr().out)
-    np.testing.assert_allclose(printed, story.reading.run.outputs, atol=1e-6)
+    np.testing.assert_allclose(printed, story.run.outputs, atol=1e-6)
 
 
 def test_a_network_from_customise_learns_word_order(client, form, recipe):

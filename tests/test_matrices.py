@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from tests.models import dense, model
+from webapp import limits
 from webapp.errors import Refusal
-from webapp.text.matrices import LONGEST, parse_matrix, parse_number, parse_pasted
+from webapp.text.matrices import parse_matrix, parse_number, parse_pasted
 
 # Each of these is the matrix 1.5 −2; 0 4.
 SAME = [
@@ -238,7 +239,7 @@ def test_numpys_own_printouts_are_read_back_on_one_line_too(array):
 )
 def test_the_longest_text_is_read_to_its_end(start, unit):
     with pytest.raises(Refusal):
-        parse_matrix(start + unit * ((LONGEST - 20) // len(unit)) + "!")
+        parse_matrix(start + unit * ((limits.PASTED_CHARACTERS - 20) // len(unit)) + "!")
 
 
 @pytest.mark.parametrize(

@@ -131,7 +131,7 @@ def test_the_working_has_the_books_numbers_under_its_letters(exercise):
 
 def test_every_weight_and_gradient_can_be_picked_under_the_books_letter(exercise):
     story, d = story_of(**exercise.recipe), GRADIENT[exercise.book.notation]
-    weights = [weight for layer in story.reading.run.weights for weight in layer.values()]
+    weights = [weight for layer in story.run.weights for weight in layer.values()]
     assert {key(plain(story.notation.symbol(w))) for w in weights} == set(exercise.weights)
     for weight in weights:
         name, row = key(plain(story.notation.symbol(weight))), len(weight.data) - 1
@@ -206,7 +206,7 @@ def test_a_notation_changes_no_beat_no_output_and_no_program(client, name):
         story = story_of(notation=notation, **recipe)
         page = client.post("/api/panel/code", json=recipe | {"notation": notation}).json["html"]
         beats = [(beat.phase.name, beat.layer, beat.step) for beat in story.beats]
-        told.append((beats, story.reading.run.outputs.round(12).item(), page[page.index("<pre") :]))
+        told.append((beats, story.run.outputs.round(12).item(), page[page.index("<pre") :]))
     assert all(other == told[0] for other in told[1:])
 
 
@@ -239,7 +239,7 @@ def test_ngs_gates_pasted_together_have_his_sign(client):
 def test_a_gru_that_resets_after_does_not_pass_for_the_books(client, notation, books_own):
     def symbols(recipe):
         story = story_of(**recipe)
-        shown = {plain(story.notation.symbol(value)) for value in story.values.values()}
+        shown = {plain(story.notation.symbol(value)) for value in story.run.values.values()}
         return shown | set(places(client, recipe))
 
     after, before = (
@@ -293,7 +293,7 @@ def test_no_two_values_share_a_symbol(cell, notation):
     design = Design(cell=cell, encoding="embedding", hidden=[(2, "tanh"), (2, "relu"), (2, "relu")])
     file = json.loads(msgspec.json.encode(dump(build(design, ["a", "b"]))))
     story = story_of(model=file, sentence="a b", notation=notation)
-    symbols = [story.notation.symbol(value) for value in story.values.values()]
+    symbols = [story.notation.symbol(value) for value in story.run.values.values()]
     assert len(set(symbols)) == len(symbols) > 30
 
 
@@ -303,4 +303,4 @@ def test_an_exercise_in_goodfellows_letters_comes_out_as_by_hand(client):
     recipe = {"model": file, "numbers": "1 0; 0 1", "notation": "goodfellow"}
     for name, text in {"U": "1 2; 3 4", "W": "0 1; 0 0", "V": "1 -2", "c": "1"}.items():
         recipe["edits"] = paste(client, places(client, recipe)[name], text, recipe)["edits"]
-    assert story_of(**recipe).reading.run.outputs.item() == -2
+    assert story_of(**recipe).run.outputs.item() == -2

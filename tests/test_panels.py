@@ -12,8 +12,8 @@ from tests.models import COUNTER, dense, model, rnn
 from webapp.exports.code import WRITERS
 from webapp.models.catalogue import shipped
 from webapp.panels import collapse, ledger, word_by_word, word_map
-from webapp.runs.checked import read
-from webapp.runs.partial_outputs import outputs_so_far
+from webapp.runs.checked import run_model
+from webapp.runs.predictions import outputs_so_far
 
 STORIES = dict(stories())
 
@@ -32,15 +32,15 @@ def text(client, name, **recipe):
 def test_numpy_program_prints_the_output(name, capsys):
     exec(WRITERS["NumPy"](STORIES[name]), {})
     printed = json.loads(capsys.readouterr().out)
-    np.testing.assert_allclose(printed, STORIES[name].reading.run.outputs, atol=1e-6)
+    np.testing.assert_allclose(printed, STORIES[name].run.outputs, atol=1e-6)
 
 
 @pytest.mark.parametrize("name", STORIES)
 def test_panels_fit_any_network(name):
     story = STORIES[name]
     sizes = [int(row["size"].replace(",", "")) for row in ledger.context(story)["rows"]]
-    assert sum(sizes) == story.reading.model.network.parameters
-    assert len(word_by_word.context(story).get("rows", [])) == (len(story.words) or story.steps)
+    assert sum(sizes) == story.run.model.network.parameters
+    assert len(word_by_word.context(story).get("rows", [])) == (len(story.words) or story.run.steps)
     assert ("map" in word_map.context(story)) <= (story.layers[0].kind == "embedding")
     several, one = collapse.context(story).get("outputs", ([], []))
     assert several == one
@@ -73,8 +73,8 @@ def test_ledger_of_the_lecture(client, notation, first):
 @pytest.mark.parametrize("name", ["lecture", "lecture-feedforward", "reviews-rnn"])
 def test_output_so_far_is_that_of_the_shorter_sentence(name):
     words = ["food", "not", "bad", "zzyzx", "good"]
-    whole = read(shipped(name), " ".join(words), None)
-    parts = [read(shipped(name), " ".join(words[:end]), None).run.outputs for end in range(1, 6)]
+    whole = run_model(shipped(name), " ".join(words), None)
+    parts = [run_model(shipped(name), " ".join(words[:end]), None).outputs for end in range(1, 6)]
     np.testing.assert_allclose(outputs_so_far(whole), np.concatenate(parts))
 
 

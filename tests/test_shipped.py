@@ -10,6 +10,7 @@ from scripts.shipped.examples import Example, read_probes
 from scripts.shipped.measure import accuracy, outputs
 from scripts.shipped.networks import save
 from webapp.models.catalogue import FOLDER, shipped
+from webapp.runs.predictions import decide
 
 PROBES = read_probes(Path(__file__).parent / "data" / "probes.txt")
 LECTURE_RNNS = ["lecture", "lecture-with-is", "lecture-gru", "lecture-lstm"]
@@ -32,8 +33,13 @@ def run(name, text):
     return model.network.read([words]).outputs[0]
 
 
+def label_of(name, outputs, classes):
+    decided = decide(outputs, classes)
+    return "unsure" if decided is None else shipped(name).label(decided)
+
+
 def verdict(name, text):
-    return shipped(name).verdict(run(name, text), 2)
+    return label_of(name, run(name, text), 2)
 
 
 @pytest.mark.parametrize(
@@ -77,7 +83,7 @@ def test_recurrent_models_read_word_order(name):
 
 @pytest.mark.parametrize("name", LECTURE_RNNS)
 def test_lecture_rnns_are_right_on_every_phrase(name):
-    expected = {t: shipped(name).verdict(np.array([y]), 2) for t, y in lecture.phrases().items()}
+    expected = {t: label_of(name, np.array([y]), 2) for t, y in lecture.phrases().items()}
     assert {text: verdict(name, text) for text in expected} == expected
 
 
@@ -188,7 +194,7 @@ def test_xor_is_exact():
     ],
 )
 def test_topics(text, label):
-    assert shipped("topics").verdict(run("topics", text), 10) == label
+    assert label_of("topics", run("topics", text), 10) == label
 
 
 @pytest.mark.parametrize("frame", FRAMES)

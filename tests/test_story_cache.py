@@ -7,7 +7,7 @@ from webapp.explain import story_cache
 from webapp.explain.recipe import StoryboardRequest
 from webapp.explain.storyboard import storyboard
 from webapp.models.catalogue import shipped
-from webapp.runs.checked import read
+from webapp.runs.checked import run_model
 from webapp.runs.influence import influence
 
 WORDS = ["the", "food", "not", "good", "bad", "good", "food"] * 13
@@ -39,9 +39,9 @@ def test_a_kept_story_draws_what_a_fresh_one_does(monkeypatch):
 @pytest.mark.parametrize("length", [2, 31, 70])
 def test_influence_is_the_change_when_a_word_is_left_out(name, first, length):
     def reading(words):
-        return read(shipped(name), " ".join(words), None, first)
+        return run_model(shipped(name), " ".join(words), None, first)
 
     whole = reading(WORDS[:length])
-    words = [token.word for token in whole.kept]
+    words = [token.word for token in whole.words]
     without = [reading(words[:k] + words[k + 1 :]).run.outputs.item() for k in range(len(words))]
     assert np.allclose(influence(whole), whole.run.outputs.item() - np.array(without), atol=1e-12)

@@ -9,7 +9,7 @@ from webapp.datasets import SETS
 from webapp.datasets.labelled import read_labelled
 from webapp.explain.recipe import Recipe
 from webapp.models.format import dump
-from webapp.runs.checked import read
+from webapp.runs.checked import run_model
 from webapp.training.in_process import Training
 from webapp.training.plan import Schedule
 from webapp.training.result import Checked, judge
@@ -75,7 +75,7 @@ def trained_on(rows, **choices):
 
 
 def favoured(model, sentence):
-    outputs = read(model, sentence, None).run.outputs[0]
+    outputs = run_model(model, sentence, None).outputs[0]
     return model.labels[int(outputs[0] > 0.5) if len(outputs) == 1 else outputs.argmax()]
 
 

@@ -7,12 +7,18 @@ CHARACTERS = 4_000
 ROWS = 300
 UNITS = 64
 LAYERS = 8
+WEIGHTS = 600_000
+SEED = 999_999
+# A matrix, a vocabulary or a list of stop words, as typed.
+PASTED_CHARACTERS = 400_000
+CLASS_NAME_CHARACTERS = 60
 # A model's vocabulary and stop words together.
 LISTED_WORDS = 200_000
 LISTED_BYTES = 2_000_000
 # All of a model's labels together.
 LABEL_CHARACTERS = 8_000
 # All of a recipe's edits together. An update is one edit, with a part for each block.
+EDITS = 2_000
 EDIT_PARTS = 10_000
 EDITED_NUMBERS = 250_000
 EDIT_CHARACTERS = 3_000_000
@@ -29,6 +35,16 @@ UNPACKED_BYTES = 64 * 1024 * 1024
 LEARNED_WEIGHTS = 50_000
 TRAINED_WEIGHTS = 160_000
 TRAINED_WORDS = 13_000
+EPOCHS = 1_000
+RATE = 1_000
+CLIP = 1e6
+PINNED = 32
+SLIDES = 400
+RECORDED_SENTENCES = 12
+RECORDED_BEATS = 300
+LESSON_BYTES = 100_000
+LESSON_STEPS = 40
+WORKSHEET_VARIANTS = 10
 
 
 def check(count: int, limit: int, owner: str, things: str) -> None:

@@ -11,7 +11,8 @@ import numpy as np
 
 from scripts.shipped.networks import round_weights
 from webapp.engine.layers import Embedding
-from webapp.engine.network import Network, Run
+from webapp.engine.network import Network
+from webapp.engine.run import Run
 from webapp.engine.training import Adam
 from webapp.engine.values import Array, Gradient, Indices
 

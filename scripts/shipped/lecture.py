@@ -10,7 +10,7 @@ from webapp.datasets import SETS
 from webapp.datasets.labelled import read_labelled
 from webapp.engine.activations import ACTIVATIONS
 from webapp.engine.layers import GatedCell
-from webapp.engine.network import Run
+from webapp.engine.run import Run
 from webapp.engine.training import Adam, train_step
 from webapp.engine.values import Array
 from webapp.models.model import Lexicon, Model

@@ -6,7 +6,8 @@ import numpy as np
 
 from scripts.shipped.examples import NEUTRAL, Example
 from webapp.engine.values import Array
-from webapp.models.model import SURE_ABOVE, SURE_BELOW, Model
+from webapp.models.model import Model
+from webapp.runs.predictions import SURE_ABOVE, SURE_BELOW
 
 
 def outputs(model: Model, examples: Sequence[Example]) -> Array:

@@ -14,7 +14,8 @@ from scripts.shipped.learner import Learner
 from scripts.shipped.networks import build
 from scripts.shipped.reviews import Regimen
 from webapp.engine.values import Array
-from webapp.models.model import UNSURE, Lexicon, Model
+from webapp.models.model import Lexicon, Model
+from webapp.runs.predictions import decide
 
 NO_TOPIC = -1
 BATCH, STRANGERS = 128, 32  # requests in a batch, and texts that are about none of the domains
@@ -91,7 +92,7 @@ def scores(model: Model, examples: list[Example]) -> tuple[float, float, float]:
     sentences = [[index.get(word, -1) for word in row.words] for row in examples]
     p: Array = model.network.read(sentences).outputs
     right = p.argmax(axis=1) == [row.target for row in examples]
-    unsure = np.array([model.verdict(row, len(row)) == UNSURE for row in p])
+    unsure = np.array([decide(row, len(row)) is None for row in p])
     return float(right.mean()), float((right & ~unsure).mean()), float(unsure.mean())
 
 

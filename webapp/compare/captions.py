@@ -6,29 +6,30 @@ import numpy as np
 
 from webapp.compare.pair import NAMES, Pair, distance
 from webapp.drawing.wording import count, listing, number, quote
+from webapp.explain.verdicts import verdict
 
 FORGOTTEN = 0.05  # of the widest gap
 
 
 def caption(pair: Pair) -> tuple[str, str]:
     """Whether the model tells the sentences apart, and why."""
-    a, b = ([token.word for token in story.reading.tokens] for story in pair.stories)
-    apart = distance(*(story.reading.run.outputs[0] for story in pair.stories))
+    a, b = ([token.word for token in run.tokens] for run in pair.runs)
+    apart = distance(*(run.outputs[0] for run in pair.runs))
     if a == b:
         return "Nothing to tell apart.", "A and B are the same words in the same order."
-    first, second = (story.verdict for story in pair.stories)
-    if first != second:
-        headline = f"Tells them apart: A is {quote(first)}, B {quote(second)}."
+    first, second = pair.predictions
+    if not first.agrees_with(second):
+        headline = f"Tells them apart: A is {quote(verdict(first))}, B {quote(verdict(second))}."
+    elif apart and first.is_judgement:
+        headline = f"Both are {quote(verdict(first))}, with outputs {_gap(apart)} apart."
     elif apart:
-        judged = first in pair.stories[0].reading.verdicts()
-        both = f"Both are {quote(first)}, with outputs" if judged else "The outputs are"
-        headline = f"{both} {_gap(apart)} apart."
+        headline = f"The outputs are {_gap(apart)} apart."
     else:
         headline = "Cannot tell them apart."
-    if pair.stories[0].reading.model.untrained:
+    if pair.runs[0].model.untrained:
         headline = f"Untrained: random weights. {headline}"
     reordered = Counter(a) == Counter(b)
-    return headline, _states(pair) if pair.loop else _counts(pair, same_words=reordered)
+    return headline, _states(pair) if pair.recurrent else _counts(pair, same_words=reordered)
 
 
 def _gap(gap: float) -> str:
@@ -47,9 +48,9 @@ def _counts(pair: Pair, *, same_words: bool) -> str:
             "A and B differ only in words that it drops or does not know. "
             "The counts are the same, so every neuron gets the same value."
         )
-    vocabulary = pair.stories[0].reading.model.lexicon.vocabulary
+    vocabulary = pair.runs[0].model.lexicon.vocabulary
     words = listing([vocabulary[word] for word in np.flatnonzero(a != b)])
-    layers = range(1, len(pair.stories[0].layers) + 1)
+    layers = range(1, len(pair.runs[0].layers) + 1)
     lost = next((layer for layer in layers if not distance(*pair.layer(layer))), None)
     if lost:
         return f"The counts of {words} differ, but layer {lost} gives both the same values."
@@ -57,7 +58,7 @@ def _counts(pair: Pair, *, same_words: bool) -> str:
 
 
 def _states(pair: Pair) -> str:
-    words = [story.reading.kept for story in pair.stories]
+    words = [run.words for run in pair.runs]
     step = pair.parting
     final = distance(*(states[-1] for states in pair.states))
     if step == len(words[0]) == len(words[1]):
@@ -66,7 +67,7 @@ def _states(pair: Pair) -> str:
             "or they have the same effect, as all unknown words do."
         )
     if step == len(pair.gaps):
-        longer = int(len(words[1]) > step)
+        longer = 1 if len(words[1]) > step else 0
         start = (
             f"The states agree for {count(step, 'step')}. Then {NAMES[1 - longer]} ends, "
             f"and {NAMES[longer]} goes on with {quote(words[longer][step].word, 14)}."

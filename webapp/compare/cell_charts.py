@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from webapp.compare.lane import SLIGHT, Lane
+from webapp.compare.lane import Lane
 from webapp.compare.memory_task import Results
 from webapp.drawing.charts import Figure, chart, label
 from webapp.drawing.palette import tone
-from webapp.drawing.wording import fit, number, text_width
+from webapp.drawing.wording import fit, signed, text_width
 from webapp.explain.working.reach import LOG_AXIS
 from webapp.models.catalogue import TITLES
-from webapp.models.model import SURE_ABOVE, SURE_BELOW
+from webapp.runs.predictions import SURE_ABOVE, SURE_BELOW
 
 # compare.css draws the same three beside the pickers.
 LINES = [
@@ -26,7 +26,7 @@ class WordAxis:
 
     def __init__(self, lanes: list[Lane], width: int) -> None:
         self.lanes = lanes
-        self.tokens = max((lane.story.reading.tokens for lane in lanes), key=len)
+        self.tokens = max((lane.run.tokens for lane in lanes), key=len)
         self.room = width - LEFT - RIGHT
         self.pitch = self.room / len(self.tokens)
         self.scale = max(0.02, *(float(np.abs(lane.influence).max()) for lane in lanes))
@@ -50,7 +50,7 @@ class WordAxis:
 
     def _line(self, place: int, values: list[float]) -> Figure:
         return {
-            "x": self.lanes[place].story.places,
+            "x": self.lanes[place].run.places,
             "y": values,
             "mode": "lines+markers" if self.pitch >= 20 else "lines",
             "line": LINES[place] | {"width": 2.5},
@@ -60,7 +60,7 @@ class WordAxis:
     def course(self, place: int) -> str:
         """The verdict after each word, above a strip of the words' influence."""
         lane = self.lanes[place]
-        run = lane.story.reading.run
+        run = lane.run
         upward: Figure = {"domain": [0.27, 1], "zeroline": False, "nticks": 3}
         shapes = []
         if run.classes:
@@ -68,7 +68,7 @@ class WordAxis:
         if run.classes > run.outputs.shape[1]:
             band = {"xref": "paper", "x0": 0, "x1": 1, "y0": SURE_BELOW, "y1": SURE_ABOVE}
             shapes = [band | {"fillcolor": "var(--wash)", "layer": "below", "line": {"width": 0}}]
-        changes = list(zip(lane.story.places, lane.influence.tolist(), strict=True))
+        changes = list(zip(lane.run.places, lane.influence.tolist(), strict=True))
         numbered = self.pitch >= 40
         shade = (lambda name: name) if numbered else (lambda name: f"h{name}")
         shown = [(x, change) for x, change in changes if tone(change, self.scale) != "paper"]
@@ -80,7 +80,7 @@ class WordAxis:
             "marker": {"color": [f"var(--{shade(tone(c, self.scale))})" for _, c in shown]},
             "yaxis": "y2",
         }
-        notes = [(x, f"{'+' * (change >= SLIGHT)}{number(change)}") for x, change in changes]
+        notes = [(x, signed(change)) for x, change in changes] if numbered else []
         layout = {
             "xaxis": self._across() | {"anchor": "y2", "showline": True},
             "yaxis": upward,
@@ -89,7 +89,7 @@ class WordAxis:
             "shapes": shapes,
             "annotations": [
                 {"x": x, "y": 0.5, "yref": "y2", "text": text, "showarrow": False}
-                for x, text in notes * numbered
+                for x, text in notes
             ],
             "margin": {"l": LEFT, "r": RIGHT, "t": 6, "b": 20},
         }

@@ -9,7 +9,8 @@ from webapp.drawing.wording import number, text_width
 from webapp.engine.values import Array
 from webapp.explain.recipe import Viewport
 from webapp.explain.stage.painter import OPACITY, across
-from webapp.models.model import UNSURE
+from webapp.explain.verdicts import verdict
+from webapp.runs.predictions import Standing
 
 MIDDLE = 44
 HEADING = 24
@@ -41,7 +42,7 @@ class _Drawing(Canvas):
         self.partial = False
         self.band = (viewport.height - MIDDLE) / 2
         self.last = 66 if self.narrow else 112
-        left = 0 if pair.loop else WORD_ROOM - 24
+        left = 0 if pair.recurrent else WORD_ROOM - 24
         span = viewport.width - self.last - left
         self.slots = pair.slots(max(3, int(span / (54 if self.narrow else 74))))
         self.pitch = span / (len(self.slots) - 1)
@@ -67,7 +68,7 @@ class _Drawing(Canvas):
             self.text((x, top + 10), slot.title, room=room)
             gap = slot.gap
             if gap is None:
-                self.text((x, top + 27), f"{NAMES[slot.values[0] is None]} only")
+                self.text((x, top + 27), "B only" if slot.values[0] is None else "A only")
             elif gap:
                 written = number(gap) if gap >= 0.005 else "<0.01"
                 written = f"≠ {written}" if room < 92 else f"{written} apart"
@@ -77,13 +78,13 @@ class _Drawing(Canvas):
 
     def _run(self, side: int, top: float, bottom: float) -> None:
         before: Placed | None = None
-        margin = LINE if self.pair.loop else 0
+        margin = LINE if self.pair.recurrent else 0
         for slot, x in zip(self.slots, self.xs, strict=True):
             values = slot.values[side]
             if values is None:
                 continue
             output = slot is self.slots[-1]
-            counts = slot is self.slots[0] and not self.pair.loop
+            counts = slot is self.slots[0] and not self.pair.recurrent
             band = (top + margin, bottom - margin)
             if output and len(values) > 1:
                 band = (top + LINE / 2, bottom - 1.5 * LINE)
@@ -116,7 +117,7 @@ class _Drawing(Canvas):
         return Placed(x, ys, size)
 
     def _neurons(self, placed: Placed, values: Array, *, counts: bool) -> None:
-        vocabulary = self.pair.stories[0].reading.model.lexicon.vocabulary
+        vocabulary = self.pair.runs[0].model.lexicon.vocabulary
         x, size = round(placed.x), placed.size
         for unit, y in placed.ys.items():
             amount = float(values[unit])
@@ -154,13 +155,12 @@ class _Drawing(Canvas):
         self.text((x, bottom - 9), slot.so_far[side], room=self.pitch)
 
     def _verdict(self, side: int, output: Placed) -> None:
-        story = self.pair.stories[side]
-        verdict = story.verdict
-        sure = verdict in story.reading.verdicts() and verdict != UNSURE
+        run, prediction = self.pair.runs[side], self.pair.predictions[side]
+        sure = prediction.standing is Standing.SURE
         radius, room = output.size / 2, self.last - 2
-        if story.reading.run.output.op.name == "softmax":
+        if run.output.op.name == "softmax":
             for unit, y in output.ys.items():
-                name = story.reading.model.class_name(unit)
+                name = run.model.class_name(unit)
                 self.text((output.x, y - radius - 8), name, room=room)
         at = (output.x, max(output.ys.values()) + radius + 16)
-        self.text(at, verdict, 22, "ink" if sure else "muted", face="bold", room=room)
+        self.text(at, verdict(prediction), 22, "ink" if sure else "muted", face="bold", room=room)

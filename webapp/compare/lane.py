@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from webapp.drawing.wording import listing, number, percent, quote
+from webapp.drawing.wording import listing, number, percent, quote, signed
 from webapp.engine.values import Array
 from webapp.explain.recipe import Recipe
-from webapp.explain.stories import build_story
-from webapp.explain.story import Story
+from webapp.explain.running import run_recipe
+from webapp.explain.verdicts import verdict
 from webapp.models.model import Model
+from webapp.runs.checked import CheckedRun
 from webapp.runs.influence import gradient_sizes, influence
-from webapp.runs.partial_outputs import outputs_so_far
+from webapp.runs.predictions import assumed_targets, outputs_so_far, predictions
 
 SLIGHT = 0.005  # an influence that rounds to nothing
 
@@ -21,7 +22,7 @@ class Lane:
     """Each array has an entry for every word that was read."""
 
     title: str
-    story: Story
+    run: CheckedRun
     # The first unit of a sigmoid, or the class that leads in the end.
     course: Array
     influence: Array
@@ -31,7 +32,7 @@ class Lane:
     @property
     def quantity(self) -> str:
         """What `course` measures."""
-        run, model = self.story.reading.run, self.story.reading.model
+        run, model = self.run, self.run.model
         if run.classes < 2:
             return "the output"
         index = int(run.outputs[0].argmax()) if run.outputs.shape[1] > 1 else 1
@@ -39,33 +40,33 @@ class Lane:
 
     def caption(self) -> tuple[str, str]:
         """The verdict, and the word that it rests on most."""
-        story, last = self.story, float(self.course[-1])
-        value = percent(last) if story.reading.run.classes else number(last)
-        headline = f"{quote(story.verdict, 16)}: {self.quantity} is {value}."
+        run, last = self.run, float(self.course[-1])
+        value = percent(last) if run.classes else number(last)
+        headline = f"{quote(verdict(predictions(run)[0]), 16)}: {self.quantity} is {value}."
         step = int(np.abs(self.influence).argmax())
         change = float(self.influence[step])
         reason = "No single word changes that."
         if abs(change) >= SLIGHT:
             reason = (
-                f"Word {story.places[step] + 1}, {quote(story.words[step].word, 14)}, counts most: "
-                f"{'+' * (change > 0)}{number(change)}."
+                f"Word {run.places[step] + 1}, {quote(run.words[step].word, 14)}, counts most: "
+                f"{signed(change)}."
             )
-        if unknown := [token.word for token in story.words if token.status == "unknown"]:
+        if unknown := [token.word for token in run.words if token.status == "unknown"]:
             reason += f" Unknown: {listing(unknown, 1)}."
         return headline, reason
 
 
 def follow(title: str, model: Model, sentence: str) -> Lane:
     """Run a recurrent model forward and backward."""
-    story = build_story(Recipe(sentence=sentence), model)
-    reading, gradients = story.reading, np.zeros(0)
-    if story.loss:
-        reading.run.backward(story.loss)
-        sizes = gradient_sizes(reading.run)
+    run, gradients = run_recipe(Recipe(sentence=sentence), model), np.zeros(0)
+    run.check_drawable(None)
+    if targets := assumed_targets(run, []):
+        run.backward(run.checked_loss(targets))
+        sizes = gradient_sizes(run)
         with np.errstate(all="ignore"):
             gradients = sizes / sizes[-1] if sizes[-1] else gradients
-    course = outputs_so_far(reading)[:, reading.run.outputs[0].argmax()]
-    return Lane(title, story, course, influence(reading), gradients)
+    course = outputs_so_far(run)[:, run.outputs[0].argmax()]
+    return Lane(title, run, course, influence(run), gradients)
 
 
 def reach_caption(lanes: list[Lane]) -> str:
@@ -77,7 +78,7 @@ def reach_caption(lanes: list[Lane]) -> str:
     ]
     if not shares:
         return "There is no gradient: that takes a known word, and an output that is a probability."
-    if all(lane.story.steps == 1 for lane in lanes):
+    if all(lane.run.steps == 1 for lane in lanes):
         return "With one word, the gradient has no way to travel. Try a longer sentence."
     return f"From the last word back to the first, it is multiplied by: {', '.join(shares)}."
 

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from webapp.engine.values import Array
-from webapp.explain.story import Story
-from webapp.runs.partial_outputs import outputs_so_far
+from webapp.runs.checked import CheckedRun
+from webapp.runs.predictions import Prediction, predictions, predictions_so_far
 from webapp.runs.prominence import ranking
 
 NAMES = ("A", "B")
@@ -43,19 +43,24 @@ class Slot:
 
 @dataclass
 class Pair:
-    """The stories of sentences A and B in the same model."""
+    """The runs of sentences A and B in the same model."""
 
-    stories: list[Story]
+    runs: list[CheckedRun]
 
     @property
-    def loop(self) -> int:
-        """The recurrent layer's number, or 0."""
-        return self.stories[0].loop
+    def recurrent(self) -> bool:
+        """Whether the model reads word by word."""
+        return self.runs[0].recurrent
+
+    @cached_property
+    def predictions(self) -> list[Prediction]:
+        """Each sentence's answer."""
+        return [predictions(run)[0] for run in self.runs]
 
     @cached_property
     def states(self) -> list[list[Array]]:
         """Each sentence's state after each word."""
-        return [[state.data[0] for state in story.reading.run.states] for story in self.stories]
+        return [[state.data[0] for state in run.states] for run in self.runs]
 
     @cached_property
     def gaps(self) -> list[float]:
@@ -69,24 +74,24 @@ class Pair:
 
     def layer(self, number: int) -> list[Array]:
         """What a layer outside time passes on for each sentence; layer 0 is the word counts."""
-        return [story.signal(number).matrix()[0] for story in self.stories]
+        return [run.signal(number).matrix()[0] for run in self.runs]
 
     def slots(self, most: int) -> list[Slot]:
         """At most `most` columns, and then the output."""
-        layers = self.stories[0].layers
-        slots = self._steps(most) if self.loop else self._layers(most)
-        outputs = [story.reading.run.outputs[0] for story in self.stories]
+        layers = self.runs[0].layers
+        slots = self._steps(most) if self.recurrent else self._layers(most)
+        outputs = [run.outputs[0] for run in self.runs]
         ranked = np.argsort(-np.maximum(*outputs), kind="stable").tolist()
-        joined = len(layers) == (self.loop + 1 if self.loop else len(slots))
+        joined = len(self.runs[0].head) == (1 if self.recurrent else len(slots))
         weights = layers[-1].arrays["W"] if joined else None
         return [*slots, Slot("output", [*outputs], ranked, weights)]
 
     def _layers(self, most: int) -> list[Slot]:
         a, b = self.layer(0)
-        read = [t.index for story in self.stories for t in story.reading.kept if t.index >= 0]
+        read = [t.index for run in self.runs for t in run.words if t.index >= 0]
         words = sorted(dict.fromkeys(read), key=lambda word: bool(a[word] == b[word]))
         slots = [Slot("counts", [a, b], words)]
-        for number, layer in enumerate(self.stories[0].layers[:-1][: most - 1], 1):
+        for number, layer in enumerate(self.runs[0].layers[:-1][: most - 1], 1):
             values, ranked = self.layer(number), self._ranked(number)
             slots.append(Slot(f"layer {number}", [*values], ranked, layer.arrays["W"]))
         return slots
@@ -97,9 +102,10 @@ class Pair:
         start = max(0, self.parting - 1)
         wanted = [n - 1 for n in lengths] + [*range(start, max(lengths)), *range(start)[::-1]]
         steps = sorted(list(dict.fromkeys(wanted))[:most])
-        ranked, memory = self._ranked(self.loop), self._memory()
-        words = [[token.word for token in story.reading.kept] for story in self.stories]
-        verdicts = [_verdicts_so_far(story) for story in self.stories]
+        layer, cell, _ = self.runs[0].passes[-1]
+        ranked, memory = self._ranked(layer), cell.strongest("U")
+        words = [[token.word for token in run.words] for run in self.runs]
+        verdicts = [_verdicts_so_far(run) for run in self.runs]
         return [
             Slot(
                 f"step {step + 1}",
@@ -114,23 +120,15 @@ class Pair:
 
     def _ranked(self, number: int) -> list[int]:
         """One order for both runs, so that neurons in the same place are the same unit."""
-        layers = self.stories[0].layers
+        layers = self.runs[0].layers
         signals = [
             value
-            for story in self.stories
-            for value in (story.reading.run.states if self.loop else [story.signal(number)])
+            for run in self.runs
+            for value in (run.states if self.recurrent else [run.signal(number)])
         ]
         return ranking(signals, layers[number].arrays["W"] if number < len(layers) else None)
 
-    def _memory(self) -> Array:
-        """The weight from each unit to each unit: the strongest, where each gate has one."""
-        cell = self.stories[0].layers[self.loop - 1]
-        gates = cell.arrays["U"].reshape(cell.units, cell.gate_count, cell.units)
-        return np.take_along_axis(gates, np.abs(gates).argmax(axis=1)[:, None], axis=1)[:, 0]
 
-
-def _verdicts_so_far(story: Story) -> list[str]:
-    reading = story.reading
-    silent = reading.model.untrained or reading.knows_nothing or reading.run.classes < 2
-    classes = 0 if silent else reading.run.classes
-    return [reading.model.verdict(row, classes) or "" for row in outputs_so_far(reading)]
+def _verdicts_so_far(run: CheckedRun) -> list[str]:
+    silent = run.model.untrained or run.knows_nothing or run.classes < 2
+    return ["" if silent else each.label or "" for each in predictions_so_far(run)]

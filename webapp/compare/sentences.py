@@ -12,10 +12,10 @@ from webapp.drawing.picture import Picture
 from webapp.drawing.wording import listing
 from webapp.errors import Refusal
 from webapp.explain.recipe import Page, Recipe, Viewport
-from webapp.explain.stories import build_story
-from webapp.explain.story import Story
+from webapp.explain.running import run_recipe
 from webapp.models.catalogue import AUTO, Choice, choose
 from webapp.models.format import ModelFile
+from webapp.runs.checked import CheckedRun
 
 SHORTEST = 340  # two runs do not fit in less
 
@@ -58,9 +58,9 @@ def compare(request: ComparisonRequest) -> Comparison:
         title = choice.model.name or "Your network"
         if not choice.model.lexicon.vocabulary:
             raise Refusal(f"“{title[:60]}” reads numbers, not words. Choose another model.")
-        pair = Pair([_tell(choice, *named) for named in zip(NAMES, request.sentences, strict=True)])
+        pair = Pair([_run(choice, *named) for named in zip(NAMES, request.sentences, strict=True)])
         picture, partial = draw(pair, request.sentences, viewport)
-        page: Page = "recurrent" if pair.loop else "feedforward"
+        page: Page = "recurrent" if pair.recurrent else "feedforward"
         note = _note(pair, partial=partial)
         halves.append(ComparedModel(choice.name, title, page, *caption(pair), note, picture))
     return Comparison(halves)
@@ -74,19 +74,23 @@ def _choose(model: str | ModelFile, sentences: list[str], *, feedforward: bool) 
     return max(choices, key=lambda choice: len(choice.model.lexicon.vocabulary))
 
 
-def _tell(choice: Choice, name: str, sentence: str) -> Story:
+def _run(choice: Choice, name: str, sentence: str) -> CheckedRun:
     try:
-        return build_story(Recipe(sentence=sentence), choice.model)
+        run = run_recipe(Recipe(sentence=sentence), choice.model)
+        run.check_drawable(None)
     except Refusal as refusal:
         raise Refusal(f"Sentence {name}: {refusal}") from refusal
+    return run
 
 
 def _note(pair: Pair, *, partial: bool) -> str:
     """What the picture leaves out."""
-    tokens = [token for story in pair.stories for token in story.reading.tokens]
+    tokens = [token for run in pair.runs for token in run.tokens]
     notes = [
         f"{label}: {listing(words, 2)}."
         for status, label in (("stop", "Dropped"), ("unknown", "Unknown"))
         if (words := [token.word for token in tokens if token.status == status])
     ]
-    return " ".join(notes + ["Only some units are drawn; distances count all."] * partial)
+    if partial:
+        notes.append("Only some units are drawn; distances count all.")
+    return " ".join(notes)

@@ -9,7 +9,8 @@ from webapp.customise.pasting import targets
 from webapp.errors import Refusal
 from webapp.explain.cells import VIEWS
 from webapp.explain.recipe import Recipe
-from webapp.explain.stories import build_story, model_of
+from webapp.explain.running import model_of
+from webapp.explain.stories import build_story
 from webapp.models.design import Design, build, design_of
 from webapp.models.edits import edited
 from webapp.models.format import ModelFile, dump, loads, written

@@ -83,9 +83,9 @@ def _of_layer(story: Story, number: int) -> Iterator[Target]:
         parts = [Part(f"{number}.{name}.0.0.0", blocks[name].of(shown)) for name in names]
         return Target(f"{title} of layer {number}", parts, flip)
 
-    for name, weight in story.reading.run.weights[number - 1].items():
+    for name, weight in story.run.weights[number - 1].items():
         yield target(plain(notation.symbol(weight)), (name,), flip=style.flips(weight))
-    if number == story.loop:
+    if story.run.pass_of(number):
         for names, symbol in notation.letters.joined.items():
             yield target(plain(symbol), names, flip=style.turns_matrices)
     if isinstance(layer, GatedCell):

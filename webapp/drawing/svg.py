@@ -9,7 +9,6 @@ from webapp.bidi import ISOLATE
 from webapp.drawing.palette import colours
 from webapp.drawing.picture import ARRIVES, Dot, Picture, Shape, Text, Wire, box
 from webapp.drawing.wording import text_width
-from webapp.explain.badges import Badge
 
 SANS = "Arial, 'Liberation Sans', Helvetica, sans-serif"
 SERIF = "'Times New Roman', 'Liberation Serif', Times, serif"
@@ -54,7 +53,7 @@ def before_arrival(picture: Picture) -> Picture:
     )
 
 
-def captioned(picture: Picture, caption: str, badges: list[Badge]) -> str:
+def captioned(picture: Picture, caption: str, badges: list[str]) -> str:
     """A file of its own: the picture on white paper, between its badges and its caption."""
     light = colours("light")
     lines = _wrapped(caption, picture.width)
@@ -79,13 +78,13 @@ def captioned(picture: Picture, caption: str, badges: list[Badge]) -> str:
     )
 
 
-def _badges(colour: dict[str, str], badges: list[Badge]) -> str:
+def _badges(colour: dict[str, str], badges: list[str]) -> str:
     parts, left = [], MARGIN
     for badge in badges:
         # The file is opened where Arial may be missing, and a wider face take its place.
-        width = round(1.12 * text_width(badge.text, BADGE_SIZE, bold=True)) + 20
+        width = round(1.12 * text_width(badge, BADGE_SIZE, bold=True)) + 20
         pill = Shape(box(left, MARGIN - 12, width, 24, 12), "n3", "n3", 1, 0)
-        text = Text(left + width / 2, MARGIN, badge.text, BADGE_SIZE, "ink", "middle", "bold", 0)
+        text = Text(left + width / 2, MARGIN, badge, BADGE_SIZE, "ink", "middle", "bold", 0)
         parts += [_shape(colour, pill), _text(colour, text)]
         left += width + 8
     return "".join(parts)

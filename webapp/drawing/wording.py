@@ -5,14 +5,6 @@ from functools import lru_cache
 
 from webapp.bidi import CLOSE, OPEN, isolated
 
-ACTIVATION_NAMES = {
-    "linear": "linear",
-    "sigmoid": "sigmoid",
-    "tanh": "tanh",
-    "relu": "ReLU",
-    "softmax": "softmax",
-}
-
 
 def number(value: float, decimals: int = 2) -> str:
     """A number in about five characters, with a true minus sign and never as −0."""
@@ -24,6 +16,12 @@ def number(value: float, decimals: int = 2) -> str:
     else:
         text = f"{value:z.{min(decimals, 0 if size >= 99.95 else 1)}f}"
     return text.replace("-", "−")
+
+
+def signed(value: float, decimals: int = 2) -> str:
+    """A change or a share: with its plus, unless it rounds to nothing."""
+    text = number(value, decimals)
+    return f"+{text}" if parse(text) > 0 else text
 
 
 def slight(value: float) -> str:

@@ -2,14 +2,15 @@
 
 A cell's equations are the same as when they are shown. But x holds the words of all steps, so xW,
 and xW + b, are computed once. Each step then takes its own rows, where a sum meets the state.
-So a cell may use x only in products with a weight, and those only in sums.
+So a cell may use x only in products with a weight, and those only in sums. Any other use would
+mix all steps' rows into one step, so it raises.
 """
 
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
 
 import numpy as np
 
+from webapp.engine.batching import step_slices
 from webapp.engine.tape import Tape
 from webapp.engine.values import Array, Operation, Value, Weight
 
@@ -23,29 +24,55 @@ def _join(whole: Value, grad: Array) -> None:
 _JOIN = Operation("join", _join)
 
 
+# A longer block is a table of words, of which a batch reads only a few rows.
+_LONGEST_COPIED = 64
+
+
+class CellBreaksRule(Exception):
+    """A cell's equations use x in a way that cannot be computed ahead."""
+
+
 class BulkTape(Tape):
     """`sizes[t]` sentences are running at step t, and their rows lie step after step."""
 
     def __init__(self, sizes: list[int]) -> None:
         super().__init__()
-        self._steps = [slice(*ends) for ends in pairwise(accumulate(sizes, initial=0))]
+        self._steps = step_slices(sizes)
         # By name, within a layer: the values for all steps, and those that are dealt out.
         self._wholes: dict[str, Value] = {}
         self._dealt: dict[str, tuple[Iterator[Value], list[int]]] = {}
         self._x: Value | None = None
 
-    def begin(self, x: Value | None) -> None:
-        """Start a recurrent layer whose input at all steps is `x`; with None, end it."""
-        self._x, self._wholes, self._dealt = x, {}, {}
+    def begin(self, x: Value) -> None:
+        """Start a recurrent layer whose input at all steps is `x`."""
+        self._x = x
+
+    def end(self, outputs: list[Value]) -> None:
+        """End the layer."""
+        if outputs[0] in self._wholes.values():
+            raise CellBreaksRule("The cell’s output is a product of x alone.")
+        self._x, self._wholes, self._dealt = None, {}, {}
+
+    def multiply(self, name: str, a: Value, b: Value) -> Value:
+        self._check(name, a, b)
+        return Tape.multiply(self, name, a, b)
+
+    def complement(self, name: str, a: Value) -> Value:
+        self._check(name, a)
+        return Tape.complement(self, name, a)
+
+    def activate(self, name: str, activation: str, z: Value) -> Value:
+        self._check(name, z)
+        return Tape.activate(self, name, activation, z)
 
     def join(self, parts: list[Value]) -> Value:
         """The values of all steps as one, for the next layer."""
         data = np.concatenate([part.data for part in parts])
         return self.record(parts[0].name, data, _JOIN, tuple(parts))
 
-    def weight(self, layer: int, name: str, block: Array) -> Weight:
+    def prepared(self, block: Array) -> Array:
         """A gate's block is copied once here, or NumPy would copy it for every product."""
-        return Weight(layer, name, np.ascontiguousarray(block) if len(block) <= 64 else block)
+        return np.ascontiguousarray(block) if len(block) <= _LONGEST_COPIED else block
 
     def matmul(self, name: str, x: Value, W: Weight) -> Value:
         """x·W, which for the layer's input is the same value at every step."""
@@ -54,6 +81,8 @@ class BulkTape(Tape):
         product = Tape.matmul(self, name, x, W)
         if x is self._x:
             self._wholes[name] = product
+        else:
+            self._check(name, x)
         return product
 
     def add(self, name: str, *terms: Value) -> Value:
@@ -65,6 +94,8 @@ class BulkTape(Tape):
             return Tape.add(self, name, next(rows), *[terms[k] for k in places])
         if name in self._wholes:
             return self._wholes[name]
+        if self._x in terms:
+            raise CellBreaksRule(f"“{name}” adds x itself, not a product of x with a weight.")
         if self.step > 1 or not any(term in self._wholes.values() for term in terms):
             return Tape.add(self, name, *terms)
         ahead = [
@@ -87,6 +118,13 @@ class BulkTape(Tape):
             if value.grad is not None:
                 value.op.backward(value, value.grad)
             value.grad, value.inputs = None, ()
+
+    def _check(self, name: str, *operands: Value) -> None:
+        """Every step uses the same equations, so checking the first is enough."""
+        if self.step == 1 and not {self._x, *self._wholes.values()}.isdisjoint(operands):
+            raise CellBreaksRule(
+                f"“{name}” takes x, or a product of x, outside a sum with the state."
+            )
 
     def _deal(self, whole: Value) -> Iterator[Value]:
         """Each step's rows. On the way back their gradients are put together again."""

@@ -8,11 +8,17 @@ from typing import ClassVar, NamedTuple, Self
 import numpy as np
 
 from webapp.engine.tape import Tape
-from webapp.engine.values import Array, Value, Weight
+from webapp.engine.values import Array, Role, Value, Weight
 
 Shape = tuple[int, ...]
 Weights = dict[str, Weight]
 State = tuple[Value, ...]
+_ROLES = {"W": Role.INPUT_WEIGHTS, "U": Role.LOOP_WEIGHTS, "b": Role.BIAS}
+
+
+def of_gate(name: str, gate: str) -> str:
+    """The name of one gate's weight, product or sum. A cell without gates has the gate ""."""
+    return f"{name}_{gate}" if gate else name
 
 
 class Block(NamedTuple):
@@ -21,6 +27,12 @@ class Block(NamedTuple):
     key: str
     rows: slice = slice(None)
     columns: slice = slice(None)
+    gate: str = ""
+
+    @property
+    def role(self) -> Role:
+        """That of the stored array."""
+        return _ROLES[self.key]
 
     def of(self, arrays: dict[str, Array]) -> Array:
         """A writable view of the block, with a bias as one row."""
@@ -78,6 +90,11 @@ class Layer(ABC):
         """Which of the shapes that `shapes` allows the arrays have: 0 for the usual ones."""
         allowed = self.shapes(self.width, self.units)
         return max(allowed[key].index(array.shape) for key, array in self.arrays.items())
+
+    def strongest(self, key: str) -> Array:
+        """One weight for each wire, (from, to): where gates give it several, the largest."""
+        gates = self.arrays[key].reshape(-1, self.gate_count, self.units)
+        return np.take_along_axis(gates, np.abs(gates).argmax(axis=1)[:, None], axis=1)[:, 0]
 
     def blocks(self) -> dict[str, Block]:
         """The weights by the names that the equations use."""
@@ -163,7 +180,13 @@ class GatedCell(Cell):
         word = tape.matmul(f"xW_{name}", x, w[f"W_{name}"])
         memory = tape.matmul(f"hU_{name}", h, w[f"U_{name}"])
         biases = (w[f"b_{name}"], second) if (second := w.get(f"b2_{name}")) else (w[f"b_{name}"],)
-        return tape.activate(name, activation, tape.add(f"a_{name}", word, memory, *biases))
+        return self.opened(tape, name, activation, word, memory, *biases)
+
+    def opened(self, tape: Tape, gate: str, activation: str, *terms: Value) -> Value:
+        """A gate's value, from the terms of its sum."""
+        total = tape.add(f"a_{gate}", *terms)
+        total.gate = gate
+        return tape.activate(gate, activation, total)
 
 
 @lru_cache(maxsize=64)
@@ -172,7 +195,7 @@ def _gate_blocks(gates: tuple[str, ...], units: int, bias_rows: int) -> dict[str
     if bias_rows == 2:
         parts["b2"] = Block("b", slice(1, 2))
     return {
-        f"{part}_{gate}": block._replace(columns=slice(k * units, (k + 1) * units))
+        f"{part}_{gate}": block._replace(columns=slice(k * units, (k + 1) * units), gate=gate)
         for part, block in parts.items()
         for k, gate in enumerate(gates)
     }

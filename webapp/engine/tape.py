@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from webapp.engine.activations import ACTIVATIONS, ONE
-from webapp.engine.values import GIVEN, Array, Indices, Operation, Value, Weight, Words
+from webapp.engine.values import GIVEN, Array, Indices, Operation, Role, Value, Weight, Words
 
 
 def _operation(name: str) -> Callable[[Callable[[Value, Array], None]], Operation]:
@@ -87,14 +87,16 @@ class Tape:
         self.values.append(value)
         return value
 
-    def weight(self, layer: int, name: str, block: Array) -> Weight:
-        """A block of a layer's stored arrays, ready for use in equations."""
-        return Weight(layer, name, block)
+    def prepared(self, block: Array) -> Array:
+        """A block of a layer's stored arrays, as the equations are to use it."""
+        return block
 
     def matmul(self, name: str, x: Value, W: Weight) -> Value:
         """x·W: (examples, in)·(in, out) → (examples, out)."""
         product = x.times(W.data) if isinstance(x, Words) else x.data.dot(W.data)
-        return self.record(name, product, _matmul, (x, W))
+        value = self.record(name, product, _matmul, (x, W))
+        value.gate = W.gate
+        return value
 
     def add(self, name: str, *terms: Value) -> Value:
         """A sum. A bias is one row, broadcast to every example."""
@@ -138,7 +140,8 @@ class Tape:
             y = _as_rows(targets, z.data.shape[1])
             losses = y * (np.logaddexp.reduce(z.data, axis=1, keepdims=True) - z.data)
         mean = losses.sum(keepdims=True) / len(y)
-        return self.record("L", mean, _cross_entropy, (z, p, self.record("y", y)))
+        target = self.record("y", y).marked(Role.TARGET)
+        return self.record("L", mean, _cross_entropy, (z, p, target)).marked(Role.LOSS)
 
     def backward(self, result: Value) -> None:
         """Give every value the derivative of `result` with respect to it, last value first."""

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from enum import Enum, auto
+from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,25 @@ if TYPE_CHECKING:
 Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Number = TypeVar("Number", np.float64, np.intp)
+
+
+class Role(Enum):
+    """What a value is to the network. Its name is only for finding it."""
+
+    INPUT = auto()
+    STATE = auto()
+    # Whatever else a layer computes.
+    SIGNAL = auto()
+    INPUT_WEIGHTS = auto()
+    LOOP_WEIGHTS = auto()
+    BIAS = auto()
+    TARGET = auto()
+    LOSS = auto()
+    # Any value of the backward pass, once it is written out.
+    GRADIENT = auto()
+
+
+_SIGNAL = Role.SIGNAL  # a plain name is quicker to look up, for each of a million values
 
 
 class Operation(NamedTuple):
@@ -26,9 +46,12 @@ GIVEN = Operation("given", lambda *_: None)
 
 
 class Value:
-    """A matrix of numbers with its address (layer, name, step) and its history."""
+    """A matrix of numbers with its address (layer, name, step) and its history.
 
-    __slots__ = ("data", "grad", "inputs", "layer", "name", "op", "step")
+    `gate` names the gate whose weight, product or sum it is, and is otherwise empty.
+    """
+
+    __slots__ = ("data", "gate", "grad", "inputs", "layer", "name", "op", "role", "step")
 
     def __init__(
         self,
@@ -46,6 +69,13 @@ class Value:
         self.op = op
         self.inputs = inputs
         self.grad: Array | None = None
+        self.role = _SIGNAL
+        self.gate = ""
+
+    def marked(self, role: Role) -> Self:
+        """This value, with its role set."""
+        self.role = role
+        return self
 
     def receive(self, grad: Array) -> None:
         """Add one more path's share of ∂L/∂(this value)."""
@@ -66,9 +96,10 @@ class Words(Value):
     __slots__ = ("ids", "rows", "shape")
 
     def __init__(
-        self, step: int, ids: Indices, known: Array, shape: tuple[int, int], rows: Indices | None
+        self, step: int, ids: Indices, shape: tuple[int, int], rows: Indices | None = None
     ) -> None:
-        super().__init__(0, "x", step, known)
+        super().__init__(0, "x", step, (ids >= 0).astype(np.float64)[:, None])
+        self.role = Role.INPUT
         self.ids = ids
         self.rows = rows
         self.shape = shape
@@ -115,8 +146,9 @@ class Weight(Value):
 
     __slots__ = ("arrived", "signals", "transposed")
 
-    def __init__(self, layer: int, name: str, data: Array) -> None:
+    def __init__(self, layer: int, name: str, data: Array, role: Role, gate: str = "") -> None:
         super().__init__(layer, name, 0, data)
+        self.role, self.gate = role, gate
         self.transposed = data.T
         self.signals: list[Value] = []
         self.arrived: list[Array] = []

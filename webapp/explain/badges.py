@@ -16,12 +16,12 @@ class Badge(msgspec.Struct):
 def badges(story: Story) -> list[Badge]:
     """Each way in which the run is not that of a trained model as it was stored, from zeros."""
     found = []
-    if story.reading.model.untrained:
+    if story.run.model.untrained:
         found.append(Badge("untrained", "Untrained: random weights"))
     if story.recipe.edits:
         found.append(Badge("edited", count(len(story.recipe.edits), "edit")))
-    if story.recipe.cut and story.loop:
+    if story.recipe.cut and story.run.recurrent:
         found.append(Badge("loop-cut", "Loop cut"))
-    if any(state.any() for state in story.reading.first_state.values()):
+    if any(state.any() for state in story.run.first_state.values()):
         found.append(Badge("first-state", "First state set"))
     return found

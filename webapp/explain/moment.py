@@ -7,10 +7,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from webapp.drawing.typeset import plain
-from webapp.runs.derivatives import Derived
+from webapp.runs.derived import Derived
 
 if TYPE_CHECKING:
     from webapp.engine.layers import Layer
+    from webapp.engine.run import Pass
     from webapp.engine.values import Value
     from webapp.explain.recipe import Viewport
     from webapp.explain.selection import Selection
@@ -37,8 +38,8 @@ class Moment:
         if not self.selection:
             return self.beat
         story, value = self.story, self.selection.number.value
-        if value in story.beat_of:
-            return story.beats[story.beat_of[value]]
+        if value in story.script.beat_of:
+            return story.beats[story.script.beat_of[value]]
         if isinstance(value, Derived):
             here = (
                 b
@@ -46,12 +47,11 @@ class Moment:
                 if b.backward and (b.layer, b.step) == (value.layer, value.step)
             )
             return next(here, self.beat)
-        if self.selection.is_weight and (value.layer > story.loop or self.beat.step):
-            return self.beat._replace(
-                layer=max(value.layer, story.loop),
-                step=self.beat.step * (value.layer <= story.loop),
-            )
-        return self.beat if self.selection.is_weight else story.beats[0]
+        if not self.selection.is_weight:
+            return story.beats[0]
+        if not story.run.in_time(value.layer):
+            return self.beat._replace(layer=value.layer, step=0)
+        return self.beat
 
     @cached_property
     def beat(self) -> Beat:
@@ -64,18 +64,20 @@ class Moment:
         return self.story.layers[self.beat.layer - 1]
 
     @cached_property
+    def shown_pass(self) -> Pass:
+        """The recurrent layer's pass that is in view: the beat's own, or else the last."""
+        run = self.story.run
+        return run.pass_of(self.place.layer) or run.passes[-1]
+
+    @cached_property
     def gate(self) -> str:
-        """Whose weights the moment is about, as the ending of their names: `_f`, or nothing."""
-        weights = self.story.reading.run.weights[self.story.loop - 1]
+        """The gate whose weights the moment is about; nothing in a cell without gates."""
         about = [*self.beat.flows, *self.beat.values]
         if self.selection:
-            about = [
-                self.selection.number.value,
-                *(t.product for t in self.selection.terms if t.product),
-            ]
-        endings = ["".join(value.name.partition("_")[1:]) for value in about]
-        usual = next(name for name in weights if name.startswith("U"))[1:]
-        return next((ending for ending in endings if f"U{ending}" in weights), usual)
+            products = [term.product for term in self.selection.terms if term.product]
+            about = [self.selection.number.value, *products]
+        about += self.story.run.weights[self.shown_pass.layer - 1].values()
+        return next((value.gate for value in about if value.gate), "")
 
     @property
     def word(self) -> Token | None:
@@ -83,28 +85,31 @@ class Moment:
         words = self.story.words
         return words[self.beat.step - 1] if words and self.beat.step else None
 
-    def value(self, name: str, back: int = 0) -> Value:
-        """A signal of this beat's layer and step (or `back` steps ago), or one of its weights."""
+    def value(self, name: str) -> Value:
+        """A signal of this beat's layer and step, or one of its weights."""
         layer = self.beat.layer
-        weight = self.story.reading.run.weights[layer - 1].get(name)
-        return weight or self.story.get(layer, name, self.beat.step - back)
+        weight = self.story.run.weights[layer - 1].get(name)
+        return weight or self.story.get(layer, name, self.beat.step)
+
+    def previous(self, name: str) -> Value:
+        """A signal of the step whose state comes into this beat's."""
+        return self.story.get(self.beat.layer, name, self.shown_pass.previous(self.beat.step))
 
     def known(self, value: Value) -> bool:
         """Whether the value has been computed by the end of this beat."""
-        return self.story.beat_of.get(value, 0) <= self.index
+        return self.story.script.beat_of.get(value, 0) <= self.index
 
     def fresh(self, value: Value) -> bool:
         """Whether this beat computes the value."""
-        return self.story.beat_of.get(value) == self.index and not self.selection
+        return self.story.script.beat_of.get(value) == self.index and not self.selection
 
     def symbol(self, value: Value) -> str:
         """The value's symbol in TeX."""
-        symbols = self.story.symbols
-        return symbols.get(value) or symbols.setdefault(value, self.story.notation.symbol(value))
+        return self.story.notation.symbol(value)
 
     def heading(self, value: Value) -> str:
-        """The symbol over a column of neurons, where a gradient has no viewport for its ∂L/."""
-        return self.symbol(value).removeprefix("∂L/")
+        """The symbol over a column of neurons, where a gradient has no room for its ∂L/."""
+        return self.story.notation.short_symbol(value)
 
     def name(self, value: Value | str) -> str:
         """The symbol of a value, or of one of this layer's by its name, for a caption."""
@@ -116,5 +121,7 @@ class Moment:
 
     def units(self, layer: int, most: int) -> list[int]:
         """Up to `most` of a layer's units, in order: all of them, or the most prominent."""
-        width = self.story.width(layer)
-        return list(range(width)) if width <= most else sorted(self.story.ranking(layer)[:most])
+        width = self.story.run.width(layer)
+        return (
+            list(range(width)) if width <= most else sorted(self.story.focus.ranking(layer)[:most])
+        )

@@ -9,7 +9,8 @@ from webapp.engine.layers import Cell, Dense, Embedding
 from webapp.engine.network import Network
 from webapp.engine.values import Value, Weight
 from webapp.explain.recipe import NotationName
-from webapp.runs.derivatives import Derived, is_matrix, source_of
+from webapp.runs.derived import Derived, Kind, Relabelled, is_derived, is_matrix, source_of
+from webapp.runs.operations import ACTIVATION_WORDS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +36,7 @@ class Style:
     # W is printed in × out, so W·x needs a transpose.
     transposes: bool = False
     gradient: str = "∂L/∂"
+    short_gradient: str = "∂"
 
     @property
     def turns_matrices(self) -> bool:
@@ -85,6 +87,7 @@ _NG = Style(
     output={"W": "W_{ya}", "b": "b_{y}", "z": "z_{y}"},
     columns=True,
     gradient="d",
+    short_gradient="d",
 )
 _D2L = Style(
     name="d2l",
@@ -103,7 +106,6 @@ _D2L = Style(
     columns=False,
 )
 STYLES = {style.name: style for style in (_ROWS, _GOODFELLOW, _NG, _D2L)}
-FUNCTIONS = {"linear": "", "sigmoid": "σ", "tanh": "tanh", "relu": "ReLU", "softmax": "softmax"}
 
 
 class Letters(NamedTuple):
@@ -134,6 +136,7 @@ class Notation:
 
     def __init__(self, style: Style, network: Network, cell_symbols: CellSymbols) -> None:
         self.style, self.network, self.letters = style, network, Letters({})
+        self._symbols: dict[Value, str] = {}
         if cell := network.cell:
             self.letters = cell_symbols[style.name][cell.variant]
         if cell and style.transposes:
@@ -142,6 +145,17 @@ class Notation:
 
     def symbol(self, value: Value) -> str:
         """The value's symbol, such as `o_{3}`."""
+        if value not in self._symbols:
+            self._symbols[value] = self._symbol(value)
+        return self._symbols[value]
+
+    def short_symbol(self, value: Value) -> str:
+        """The symbol where there is no room for a gradient's whole fraction."""
+        if is_derived(value, Kind.GRADIENT):
+            return self.style.short_gradient + self.symbol(source_of(value))
+        return self.symbol(value)
+
+    def _symbol(self, value: Value) -> str:
         if isinstance(value, Derived):
             return self._derived(value)
         if value.layer == 0:
@@ -180,15 +194,15 @@ class Notation:
 
     def _derived(self, value: Derived) -> str:
         source = value.source
-        if value.letter == "g":
-            function = FUNCTIONS[source.op.name] or "id"
+        if isinstance(value, Relabelled):
+            return value.symbol
+        if value.kind is Kind.SLOPE:
+            function = ACTIVATION_WORDS[source.op.name].symbol or "id"
             return rf"\text{{{function}}}′({self.symbol(source.inputs[0])})"
-        if value.letter == "s":
+        if value.kind is Kind.SHARE:
             return rf"\text{{step {value.step}’s share}}"
-        if value.letter[0] == "p":
+        if value.kind is Kind.PATH:
             return rf"\text{{from }}{self.symbol(source_of(value.inputs[0]))}"
-        if value.letter != "d":
-            return value.letter
         if isinstance(source, Weight) and value.step > 1:
             return rf"{self.style.gradient}{self.symbol(source)}\text{{ from step {value.step} on}}"
         return self.style.gradient + self.symbol(source)

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta
 
+from webapp import limits
 from webapp.models.catalogue import AUTO
 from webapp.models.format import ModelFile
 
@@ -23,16 +24,16 @@ class Recipe(msgspec.Struct, kw_only=True):
     numbers: str | None = None
     first_state: str = ""
     model: str | ModelFile = AUTO
-    edits: Annotated[list[str], Meta(max_length=2000)] = []
+    edits: Annotated[list[str], Meta(max_length=limits.EDITS)] = []
     cut: bool = False
     target: list[Count] = []
     backward: bool = False
     # The step that “Update weights” takes. A clip of 0 is no clipping.
-    rate: Annotated[float, Meta(gt=0, le=1000)] = 0.01
-    clip: Annotated[float, Meta(ge=0, le=1e6)] = 0
+    rate: Annotated[float, Meta(gt=0, le=limits.RATE)] = 0.01
+    clip: Annotated[float, Meta(ge=0, le=limits.CLIP)] = 0
     notation: NotationName = "rows"
     # Addresses whose units are drawn as circles in a layer too large to draw whole.
-    pinned: Annotated[list[str], Meta(max_length=32)] = []
+    pinned: Annotated[list[str], Meta(max_length=limits.PINNED)] = []
 
 
 class Viewport(msgspec.Struct, frozen=True):

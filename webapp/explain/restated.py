@@ -15,38 +15,45 @@ from webapp.engine.values import Array, Value
 from webapp.explain.cells import VIEWS
 from webapp.explain.notation import Letters
 from webapp.explain.recipe import NotationName
-from webapp.runs.checked import Reading
+from webapp.runs.checked import CheckedRun
 
 
-@dataclass
-class _Restated(Reading):
+@dataclass(eq=False)
+class _Restated(CheckedRun):
     letters: Letters
 
     def gradients(self, loss: Value) -> Gradients:
         """Run the backward pass, and give the stored weights' gradients."""
         gradients = super().gradients(loss)
-        for layer, by_key in zip(self.run.layers, gradients, strict=True):
+        for layer, by_key in zip(self.layers, gradients, strict=True):
             _negate({key: g.values for key, g in by_key.items()}, layer, self.letters)
         return gradients
 
 
-def restated(reading: Reading, notation: NotationName) -> Reading:
-    """The reading as the notation computes it. Its states and outputs are the same."""
-    network = reading.model.network
+def restated(run: CheckedRun, notation: NotationName) -> CheckedRun:
+    """The run as the notation computes it. Its states and outputs are the same."""
+    network = run.model.network
     if (cell := network.cell) is None:
-        return reading
+        return run
     letters = VIEWS[cell.kind].symbols[notation][cell.variant]
     if letters.equations is None:
-        return reading
+        return run
     arrays = {key: array.copy() for key, array in cell.arrays.items()}
     _negate(arrays, cell, letters)
     books = letters.equations(arrays, cell.activation)
     network = Network([books if layer is cell else layer for layer in network.layers])
-    if reading.rows is None:
-        run = network.read([[token.index for token in reading.kept]], reading.first_state)
+    if run.rows is None:
+        again = network.read([[token.index for token in run.words]], run.first_state)
     else:
-        run = network.feed(reading.rows, reading.first_state)
-    return _Restated(reading.model, reading.tokens, run, reading.rows, reading.first_state, letters)
+        again = network.feed(run.rows, run.first_state)
+    return _Restated(
+        **vars(again),
+        model=run.model,
+        tokens=run.tokens,
+        rows=run.rows,
+        first_state=run.first_state,
+        letters=letters,
+    )
 
 
 def signs(layer: Layer, letters: Letters) -> dict[str, Array]:

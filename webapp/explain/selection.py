@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from webapp.engine.values import Value, Weight
+from webapp.engine.values import Role, Value, Weight
 from webapp.errors import Refusal
 from webapp.explain.story import Story
 from webapp.models.address import Address
-from webapp.runs.derivatives import source_of
-from webapp.runs.terms import Number, Term, summed, terms
+from webapp.runs.derived import source_of
+from webapp.runs.operations import summed, terms
+from webapp.runs.terms import Number, Term
 
 
 @dataclass
@@ -33,13 +34,13 @@ class Selection:
     @cached_property
     def terms(self) -> list[Term]:
         value = self.number.value
-        return terms(summed(self.number)) if value.inputs and value.name != "L" else []
+        return terms(summed(self.number)) if value.inputs and value.role is not Role.LOSS else []
 
     @cached_property
     def numbers(self) -> set[tuple[Value, int]]:
         """The units that stay bright: the picked one and those that feed it."""
         own = {self.number, summed(self.number)}
-        if self.number.value.name == "L":
+        if self.number.value.role is Role.LOSS:
             output = self.number.value.inputs[1]
             own |= {Number(output, 0, unit) for unit in range(output.data.shape[1])}
         feeding = {f for term in self.terms for f in term.factors if isinstance(f, Number)}

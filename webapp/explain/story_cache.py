@@ -12,9 +12,11 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from webapp import limits
 from webapp.engine.layers import Embedding
 from webapp.explain.recipe import Recipe, StoryboardRequest
-from webapp.explain.stories import build_story, model_of
+from webapp.explain.running import model_of
+from webapp.explain.stories import build_story
 from webapp.explain.story import Story
 from webapp.models.address import Address
 from webapp.models.catalogue import AUTO, Choice
@@ -24,7 +26,6 @@ KEPT = 1
 LONG, LARGE = 300, 20_000
 # A story holds on to each gradient that it has shown, so it is kept only for so many frames.
 FRAMES = 48
-MOST_WEIGHTS = 600_000
 _DECIDING = [name for name in Recipe.__struct_fields__ if name != "pinned"]
 
 
@@ -49,8 +50,7 @@ def cached_story(request: StoryboardRequest) -> Iterator[tuple[Choice, Story]]:
         choice = model_of(request)
         # The model's file would take more memory than the model.
         found = _Cached(choice, build_story(replace(request, model=AUTO), choice.model))
-    found.story.pin([Address.parse(text) for text in request.pinned])
-    yield found.choice, found.story
+    yield found.choice, found.story.pinning(map(Address.parse, request.pinned))
     found = found._replace(frames=found.frames + len(request.beats))
     dropped = [found]
     if _worth_keeping(found):
@@ -58,14 +58,13 @@ def cached_story(request: StoryboardRequest) -> Iterator[tuple[Choice, Story]]:
             _kept[key] = found
             dropped = [_kept.pop(old) for old in list(_kept)[:-KEPT]]
     for old in dropped:
-        # Gradients and their maker refer to each other, and would wait long for the collector.
-        if old.story.derivatives:
-            vars(old.story.derivatives).clear()
+        if old.story.backward:
+            old.story.backward.derivatives.release()
 
 
 def _worth_keeping(found: _Cached) -> bool:
     story, weights = found.story, found.choice.model.network.parameters
     first = story.layers[0]
-    shown = weights - isinstance(first, Embedding) * first.arrays["W"].size
+    shown = weights - first.arrays["W"].size if isinstance(first, Embedding) else weights
     costly = len(story.beats) >= LONG or (not found.choice.name and weights >= LARGE)
-    return costly and found.frames < FRAMES and shown < LARGE and weights < MOST_WEIGHTS
+    return costly and found.frames < FRAMES and shown < LARGE and weights < limits.WEIGHTS

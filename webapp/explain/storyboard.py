@@ -78,37 +78,38 @@ class Storyboard(msgspec.Struct):
 def storyboard(request: StoryboardRequest) -> Storyboard:
     """Run the recipe and draw the beats."""
     with cached_story(request) as (choice, story):
-        selection = selected(story, request.select)
+        first = picking(Moment(story, 0, request.viewport), request.select)
         beats = dict.fromkeys(min(beat, len(story.beats) - 1) for beat in request.beats)
         return Storyboard(
             outline_of(story, choice) if request.outline else None,
-            [frame(Moment(story, beat, request.viewport, selection)) for beat in beats],
+            [frame(first.at(beat)) for beat in beats],
         )
 
 
-def selected(story: Story, address: str | None) -> Selection | None:
-    """The picked number, if there is one, with its units brought into view."""
+def picking(moment: Moment, address: str | None) -> Moment:
+    """The moment with a number picked, if one is, and its units brought into view."""
     if not address:
-        return None
-    story.pinned.append(Address.parse(address))
-    return Selection.find(story, story.pinned[-1])
+        return moment
+    at = Address.parse(address)
+    story = moment.story.pinning([*moment.story.pinned, at])
+    return Moment(story, moment.index, moment.viewport, Selection.find(story, at))
 
 
 def frame(moment: Moment) -> Frame:
     """One beat of a story, or in its place the explanation of a picked number."""
     beat, selection, weight = moment.index, moment.selection, None
     if selection is None:
-        phase = moment.beat.phase
+        phase, question = moment.beat.phase, question_of(moment)
         return Frame(
             beat,
             phase.caption(moment),
             phase.working(moment),
             draw(moment),
-            question=_question(moment),
+            question=question and f"{question} {HOW_TO_REVEAL}",
         )
     number = selection.number
     # A number picked before its time is shown as it will be.
-    moment = moment.at(max(beat, moment.story.beat_of.get(number.value, 0)))
+    moment = moment.at(max(beat, moment.story.script.beat_of.get(number.value, 0)))
     if selection.is_weight:
         caption, working = weight_caption(moment, number), weight_working(moment, number)
         weight = number.amount
@@ -120,7 +121,8 @@ def frame(moment: Moment) -> Frame:
     return Frame(beat, caption, working, draw(moment), number.address, weight, negated=negated)
 
 
-def _question(moment: Moment) -> str | None:
+def question_of(moment: Moment) -> str | None:
+    """What Predict asks, if the beat computes anything."""
     beat = moment.beat
     if not beat.values:
         return None
@@ -128,38 +130,38 @@ def _question(moment: Moment) -> str | None:
     named = [value for value in beat.values if value.name == beat.phase.name]
     value = (named or beat.values)[0 if beat.backward else -1]
     word = f" for {quote(moment.word.word)}" if moment.word else ""
-    return f"Predict: what will {moment.name(value)} be{word}? {HOW_TO_REVEAL}"
+    return f"Predict: what will {moment.name(value)} be{word}?"
 
 
 def outline_of(story: Story, choice: Choice) -> Outline:
     """The pace, chapters and headline facts of a run."""
-    reading = story.reading
+    run = story.run
     chapters, first = [], 0
     for (title, step), beats in groupby(story.beats, lambda beat: (beat.chapter, beat.step)):
         chapters.append(Chapter(fit(title, 130, 13)[0], first, step))
         first += sum(1 for _ in beats)
     overview = []
-    if story.loop:
-        states = np.concatenate([state.data for state in reading.run.states]).T
+    if run.recurrent:
+        states = np.concatenate([state.data for state in run.states]).T
         overview = (states / max(1.0, np.abs(states).max())).round(2).tolist()
     notice = ""
-    if reading.knows_nothing:
+    if run.knows_nothing:
         words = listing([token.word for token in story.words], 2)
         notice = f"No verdict: this network knows none of these words ({words})."
-    if reading.run.classes == 1:
+    if run.classes == 1:
         notice = LONE_SOFTMAX
     return Outline(
         loss=story.loss.data.item() if story.loss else None,
         badges=badges(story),
-        numbers=None if reading.rows is None else one_line(reading.rows.tolist()),
+        numbers=None if run.rows is None else one_line(run.rows.tolist()),
         model=choice.name,
-        title=isolated(reading.model.name) or "Your network",
+        title=isolated(run.model.name) or "Your network",
         reason=quotations_isolated(choice.reason),
         notice=notice,
-        parameters=reading.model.network.parameters,
+        parameters=run.model.network.parameters,
         targets=story.targets,
         seconds=[beat.seconds for beat in story.beats],
         chapters=chapters,
-        verdict_beat=story.beat_of[reading.run.output],
+        verdict_beat=story.script.beat_of[run.output],
         overview=overview,
     )

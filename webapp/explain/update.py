@@ -31,15 +31,17 @@ class Step(NamedTuple):
 
 def _gradients(story: Story) -> Gradients:
     """A cut loop stays cut."""
-    if story.gradients is None:
+    if story.backward is None:
         raise Refusal("There is no loss to lower here. Use a sigmoid or softmax output.")
     cut = {"U"} if story.recipe.cut else set()
-    return [{key: g for key, g in layer.items() if key not in cut} for layer in story.gradients]
+    return [
+        {key: g for key, g in layer.items() if key not in cut} for layer in story.backward.gradients
+    ]
 
 
 def descend(story: Story) -> Step:
     """Take the step on a copy of the model."""
-    model, gradients = copied(story.reading.model), _gradients(story)
+    model, gradients = copied(story.run.model), _gradients(story)
     optimiser = SGD(story.recipe.rate, story.recipe.clip or None)
     optimiser.update(model.network, gradients)
     return Step(model, norm(gradients), optimiser.scale(gradients))

@@ -11,10 +11,11 @@ from webapp.errors import Refusal
 from webapp.explain.badges import badges
 from webapp.explain.moment import Moment
 from webapp.explain.recipe import Recipe, StoryboardRequest, Viewport
-from webapp.explain.stories import build_story, model_of
+from webapp.explain.running import model_of
+from webapp.explain.stories import build_story
 from webapp.explain.story import Story
 from webapp.explain.story_cache import cached_story
-from webapp.explain.storyboard import HOW_TO_REVEAL, Frame, Outline, frame, outline_of, selected
+from webapp.explain.storyboard import Frame, Outline, frame, outline_of, picking, question_of
 
 MOST_SLIDES = 400
 MOST_SENTENCES = 12
@@ -66,11 +67,11 @@ def still(request: StillRequest) -> str:
     request.beats = request.beats[:1] or [0]
     with cached_story(request) as (_, story):
         beat = min(request.beats[0], len(story.beats) - 1)
-        drawn = frame(Moment(story, beat, SHEET, selected(story, request.select)))
-        if request.asking and drawn.question:
-            question = drawn.question.removesuffix(HOW_TO_REVEAL).strip()
-            return captioned(before_arrival(drawn.picture), question, badges(story))
-        return captioned(drawn.picture, drawn.caption, badges(story))
+        moment = picking(Moment(story, beat, SHEET), request.select)
+        drawn, marks = frame(moment), [badge.text for badge in badges(story)]
+        if request.asking and not moment.selection and (question := question_of(moment)):
+            return captioned(before_arrival(drawn.picture), question, marks)
+        return captioned(drawn.picture, drawn.caption, marks)
 
 
 def slides(request: SlidesRequest) -> dict[str, Any]:

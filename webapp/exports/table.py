@@ -35,8 +35,8 @@ class NumberRow(NamedTuple):
 
 def lines(story: Story) -> Iterator[NumberRow]:
     """The tape, step by step, and then what follows the last step."""
-    run, model = story.reading.run, story.reading.model
-    for value in sorted(run.tape.values, key=lambda v: (v.layer > story.loop, v.step)):
+    run, model = story.run, story.run.model
+    for value in sorted(run.tape.values, key=lambda v: (not run.in_time(v.layer), v.step)):
         word = story.words[value.step - 1].word if story.words and value.step else ""
         symbol, matrix = story.notation.symbol(value), value.matrix()
         for row, numbers in enumerate(matrix):
@@ -48,10 +48,10 @@ def lines(story: Story) -> Iterator[NumberRow]:
                 meanings = model.labels[-len(numbers) :]
             # The loss is the mean over the examples, and so belongs to none of several.
             example = int(run.order[row]) + 1 if len(matrix) == len(run.order) else 0
-            grad = value.grad if story.gradients else None
+            grad = value.grad if story.backward else None
             yield NumberRow(
                 example,
-                value.step if story.loop and value.layer <= story.loop else None,
+                value.step if run.in_time(value.layer) else None,
                 word,
                 value,
                 symbol,
@@ -65,14 +65,14 @@ def lines(story: Story) -> Iterator[NumberRow]:
 def as_csv(story: Story) -> str:
     """A row for each number. Excel needs the byte order mark to read the file as UTF-8."""
     file = io.StringIO()
-    csv.writer(file).writerow((*COLUMNS, "gradient") if story.gradients else COLUMNS)
+    csv.writer(file).writerow((*COLUMNS, "gradient") if story.backward else COLUMNS)
     writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
     for line in lines(story):
         value = line.value
         place = (line.example or "", line.step, _text(line.word), value.layer, value.name)
         symbol = _text(plain(line.symbol))
         columns: list[list[object]] = [[*line.units], [*map(_text, line.meanings)], [*line.numbers]]
-        if story.gradients:
+        if story.backward:
             columns.append([*line.gradients] if line.gradients else [""] * len(line.units))
         writer.writerows((*place, symbol, *cells) for cells in zip(*columns, strict=True))
     return "\ufeff" + file.getvalue()

@@ -5,17 +5,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, get_args
-from urllib.parse import urlencode
 
 import msgspec
 from markdown_it import MarkdownIt
 
 from webapp.drawing.wording import number, precise
 from webapp.errors import Refusal
+from webapp.explain.links import fragment_of
 from webapp.explain.recipe import NotationName, Page, Recipe
+from webapp.explain.running import model_of
 from webapp.explain.selection import Selection
-from webapp.explain.stories import build_story, model_of
-from webapp.explain.story import Story
+from webapp.explain.stories import build_story
+from webapp.explain.story import Beat, Story
+from webapp.explain.verdicts import verdict
 from webapp.lessons.files import Line, Section, lesson_files, sections
 from webapp.models.address import Address
 from webapp.panels import ledger
@@ -130,7 +132,7 @@ def _step(section: Section, settings: dict[str, Line]) -> LessonStep:
         _MARKDOWN.render("\n".join(text for hidden, text in prose if not hidden)),
         _MARKDOWN.render("\n".join(text[1:] for hidden, text in prose if hidden)),
         story.recipe.page,
-        f"#{urlencode(link)}",
+        fragment_of(link),
         PANELS.get(chosen.get("panel", "")),
     )
 
@@ -172,11 +174,15 @@ def _story(state: dict[str, Any], settings: dict[str, Line], heading: Line) -> S
         return build_story(recipe, model)
 
 
+def _beat_name(beat: Beat) -> str:
+    return BACKWARD + beat.phase.name if beat.backward else beat.phase.name
+
+
 def _beat(story: Story, settings: dict[str, Line]) -> int:
     """The first beat of the named phase, at the named word and layer."""
     beats = list(enumerate(story.beats))
     if line := settings.get("beat"):
-        names = [BACKWARD * beat.backward + beat.phase.name for _, beat in beats]
+        names = [_beat_name(beat) for _, beat in beats]
         name = line.among(names, "a beat of this run")
         beats = [(k, beat) for k, beat in beats if names[k] == name]
     if line := settings.get("layer"):
@@ -217,16 +223,16 @@ def _filled(story: Story, line: Line) -> str:
 
 def _facts(story: Story) -> dict[str, str]:
     counts = ledger.context(story)
-    output = story.reading.run.outputs[story.example, 0]
+    output = story.run.outputs[story.focus.example, 0]
     facts = {
         "parameters": counts["total"],
         "parameter sum": counts["sum"],
         "pytorch parameters": counts["torch"],
-        "steps": story.steps,
-        "vocabulary": f"{len(story.reading.model.lexicon.vocabulary):,}",
+        "steps": story.run.steps,
+        "vocabulary": f"{len(story.run.model.lexicon.vocabulary):,}",
         "output": number(output),
         "1 - output": number(1 - output),
-        "verdict": story.verdict,
+        "verdict": verdict(story.prediction),
     }
     if story.loss:
         facts["loss"] = number(story.loss.data.item())

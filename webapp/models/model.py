@@ -6,12 +6,7 @@ from functools import cached_property
 from webapp import limits
 from webapp.bidi import isolated
 from webapp.engine.network import Network
-from webapp.engine.values import Array
 from webapp.text.words import Token, fold, look_up, split_words
-
-UNSURE = "unsure"
-# A sigmoid between these is no verdict, nor is a softmax with no class above a half.
-SURE_BELOW, SURE_ABOVE = 0.2, 0.8
 
 
 @dataclass
@@ -56,17 +51,8 @@ class Model:
 
     def class_name(self, index: int) -> str:
         """A class's label as it can stand among our words."""
-        return isolated(self._label(index))
+        return isolated(self.label(index))
 
-    def verdict(self, output: Array, classes: int) -> str | None:
-        """The label for one row of outputs; None when they are not probabilities of classes."""
-        if not classes:
-            return None
-        if len(output) < classes:
-            p = output[0]
-            return UNSURE if SURE_BELOW < p < SURE_ABOVE else self._label(int(p > SURE_BELOW))
-        return self._label(int(output.argmax())) if output.max() > 1 / 2 else UNSURE
-
-    def _label(self, index: int) -> str:
+    def label(self, index: int) -> str:
         """A class's label as it is stored, or its number when the model names none."""
         return self.labels[index] if self.labels else str(index)

@@ -37,9 +37,9 @@ def _title(story: Story, line: NumberRow) -> str:
         return "Before the first step"
     if step := line.step:
         return f"Step {step}: {quote(line.word)}" if line.word else f"Step {step}"
-    if story.loop:
+    if story.run.recurrent:
         return "After the last step"
-    if len(story.reading.run.order) == 1:
+    if len(story.run.order) == 1:
         return "From input to output"
     return f"Example {line.example}" if line.example else "All examples"
 

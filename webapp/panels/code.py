@@ -11,5 +11,5 @@ def context(story: Story) -> dict[str, Any]:
     return {
         "programs": {library: write(story) for library, write in WRITERS.items()},
         "other_letters": story.notation.style.name != "rows",
-        "recurrent": bool(story.loop),
+        "recurrent": story.run.recurrent,
     }

@@ -13,7 +13,7 @@ from webapp.panels.word_by_word import heatmap, step_names
 
 def context(story: Story) -> dict[str, Any]:
     """A heatmap for each of the cell's gates and inner states."""
-    cell = story.reading.model.network.cell
+    cell = story.run.model.network.cell
     if cell is None:
         return {}
     titles = {gate: story.gate_title(gate) for gate in story.cell.gates}
@@ -23,12 +23,17 @@ def context(story: Story) -> dict[str, Any]:
 
 
 def _map(story: Story, name: str, title: str) -> dict[str, str]:
-    values = [story.values[story.loop, name, step] for step in range(1, story.steps + 1)]
-    rows, names = np.concatenate([value.data for value in values]), step_names(story, story.steps)
+    layer, cell, steps = story.run.passes[-1]
+    values = [story.run.values[layer, name, step] for step in sorted(steps)]
+    is_gate = name != story.cell.candidate and name not in cell.state_names
+    rows, names = (
+        np.concatenate([value.data for value in values]),
+        step_names(story, story.run.steps),
+    )
     return {
         "title": title.capitalize(),
         "symbol": mathml(story.notation.letter(name)),
-        "summary": _opening(rows, names) if title.endswith("gate") else _range(rows),
+        "summary": _opening(rows, names) if is_gate else _range(rows),
         "chart": heatmap(rows, names, f"The {title}"),
     }
 

@@ -5,29 +5,31 @@ from typing import Any
 from webapp.drawing.typeset import mathml
 from webapp.drawing.wording import count
 from webapp.engine.layers import Cell
+from webapp.engine.values import Role
 from webapp.explain.cells import VIEWS
 from webapp.explain.story import Story
 from webapp.models.address import address
 
+ROLES = {Role.INPUT_WEIGHTS: "weights", Role.LOOP_WEIGHTS: "feedback", Role.BIAS: "bias"}
+
 
 def context(story: Story) -> dict[str, Any]:
     """A row for each matrix and bias, their sum, and PyTorch's."""
-    style, network = story.notation.style, story.reading.model.network
+    style, network = story.notation.style, story.run.model.network
     rows = []
     weights: list[str] = []
     biases: list[str] = []
-    for layer, blocks in zip(story.layers, story.reading.run.weights, strict=True):
-        for name, block in layer.blocks().items():
-            weight, is_bias = blocks[name], block.key == "b"
+    for blocks in story.run.weights:
+        for weight in blocks.values():
+            is_bias = weight.role is Role.BIAS
             shape = weight.data.shape[:: -1 if style.turns_matrices else 1]
             written = f"{weight.data.size:,}" if is_bias else "{:,}×{:,}".format(*shape)
             (biases if is_bias else weights).append(written)
-            role = {"W": "weights", "U": "feedback", "b": "bias"}[block.key]
             rows.append(
                 {
                     "symbol": mathml(story.notation.symbol(weight)),
                     "address": address(weight, 0, 0),
-                    "role": f"Layer {weight.layer} {role}",
+                    "role": f"Layer {weight.layer} {ROLES[weight.role]}",
                     "shape": written,
                     "size": f"{weight.data.size:,}",
                 }
@@ -43,9 +45,9 @@ def context(story: Story) -> dict[str, Any]:
         "total": f"{network.parameters:,}",
         "torch": f"{network.parameters + extra:,}",
         "difference": difference if extra else "",
-        "length": count(len(story.words) or story.steps or len(story.reading.run.order), noun),
+        "length": count(len(story.words) or story.run.steps or len(story.run.order), noun),
         "noun": noun,
-        "recurrent": bool(story.loop),
+        "recurrent": story.run.recurrent,
     }
 
 

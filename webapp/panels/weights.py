@@ -7,7 +7,7 @@ import numpy as np
 from webapp.drawing.palette import tone
 from webapp.drawing.typeset import mathml, plain
 from webapp.drawing.wording import number
-from webapp.engine.values import Weight
+from webapp.engine.values import Role, Weight
 from webapp.explain.story import Story
 from webapp.explain.working.grids import written
 from webapp.models.address import address
@@ -19,7 +19,7 @@ MOST_ROWS, MOST_COLUMNS = 8, 5
 def context(story: Story) -> dict[str, Any]:
     """A table for each weight, cut to its top left corner when it is large."""
     letters = story.notation.letters
-    weights = [weight for layer in story.reading.run.weights for weight in layer.values()]
+    weights = [weight for layer in story.run.weights for weight in layer.values()]
     return {
         "tables": [_table(story, weight) for weight in weights],
         "remark": f"{letters.caveat} {letters.advice}".strip(),
@@ -39,8 +39,8 @@ def _table(story: Story, weight: Weight) -> dict[str, Any]:
         for i, line in enumerate(written(weight, corner.tolist()))
     ]
     words = []
-    if weight.layer == 1 and weight.name.startswith("W"):
-        words = story.reading.model.lexicon.vocabulary[: corner.shape[1 if flip else 0]]
+    if weight.layer == 1 and weight.role is Role.INPUT_WEIGHTS:
+        words = story.run.model.lexicon.vocabulary[: corner.shape[1 if flip else 0]]
     summary = ""
     if corner.size < weight.data.size:
         low, high = number(weight.data.min(), 2), number(weight.data.max(), 2)

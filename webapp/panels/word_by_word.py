@@ -8,9 +8,9 @@ from webapp.drawing.charts import Figure, chart, label
 from webapp.drawing.wording import fit, number, percent, quote
 from webapp.engine.values import Array
 from webapp.explain.story import Story
+from webapp.explain.verdicts import verdict
 from webapp.models.address import address
-from webapp.models.model import SURE_ABOVE, SURE_BELOW
-from webapp.runs.partial_outputs import outputs_so_far
+from webapp.runs.predictions import SURE_ABOVE, SURE_BELOW, Prediction, Standing, predictions_so_far
 
 LINES = [("now", "solid"), ("ink", "dash"), ("line", "dot")]
 MOST_ROWS = 16
@@ -18,19 +18,20 @@ MOST_ROWS = 16
 
 def context(story: Story) -> dict[str, Any]:
     """A chart and a table of the outputs, and a heatmap of the states."""
-    if not story.words and not story.loop:
+    if not story.words and not story.run.recurrent:
         return {}
-    outputs = outputs_so_far(story.reading)
+    so_far = predictions_so_far(story.run)
+    outputs = np.array([prediction.outputs for prediction in so_far])
     names = step_names(story, len(outputs))
-    states = [state.data for state in story.reading.run.states]
-    classes = story.reading.run.classes
+    states = [state.data for state in story.run.states]
+    classes = story.run.classes
     heading = "Probability" if classes else "Output" if outputs.shape[1] == 1 else "Output 1"
     if classes > outputs.shape[1]:
-        heading = f"P({_cut(story.reading.model.class_name(1))})"
+        heading = f"P({_cut(story.run.model.class_name(1))})"
     return {
         "noun": "word" if story.words else "row",
         "heading": heading,
-        "rows": [_row(story, step, names[step - 1], row) for step, row in enumerate(outputs, 1)],
+        "rows": [_row(story, *step) for step in zip(names, so_far, strict=True)],
         "course": _course(story, outputs, names, heading) if len(outputs) > 1 else "",
         "heatmap": heatmap(np.concatenate(states), names, "The state") if states else "",
     }
@@ -45,23 +46,18 @@ def _cut(text: str, room: float = 80) -> str:
     return fit(text, room, 13)[0]
 
 
-def _row(story: Story, step: int, name: str, output: Array) -> dict[str, Any]:
-    model, classes = story.reading.model, story.reading.run.classes
-    verdict = model.verdict(output, classes) or "no verdict"
-    value = percent(output.max()) if classes else number(output[0])
-    if model.untrained or classes == 1:
-        verdict = story.verdict
-    elif story.words and all(word.status != "known" for word in story.words[:step]):
-        verdict = "no verdict"
-    if not np.isfinite(output).all():
-        value, verdict = "overflows", "no verdict"
-    state = address(story.signal(story.loop, step), 0, 0) if story.loop else ""
-    return {"word": name, "value": value, "verdict": verdict, "address": state}
+def _row(story: Story, name: str, prediction: Prediction) -> dict[str, Any]:
+    run, output = story.run, prediction.outputs
+    value = percent(output.max()) if run.classes else number(output[0])
+    if prediction.standing is Standing.OVERFLOWS:
+        value = "overflows"
+    state = address(run.states[prediction.step - 1], 0, 0) if run.recurrent else ""
+    return {"word": name, "value": value, "verdict": verdict(prediction), "address": state}
 
 
 def _course(story: Story, outputs: Array, names: list[str], heading: str) -> str:
     """A line for each of the outputs that end highest."""
-    model, classes = story.reading.model, story.reading.run.classes
+    model, classes = story.run.model, story.run.classes
     steps, several = list(range(1, len(names) + 1)), outputs.shape[1] > 1
     leaders = np.argsort(-outputs[-1], kind="stable")[: len(LINES)].tolist()
     lines = [

@@ -21,7 +21,7 @@ def context(story: Story) -> dict[str, Any]:
     """The map, each word's neighbours, and the words that are not on it."""
     if not isinstance(story.layers[0], Embedding) or not story.words:
         return {"applies": False, "embeds": isinstance(story.layers[0], Embedding)}
-    table, vocabulary = story.layers[0].arrays["W"], story.reading.model.lexicon.vocabulary
+    table, vocabulary = story.layers[0].arrays["W"], story.run.model.lexicon.vocabulary
     table = table / (np.abs(table).max() or 1.0)  # so that no square overflows
     lengths = np.linalg.norm(table, axis=1)
     zeros = [word.word for word in story.words if word.index < 0 or not lengths[word.index]]

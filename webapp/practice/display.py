@@ -11,7 +11,7 @@ from webapp.drawing.typeset import mathml
 from webapp.drawing.wording import count, decimals_for, number
 from webapp.engine.values import Array
 from webapp.explain.working.grids import CELL, NARROW_CELL
-from webapp.explain.working.pieces import Piece, term
+from webapp.explain.working.pieces import Piece, classes, term
 
 WIDTH, SPACING = 280, 23
 
@@ -34,7 +34,7 @@ def matrix(symbol: str, data: Array, heads: Sequence[str] = ()) -> str:
     if heads:
         rows = [f'<span class="head side">{h}</span>{r}' for h, r in zip(heads, rows, strict=True)]
     grid = (
-        f'<div class="grid{" sided" * bool(heads)}" '
+        f'<div class="{classes("grid", sided=heads)}" '
         f'style="--across:{across};--down:{down};--cell:{cell}">{"".join(rows)}</div>'
     )
     return term(symbol, Piece(grid, cell * across), f"{down} × {across}").html

@@ -89,6 +89,6 @@ class Question:
 
     def _agreement(self, given: Answer, exact: Answer) -> list[bool]:
         """A computed number may be off by 0.01, or be rounded to one decimal."""
-        slack = 0.0101 * (self.form == "numbers")
+        slack = 0.0101 if self.form == "numbers" else 0.0
         pairs = zip(given, exact, strict=True)
         return [abs(a - b) <= slack or a == round(b, 1) for a, b in pairs]

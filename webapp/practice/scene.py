@@ -5,12 +5,13 @@ from base64 import urlsafe_b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from urllib.parse import urlencode
 
 import msgspec
 
-from webapp.explain.recipe import NotationName, Recipe
-from webapp.explain.stories import build_story, model_of
+from webapp.explain.links import link_to
+from webapp.explain.recipe import NotationName, Page, Recipe
+from webapp.explain.running import model_of
+from webapp.explain.stories import build_story
 from webapp.explain.story import Story
 from webapp.models.format import LayerFile, ModelFile
 from webapp.practice.dice import Dice
@@ -96,5 +97,5 @@ class Scene:
             "backward": int(self.backward),
             "beat": places.index(self.at),
         }
-        fragment = urlencode({name: value for name, value in state.items() if value})
-        return f"./{'' if self.story.loop else 'feedforward'}#{fragment}"
+        page: Page = "recurrent" if self.story.run.recurrent else "feedforward"
+        return link_to(page, {name: value for name, value in state.items() if value})

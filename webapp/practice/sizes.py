@@ -104,7 +104,7 @@ def dense_count(dice: Dice) -> Question:
     """The parameters of a feedforward network."""
     sizes, scene = feedforward(dice, ("score", 3, 0))
     d, first, second, _ = sizes
-    total = scene.story.reading.model.network.parameters
+    total = scene.story.run.model.network.parameters
     return Question(
         title="Count the parameters",
         text=f"A network has {d} inputs, dense hidden layers of {first} and {second} units, and "
@@ -132,7 +132,7 @@ def dense_count(dice: Dice) -> Question:
 def recurrent_count(dice: Dice) -> Question:
     """The parameters of a simple RNN with one output."""
     known, units, steps, scene = looped(dice, "memory")
-    total = scene.story.reading.model.network.parameters
+    total = scene.story.run.model.network.parameters
     output = units + 1
     slips = {
         f"You are {output} short: you forgot either the biases or the output layer.": total

@@ -6,13 +6,12 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from webapp.drawing.wording import ACTIVATION_NAMES
-from webapp.explain.notation import FUNCTIONS
 from webapp.explain.working.pieces import sign
 from webapp.practice.dice import Dice
 from webapp.practice.display import matrix, sketch
 from webapp.practice.question import Mistake, Question
 from webapp.practice.scene import HALVES, WHOLE, Scene, dense, recurrent, typed
+from webapp.runs.operations import ACTIVATION_WORDS
 
 WORDS = ["food", "good", "bad"]
 NO_BIAS = "It looks as if you forgot the bias. Each unit adds its own number from $b$ to its sum."
@@ -36,16 +35,14 @@ def _value(scene: Scene, name: str, step: int = 0, layer: int = 1) -> str:
 
 def _working(scene: Scene, parts: list[str], result: str, step: int = 0) -> list[str]:
     """The sum, then its activation."""
-    function, z = FUNCTIONS[str(scene.layers[0].activation)], _value(scene, "z", step)
+    function, z = ACTIVATION_WORDS[str(scene.layers[0].activation)].symbol, _value(scene, "z", step)
     total = sign("+").html.join(parts) + sign("=").html + z
     return [total, sign(f"{function} (").html + z + sign(") =").html + _value(scene, result, step)]
 
 
 def _no_activation(z: list[float], activation: str) -> Mistake:
-    advice = (
-        f"That is the sum, but you forgot the activation: apply {ACTIVATION_NAMES[activation]}."
-    )
-    return Mistake(z, advice)
+    title = ACTIVATION_WORDS[activation].title
+    return Mistake(z, f"That is the sum, but you forgot the activation: apply {title}.")
 
 
 def layer_output(dice: Dice, activation: str, units: int) -> Question:
@@ -61,7 +58,8 @@ def layer_output(dice: Dice, activation: str, units: int) -> Question:
     )
     return Question(
         title="Through one layer" if units > 1 else "From a score to a probability",
-        text=rf"This layer computes ${y} = \text{{{FUNCTIONS[activation]}}}({x}{W} + {b})$. "
+        text=rf"This layer computes "
+        rf"${y} = \text{{{ACTIVATION_WORDS[activation].symbol}}}({x}{W} + {b})$. "
         f"What is ${y}$? {REMINDERS[activation]}",
         given=_value(scene, "x", layer=0) + _value(scene, "W") + _value(scene, "b"),
         sketch=sketch([3, units]),
@@ -100,10 +98,10 @@ def next_state(dice: Dice, activation: str) -> Question:
     given = [_value(scene, "x", 1, layer=0), _value(scene, "W"), _value(scene, "h")]
     parts = [_value(scene, "xW", 1), _value(scene, "hU", 1), _value(scene, "b")]
     return Question(
-        title=f"The next state, with {ACTIVATION_NAMES[activation]}",
+        title=f"The next state, with {ACTIVATION_WORDS[activation].title}",
         text=f"An RNN holds the state $o_{{0}}$ and reads “{word}”, the one-hot row $x_{{11}}$. "
         "What is its next state, "
-        rf"$o_{{1}} = \text{{{FUNCTIONS[activation]}}}(x_{{11}}W + o_{{0}}W′ + b)$? "
+        rf"$o_{{1}} = \text{{{ACTIVATION_WORDS[activation].symbol}}}(x_{{11}}W + o_{{0}}W′ + b)$? "
         + REMINDERS[activation],
         given="".join([*given, _value(scene, "U"), _value(scene, "b")]),
         sketch=sketch([len(WORDS), 2, 1], loop=True),

@@ -1,12 +1,13 @@
-"""One checked pass of a model over a sentence or rows of numbers."""
+"""A model run on a sentence or rows of numbers, with every input and result checked."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from webapp import limits
-from webapp.engine.network import Run
+from webapp.engine.run import Run
 from webapp.engine.training import Gradients
 from webapp.engine.values import Array, Value
 from webapp.errors import Refusal
@@ -18,34 +19,33 @@ Rows = list[list[float]]
 FirstState = dict[str, list[float]]
 
 
-@dataclass
-class Reading:
-    """A model, what it read, and what it computed."""
+@dataclass(eq=False)
+class CheckedRun(Run):
+    """A run together with its model and what that read."""
 
     model: Model
     tokens: list[Token]
-    run: Run
     rows: Array | None
     first_state: dict[str, Array]
 
-    @property
-    def kept(self) -> list[Token]:
-        """The words that reached the network."""
+    @cached_property
+    def words(self) -> list[Token]:
+        """The words that reached the network; none when it read numbers."""
         return [token for token in self.tokens if token.status != "stop"]
+
+    @cached_property
+    def places(self) -> list[int]:
+        """Where each of those stands among all the sentence's words."""
+        return [k for k, token in enumerate(self.tokens) if token.status != "stop"]
 
     @property
     def knows_nothing(self) -> bool:
         """Whether it read a sentence without one known word."""
         return bool(self.tokens) and all(token.status != "known" for token in self.tokens)
 
-    def verdicts(self) -> list[str | None]:
-        """The label of each row of outputs."""
-        classes = 0 if self.knows_nothing else self.run.classes
-        return [self.model.verdict(row, classes) for row in self.run.outputs]
-
-    def loss(self, target: int | list[int]) -> Value:
+    def checked_loss(self, target: int | list[int]) -> Value:
         """The loss against one class for all rows, or a class for each."""
-        classes, rows = self.run.classes, len(self.run.order)
+        classes, rows = self.classes, len(self.order)
         if not classes:
             raise Refusal(
                 "A target needs a last layer that is a one-unit sigmoid or a softmax. "
@@ -56,27 +56,25 @@ class Reading:
             raise Refusal(f"There are {len(targets)} targets for {rows} rows. Give one for each.")
         if not all(0 <= index < classes for index in targets):
             raise Refusal(f"The target must be a class from 0 to {classes - 1}.")
-        loss = self.run.loss(targets)
+        loss = self.loss(targets)
         _check_finite([loss.data], "The loss")
         return loss
 
-    def loss_after(self, changed: Model, targets: list[int]) -> tuple[float, float]:
-        """The loss of this reading, and that of a changed model on the same input."""
-        again = _checked(changed, self.tokens, self.rows, self.first_state)
-        before = next(value for value in reversed(self.run.tape.values) if value.name == "L")
-        return before.data.item(), again.loss(targets).data.item()
+    def again(self, model: Model) -> "CheckedRun":
+        """Another model of the same words, on the same input."""
+        return _checked(model, self.tokens, self.rows, self.first_state)
 
     def gradients(self, loss: Value) -> Gradients:
         """Run the backward pass."""
-        gradients = self.run.backward(loss)
+        gradients = self.backward(loss)
         _check_finite((g.values for layer in gradients for g in layer.values()), "The gradient")
         return gradients
 
     def check_drawable(self, gradients: Gradients | None) -> None:
         """Refuse a run with numbers so large that explaining them would overflow."""
-        values = self.run.tape.values
+        values = self.tape.values
         signals = [v.data for v in values] + [v.grad for v in values if v.grad is not None]
-        weights = [array for layer in self.run.layers for array in layer.arrays.values()]
+        weights = [array for layer in self.layers for array in layer.arrays.values()]
         weights += [g.values for layer in gradients or [] for g in layer.values()]
         for array in (np.concatenate(signals, axis=None), *weights):
             if not max(array.max(initial=0), -array.min(initial=0)) <= limits.LARGEST_DRAWN:
@@ -86,9 +84,9 @@ class Reading:
                 )
 
 
-def read(
+def run_model(
     model: Model, sentence: str | None, inputs: Rows | None, first_state: FirstState | None = None
-) -> Reading:
+) -> CheckedRun:
     """Run the model, or say why it cannot."""
     if sentence is not None and inputs is not None:
         raise Refusal("The request has both a sentence and inputs. Give only one of them.")
@@ -100,7 +98,7 @@ def read(
 
 def _checked(
     model: Model, tokens: list[Token], rows: Array | None, state: dict[str, Array]
-) -> Reading:
+) -> CheckedRun:
     if rows is None:
         run = model.network.read([[t.index for t in tokens if t.status != "stop"]], state)
     else:
@@ -109,7 +107,7 @@ def _checked(
         for value in run.tape.values:
             when = f" at step {value.step}" if value.step else ""
             _check_finite([value.data], f"Layer {value.layer}{when}")
-    return Reading(model, tokens, run, rows, state)
+    return CheckedRun(**vars(run), model=model, tokens=tokens, rows=rows, first_state=state)
 
 
 def _check_finite(arrays: Iterable[Array], where: str) -> None:

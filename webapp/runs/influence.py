@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from webapp.engine.layers import Cell
-from webapp.engine.network import Run
-from webapp.engine.values import Array
-from webapp.runs.checked import Reading
+from webapp.engine.run import Run
+from webapp.engine.values import Array, Role
+from webapp.runs.checked import CheckedRun
 
 # A run keeps every value that it computes, so long ones are made in parts.
 STEPS_AT_ONCE, SENTENCES_AT_ONCE = 4, 30
@@ -16,28 +15,27 @@ def gradient_sizes(run: Run) -> Array:
 
     Every part of the state counts, as an LSTM's gradient travels mostly along c.
     """
-    layer = run.states[0].layer
-    cell = run.layers[layer - 1]
-    names = cell.state_names if isinstance(cell, Cell) else ()
+    layer = run.passes[-1].layer
     sizes = np.zeros(len(run.states))
-    for value in run.tape.values:
-        if value.layer == layer and value.step and value.name in names and value.grad is not None:
+    states = (v for v in run.tape.values if v.layer == layer and v.role is Role.STATE)
+    for value in states:
+        if value.step and value.grad is not None:
             sizes[value.step - 1] = np.hypot.reduce(value.grad[0], initial=sizes[value.step - 1])
     return sizes
 
 
-def influence(reading: Reading) -> Array:
+def influence(run: CheckedRun) -> Array:
     """For each word read, how much the output falls when that word is left out.
 
     The output is the first unit of a sigmoid, or the leading class of a softmax.
     """
-    ids = [token.index for token in reading.kept]
+    ids = [token.index for token in run.words]
     # A network cannot read no word at all, so a lone word gives way to an unknown one.
     shorter = [ids[:k] + ids[k + 1 :] or [-1] for k in range(len(ids))]
-    output, network = reading.run.outputs[0], reading.model.network
+    output, network = run.outputs[0], run.model.network
     unit = int(output.argmax())
-    if network.cell:
-        without = _in_time(reading, shorter, network.cell.state_names)
+    if run.recurrent:
+        without = _in_time(run, shorter)
     else:
         starts = range(0, len(ids), SENTENCES_AT_ONCE)
         parts = (shorter[start : start + SENTENCES_AT_ONCE] for start in starts)
@@ -47,22 +45,23 @@ def influence(reading: Reading) -> Array:
     return change
 
 
-def _in_time(reading: Reading, shorter: list[list[int]], names: tuple[str, ...]) -> Array:
+def _in_time(run: CheckedRun, shorter: list[list[int]]) -> Array:
     """The outputs of the sentences, read side by side. Each joins in near its missing word."""
-    network = reading.model.network
+    network, last = run.model.network, run.passes[-1]
+    names = last.cell.state_names
 
-    def states(run: Run) -> dict[tuple[str, int], Array]:
-        values = (value for value in run.tape.values if value.layer == network.depth_in_time)
-        return {(value.name, value.step): value.data for value in values if value.name in names}
+    def states(of: Run) -> dict[tuple[str, int], Array]:
+        values = (value for value in of.tape.values if value.layer == last.layer)
+        return {(v.name, v.step): v.data for v in values if v.role is Role.STATE}
 
-    whole = states(reading.run)
+    whole = states(run)
     state = {name: whole[name, 0] for name in names}
     for start in range(0, len(shorter[0]), STEPS_AT_ONCE):
         end = start + STEPS_AT_ONCE
         part = [sentence[start:end] for sentence in shorter[: end + 1]]
         for name, rows in state.items():
             state[name] = np.vstack([rows, whole[name, start].repeat(len(part) - len(rows), 0)])
-        run = network.read(part, state)
-        reached = states(run)
+        latest = network.read(part, state)
+        reached = states(latest)
         state = {name: reached[name, len(part[0])] for name in names}
-    return run.outputs
+    return latest.outputs

@@ -8,7 +8,8 @@ from webapp.engine.layers import Embedding, Layer
 from webapp.engine.values import Gradient
 from webapp.models.catalogue import AUTO, choose
 from webapp.models.format import ModelFile, Numbers
-from webapp.runs.checked import FirstState, Rows, read
+from webapp.runs.checked import FirstState, Rows, run_model
+from webapp.runs.predictions import predictions
 
 
 class TraceRequest(msgspec.Struct):
@@ -52,23 +53,23 @@ class Trace(msgspec.Struct):
 def trace(request: TraceRequest) -> Trace:
     """Run the request, or raise a `Refusal`."""
     model, name, _ = choose(request.model, request.sentence)
-    reading = read(model, request.sentence, request.inputs, request.initial_state)
-    verdicts = reading.verdicts()
+    run = run_model(model, request.sentence, request.inputs, request.initial_state)
+    labels = [None if run.knows_nothing else each.label for each in predictions(run)]
     reply = Trace(
         model=name or None,
-        tokens=[Word(token.word, token.status) for token in reading.tokens],
-        states=[state.data[0].tolist() for state in reading.run.states],
-        outputs=reading.run.outputs.tolist(),
-        label=verdicts[0],
-        row_labels=verdicts,
+        tokens=[Word(token.word, token.status) for token in run.tokens],
+        states=[state.data[0].tolist() for state in run.states],
+        outputs=run.outputs.tolist(),
+        label=labels[0],
+        row_labels=labels,
         parameters=model.network.parameters,
     )
     if request.target is not None:
-        loss = reading.loss(request.target)
+        loss = run.checked_loss(request.target)
         reply.loss = loss.data.item()
         reply.gradients = [
             {key: _written(layer, key, gradient) for key, gradient in gradients.items()}
-            for layer, gradients in zip(model.network.layers, reading.gradients(loss), strict=True)
+            for layer, gradients in zip(model.network.layers, run.gradients(loss), strict=True)
         ]
     return reply
 

@@ -36,11 +36,11 @@ def draw(
         centre = round(WORD + k * pitch)
         targets = [y - label // 4 for y in _spread(drawn, height - label / 2)]
         radius = round(min(23, ((height - label / 2) / drawn - max(14, label)) / 2, pitch / 4))
-        W = _strongest(layer, "W")[sources, :drawn]
+        W = layer.strongest("W")[sources, :drawn]
         for (i, j), weight in np.ndenumerate(W):
             _wire(canvas, across((x, ys[i]), (centre - radius, targets[j])), weight)
         if isinstance(layer, Cell):
-            _loops(canvas, _strongest(layer, "U"), centre, radius, targets, pitch)
+            _loops(canvas, layer.strongest("U"), centre, radius, targets, pitch)
         title = "Output" if k == count else _title(layer)
         _heading(canvas, centre, title, drawn, layer.units, min(pitch, 88) if k == count else pitch)
         _neurons(canvas, layer, centre, radius, targets)
@@ -64,12 +64,6 @@ def _heading(canvas: Canvas, x: float, title: str, drawn: int, total: int, room:
 def _spread(count: int, height: float) -> list[float]:
     pitch = min(height / count, 96)
     return [round(TOP + height / 2 + (k - (count - 1) / 2) * pitch) for k in range(count)]
-
-
-def _strongest(layer: Layer, key: str) -> Array:
-    """A weight for each wire: where gates give it several, the largest."""
-    gates = layer.arrays[key].reshape(-1, layer.gate_count, layer.units)
-    return np.take_along_axis(gates, np.abs(gates).argmax(axis=1)[:, None], axis=1)[:, 0]
 
 
 def _wire(canvas: Canvas, curve: Curve, weight: float) -> None:

@@ -11,7 +11,7 @@ from webapp import limits
 from webapp.engine.network import Network
 from webapp.engine.values import Array
 from webapp.errors import Refusal
-from webapp.explain.stories import model_of
+from webapp.explain.running import model_of
 from webapp.models.model import Lexicon, Model
 from webapp.text.words import fold, is_unspaced
 from webapp.training.checkpoint import DAMAGED, Checkpoint, describe, pack

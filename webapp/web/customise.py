@@ -11,7 +11,7 @@ from webapp.engine.activations import ACTIVATIONS
 from webapp.explain.cells import VIEWS
 from webapp.explain.notation import STYLES
 from webapp.explain.recipe import Recipe
-from webapp.explain.stories import model_of
+from webapp.explain.running import model_of
 from webapp.models.format import dump
 from webapp.web.http import read, reply
 

@@ -7,7 +7,8 @@ import msgspec
 from flask import Blueprint, Response, render_template, request
 
 from webapp.explain.recipe import Recipe
-from webapp.explain.stories import build_story, model_of
+from webapp.explain.running import model_of
+from webapp.explain.stories import build_story
 from webapp.exports import frames
 from webapp.exports.table import as_csv
 from webapp.static_files import import_map, load_bundle, script_url

@@ -10,7 +10,8 @@ from flask import Blueprint, Response, abort, render_template
 
 from webapp import panels
 from webapp.explain.recipe import Recipe
-from webapp.explain.stories import build_story, model_of
+from webapp.explain.running import model_of
+from webapp.explain.stories import build_story
 from webapp.web.http import read, reply
 
 PANELS = {

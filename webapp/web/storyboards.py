@@ -6,7 +6,8 @@ from webapp.compare.cells import CellComparison, CellsRequest
 from webapp.compare.sentences import Comparison, ComparisonRequest
 from webapp.customise.changes import Change, Opened, Settings
 from webapp.explain.recipe import Recipe, StoryboardRequest
-from webapp.explain.stories import build_story, model_of
+from webapp.explain.running import model_of
+from webapp.explain.stories import build_story
 from webapp.explain.storyboard import Storyboard, storyboard
 from webapp.explain.update import Update, update
 from webapp.exports.frames import RecordedRun

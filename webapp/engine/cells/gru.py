@@ -28,6 +28,14 @@ class GRU(GatedCell):
     def step(self, tape: Tape, w: Weights, x: Value, state: State) -> State:
         """h = z ⊙ h₋ + (1 − z) ⊙ n."""
         (h,) = state
+        candidate = self.candidate(tape, w, x, h)
+        update = self.gate(tape, w, "z", x, h)
+        kept = tape.multiply("kept", update, h)
+        written = tape.multiply("written", tape.complement("zc", update), candidate)
+        return (tape.add("h", kept, written),)
+
+    def candidate(self, tape: Tape, w: Weights, x: Value, h: Value) -> Value:
+        """n = g(xW + r ⊙ (h₋U + b′) + b), or with the reset before U, g(xW + (r ⊙ h₋)U + b)."""
         reset = self.gate(tape, w, "r", x, h)
         word = tape.matmul("xW_n", x, w["W_n"])
         if self.reset_after:
@@ -35,8 +43,4 @@ class GRU(GatedCell):
             recalled = tape.multiply("rm", reset, memory)
         else:
             recalled = tape.matmul("hU_n", tape.multiply("rm", reset, h), w["U_n"])
-        candidate = tape.activate("n", self.activation, tape.add("a_n", word, recalled, w["b_n"]))
-        update = self.gate(tape, w, "z", x, h)
-        kept = tape.multiply("kept", update, h)
-        written = tape.multiply("written", tape.complement("zc", update), candidate)
-        return (tape.add("h", kept, written),)
+        return self.opened(tape, "n", self.activation, word, recalled, w["b_n"])

@@ -14,13 +14,13 @@ from webapp.explain.working.chain_rule import ChainRule
 from webapp.explain.working.equations import Equation
 
 
-def meanings(gates: dict[str, str]) -> dict[str, str]:
+def meanings(gates: dict[str, str], candidate: str) -> dict[str, str]:
     """Each gate, with its weights, products and sum, in words."""
     parts = dict.fromkeys(("W", "U", "b", "b2"), "{}")
     parts |= {"a": "sum", "xW": "input term", "hU": "memory term"}
     named = {}
-    for gate, word in gates.items():
-        owner = "the candidate" if word == "candidate" else f"the {{{gate}}} gate"
+    for gate in gates:
+        owner = "the candidate" if gate == candidate else f"the {{{gate}}} gate"
         named[gate] = owner + " {}"
         named |= {f"{part}_{gate}": f"{owner}’s {name}" for part, name in parts.items()}
     return named
@@ -39,8 +39,13 @@ def subject(moment: Moment) -> str:
     return quote(moment.word.word, 16) if moment.word else f"row {moment.beat.step}"
 
 
-def numbers(moment: Moment, name: str, back: int = 0) -> Array:
-    row: Array = moment.value(name, back).data[0]
+def numbers(moment: Moment, name: str) -> Array:
+    row: Array = moment.value(name).data[0]
+    return row
+
+
+def old_numbers(moment: Moment, name: str) -> Array:
+    row: Array = moment.previous(name).data[0]
     return row
 
 

@@ -10,6 +10,7 @@ from webapp.explain.cells.gated import (
     gate_phase,
     meanings,
     numbers,
+    old_numbers,
     opening,
     share_phases,
     strongest,
@@ -22,7 +23,6 @@ from webapp.explain.script import gradients
 from webapp.explain.stage.plumbing import Plumbing, Port
 from webapp.explain.stage.step_area import StepArea
 from webapp.explain.story import Phase
-from webapp.explain.working.chain_rule import ChainRule
 from webapp.explain.working.equations import Equation
 
 GATES = {"r": "reset", "n": "candidate", "z": "update"}
@@ -39,13 +39,13 @@ def _reset_after(layer: Layer) -> bool:
 
 def _admits(moment: Moment) -> bool:
     """Whether the update gate is the candidate's share, rather than the old state's."""
-    return isinstance(moment.story.reading.run.layers[moment.story.loop - 1], AdmittingGRU)
+    return isinstance(moment.shown_pass.cell, AdmittingGRU)
 
 
 def _draw(area: StepArea) -> None:
     """The state runs along the top. As one valve opens to keep it, its twin shuts out the new."""
-    pipes, value, story = Plumbing(area, "upper"), area.value, area.painter.story
-    old, kept, written, h = value("h", back=1), value("kept"), value("written"), value("h")
+    pipes, value = Plumbing(area, "upper"), area.value
+    old, kept, written, h = area.previous("h"), value("kept"), value("written"), value("h")
     admits = _admits(area.painter.moment)
     keeping, admitting = (value("zc"), value("z")) if admits else (value("z"), value("zc"))
     keep: Port = KEEP if area.opened else (0.25, "upper")
@@ -59,7 +59,7 @@ def _draw(area: StepArea) -> None:
     pipes.valve(keeping, keep)
     pipes.junction(joint)
     if area.opened:
-        memory = value("m") if _reset_after(story.layers[story.loop - 1]) else old
+        memory = value("m") if _reset_after(pipes.moment.shown_pass.cell) else old
         pipes.pipe(memory, (0.01, "upper"), RESET, moves_with=value("rm"))
         pipes.pipe(value("rm"), RESET, OFFER)
         pipes.pipe(value("n"), OFFER, admit, moves_with=written)
@@ -75,14 +75,14 @@ def _draw(area: StepArea) -> None:
 
 def _reset_caption(moment: Moment) -> str:
     gate, how_far = moment.story.gate_title("r"), opening(moment, "r")
-    if not numbers(moment, "h", back=1).any():
+    if not old_numbers(moment, "h").any():
         return f"The {gate} opens {how_far}, but there is no memory to consult yet."
     return f"On {subject(moment)} the {gate} lets the memory be consulted: {how_far}."
 
 
 def _candidate_caption(moment: Moment) -> str:
     offer = numbers(moment, "n")
-    unit = strongest(moment, np.abs(offer / 2 - numbers(moment, "h", back=1) / 2))
+    unit = strongest(moment, np.abs(offer / 2 - old_numbers(moment, "h") / 2))
     memory = "and the consulted memory" if numbers(moment, "rm").any() else "alone"
     return (
         f"From {subject(moment)} {memory} comes a candidate for the new state: "
@@ -112,7 +112,7 @@ def _candidates_share(moment: Moment) -> str:
 
 
 def _mix_caption(moment: Moment) -> str:
-    old, new = numbers(moment, "h", back=1), numbers(moment, "h")
+    old, new = old_numbers(moment, "h"), numbers(moment, "h")
     keep = numbers(moment, "zc" if _admits(moment) else "z")
     unit = strongest(moment, np.abs(new / 2 - old / 2))
     if abs(new[unit] - old[unit]) < 0.05:
@@ -145,7 +145,8 @@ VIEW = CellView(
     state_drop=-1,
     opens=True,
     gates=GATES,
-    meanings=meanings(GATES)
+    candidate="n",
+    meanings=meanings(GATES, "n")
     | {
         "m": "the memory on its way to the {r} gate",
         "rm": "what the {r} gate lets through",
@@ -173,9 +174,7 @@ VIEW = CellView(
         gate_gradient("r", lambda _: "the memory it guards", "rm"),
         *share_phases("zrn"),
     ),
-    through_time=Phase(
-        "time", gradients.through_time_caption, ChainRule(), ("dh-",), ("hU_z", "kept")
-    ),
+    through_time=gradients.through_time(gradients.through_time_caption, "hU_z", "kept"),
     code=CellCode(
         step=_step,
         keras_class="GRU",

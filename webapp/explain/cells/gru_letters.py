@@ -26,14 +26,7 @@ class AdmittingGRU(GRU):
     def step(self, tape: Tape, w: Weights, x: Value, state: State) -> State:
         """h = z ⊙ n + (1 − z) ⊙ h₋."""
         (h,) = state
-        reset = self.gate(tape, w, "r", x, h)
-        word = tape.matmul("xW_n", x, w["W_n"])
-        if self.reset_after:
-            memory = tape.add("m", tape.matmul("hU_n", h, w["U_n"]), w["b2_n"])
-            recalled = tape.multiply("rm", reset, memory)
-        else:
-            recalled = tape.matmul("hU_n", tape.multiply("rm", reset, h), w["U_n"])
-        candidate = tape.activate("n", self.activation, tape.add("a_n", word, recalled, w["b_n"]))
+        candidate = self.candidate(tape, w, x, h)
         update = self.gate(tape, w, "z", x, h)
         written = tape.multiply("written", update, candidate)
         kept = tape.multiply("kept", tape.complement("zc", update), h)

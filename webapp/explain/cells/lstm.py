@@ -9,6 +9,7 @@ from webapp.explain.cells.gated import (
     gate_phase,
     meanings,
     numbers,
+    old_numbers,
     opening,
     share_phases,
     strongest,
@@ -88,7 +89,7 @@ SYMBOLS: CellSymbols = {"rows": [_ROWS], "goodfellow": [_GOODFELLOW], "ng": [_NG
 def _draw(area: StepArea) -> None:
     """The cell state is a lane on top. A valve erases from it; a pipe from below writes to it."""
     pipes, value = Plumbing(area, "lower"), area.value
-    old, kept, written, c = value("c", back=1), value("kept"), value("written"), value("c")
+    old, kept, written, c = area.previous("c"), value("kept"), value("written"), value("c")
     forget: Port = PORTS["f"] if area.opened else (0.25, "upper")
     joint: Port = (0.66 if area.opened else 0.72, "upper")
     pipes.pipe(old, (0, "upper"), forget, moves_with=c)
@@ -112,14 +113,14 @@ def _draw(area: StepArea) -> None:
 
 def _draw_cell_state(painter: Painter, step: int, here: Column) -> None:
     story = painter.story
-    c = painter.held(story.values[story.loop, "c", step])
+    c = painter.held(story.run.values[painter.moment.shown_pass.layer, "c", step])
     for unit, y in here.ys.items():
         tag(painter, c, unit, (here.x, y - rise(here)))
 
 
 def _forget_caption(moment: Moment) -> str:
     start = f"On {subject(moment)} the forget gate"
-    old, gate = numbers(moment, "c", back=1), numbers(moment, "f")
+    old, gate = old_numbers(moment, "c"), numbers(moment, "f")
     if not old.any():
         c = moment.letter("c")
         return f"{start} opens {opening(moment, 'f')}, but the lane on top, {c}, is still empty."
@@ -147,7 +148,7 @@ def _input_caption(moment: Moment) -> str:
 
 
 def _cell_caption(moment: Moment) -> str:
-    old, new = numbers(moment, "c", back=1), numbers(moment, "c")
+    old, new = old_numbers(moment, "c"), numbers(moment, "c")
     unit = strongest(moment, np.abs(new / 2 - old / 2))
     kept, written = (number(numbers(moment, name)[unit]) for name in ("kept", "written"))
     if not old.any():
@@ -164,7 +165,7 @@ def _output_caption(moment: Moment) -> str:
 
 def _state_caption(moment: Moment) -> str:
     c, h = numbers(moment, "c"), numbers(moment, "h")
-    unit = strongest(moment, np.abs(h / 2 - numbers(moment, "h", back=1) / 2))
+    unit = strongest(moment, np.abs(h / 2 - old_numbers(moment, "h") / 2))
     return (
         f"After {subject(moment)}, unit {unit + 1} holds {number(c[unit])} in "
         f"its lane and shows {number(h[unit])} as the new state {moment.letter('h')}."
@@ -172,10 +173,11 @@ def _state_caption(moment: Moment) -> str:
 
 
 def _lane_gradient_caption(moment: Moment) -> str:
-    if moment.beat.step == moment.story.steps:
+    following = moment.shown_pass.following(moment.beat.step)
+    if following is None:
         lane = f"the lane, the cell state {moment.letter('c')}"
         return f"The gradient passes through the output gate and onto {lane}."
-    later = numbers(moment, "f", back=-1)
+    later = moment.story.get(moment.beat.layer, "f", following).data
     return (
         f"The gradient from {moment.letter('h')} joins the lane’s, which came back past no "
         f"weights, only forget gates up to {percent(later.max())} open."
@@ -211,7 +213,8 @@ VIEW = CellView(
     state_drop=1,
     opens=True,
     gates=GATES,
-    meanings=meanings(GATES)
+    candidate="g",
+    meanings=meanings(GATES, "g")
     | {
         "c": "the cell state {}",
         "tc": "the squashed cell state",
@@ -237,7 +240,7 @@ VIEW = CellView(
         gate_gradient("f", lambda _: "the old lane", "kept"),
         *share_phases("figo"),
     ),
-    through_time=Phase("time", _time_caption, ChainRule(), ("dh-",), ("hU_f", "kept", "c")),
+    through_time=gradients.through_time(_time_caption, "hU_f", "kept", "c"),
     code=CellCode(
         step=_step,
         keras_class="LSTM",

@@ -3,7 +3,7 @@
 import numpy as np
 
 from webapp.drawing.picture import box
-from webapp.drawing.wording import ACTIVATION_NAMES, number, quote
+from webapp.drawing.wording import number, quote
 from webapp.engine.layers import Layer
 from webapp.engine.values import Words
 from webapp.explain.cells.view import CellCode, CellView
@@ -15,6 +15,7 @@ from webapp.explain.stage.step_area import StepArea
 from webapp.explain.story import Phase
 from webapp.explain.working.chain_rule import ChainRule
 from webapp.explain.working.equations import Equation
+from webapp.runs.operations import ACTIVATION_WORDS
 
 SYMBOLS: CellSymbols = {
     "rows": [Letters({"U": "W′", "h": "o"})],
@@ -44,7 +45,7 @@ def _word_caption(moment: Moment) -> str:
 
 def _memory_caption(moment: Moment) -> str:
     step, words, units = moment.beat.step, moment.story.words, moment.layer.units
-    before = moment.value("h", back=1)
+    before = moment.previous("h")
     if not moment.value("U").data.any():
         return (
             f"The loop is cut: {moment.name('U')} is all zeros, "
@@ -58,7 +59,7 @@ def _memory_caption(moment: Moment) -> str:
     past = "the first state" if step == 1 else "the earlier rows"
     if words and step > 1:
         recent = " ".join(token.word for token in words[max(0, step - 4) : step - 1])
-        past = quote("… " * (step > 4) + recent, 28)
+        past = quote(f"… {recent}" if step > 4 else recent, 28)
     others = {1: "", 2: " and the other", 3: " and both of the others"}.get(
         units, " and all the others"
     )
@@ -66,12 +67,12 @@ def _memory_caption(moment: Moment) -> str:
 
 
 def _state_caption(moment: Moment) -> str:
-    now, before = moment.value("h").data[0], moment.value("h", back=1).data[0]
+    now, before = moment.value("h").data[0], moment.previous("h").data[0]
     drawn = drawn_units(moment, moment.beat.layer)
     unit = drawn[np.abs(now / 2 - before / 2)[drawn].argmax()]
     subject = quote(moment.word.word, 16) if moment.word else "Input"
     activation = moment.layer.activation
-    then = "" if activation == "linear" else f", then {ACTIVATION_NAMES[activation]}"
+    then = "" if activation == "linear" else f", then {ACTIVATION_WORDS[activation].title}"
     whole, was, new = len(drawn) == len(now), number(before[unit]), number(now[unit])
     change = f"Unit {unit + 1} {'moves most,' if whole else 'moves'} from {was} to {new}."
     if was == new:
@@ -92,7 +93,7 @@ def _word_share_caption(moment: Moment) -> str:
 
 
 def _memory_share_caption(moment: Moment) -> str:
-    before, U = moment.value("h", back=1), moment.name("U")
+    before, U = moment.previous("h"), moment.name("U")
     if not before.data.any():
         return (
             f"The memory {moment.name(before)} was all zeros, "
@@ -113,7 +114,7 @@ def _draw(area: StepArea) -> None:
     painter.wires(memory, before.edge(1), here.edge(-1))
     area.word_wires(word, {unit: (x + inset, y + drop) for unit, (x, y) in here.edge(-1).items()})
     # The last step's biases stand on its left, clear of the verdict.
-    side = -1 if area.step == painter.story.steps else 1
+    side = -1 if area.step == painter.story.run.steps else 1
     x, y = before.x + here.radius + 22, moment.viewport.height - 88
     covered = side < 0 and moment.fresh(total) and y - max(here.ys.values()) < 20
     if painter.here(word) and not covered:
@@ -144,5 +145,5 @@ VIEW = CellView(
         Phase("word share", _word_share_caption, ChainRule(), ("dW", "db"), ("xW",)),
         Phase("memory share", _memory_share_caption, ChainRule(), ("dU",), ("hU",)),
     ),
-    through_time=Phase("time", gradients.through_time_caption, ChainRule(), ("dh-",), ("hU",)),
+    through_time=gradients.through_time(gradients.through_time_caption, "hU"),
 )

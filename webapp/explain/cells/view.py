@@ -70,3 +70,5 @@ class CellView(NamedTuple):
     book_variant: int = 0
     # The values that get a heatmap over the words, with their names in words.
     gates: Mapping[str, str] = MappingProxyType({})
+    # The one of them that is no gate, but the new content on offer.
+    candidate: str = ""

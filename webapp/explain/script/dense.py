@@ -5,16 +5,9 @@ from webapp.drawing.wording import count, decimals_for, number
 from webapp.explain.moment import Moment
 from webapp.explain.story import Phase
 from webapp.explain.working.equations import Equation
-from webapp.explain.working.pieces import DIVIDER, Piece, term
+from webapp.explain.working.pieces import DIVIDER, Piece, classes, term
 from webapp.models.address import address
-
-EFFECTS = {
-    "linear": "a linear activation leaves each number as it is",
-    "sigmoid": "the sigmoid squeezes each number to between 0 and 1",
-    "tanh": "tanh squeezes each number to between −1 and 1",
-    "relu": "ReLU keeps positive numbers and turns the rest to 0",
-    "softmax": "softmax turns the numbers into shares that add up to 1",
-}
+from webapp.runs.operations import ACTIVATION_WORDS
 
 
 def _score_caption(moment: Moment) -> str:
@@ -23,8 +16,10 @@ def _score_caption(moment: Moment) -> str:
     W, last = moment.name("W"), layer == len(story.layers)
     if layer == 1:
         source = "the word counts" if story.words else "the inputs"
+    elif story.run.in_time(layer - 1):
+        source = "the last state"
     else:
-        source = "the last state" if layer - 1 == story.loop else moment.name(story.into(layer))
+        source = moment.name(story.run.into(layer))
     if last and z.data.size == 1:
         score = number(z.data.item())
         return (
@@ -39,10 +34,10 @@ def _score_caption(moment: Moment) -> str:
 
 def _activation_caption(moment: Moment) -> str:
     a, activation = moment.value("a"), moment.layer.activation
-    caption = f"{moment.name(a)}: {EFFECTS[activation]}."
+    caption = f"{moment.name(a)}: {ACTIVATION_WORDS[activation].effect}."
     if activation == "relu" and len(a.data) == 1:
         caption += f" Still on: {int((a.data > 0).sum())} of {count(a.data.size, 'unit')}."
-    if a is moment.story.reading.run.output and a.data.size <= 6:
+    if a is moment.story.run.output and a.data.size <= 6:
         caption += (
             f" The output: {', '.join(number(n, decimals_for(a.data.flat)) for n in a.data.flat)}."
         )
@@ -52,12 +47,13 @@ def _activation_caption(moment: Moment) -> str:
 def cache(moment: Moment) -> list[Piece]:
     """What the forward pass has kept for the backward pass: each layer's input, and its Z."""
     story = moment.story
-    if story.loop:
+    if story.run.recurrent:
         return []
     layers = range(1, moment.beat.layer + 1)
-    kept = [v for k in layers for v in (story.into(k), story.values.get((k, "z", 0))) if v]
+    kept = [v for k in layers for v in (story.run.into(k), story.run.values.get((k, "z", 0))) if v]
     chips = "".join(
-        f'<button aria-label="Cached {moment.name(v)}" class="kept{" fresh" * moment.fresh(v)}" '
+        f'<button aria-label="Cached {moment.name(v)}" '
+        f'class="{classes("kept", fresh=moment.fresh(v))}" '
         f'data-address="{address(v, 0, 0)}">'
         f"{mathml(moment.symbol(v))}</button>"
         for v in kept[-6:]

@@ -9,7 +9,7 @@ from webapp.explain.story import Phase
 from webapp.explain.working.equations import fitted
 from webapp.explain.working.grids import grid
 from webapp.explain.working.pieces import DIVIDER, Piece, formula, row, row_width, sign, span, term
-from webapp.models.model import SURE_ABOVE, SURE_BELOW, UNSURE
+from webapp.runs.predictions import SURE_ABOVE, SURE_BELOW, Standing
 
 BARS = 10
 LONE_SOFTMAX = (
@@ -17,44 +17,38 @@ LONE_SOFTMAX = (
 )
 
 
-def probabilities(moment: Moment) -> list[float]:
-    """The probability of each class; a lone sigmoid p stands for 1 − p and p."""
-    run = moment.story.reading.run
-    p: list[float] = run.output.data[moment.story.example].tolist()
-    return p if len(p) == run.classes else [1 - p[0], p[0]]
-
-
 def _verdict_caption(moment: Moment) -> str:
     story = moment.story
-    reading, model = story.reading, story.reading.model
-    if reading.knows_nothing:
+    prediction, model = story.prediction, story.run.model
+    if story.run.knows_nothing:
         words = listing([token.word for token in story.words], 2)
         return f"No verdict: the network knows none of these words ({words}), so it saw only zeros."
-    p = probabilities(moment)
+    p = prediction.probabilities
     if len(p) == 1:
         return LONE_SOFTMAX
     if model.untrained:
         return "This network is untrained: its weights are random, so its output is no judgement."
-    best = p.index(max(p))
-    name, lone = quote(model.class_name(best)), reading.run.output.op.name == "sigmoid"
-    if story.verdict == UNSURE and lone:
+    best = prediction.favoured
+    name = quote(model.class_name(best))
+    if prediction.standing is Standing.UNSURE and prediction.is_binary:
         chance = f"{percent(p[1])} {quote(model.class_name(1))}"
         return (
             f"The sigmoid turns the score into {chance}. That is too near a half to call: unsure."
         )
-    if story.verdict == UNSURE:
+    if prediction.standing is Standing.UNSURE:
         return (
             f"No class gets over half; {name} leads with {percent(p[best])}. The verdict: unsure."
         )
     how = "Softmax shares out 100%:"
-    if lone:
-        how = f"The sigmoid turns the score into {number(p[1])}, which {('leaves', 'means')[best]}"
+    if prediction.is_binary:
+        verb = "means" if best else "leaves"
+        how = f"The sigmoid turns the score into {number(p[1])}, which {verb}"
     return f"{how} {percent(p[best])} for {name}. That is the verdict."
 
 
 def _bars(moment: Moment) -> Piece:
-    p, model = probabilities(moment), moment.story.reading.model
-    lone = moment.story.reading.run.output.op.name == "sigmoid"
+    p, model = moment.story.prediction.probabilities, moment.story.run.model
+    lone = moment.story.prediction.is_binary
     classes = [1, 0] if lone else sorted(range(len(p)), key=lambda k: -p[k])[:BARS]
     bars = "".join(
         f'<span class="bar"><span>{escape(fit(model.class_name(k), 120, 13)[0])}</span>'
@@ -69,13 +63,13 @@ def _bars(moment: Moment) -> Piece:
 
 
 def _verdict(moment: Moment) -> str:
-    reading = moment.story.reading
-    output = reading.run.output
-    judged = not (reading.knows_nothing or reading.model.untrained)
+    run = moment.story.run
+    output = run.output
+    judged = not (run.knows_nothing or run.model.untrained)
     bars = [DIVIDER, _bars(moment)] if judged else []
     note = ""
     if judged and output.op.name == "sigmoid":
-        low, high = (quote(reading.model.class_name(k)) for k in (0, 1))
+        low, high = (quote(run.model.class_name(k)) for k in (0, 1))
         note = (
             f"A threshold gives the label: {low} up to {SURE_BELOW}, "
             f"{high} from {SURE_ABOVE}, unsure between."
@@ -88,8 +82,8 @@ def _loss_caption(moment: Moment) -> str:
     loss = number(moment.place.values[0].data.item())
     if len(story.targets) > 1:
         return f"Each example’s output is compared with its true label. The mean loss is {loss}."
-    p = probabilities(moment)[story.targets[0]]
-    name = quote(story.reading.model.class_name(story.targets[0]))
+    p = moment.story.prediction.probabilities[story.targets[0]]
+    name = quote(story.run.model.class_name(story.targets[0]))
     size = "small" if p >= SURE_ABOVE else "large" if p <= SURE_BELOW else "middling"
     return (
         f"Suppose the true label is {name}. The network gave it "
@@ -99,13 +93,11 @@ def _loss_caption(moment: Moment) -> str:
 
 def _label_chooser(moment: Moment, example: int) -> str:
     story = moment.story
-    names = [
-        escape(story.reading.model.class_name(k)[:24]) for k in range(story.reading.run.classes)
-    ]
+    names = [escape(story.run.model.class_name(k)[:24]) for k in range(story.run.classes)]
     chosen = story.targets[example]
     if len(names) > 3 or len(story.targets) > 1:
         options = "".join(
-            f'<option value="{k}"{" selected" * (k == chosen)}>{name}</option>'
+            f'<option value="{k}"{" selected" if k == chosen else ""}>{name}</option>'
             for k, name in enumerate(names)
         )
         label = f"True label of example {example + 1}" if len(story.targets) > 1 else "True label"
@@ -118,7 +110,7 @@ def _label_chooser(moment: Moment, example: int) -> str:
 
 
 def _label(moment: Moment, example: int) -> str:
-    name = moment.story.reading.model.class_name(moment.story.targets[example])
+    name = moment.story.run.model.class_name(moment.story.targets[example])
     return f'<span class="chip">{escape(fit(name, 170, 18)[0])}</span>'
 
 
@@ -142,7 +134,7 @@ def _loss(moment: Moment) -> str:
         tex = rf"\minus\frac{{1}}{{{len(story.targets)}}}\sum {inside}"
     else:
         target = story.targets[0]
-        chance = probabilities(moment)[target]
+        chance = moment.story.prediction.probabilities[target]
         part = (r"ŷ" if target else r"(1-ŷ)") if lone else rf"ŷ_{{{target + 1}}}"
         tex = rf"\minus\ln {part}" + (rf" = \minus\ln {chance:.3f}" if chance >= 0.0005 else "")
     values = [grid(moment, value, 3) for value in (y, p)]

@@ -1,20 +1,25 @@
 """Beats of the backward pass that every network has."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from webapp.drawing.wording import ACTIVATION_NAMES, count, precise, quote
-from webapp.engine.values import Value
+from webapp.drawing.wording import count, precise, quote
+from webapp.engine.run import Run
+from webapp.engine.values import Role, Value, Weight
 from webapp.explain.moment import Moment
 from webapp.explain.script.ending import label_choosers
-from webapp.explain.story import Phase
+from webapp.explain.story import Phase, Story
 from webapp.explain.update import descend
 from webapp.explain.working.chain_rule import ChainRule
 from webapp.explain.working.equations import fitted, sizes
-from webapp.explain.working.grids import grid, relabelled
+from webapp.explain.working.grids import grid
 from webapp.explain.working.pieces import DIVIDER, row, row_width, sign, span
 from webapp.explain.working.reach import reach
 from webapp.explain.working.sums import result
+from webapp.runs.derived import Relabelled
 from webapp.runs.influence import gradient_sizes, influence
+from webapp.runs.operations import ACTIVATION_WORDS
 
 # A gradient that changes by less than this factor neither vanishes nor explodes.
 STEADY = 5
@@ -28,7 +33,7 @@ def _error_caption(moment: Moment) -> str:
     dz = moment.beat.values[0]
     start = "Backward: the gradient at the score is the error, ŷ − y"
     if dz.data.size > 1:
-        return f"{start}{', shared among the examples' * (len(dz.data) > 1)}."
+        return f"{start}, shared among the examples." if len(dz.data) > 1 else f"{start}."
     way = "lower" if dz.data.item() > 0 else "higher"
     return f"{start} = {precise(dz.data.item())}. A {way} score would lower the loss."
 
@@ -47,19 +52,19 @@ def _error(moment: Moment) -> str:
 def slope_caption(moment: Moment) -> str:
     """Back through an activation."""
     dz, activation = moment.beat.values[0], moment.layer.activation
-    start = f"Back through {ACTIVATION_NAMES[activation]}"
+    start = f"Back through {ACTIVATION_WORDS[activation].title}"
     if activation == "softmax":
         return f"{start}: each output depends on every sum, so their gradients are mixed."
     slopes = dz.inputs[1].data
     flat = int((slopes < 0.05).sum())
-    blocked = f"It is flat for {flat} of {slopes.size}, which pass almost nothing on."
-    return (
-        f"{start}: each gradient is multiplied by the curve’s slope. {blocked * bool(flat)}".strip()
-    )
+    said = f"{start}: each gradient is multiplied by the curve’s slope."
+    if flat:
+        said += f" It is flat for {flat} of {slopes.size}, which pass almost nothing on."
+    return said
 
 
 def _weights_caption(moment: Moment) -> str:
-    x = moment.name(moment.story.into(moment.beat.layer))
+    x = moment.name(moment.story.run.into(moment.beat.layer))
     return (
         f"Each weight’s gradient in {moment.name('W')} is its cached input, "
         f"from {x}, times its unit’s gradient."
@@ -67,7 +72,7 @@ def _weights_caption(moment: Moment) -> str:
 
 
 def _onward_caption(moment: Moment) -> str:
-    x = moment.name(moment.story.into(moment.beat.layer))
+    x = moment.name(moment.story.run.into(moment.beat.layer))
     return f"The gradient flows back through {moment.name('W')}, along the same wires, to {x}."
 
 
@@ -78,10 +83,15 @@ def _word_vector_caption(moment: Moment) -> str:
     return f"{subject} is learned too: this is the gradient for its row of the embedding."
 
 
+def through_time(caption: Callable[[Moment], str], *flows: str) -> Phase:
+    """The beat that leaves a step for the one before it."""
+    return Phase("time", caption, ChainRule(), flows=flows, reaches=Run.remembered)
+
+
 def step_before(moment: Moment) -> str:
     """The word, or else the number, of the step that the gradient goes back to."""
-    words, step = moment.story.words, moment.beat.step
-    return quote(words[step - 2].word, 16) if words else f"step {step - 1}"
+    words, step = moment.story.words, moment.shown_pass.previous(moment.beat.step)
+    return quote(words[step - 1].word, 16) if words else f"step {step}"
 
 
 def through_time_caption(moment: Moment) -> str:
@@ -99,13 +109,13 @@ def through_time_caption(moment: Moment) -> str:
 
 def _reach_caption(moment: Moment) -> str:
     story = moment.story
-    if story.steps < 2:
+    if story.run.steps < 2:
         if not story.words:
             return "With a single step, the gradient has no way to go back through time."
-        word = story.words[int(np.abs(influence(story.reading)).argmax())].word
+        word = story.words[int(np.abs(influence(story.run)).argmax())].word
         return f"Which words did the verdict rest on? Most of all on {quote(word)}."
-    first, *_, last = gradient_sizes(story.reading.run).tolist()
-    over = f"over {count(story.steps - 1, 'step')}"
+    first, *_, last = gradient_sizes(story.run).tolist()
+    over = f"over {count(story.run.steps - 1, 'step')}"
     if not first:
         return (
             f"The gradient vanishes altogether {over}: the first step cannot learn from this loss."
@@ -139,19 +149,26 @@ def _update_caption(moment: Moment) -> str:
     return rule if moment.viewport.fixed else f"{rule} Press “Update weights”."
 
 
+def _shown_weight(story: Story) -> Weight:
+    """The loop's first matrix; if there is no loop, or it is cut, that layer's input weights."""
+    run = story.run
+    layer = run.passes[-1].layer if run.recurrent else len(run.layers)
+    role = Role.LOOP_WEIGHTS if run.recurrent and not story.recipe.cut else Role.INPUT_WEIGHTS
+    return next(weight for weight in run.weights[layer - 1].values() if weight.role is role)
+
+
 def _update(moment: Moment) -> str:
     story = moment.story
-    step, number = descend(story), story.loop or len(story.layers)
-    name = next(
-        n
-        for n in story.layers[number - 1].blocks()
-        if n[0] == ("U" if story.loop and not story.recipe.cut else "W")
-    )
-    W, layer = story.get(number, name, 0), step.model.network.layers[number - 1]
+    step, W = descend(story), _shown_weight(story)
+    number, name = W.layer, W.name
+    layer = step.model.network.layers[number - 1]
     stored = layer.blocks()[name].of(layer.arrays)
     shown = -stored if story.notation.negates(W) else stored
-    new = relabelled(W, shown, rf"\text{{new }}{moment.symbol(W)}")
-    before, after = story.reading.loss_after(step.model, story.targets)
+    new = Relabelled(W, shown, rf"\text{{new }}{moment.symbol(W)}")
+    before, after = (
+        story.run.again(model).checked_loss(story.targets).data.item()
+        for model in (story.run.model, step.model)
+    )
     losses = [
         DIVIDER,
         result("L", before, "now", "loss"),
@@ -171,14 +188,14 @@ def _update(moment: Moment) -> str:
     change = f"The loss falls by {precise(before - after)}."
     if after > before:
         change = "This step overshoots: it needs a smaller rate, or clipping."
-    parameters = story.reading.model.network.parameters
+    parameters = story.run.model.network.parameters
     return row(moment, pieces, f"All {parameters:,} parameters follow the same rule. {change}")
 
 
 ERROR = Phase("error", _error_caption, _error, ("dz",))
 SLOPE = Phase("slope", slope_caption, ChainRule(), ("dz",))
 WEIGHTS = Phase("weights", _weights_caption, ChainRule(), ("dW", "db"), ("xW",))
-ONWARD = Phase("onward", _onward_caption, ChainRule(), ("d<",), ("xW",))
+ONWARD = Phase("onward", _onward_caption, ChainRule(), flows=("xW",), reaches=Run.into)
 EMBEDDING = Phase(
     "embedding",
     lambda _: "Each word’s row of the embedding gets the gradient, once for each time it was read.",
@@ -186,6 +203,6 @@ EMBEDDING = Phase(
     ("dW",),
     ("e",),
 )
-WORD_VECTOR = Phase("word vector", _word_vector_caption, ChainRule(), ("d<",))
+WORD_VECTOR = Phase("word vector", _word_vector_caption, ChainRule(), reaches=Run.into)
 REACH = Phase("reach", _reach_caption, reach)
 UPDATE = Phase("update", _update_caption, _update)

@@ -8,7 +8,7 @@ from webapp.explain.moment import Moment
 from webapp.explain.story import Phase
 from webapp.explain.working.equations import fitted
 from webapp.explain.working.grids import NUMBERED_COLUMNS, grid
-from webapp.explain.working.pieces import Piece, row, row_width
+from webapp.explain.working.pieces import Piece, classes, row, row_width
 from webapp.text.words import Token
 
 
@@ -30,11 +30,11 @@ def _chips(moment: Moment, tokens: list[Token], *, marked: bool, places: bool = 
 
 
 def _with_status(moment: Moment, status: str) -> list[str]:
-    return [token.word for token in moment.story.reading.tokens if token.status == status]
+    return [token.word for token in moment.story.run.tokens if token.status == status]
 
 
 def _split_caption(moment: Moment) -> str:
-    words = count(len(moment.story.reading.tokens), "word")
+    words = count(len(moment.story.run.tokens), "word")
     return f"First the sentence is split up: {words}, in lower case and without punctuation."
 
 
@@ -51,20 +51,21 @@ def _vocabulary_caption(moment: Moment) -> str:
         return f"{known}, but not {listing(unknown, 2)}. An unknown word is all zeros."
     if story.layers[0].kind == "embedding":
         return f"{known}. Each has its own row in a table of learned numbers, the embedding."
-    if story.loop:
+    if story.run.recurrent:
         return f"{known}. Each becomes a one-hot vector: a 1 in its own place, 0 elsewhere."
     return f"{known}, and has one input for each."
 
 
 def _vocabulary(moment: Moment) -> str:
     story = moment.story
-    vocabulary = story.reading.model.lexicon.vocabulary
+    vocabulary = story.run.model.lexicon.vocabulary
     if len(vocabulary) > NUMBERED_COLUMNS:
         distinct = list({token.word: token for token in story.words}.values())
         return row(moment, [_chips(moment, distinct, marked=True, places=True)])
     read = {token.index for token in story.words}
     cells = "".join(
-        f'<span class="head side{" read" * (i in read)}">{escape(fit(word, 120, 13)[0])}</span>'
+        f'<span class="{classes("head side", read=i in read)}">'
+        f"{escape(fit(word, 120, 13)[0])}</span>"
         + "".join(
             f'<span class="cell {"p5" if i == j else "paper"}">{int(i == j)}</span>'
             for j in range(len(vocabulary))
@@ -83,7 +84,7 @@ def _encode_caption(moment: Moment) -> str:
     start = f"Step t = {step}: {quote(token.word)}"
     if token.status == "unknown":
         return f"{start} is not in the vocabulary, so it enters as all zeros."
-    x = story.into(story.loop, step)
+    x = story.run.into(moment.beat.layer, step)
     if isinstance(x, Words):
         return f"{start} enters as a one-hot vector, with its 1 in place {token.index + 1:,}."
     if not x.data.any():
@@ -94,7 +95,7 @@ def _encode_caption(moment: Moment) -> str:
 
 def _input(moment: Moment) -> str:
     story = moment.story
-    x = story.into(story.loop or 1, moment.beat.step)
+    x = story.run.into(moment.beat.layer or 1, moment.beat.step)
     if x.layer == 0:
         most = (
             max(3, min(12, int(row_width(moment) / 80)))
@@ -108,18 +109,16 @@ def _input(moment: Moment) -> str:
 def _count_caption(moment: Moment) -> str:
     if moment.story.words:
         return "The words are counted, and all counts go in at once. Their order is lost."
-    rows, width = moment.story.signal(0).data.shape
+    rows, width = moment.story.run.signal(0).data.shape
     if rows == 1:
         return f"The input is {count(width, 'number')}, and they all go in at once."
     return f"The {rows} examples go in together, as one matrix."
 
 
 SPLIT = Phase(
-    "split", _split_caption, lambda m: row(m, [_chips(m, m.story.reading.tokens, marked=False)])
+    "split", _split_caption, lambda m: row(m, [_chips(m, m.story.run.tokens, marked=False)])
 )
-STOP = Phase(
-    "stop", _stop_caption, lambda m: row(m, [_chips(m, m.story.reading.tokens, marked=True)])
-)
+STOP = Phase("stop", _stop_caption, lambda m: row(m, [_chips(m, m.story.run.tokens, marked=True)]))
 VOCABULARY = Phase("vocabulary", _vocabulary_caption, _vocabulary)
 ENCODE = Phase("encode", _encode_caption, _input)
 COUNT = Phase("count", _count_caption, _input)

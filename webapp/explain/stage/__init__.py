@@ -13,10 +13,11 @@ def draw(moment: Moment) -> Picture:
     """The feedforward network, or the recurrent one both folded and unrolled if both fit."""
     viewport = moment.viewport
     painter = Painter(moment)
-    split = folded_width(moment)
-    if not moment.story.loop:
+    if not moment.story.run.recurrent:
         draw_feedforward(painter)
-    elif viewport.width - split >= NARROWEST_CHAIN:
+        return painter.finish()
+    split = folded_width(moment)
+    if viewport.width - split >= NARROWEST_CHAIN:
         draw_folded(painter, 0, split - 14)
         painter.panel(line((split, 4), (split, viewport.height - 6)), stroke="hair")
         draw_unrolled(painter, split + 16, viewport.width)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from webapp.drawing.picture import GLIDES, Face, box
 from webapp.drawing.typeset import label_width
-from webapp.drawing.wording import ACTIVATION_NAMES, count
+from webapp.drawing.wording import count
 from webapp.engine.layers import Dense
 from webapp.explain.stage.columns import Column, column
 from webapp.explain.stage.painter import TITLE_Y, Painter
@@ -12,6 +12,7 @@ from webapp.explain.stage.plumbing import rise
 from webapp.explain.stage.step_area import state_heading
 from webapp.explain.stage.steps import draw_step
 from webapp.explain.stage.verdict import draw_verdict, verdict_room
+from webapp.runs.operations import ACTIVATION_WORDS
 
 SYMBOL_Y = 38
 NARROWEST_STEP, WIDEST_STEP = 119, 215
@@ -71,8 +72,8 @@ def _state_column(painter: Painter, band: tuple[float, float]) -> Column:
     """The state's neurons, which in a gated cell stand on one of their row's two levels."""
     moment, story = painter.moment, painter.story
     if not story.cell.opens:
-        return column(moment, story.loop, 0, band)
-    state = column(moment, story.loop, 0, band, largest=18, gap=16)
+        return column(moment, moment.shown_pass.layer, 0, band)
+    state = column(moment, moment.shown_pass.layer, 0, band, largest=18, gap=16)
     drop = story.cell.state_drop * (rise(state) // 2) + 2
     return state._replace(
         radius=min(18, state.pitch / 2 - 10),
@@ -84,9 +85,9 @@ def _state_column(painter: Painter, band: tuple[float, float]) -> Column:
 def draw_unrolled(painter: Painter, left: float, right: float) -> None:
     """The first state, a column per time step, then the layers that read the last state."""
     moment, story = painter.moment, painter.story
-    beat, steps, height = moment.place, story.steps, moment.viewport.height
-    links = steps + len(story.layers) - story.loop
-    now = min(links, beat.step or (beat.layer and steps + beat.layer - story.loop))
+    beat, steps, height = moment.place, story.run.steps, moment.viewport.height
+    links = steps + len(story.layers) - moment.shown_pass.layer
+    now = min(links, beat.step or (beat.layer and steps + beat.layer - moment.shown_pass.layer))
     band = (52, height - 80)
     state = _state_column(painter, band)
     # Where only some units are drawn, each row says which it is.
@@ -98,10 +99,10 @@ def draw_unrolled(painter: Painter, left: float, right: float) -> None:
         window = _window(painter, links, now, span, (NARROWEST_STEP, WIDEST_STEP))
     painter.picture.window = (left, right)
     before = state
-    others = cell.state_names[1:] if (cell := story.reading.model.network.cell) else ()
+    others = cell.state_names[1:] if (cell := story.run.model.network.cell) else ()
     for link in range(window.first, window.last + 1):
         x, leading = window.x(link), link == window.first
-        layer = story.loop + max(0, link - steps)
+        layer = moment.shown_pass.layer + max(0, link - steps)
         here = state.at(x) if link <= steps else _dense_column(painter, layer, x, band)
         if link == now and not leading and layer == beat.layer and not moment.selection:
             start = before.x + before.radius + 5
@@ -110,7 +111,7 @@ def draw_unrolled(painter: Painter, left: float, right: float) -> None:
         if link > steps:
             _dense(painter, layer, None if leading else before, here, split=False)
         else:
-            signal = story.signal(story.loop, link)
+            signal = story.run.signal(moment.shown_pass.layer, link)
             shown = painter.changing([signal], here, ring=painter.here(signal) and link > 0)
             heading, colour = state_heading(painter, link, shown), "now" if link == now else "ink"
             painter.maths((x, SYMBOL_Y - 2 * len(others)), heading, colour)
@@ -183,8 +184,8 @@ def draw_feedforward(painter: Painter) -> None:
         draw_verdict(painter, before, width, min(height - 78, max(before.ys.values()) + 70))
     painter.group = 0
     title = "Feedforward: one way, all at once" if narrow else "Feedforward: one way, no memory"
-    if (examples := len(story.reading.run.order)) > 1:
-        title = f"Example {story.example + 1} of {examples}"
+    if (examples := len(story.run.order)) > 1:
+        title = f"Example {story.focus.example + 1} of {examples}"
         title += ": click another’s numbers below to see it" * (not painter.moment.viewport.fixed)
     _titles(painter, title, widest, (0, width))
 
@@ -194,14 +195,14 @@ def _describe(painter: Painter, number: int) -> str:
     if not isinstance(layer, Dense):
         return "word vectors, summed"
     role = "output" if number == len(painter.story.layers) else "hidden"
-    return f"{role}: {count(layer.units, f'{ACTIVATION_NAMES[layer.activation]} unit')}"
+    return f"{role}: {count(layer.units, f'{ACTIVATION_WORDS[layer.activation].title} unit')}"
 
 
 def _inputs(painter: Painter, here: Column) -> None:
-    story, x = painter.story, painter.story.signal(0)
+    story, x = painter.story, painter.story.run.signal(0)
     painter.neurons(x, here, ring=painter.moment.fresh(x))
     painter.maths((here.x, SYMBOL_Y), painter.moment.symbol(x))
-    vocabulary = story.reading.model.lexicon.vocabulary
+    vocabulary = story.run.model.lexicon.vocabulary
     foot = "input"
     if story.words:
         counts = x.matrix()[0]
@@ -220,7 +221,7 @@ def _inputs(painter: Painter, here: Column) -> None:
 
 def _dense_column(painter: Painter, layer: int, x: float, band: tuple[float, float]) -> Column:
     lone_output = layer == len(painter.story.layers) and painter.story.layers[-1].units == 1
-    largest = 30 if lone_output else 24 if painter.story.loop else 22
+    largest = 30 if lone_output else 24 if painter.story.run.recurrent else 22
     return column(painter.moment, layer, x, band, largest=largest)
 
 
@@ -229,8 +230,8 @@ def _dense(
 ) -> None:
     """A layer outside time. With `split`, Z has boxes of its own beside A's circles."""
     moment, story = painter.moment, painter.story
-    a = story.signal(layer)
-    z = story.values.get((layer, "z", 0))
+    a = story.run.signal(layer)
+    z = story.run.values.get((layer, "z", 0))
     product = z.inputs[0] if z else a
     ring, entry = painter.here(a), here
     symbol_y = max(SYMBOL_Y, min(here.ys.values()) - here.radius - 18)
@@ -238,7 +239,7 @@ def _dense(
         radius = min(here.radius - 1, 22)
         entry = here._replace(x=here.x - here.radius - radius - 9, radius=radius)
         inner = painter.changing(
-            [z], entry, ring=any(map(moment.fresh, [z, *story.gradient(z)])), square=True
+            [z], entry, ring=any(map(moment.fresh, [z, story.gradient(z) or z])), square=True
         )
         shown = painter.changing([a], here, ring=moment.fresh(a))
         colour = "now" if moment.fresh(inner) else "ink"
@@ -253,8 +254,8 @@ def _dense(
         painter.wires(product, before.edge(1), entry.edge(-1))
         middle = (before.x + before.radius + entry.x - entry.radius) / 2
         weights = moment.symbol(product.inputs[1])
-        if story.loop and layer == story.loop + 1:
-            widths = label_width(state_heading(painter, story.steps)) + label_width(weights)
+        if story.run.in_time(layer - 1):
+            widths = label_width(state_heading(painter, story.run.steps)) + label_width(weights)
             middle = max(middle, before.x + widths / 2)
         painter.maths((middle, SYMBOL_Y + 4), weights, painter.colour(product))
         if z and (not split or entry.x - before.x > 150):

@@ -51,18 +51,18 @@ def spread(centre: float, pitch: float, count: int) -> list[float]:
 def drawn_units(moment: Moment, layer: int) -> list[int]:
     """The units that the stage and the working show as numbers."""
     story, height = moment.story, moment.viewport.height
-    band = height - (126 if story.loop else 84)
-    whole = min(ALL_DRAWN_UP_TO if story.loop else 8, int(band / SMALLEST_PITCH))
+    band = height - (126 if story.run.recurrent else 84)
+    whole = min(ALL_DRAWN_UP_TO if story.run.recurrent else 8, int(band / SMALLEST_PITCH))
     most = int((band - STRIP_HEIGHT) / 40)
-    if layer and layer == story.loop and story.cell.opens:
+    if story.run.pass_of(layer) and story.cell.opens:
         whole, most = (
             int((band - 4) / ROW_OF_GATES),
             min(3, int((band - STRIP_HEIGHT) / ROW_OF_GATES)),
         )
-    width = story.width(layer)
+    width = story.run.width(layer)
     if width <= whole or (layer == 0 and story.words and width <= ALL_DRAWN_UP_TO):
         return list(range(width))
-    return moment.units(layer, max(2, min(PROMINENT if story.loop else 6, most)))
+    return moment.units(layer, max(2, min(PROMINENT if story.run.recurrent else 6, most)))
 
 
 def column(
@@ -81,9 +81,9 @@ def column(
     if units is None:
         units = drawn_units(moment, layer)
         if layer == 0 and story.words:
-            every = story.ranking(0)[:64]
+            every = story.focus.ranking(0)[:64]
         else:
-            every = list(range(story.width(layer)))
+            every = list(range(story.run.width(layer)))
         rest = [unit for unit in every if unit not in units][:64]
     top, bottom = band
     strip = STRIP_HEIGHT if rest else 0

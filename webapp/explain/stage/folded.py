@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from webapp.drawing.picture import Face, Point, line
 from webapp.drawing.wording import quote
+from webapp.engine.layers import of_gate
 from webapp.engine.values import Value, Words
 from webapp.explain.moment import Moment
 from webapp.explain.stage.columns import ALL_DRAWN_UP_TO, Column, column
@@ -15,16 +16,18 @@ LISTED_WORDS = 5
 
 def folded_width(moment: Moment) -> float:
     """The room that the folded view wants."""
-    hidden = len(moment.story.layers) - moment.story.loop - 1
+    hidden = len(moment.story.layers) - moment.shown_pass.layer - 1
     return max(296, min(0.285 * moment.viewport.width, 440)) + 58 * max(0, min(hidden, 3))
 
 
 def draw_folded(painter: Painter, left: float, right: float) -> None:
     """Input, the recurrent layer with every feedback wire, and the layers after it."""
     moment, story = painter.moment, painter.story
-    beat, height, loop = moment.place, moment.viewport.height, story.loop
-    step = beat.step or (story.steps if beat.layer > loop else 1)
-    word, memory = (story.values[loop, name + moment.gate, step] for name in ("xW", "hU"))
+    beat, height, loop = moment.place, moment.viewport.height, moment.shown_pass.layer
+    step = beat.step or (story.run.steps if beat.layer > loop else 1)
+    word, memory = (
+        story.run.values[loop, of_gate(name, moment.gate), step] for name in ("xW", "hU")
+    )
     x = word.inputs[0]
     after = len(story.layers) - loop
     inputs = _inputs(painter, x, left + (76 if isinstance(x, Words) else 40), left)
@@ -35,10 +38,10 @@ def draw_folded(painter: Painter, left: float, right: float) -> None:
     painter.wires(word, inputs.edge(1), cells.edge(-1))
     reach = min(cells.x - inputs.x - inputs.radius, (end - cells.x) / max(1, after * 0.7) - 24)
     _loops(painter, memory, cells, reach - cells.radius - 8)
-    state = story.signal(loop, step)
-    painter.changing([story.signal(loop, step - 1), state], cells, ring=painter.here(state))
+    state = story.run.signal(loop, step)
+    painter.changing([story.run.signal(loop, step - 1), state], cells, ring=painter.here(state))
     if moment.selection and moment.selection.is_weight:
-        total = next(v for v in story.reading.run.tape.values if word in v.inputs)
+        total = next(v for v in story.run.tape.values if word in v.inputs)
         painter.biases(total, cells)
     foot = height - 18
     for product, at in ((word, (inputs.x + cells.x) / 2 - 12), (memory, cells.x)):
@@ -56,7 +59,7 @@ def draw_folded(painter: Painter, left: float, right: float) -> None:
         for k in range(after)
     ]
     for layer, (before, here) in enumerate(pairwise(columns), loop + 1):
-        z, a = story.values[layer, "z", 0], story.signal(layer)
+        z, a = story.run.values[layer, "z", 0], story.run.signal(layer)
         painter.wires(z.inputs[0], before.edge(1), here.edge(-1))
         shown = painter.changing(
             [z, a], here._replace(rest=[]) if pitch < 58 else here, ring=painter.here(a)
@@ -64,7 +67,7 @@ def draw_folded(painter: Painter, left: float, right: float) -> None:
         if pitch > 40:
             weight = moment.symbol(z.inputs[0].inputs[1])
             painter.maths(((before.x + here.x) / 2 + 6, foot), weight, painter.colour(z))
-        if a is story.reading.run.output:
+        if a is story.run.output:
             top = max(34, min(here.ys.values()) - here.radius - 17)
             painter.maths(
                 (here.x, top),
@@ -83,7 +86,7 @@ def _inputs(painter: Painter, x: Value, at: float, left: float) -> Column:
             colour = "now" if moment.beat.step else "muted"
             painter.text((left + 2, 42), word, 17, colour, anchor="start", face="bold", room=112)
     else:
-        vocabulary = story.reading.model.lexicon.vocabulary
+        vocabulary = story.run.model.lexicon.vocabulary
         units = list(range(len(vocabulary)))
         if len(units) > ALL_DRAWN_UP_TO:
             read = list(dict.fromkeys(t.index for t in story.words if t.index >= 0))

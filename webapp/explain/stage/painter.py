@@ -25,7 +25,7 @@ from webapp.engine.values import Value
 from webapp.explain.moment import Moment
 from webapp.explain.stage.columns import Column
 from webapp.models.address import address, prefix
-from webapp.runs.derivatives import Derived, is_matrix
+from webapp.runs.derived import Derived, is_matrix
 
 Curve = tuple[float, float, float, float, float, float, float, float]
 Route = Callable[[Point, Point], Curve]
@@ -86,7 +86,7 @@ class Painter(Canvas):
         ring: bool = False,
     ) -> None:
         """Some units of a value: empty until they are computed, then filled and written."""
-        moment, example, dots = self.moment, self.story.example, self.picture.dots
+        moment, example, dots = self.moment, self.story.focus.example, self.picture.dots
         known, group = moment.known(value), ARRIVES * moment.fresh(value)
         small, gradient = size < SMALLEST_NUMBERED, isinstance(value, Derived)
         usual = "now" if ring or gradient else "ink" if known and not square else "line"
@@ -136,7 +136,8 @@ class Painter(Canvas):
 
     def held(self, value: Value) -> Value:
         """A value, or its gradient once that is known."""
-        return next(filter(self.moment.known, self.story.gradient(value)), value)
+        gradient = self.story.gradient(value)
+        return gradient if gradient and self.moment.known(gradient) else value
 
     def changing(
         self, values: list[Value], column: Column, *, ring: bool, square: bool = False
@@ -144,7 +145,7 @@ class Painter(Canvas):
         """Neurons that hold each of some values in turn, gradients last. Returns the one held."""
         moment = self.moment
         if moment.beat.backward:
-            values = [*values, *(d for v in values[::-1] for d in self.story.gradient(v))]
+            values = [*values, *filter(None, map(self.story.gradient, values[::-1]))]
         held = [value for value in values if moment.known(value)] or values[:1]
         if moment.selection:
             wanted = {value for value, _ in moment.selection.numbers}
@@ -194,7 +195,7 @@ class Painter(Canvas):
 
     def _carried(self, product: Value) -> Callable[[int, int, float], float]:
         """What the wire from i to j carries, given its weight."""
-        beat, example = self.moment.beat, self.story.example
+        beat, example = self.moment.beat, self.story.focus.example
         signals = product.inputs[0].matrix()[example]
         if product.grad is None or not beat.backward:
             return lambda i, _, weight: weight * float(signals[i])
@@ -227,11 +228,14 @@ class Painter(Canvas):
     def activation(self, a: Value, boxes: Column, circles: Column) -> None:
         """The short wire that takes each Z to its A."""
         z = a.inputs[0]
-        going = [z] if self.moment.fresh(a) else filter(self.moment.fresh, self.story.gradient(z))
-        carried = next(iter(going), None)
+        carried = self.story.gradient(z)
+        if self.moment.fresh(a):
+            carried = z
+        elif carried and not self.moment.fresh(carried):
+            carried = None
         for unit, y in boxes.ys.items():
             curve = across((boxes.x, y), (circles.x, y))
-            pulse = float(carried.data[self.story.example, unit]) if carried else 0.0
+            pulse = float(carried.data[self.story.focus.example, unit]) if carried else 0.0
             self.picture.wires.append(Wire(curve, "line", 1.8, 1.0, pulse, False, "", self.group))
 
     def finish(self) -> Picture:

@@ -9,12 +9,13 @@ from webapp.drawing.palette import tone
 from webapp.drawing.picture import ARRIVES, Dot, Point, Wire, box, line
 from webapp.drawing.typeset import label_width
 from webapp.drawing.wording import number, slight, text_width
+from webapp.engine.layers import of_gate
 from webapp.engine.values import Value
 from webapp.explain.stage.columns import Column
 from webapp.explain.stage.painter import FADED, Painter, across
 from webapp.explain.stage.step_area import StepArea, state_heading
 from webapp.models.address import address
-from webapp.runs.derivatives import Derived
+from webapp.runs.derived import Derived
 
 Level = Literal["upper", "lower"]
 Port = tuple[float, Level]
@@ -174,14 +175,14 @@ class Plumbing:
             isinstance(found, Derived) and found.source in gate.inputs
             for found in moment.beat.values
         )
-        weighing = moment.gate == f"_{gate.name}" and self.feeding
+        weighing = moment.gate == gate.name and self.feeding
         return moment.fresh(gate) or returning or weighing
 
     @property
     def feeding(self) -> bool:
         """Whether the beat or the picked number is about the weights of one gate."""
         moment = self.moment
-        products = [self.area.value(name + moment.gate) for name in ("xW", "hU")]
+        products = [self.area.value(of_gate(name, moment.gate)) for name in ("xW", "hU")]
         if picked := moment.selection:
             return any(picked.involves(product) for product in products)
         return any(self.painter.emphasis(product) == "now" for product in products)
@@ -191,11 +192,11 @@ class Plumbing:
         area, gate = self.area, self.moment.gate
         if not self.feeding:
             return
-        port = ports[gate[1:]] if area.opened else (1.0, self._state_level)
+        port = ports[gate] if area.opened else (1.0, self._state_level)
         targets = self.points(port, -9 * area.opened)
-        self.painter.wires(area.value(f"hU{gate}"), area.before.edge(1), targets)
-        word = area.value(f"xW{gate}")
+        self.painter.wires(area.value(of_gate("hU", gate)), area.before.edge(1), targets)
+        word = area.value(of_gate("xW", gate))
         if self.moment.selection or not self.moment.beat.backward or word in self.moment.beat.flows:
             area.word_wires(word, targets)
         if self.moment.selection and self.moment.selection.is_weight:
-            self.painter.biases(area.value(f"a{gate}"), area.here)
+            self.painter.biases(area.value(of_gate("a", gate)), area.here)

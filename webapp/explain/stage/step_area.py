@@ -1,4 +1,4 @@
-"""One area of the unrolled chain, handed to a cell's file to draw."""
+"""One step of the unrolled chain, handed to a cell's file to draw."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -15,8 +15,11 @@ WIDEST_HEADING = 62
 def state_heading(painter: Painter, step: int, shown: Value | None = None) -> str:
     """TeX for a step's states, h (as `shown`) last. If that is too wide, only h has an index."""
     story = painter.story
-    names = cell.state_names if (cell := story.reading.model.network.cell) else ()
-    states = [painter.held(story.values[story.loop, name, step]) for name in reversed(names)]
+    names = cell.state_names if (cell := story.run.model.network.cell) else ()
+    states = [
+        painter.held(story.run.values[painter.moment.shown_pass.layer, name, step])
+        for name in reversed(names)
+    ]
     *others, h = map(painter.moment.heading, [*states[:-1], shown or states[-1]])
     if label_width(" ".join([*others, h])) > WIDEST_HEADING:
         index = story.notation.style.in_time % step
@@ -37,10 +40,14 @@ class StepArea:
     # Whether the step has been given the room to show the inside of its cell.
     opened: bool
 
-    def value(self, name: str, back: int = 0) -> Value:
-        """One of the cell's values at this step, or `back` steps earlier."""
-        story = self.painter.story
-        return story.values[story.loop, name, self.step - back]
+    def value(self, name: str) -> Value:
+        """One of the cell's values at this step."""
+        return self.painter.story.run.values[self.painter.moment.shown_pass.layer, name, self.step]
+
+    def previous(self, name: str) -> Value:
+        """A state that comes into this step."""
+        shown = self.painter.moment.shown_pass
+        return self.painter.story.run.values[shown.layer, name, shown.previous(self.step)]
 
     def x(self, share: float) -> float:
         """A share of the way from one state's neurons to the next's."""

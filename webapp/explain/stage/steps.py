@@ -4,7 +4,7 @@ from itertools import takewhile
 
 from webapp.drawing.picture import Face, Point
 from webapp.drawing.wording import fit, text_width
-from webapp.engine.values import Value, Words
+from webapp.engine.values import Role, Value, Words
 from webapp.explain.stage.columns import ALL_DRAWN_UP_TO, Column, drawn_units, spread
 from webapp.explain.stage.painter import Painter
 from webapp.explain.stage.step_area import StepArea
@@ -20,12 +20,16 @@ def draw_step(painter: Painter, step: int, before: Column, here: Column, pitch: 
     centre = before.x + pitch / 2 + here.radius + 6
     if opened:
         centre = max(centre, before.x + 0.4 * (here.x - before.x))
-    sources = _input_cells(painter, story.into(story.loop, step), (centre, height - 64), pitch - 14)
+    sources = _input_cells(
+        painter, story.run.into(moment.shown_pass.layer, step), (centre, height - 64), pitch - 14
+    )
     story.cell.draw(StepArea(painter, step, before, here, sources, opened))
     now = moment.place.step == step
     colour = "now" if now else "muted"
     painter.text((centre - 5, height - 15), f"t = {step}", 14, colour, anchor="end")
-    painter.maths((centre + 5, height - 17), moment.symbol(story.signal(0, step)), colour, "start")
+    painter.maths(
+        (centre + 5, height - 17), moment.symbol(story.run.signal(0, step)), colour, "start"
+    )
     if story.words:
         _word(painter, step, (centre, height - 38), pitch)
 
@@ -47,7 +51,7 @@ def _input_cells(painter: Painter, x: Value, centre: Point, room: float) -> dict
     picked = painter.moment.selection
     if (
         picked
-        and picked.number.value.name.startswith("W")
+        and picked.number.value.role is Role.INPUT_WEIGHTS
         and picked.number.value.layer == x.layer + 1
     ):
         wired = list({*wired, picked.number.row})
@@ -61,14 +65,14 @@ def _input_cells(painter: Painter, x: Value, centre: Point, room: float) -> dict
 
 def _dropped(story: Story, step: int) -> str:
     """The stop words between the word of a step and the next; step 0 has the leading ones."""
-    tokens = story.reading.tokens
-    start = story.places[step - 1] + 1 if step else 0
+    tokens = story.run.tokens
+    start = story.run.places[step - 1] + 1 if step else 0
     return " ".join(t.word for t in takewhile(lambda t: t.status == "stop", tokens[start:]))
 
 
 def _fitted(story: Story, step: int, pitch: float) -> tuple[str, int, float]:
     """A step's word as it is drawn, its size and its width."""
-    if not 1 <= step <= story.steps:
+    if not 1 <= step <= story.run.steps:
         return "", 0, pitch - 76
     token = story.words[step - 1]
     crowded = _dropped(story, step - 1) or _dropped(story, step)
@@ -85,10 +89,10 @@ def _word(painter: Painter, step: int, at: Point, pitch: float) -> None:
     unknown = story.words[step - 1].status == "unknown"
     colour = "now" if beat.step == step else "muted" if unknown else "ink"
     painter.text(at, text, size, colour, face="plain" if unknown else "bold")
-    for side in (-1, 1) if step == story.steps else (-1,):
+    for side in (-1, 1) if step == story.run.steps else (-1,):
         if dropped := _dropped(story, step + min(side, 0)):
             gap = pitch - (width + _fitted(story, step + side, pitch)[2]) / 2
             gap = min(gap, 70) if side > 0 else gap
-            face: Face = "plain" if beat.phase.name == "split" else "struck"
+            face: Face = "plain" if beat.phase is story.beats[0].phase else "struck"
             x = at[0] + side * (width + gap) / 2
             painter.text((x, at[1] + 1), dropped, 16, face=face, room=gap - 8)

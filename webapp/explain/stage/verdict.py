@@ -5,7 +5,8 @@ from webapp.drawing.wording import number
 from webapp.explain.stage.columns import Column
 from webapp.explain.stage.painter import Painter
 from webapp.explain.story import Story
-from webapp.models.model import SURE_ABOVE, SURE_BELOW, UNSURE
+from webapp.explain.verdicts import verdict
+from webapp.runs.predictions import SURE_ABOVE, SURE_BELOW, Standing
 
 GAUGE = 136
 BARS = 118
@@ -13,24 +14,24 @@ BARS = 118
 
 def verdict_room(story: Story) -> float:
     """The room wanted to the right of the output neurons' centres."""
-    return BARS + 44 if story.reading.run.output.op.name == "softmax" else GAUGE / 2 + 16
+    return BARS + 44 if story.run.output.op.name == "softmax" else GAUGE / 2 + 16
 
 
 def draw_verdict(painter: Painter, output: Column, right: float, y: float) -> None:
     """Draw beside or under the output neurons; `y` is where there is room under them."""
     story, moment = painter.story, painter.moment
-    reading = story.reading
-    if not reading.run.classes or story.loop == len(story.layers):
+    run = story.run
+    if not run.classes or not run.head:
         return
-    value = reading.run.output
-    known = moment.known(value) and not reading.knows_nothing and not reading.model.untrained
+    value = run.output
+    known = moment.known(value) and not run.knows_nothing and not run.model.untrained
     group = ARRIVES * moment.fresh(value)
-    p = value.data[story.example].tolist()
+    p = value.data[story.focus.example].tolist()
     x = output.x
     if value.op.name == "softmax":
         left = x + output.radius + 8
         for unit, at in output.ys.items():
-            name = reading.model.class_name(unit)
+            name = run.model.class_name(unit)
             painter.text((left, at - 8), name, 14, "ink", anchor="start", room=right - left - 2)
             painter.path(box(left, at + 4, BARS, 9), "hair")
             if known:
@@ -40,11 +41,10 @@ def draw_verdict(painter: Painter, output: Column, right: float, y: float) -> No
         y = min(y, max(output.ys.values()) + output.radius + 26)
         _gauge(painter, x, y, p[0] if known else None, group)
     if moment.known(value):
-        verdict = story.verdict
-        sure = verdict not in (UNSURE, "no verdict", "untrained", "always 1")
-        colour = "ink" if sure else "muted"
-        painter.text((x, y + 48), verdict, 24, colour, face="bold", room=GAUGE, group=group)
-    floor = moment.viewport.height - (0 if story.loop else 20)  # above the layers' descriptions
+        colour = "ink" if story.prediction.standing is Standing.SURE else "muted"
+        word = verdict(story.prediction)
+        painter.text((x, y + 48), word, 24, colour, face="bold", room=GAUGE, group=group)
+    floor = moment.viewport.height - (0 if run.recurrent else 20)  # above the layers' descriptions
     if story.loss and moment.known(story.loss) and y + 82 < floor:
         text = f"loss {number(story.loss.data.item())}"
         painter.text(
@@ -53,7 +53,7 @@ def draw_verdict(painter: Painter, output: Column, right: float, y: float) -> No
 
 
 def _gauge(painter: Painter, x: float, y: float, p: float | None, group: int) -> None:
-    left, model = x - GAUGE / 2, painter.story.reading.model
+    left, model = x - GAUGE / 2, painter.story.run.model
     painter.path(box(left, y - 5, GAUGE, 10), "hair")
     painter.path(box(left, y - 5, GAUGE * SURE_BELOW, 10), "hn3")
     painter.path(box(left + GAUGE * SURE_ABOVE, y - 5, GAUGE * (1 - SURE_ABOVE), 10), "hp3")

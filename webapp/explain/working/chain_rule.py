@@ -4,24 +4,22 @@ from dataclasses import dataclass
 
 from webapp.engine.values import Value
 from webapp.explain.moment import Moment
-from webapp.explain.working.equations import WRAPS_BELOW, equation, note, sizes
+from webapp.explain.working.equations import WRAPS_BELOW, equation, note, rounding_note, sizes
 from webapp.explain.working.grids import grid
 from webapp.explain.working.pieces import DIVIDER, Piece, row, row_width, span
-from webapp.runs.derivatives import Derived, is_matrix
-
-SLOPES = {
-    "linear": "A linear activation has slope 1 everywhere.",
-    "sigmoid": "The sigmoid’s slope is {a}(1 − {a}), read from the cached {a}.",
-    "tanh": "The slope of tanh is 1 − {a}², read from the cached {a}.",
-    "relu": "ReLU’s slope is 1 where the cached {z} was positive, and 0 elsewhere.",
-}
+from webapp.runs.derived import Derived, Kind, is_matrix
+from webapp.runs.operations import ACTIVATION_WORDS
 
 
 def _unnamed(moment: Moment, value: Value) -> set[Value]:
     """The steps between a gradient and those that earlier beats have shown."""
     found: set[Value] = set()
     for part in value.inputs:
-        if isinstance(part, Derived) and part.letter != "g" and part not in moment.story.beat_of:
+        if (
+            isinstance(part, Derived)
+            and part.kind is not Kind.SLOPE
+            and part not in moment.story.script.beat_of
+        ):
             found |= {part} | _unnamed(moment, part)
     return found
 
@@ -44,11 +42,12 @@ class ChainRule:
             if span(pieces) <= row_width(moment) or (phone and len(opened) < 2):
                 break
         said = note(moment, left, opened, most) if not is_matrix(left) else ""
+        rounded = "" if is_matrix(left) else rounding_note(moment, left, opened, most)
         asides: list[Piece] = [grid(moment, other, most, now=True) for other in others[:1]]
         for a in slopes[:1]:
             names = {"a": moment.name(a), "z": moment.name(a.inputs[0])}
-            said = SLOPES[a.op.name].format(**names) + f" {said}" * said.startswith("Round")
+            said = f"{ACTIVATION_WORDS[a.op.name].slope_note.format(**names)} {rounded}".strip()
             asides += [grid(moment, cached, most, foot="cached") for cached in (a.inputs[0], a)]
         while asides and span([*pieces, DIVIDER, *asides]) > row_width(moment) and not phone:
             del asides[0]
-        return row(moment, pieces + [DIVIDER] * bool(asides) + asides, said)
+        return row(moment, [*pieces, DIVIDER, *asides] if asides else pieces, said)

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import reduce
+from itertools import zip_longest
 
 import numpy as np
 
 from webapp.drawing.wording import number, parse, text_width
 from webapp.engine.values import Array, Value
 from webapp.explain.moment import Moment
-from webapp.explain.notation import FUNCTIONS
+from webapp.explain.notation import Style
 from webapp.explain.working.grids import NUMBERED_COLUMNS, grid, shown_columns, written
 from webapp.explain.working.pieces import (
     DIVIDER,
@@ -22,12 +23,15 @@ from webapp.explain.working.pieces import (
     sign,
     span,
 )
-from webapp.runs.derivatives import is_matrix
+from webapp.runs.derived import is_matrix
+from webapp.runs.operations import Binding, rule_of
 
-_PRODUCTS = {"multiply": "⊙", "matmul": "·", "back": "·", "outer": "·"}
-_INFIX = {"add": "+", "running": "+", "error": "−", **_PRODUCTS}
-_PREFIX = {"complement": "1 −", "negate": "−", "rows": "Σ"}
-_BY_HAND = {"add": np.add, "multiply": np.multiply, "matmul": np.matmul}
+_PRODUCTS = (
+    Binding.ELEMENTWISE,
+    Binding.THROUGH_MATRIX,
+    Binding.BACK_THROUGH_MATRIX,
+    Binding.OUTER,
+)
 WRAPS_BELOW = 600
 
 
@@ -116,36 +120,60 @@ def equation(
     style = moment.story.notation.style
 
     def operand(value: Value, user: Value) -> list[Piece]:
-        op = user.op.name
+        binding = rule_of(user).binding
         if value in opened:
-            bracket = op in _PRODUCTS and value.op.name in ("add", "complement", "negate")
-            bracket = bracket or (op == "matmul" and value.op.name == "multiply")
-            return [sign("("), *expression(value), sign(")")] if bracket else expression(value)
-        now = user is focus and op == "matmul" and user is not left
-        turned = op == "back" and is_matrix(value) and not style.transposes
-        turned |= op == "outer" and value is user.inputs[style.transposes]
-        return [grid(moment, value, most, now=now, applied=op == "matmul", turned=turned)]
+            inner = expression(value)
+            return [sign("("), *inner, sign(")")] if _bracketed(value, user) else inner
+        applied = binding is Binding.THROUGH_MATRIX
+        now = user is focus and applied and user is not left
+        turned = _turned(value, user, style)
+        return [grid(moment, value, most, now=now, applied=applied, turned=turned)]
 
     def expression(value: Value) -> list[Piece]:
-        op = value.op.name
-        parts = [operand(part, value) for part in value.inputs]
-        if op in _PREFIX:
-            return [sign(_PREFIX[op]), *parts[0]]
-        if op == "unmix":
-            return [sign("softmax′("), *parts[1], sign(") ·"), *parts[0]]
-        if op in FUNCTIONS:
-            return [sign(f"{FUNCTIONS[op]}("), *parts[0], sign(")")] if FUNCTIONS[op] else parts[0]
-        if style.turns_matrices if op == "outer" else style.columns and op in ("matmul", "back"):
-            parts.reverse()
-        joined = parts[0]
-        for part in parts[1:]:
-            subtracts = _INFIX[op] == "+" and part[0] == sign(_PREFIX["negate"])
-            joined = joined + [sign(_INFIX[op])] * (not subtracts) + part
-        if op == "error" and len(value.data) > 1:
-            return [sign("("), *joined, sign(f") / {len(value.data)}")]
-        return joined
+        spelling = list(rule_of(value).spelling(value))
+        if _reversed(value, style):
+            spelling.reverse()
+        pieces = []
+        for item, following in zip_longest(spelling, spelling[1:]):
+            if isinstance(item, int):
+                pieces += operand(value.inputs[item], value)
+            elif not (rule_of(value).binding is Binding.SUM and negated(value, following)):
+                pieces.append(sign(item))
+        return pieces
+
+    def negated(value: Value, place: str | int | None) -> bool:
+        """Whether a later term brings its own minus, in place of the plus before it."""
+        if not isinstance(place, int) or place == 0:
+            return False
+        return value.inputs[place] in opened and rule_of(value.inputs[place]).negates
 
     return [grid(moment, left, most, now=moment.fresh(left)), sign("="), *expression(left)]
+
+
+def _bracketed(value: Value, user: Value) -> bool:
+    inner, outer = rule_of(value).binding, rule_of(user).binding
+    if inner is Binding.SUM:
+        return outer in _PRODUCTS
+    return inner is Binding.ELEMENTWISE and outer is Binding.THROUGH_MATRIX
+
+
+def _turned(value: Value, user: Value, style: Style) -> bool:
+    """Whether an operand is printed transposed."""
+    binding = rule_of(user).binding
+    if binding is Binding.BACK_THROUGH_MATRIX:
+        return is_matrix(value) and not style.transposes
+    if binding is Binding.OUTER:
+        signal, gradient = user.inputs
+        return value is (gradient if style.transposes else signal)
+    return False
+
+
+def _reversed(product: Value, style: Style) -> bool:
+    """Whether the notation writes a product's operands the other way round."""
+    binding = rule_of(product).binding
+    if binding is Binding.OUTER:
+        return style.turns_matrices
+    return style.columns and binding in (Binding.THROUGH_MATRIX, Binding.BACK_THROUGH_MATRIX)
 
 
 def _by_hand(value: Value, opened: set[Value]) -> Array | None:
@@ -156,10 +184,11 @@ def _by_hand(value: Value, opened: set[Value]) -> Array | None:
             return None
         return np.array([[parse(text) for text in line] for line in written(value, block.tolist())])
     parts = [part for x in value.inputs if (part := _by_hand(x, opened)) is not None]
-    if len(parts) < len(value.inputs) or value.op.name not in _BY_HAND:
+    operation = rule_of(value).by_hand
+    if len(parts) < len(value.inputs) or operation is None:
         return None
     with np.errstate(all="ignore"):
-        return reduce(_BY_HAND[value.op.name], parts)
+        return reduce(operation, parts)
 
 
 def note(moment: Moment, value: Value, opened: set[Value], most: int) -> str:
@@ -170,8 +199,14 @@ def note(moment: Moment, value: Value, opened: set[Value], most: int) -> str:
             f"Numbers for {len(columns)} of {units} units; "
             "the colours show all. Each sum uses every term."
         )
+    return rounding_note(moment, value, opened, most)
+
+
+def rounding_note(moment: Moment, value: Value, opened: set[Value], most: int) -> str:
+    """Say so when an equation is printed whole, and its rounded terms give another result."""
+    columns, units = shown_columns(moment, value, most), value.data.shape[1]
     by_hand = _by_hand(value, opened | {value})
-    if by_hand is None:
+    if by_hand is None or len(columns) < units:
         return ""
     printed = written(value, value.data[:1].tolist())[0]
     for unit in columns:
@@ -179,7 +214,7 @@ def note(moment: Moment, value: Value, opened: set[Value], most: int) -> str:
             not abs(by_hand[0, unit] - parse(printed[unit])) < 0.00501
             and abs(by_hand[0, unit]) < 1e4
         ):
-            where = f" for unit {unit + 1}" * (units > 1)
+            where = f" for unit {unit + 1}" if units > 1 else ""
             return (
                 f"Rounding: the printed numbers give {number(by_hand[0, unit])}{where}; "
                 f"with every decimal it is {printed[unit]}."

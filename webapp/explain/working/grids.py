@@ -7,12 +7,12 @@ import numpy as np
 
 from webapp.drawing.palette import SHADES, tone
 from webapp.drawing.wording import decimals_for, fit, number, slight, text_width
-from webapp.engine.values import Array, Value, Weight, Words
+from webapp.engine.values import Array, Role, Value, Weight, Words
 from webapp.explain.moment import Moment
 from webapp.explain.stage.columns import drawn_units
-from webapp.explain.working.pieces import Piece, term
+from webapp.explain.working.pieces import Piece, classes, term
 from webapp.models.address import prefix
-from webapp.runs.derivatives import Derived, is_matrix, source_of
+from webapp.runs.derived import Derived, is_matrix, source_of
 from webapp.runs.terms import Number
 
 CELL, NARROW_CELL = 44, 26
@@ -49,13 +49,6 @@ def grid(
     return term(notation.turned(symbol) if turned else symbol, body, foot or shape, now=now)
 
 
-def relabelled(like: Value, data: Array, symbol: str) -> Value:
-    """Numbers laid out like a value, under a symbol of their own. They lead to that value."""
-    shown = Derived(symbol, like, "given", tuple, lambda: data)
-    shown.name = like.name
-    return shown
-
-
 def neighbourhood(moment: Moment, number: Number) -> Piece:
     """A weight among its neighbours, as numbers however large its matrix is."""
     W, story = number.value, moment.story
@@ -64,10 +57,10 @@ def neighbourhood(moment: Moment, number: Number) -> Piece:
     across = 3 if moment.viewport.width < 1000 else 5
     rows = _around(number.row, height, across if flip else 4)
     columns = _around(number.column, width, 4 if flip else across)
-    row_heads = [f"#{i + 1}" for i in rows] * (len(rows) < height)
-    if W.layer == 1 and W.name.startswith("W") and story.words:
-        row_heads = [fit(story.reading.model.lexicon.vocabulary[i], 84, 13)[0] for i in rows]
-    heads = [f"#{j + 1}" for j in columns] * (len(columns) < width)
+    row_heads = [f"#{i + 1}" for i in rows] if len(rows) < height else []
+    if W.layer == 1 and W.role is Role.INPUT_WEIGHTS and story.words:
+        row_heads = [fit(story.run.model.lexicon.vocabulary[i], 84, 13)[0] for i in rows]
+    heads = [f"#{j + 1}" for j in columns] if len(columns) < width else []
     body = _numbers(moment, W, (rows, columns), flip=flip, row_heads=row_heads, column_heads=heads)
     return term(moment.symbol(W), body, _shape(W.data, flip=flip))
 
@@ -103,13 +96,13 @@ def shown_columns(moment: Moment, value: Value, most: int) -> list[int]:
 def _signal(moment: Moment, value: Value, data: Array, most: int, *, flip: bool) -> Piece:
     columns = shown_columns(moment, value, most)
     known, whole = moment.known(value), len(columns) == data.shape[1]
-    rows = _around(moment.story.example, len(data), 4 if flip else 5)
+    rows = _around(moment.story.focus.example, len(data), 4 if flip else 5)
     heads = [] if whole else [f"#{unit + 1}" for unit in columns]
-    labels = moment.story.reading.model.labels
+    labels = moment.story.run.model.labels
     if value.layer >= len(moment.story.layers) and len(labels) == data.shape[1] > 1:
         heads = [fit(labels[unit], 56, 13)[0] for unit in columns]
     if isinstance(value, Words):
-        vocabulary = moment.story.reading.model.lexicon.vocabulary
+        vocabulary = moment.story.run.model.lexicon.vocabulary
         heads = [fit(vocabulary[unit], 64, 13)[0] for unit in columns]
     cut = isinstance(value, Words) and not whole
     numbers = _numbers(moment, value, (rows, columns), flip=flip, column_heads=heads, cut=cut)
@@ -117,28 +110,31 @@ def _signal(moment: Moment, value: Value, data: Array, most: int, *, flip: bool)
         return numbers
     if isinstance(value, Derived):
         data = data / _scale(data)
-    strip = _heatmap(
-        moment, value, data[:, :LARGEST_HEATMAP] * known, flip=flip, size=(numbers.width, 11)
-    )
+    shares = data[:, :LARGEST_HEATMAP] if known else np.zeros_like(data[:, :LARGEST_HEATMAP])
+    strip = _heatmap(moment, value, shares, flip=flip, size=(numbers.width, 11))
     return Piece(
-        f'<div class="partial{" flip" * flip}">{strip.html}{numbers.html}</div>',
-        numbers.width + 14 * flip,
+        f'<div class="{classes("partial", flip=flip)}">{strip.html}{numbers.html}</div>',
+        numbers.width + 14 if flip else numbers.width,
     )
 
 
 def _matrix(moment: Moment, W: Value, most: int, *, flip: bool) -> Piece:
     height, width = W.data.shape
     story = moment.story
-    x = story.signal(0, moment.beat.step if story.loop else 0) if _reads_words(moment, W) else None
+    x = (
+        story.run.signal(0, moment.beat.step if story.run.recurrent else 0)
+        if _reads_words(moment, W)
+        else None
+    )
     rows = list(range(height))
     heads: list[str] = []
     lit: list[int] = []
     if isinstance(x, Words):
         rows = shown_columns(moment, x, min(most, 5))
-        lit = x.ids.tolist() if story.loop or height <= NUMBERED_ROWS else []
-        if height > NUMBERED_ROWS and story.loop:
+        lit = x.ids.tolist() if story.run.recurrent or height <= NUMBERED_ROWS else []
+        if height > NUMBERED_ROWS and story.run.recurrent:
             rows = _around(rows[0], height, 5)
-        heads = [fit(story.reading.model.lexicon.vocabulary[i], 84, 13)[0] for i in rows]
+        heads = [fit(story.run.model.lexicon.vocabulary[i], 84, 13)[0] for i in rows]
     if len(rows) <= NUMBERED_ROWS and width <= min(most, NUMBERED_COLUMNS):
         return _numbers(moment, W, (rows, list(range(width))), flip=flip, row_heads=heads, lit=lit)
     if heads:
@@ -152,8 +148,10 @@ def _matrix(moment: Moment, W: Value, most: int, *, flip: bool) -> Piece:
 
 def _reads_words(moment: Moment, W: Value) -> bool:
     story = moment.story
-    in_step = bool(moment.beat.step) or not story.loop
-    return W.layer == 1 and source_of(W).name.startswith("W") and bool(story.words) and in_step
+    in_step = bool(moment.beat.step) or not story.run.recurrent
+    return (
+        W.layer == 1 and source_of(W).role is Role.INPUT_WEIGHTS and bool(story.words) and in_step
+    )
 
 
 def _scale(data: Array) -> float:
@@ -166,7 +164,7 @@ def written(value: Value, block: list[list[float]]) -> list[list[str]]:
         return [[slight(n) for n in line] for line in block]
     exact = isinstance(value, Weight) or not value.inputs or isinstance(value.inputs[0], Words)
     decimals = decimals_for(n for line in block for n in line) if exact else 2
-    if value.layer and value.name != "y":
+    if value.layer and value.role is not Role.TARGET:
         decimals = max(decimals, 1)
     return [[number(n, decimals) for n in line] for line in block]
 
@@ -184,21 +182,25 @@ def _numbers(
 ) -> Piece:
     rows, columns = places
     block = value.matrix().take(rows, axis=0).take(columns, axis=1)
-    scale, amounts = max(not isinstance(value, Derived), _scale(block)), block.tolist()
-    texts, name = written(value, amounts), prefix(value)
-    known, fresh = moment.known(value), " fresh" * moment.fresh(value)
+    scale = _scale(block) if isinstance(value, Derived) else max(1.0, _scale(block))
+    amounts, name = block.tolist(), prefix(value)
+    texts, known, fresh = written(value, amounts), moment.known(value), moment.fresh(value)
     picked = moment.selection.number if moment.selection else None
     entry = picked[1:] if picked and picked.value is value else (rows[0], columns[0])
+
+    def button(i: int, j: int, amount: float, text: str) -> str:
+        if not known:
+            return '<span class="cell blank">?</span>'
+        look = classes("cell", tone(amount, scale), fresh=fresh, lit=lit and i in lit)
+        current = " aria-current=true" if picked == (value, i, j) else ""
+        return (
+            f'<button class="{look}" tabindex="{0 if (i, j) == entry else -1}" '
+            f'data-address="{name}.{i}.{j}"{current}>{text}</button>'
+        )
+
+    ellipsis = ['<span class="head">⋯</span>'] if cut else []
     table = [
-        [
-            f'<button class="cell {tone(amount, scale)}{fresh}{" lit" * (i in (lit or ()))}" '
-            f'tabindex="{0 if (i, j) == entry else -1}" data-address="{name}.{i}.{j}"'
-            f"{' aria-current=true' * (picked == (value, i, j))}>{text}</button>"
-            if known
-            else '<span class="cell blank">?</span>'
-            for j, amount, text in zip(columns, line, text_line, strict=True)
-        ]
-        + ['<span class="head">⋯</span>'] * cut
+        [button(i, *cell) for cell in zip(columns, line, text_line, strict=True)] + ellipsis
         for i, line, text_line in zip(rows, amounts, texts, strict=True)
     ]
     cell = NARROW_CELL if all(len(t) < 3 for line in texts for t in line) and known else CELL
@@ -206,6 +208,7 @@ def _numbers(
     if flip:
         table = [list(line) for line in zip(*table, strict=True)]
     width = sum(max(cell, text_width(h, 13) + 6) for h in along or [""] * len(table[0]))
+    across = len(table[0])
     if beside:
         width += max(text_width(head, 13) for head in beside) + 8
         beside = beside + [""] * (len(table) - len(beside))
@@ -213,8 +216,8 @@ def _numbers(
     if along:
         table.insert(0, [_head(h) for h in along + [""] * (len(table[0]) - len(along))])
     html = (
-        f'<div class="grid{" sided" * bool(beside)}" '
-        f'style="--across:{len(table[0]) - bool(beside)};'
+        f'<div class="{classes("grid", sided=beside)}" '
+        f'style="--across:{across};'
         f'--down:{len(table)};--cell:{cell}">{"".join(map("".join, table))}</div>'
     )
     return Piece(html, width + 6)

@@ -9,6 +9,8 @@ from webapp.drawing.wording import text_width
 from webapp.explain.moment import Moment
 
 GAP, TIGHT_GAP = 8, 4
+# A row is spread out if it would still fit when this many times as wide.
+ROOMY = 1.2
 
 
 class Piece(NamedTuple):
@@ -21,6 +23,11 @@ class Piece(NamedTuple):
 
 
 DIVIDER = Piece('<span class="divider"></span>', 18)
+
+
+def classes(*names: str, **marks: object) -> str:
+    """A class attribute's value: the names, and each mark that holds."""
+    return " ".join([*names, *(mark for mark, holds in marks.items() if holds)])
 
 
 def sign(text: str) -> Piece:
@@ -37,7 +44,8 @@ def formula(tex: str, width: float) -> Piece:
 def term(head: str, body: Piece, foot: str = "", *, now: bool = False) -> Piece:
     """Numbers under their symbol (TeX) and over their shape or meaning (text)."""
     html = (
-        f'<div class="term{" now" * now}"><span class="symbol">{head and mathml(head)}</span>'
+        f'<div class="{classes("term", now=now)}">'
+        f'<span class="symbol">{head and mathml(head)}</span>'
         f'{body.html}<span class="shape">{escape(foot)}</span></div>'
     )
     return Piece(html, max(body.width, label_width(head), text_width(foot, 13)))
@@ -60,8 +68,8 @@ def row(moment: Moment, pieces: list[Piece], note: str = "") -> str:
         for phrase in _phrases(pieces)
     )
     share = span(pieces) / row_width(moment)
-    spacing = " tight" if share > 1 else " roomy" * (share * 1.2 <= 1)
-    return f'<div class="row{spacing}">{inside}</div><p class="note">{escape(note)}</p>'
+    spacing = classes("row", tight=share > 1, roomy=share * ROOMY <= 1)
+    return f'<div class="{spacing}">{inside}</div><p class="note">{escape(note)}</p>'
 
 
 def _phrases(pieces: list[Piece]) -> list[list[str]]:

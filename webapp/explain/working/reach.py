@@ -6,11 +6,11 @@ import numpy as np
 
 from webapp.drawing.charts import Figure, chart, label
 from webapp.drawing.palette import tone
-from webapp.drawing.wording import fit, number, precise
+from webapp.drawing.wording import fit, precise, signed
 from webapp.explain.moment import Moment
 from webapp.explain.working.equations import WRAPS_BELOW
 from webapp.explain.working.pieces import Piece, row, row_width
-from webapp.runs.checked import Reading
+from webapp.runs.checked import CheckedRun
 from webapp.runs.influence import gradient_sizes, influence
 
 LOG_AXIS: Figure = {
@@ -22,32 +22,34 @@ LOG_AXIS: Figure = {
 }
 
 
-def shaded_words(reading: Reading) -> str:
+def shaded_words(run: CheckedRun) -> str:
     """The words that were read, blue where they raise the output and orange where they lower it."""
-    changes = influence(reading)
+    changes = influence(run)
     scale = max(float(np.abs(changes).max()), 0.02)
     words = "".join(
         f'<span class="shaded {tone(change, scale)}">{escape(fit(token.word, 150, 16)[0])}'
-        f"<small>{'+' * (change >= 0.005)}{number(change)}</small></span>"
-        for token, change in zip(reading.kept, changes.tolist(), strict=True)
+        f"<small>{signed(change)}</small></span>"
+        for token, change in zip(run.words, changes.tolist(), strict=True)
     )
     return f'<div class="influence" tabindex="0" role="group" aria-label="Influence">{words}</div>'
 
 
 def _sizes_chart(moment: Moment, width: float) -> Piece:
     story = moment.story
-    steps, sizes = list(range(1, story.steps + 1)), gradient_sizes(story.reading.run)
+    steps, sizes = list(range(1, story.run.steps + 1)), gradient_sizes(story.run)
     trace = {
         "x": steps,
         "y": sizes.tolist(),
-        "mode": "lines+markers" if story.steps <= 40 else "lines",
+        "mode": "lines+markers" if story.run.steps <= 40 else "lines",
         "line": {"color": "var(--now)"},
     }
     across: Figure = {"showgrid": False, "title": {"text": "time step", "standoff": 2}, "nticks": 8}
-    if story.words and story.steps * 48 <= width - 60:
-        names = [label(fit(token.word, (width - 70) / story.steps, 13)[0]) for token in story.words]
+    if story.words and story.run.steps * 48 <= width - 60:
+        names = [
+            label(fit(token.word, (width - 70) / story.run.steps, 13)[0]) for token in story.words
+        ]
         across = {"showgrid": False, "tickvals": steps, "ticktext": names, "tickangle": 0}
-    elif story.steps < 8:
+    elif story.run.steps < 8:
         across["dtick"] = 1
     upward = LOG_AXIS | {"title": {"text": "gradient size"}}
     if sizes.any():  # Plotly's own ticks between powers of ten are too small to read
@@ -61,9 +63,13 @@ def _sizes_chart(moment: Moment, width: float) -> Piece:
 def reach(moment: Moment) -> str:
     story, whole = moment.story, row_width(moment) - 8
     beside = story.words and moment.viewport.width >= WRAPS_BELOW
-    pieces = [_sizes_chart(moment, whole / 2 if beside else min(whole, 800))] if story.loop else []
-    said = "The chart’s scale is logarithmic. " * bool(story.loop)
+    pieces = (
+        [_sizes_chart(moment, whole / 2 if beside else min(whole, 800))]
+        if story.run.recurrent
+        else []
+    )
+    said = "The chart’s scale is logarithmic. " if pieces else ""
     if story.words:
-        pieces.append(Piece(shaded_words(story.reading), whole / 2))
+        pieces.append(Piece(shaded_words(story.run), whole / 2))
         said += "Under each word: what it adds to ŷ, found by leaving it out."
     return row(moment, pieces, said)

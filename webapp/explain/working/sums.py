@@ -1,24 +1,24 @@
 """The working for one picked number: its whole sum, and its point on the activation curve."""
 
 import math
-import re
 from html import escape
+from typing import NamedTuple
 
 import numpy as np
 
 from webapp.drawing.charts import chart
 from webapp.drawing.palette import tone
 from webapp.drawing.typeset import label_width, mathml
-from webapp.drawing.wording import ACTIVATION_NAMES, count, fit, parse, precise, quote, text_width
+from webapp.drawing.wording import count, fit, parse, precise, quote, text_width
 from webapp.engine.activations import ACTIVATIONS
-from webapp.engine.values import Value, Weight, Words
+from webapp.engine.values import Role, Value, Weight, Words
 from webapp.explain.moment import Moment
-from webapp.explain.notation import FUNCTIONS
 from webapp.explain.selection import Selection
 from webapp.explain.working.grids import grid
 from webapp.explain.working.pieces import DIVIDER, Piece, row, row_width, sign, term
-from webapp.runs.derivatives import Derived, is_bias, is_matrix
-from webapp.runs.terms import Number, Term, summed
+from webapp.runs.derived import Derived, is_bias, is_matrix
+from webapp.runs.operations import ACTIVATION_WORDS, summed
+from webapp.runs.terms import Number, Term
 
 # The widths of a factor on a card, and of a factor and an amount in the table.
 CARD_FACTOR, LISTED_FACTOR, LISTED_AMOUNT = 66, 58, 64
@@ -26,35 +26,46 @@ CARD_FACTOR, LISTED_FACTOR, LISTED_AMOUNT = 66, 58, 64
 LISTED_HEIGHT, LINE, RAISED_LINE = 134, 19, 33
 
 
+class Source(NamedTuple):
+    """The label of a term, and whether it has a raised index."""
+
+    html: str
+    width: float
+    raised: bool
+
+
 def called(moment: Moment, value: Value) -> str:
     """A value's symbol, or the words that its cell has for it."""
     story = moment.story
-    if not story.loop or value.layer != story.loop or isinstance(value, Derived):
+    if not story.run.pass_of(value.layer) or isinstance(value, Derived):
         return moment.name(value)
     return story.cell.meanings.get(value.name, "{}").format(moment.name(value), **story.gate_words)
 
 
-def describe(moment: Moment, number: Number) -> str:
-    """A number in words: `unit 2 of o₃`."""
+def describe(moment: Moment, number: Number, *, opening: bool = False) -> str:
+    """A number in words: `unit 2 of o₃`. At the `opening` of a sentence, it has a capital."""
     name = called(moment, number.value)
     if is_matrix(number.value):
-        return f"the weight from {number.row + 1} to {number.column + 1} in {name}"
+        noun = "The cell" if opening else "the weight"
+        return f"{noun} from {number.row + 1} to {number.column + 1} in {name}"
     rows, columns = map(int, number.value.matrix().shape)
-    example = f" for example {number.row + 1}" * (rows > 1)
-    return (f"unit {number.column + 1} of {name}" if columns > 1 else name) + example
+    example = f" for example {number.row + 1}" if rows > 1 else ""
+    if columns > 1:
+        return f"{'Unit' if opening else 'unit'} {number.column + 1} of {name}{example}"
+    if opening and name != moment.name(number.value):
+        name = name[0].upper() + name[1:]
+    return name + example
 
 
 def _word_of(moment: Moment, number: Number) -> str:
-    return moment.story.reading.model.lexicon.vocabulary[number.column]
+    return moment.story.run.model.lexicon.vocabulary[number.column]
 
 
 def sum_caption(moment: Moment, selection: Selection) -> str:
     """What the picked number is."""
     number = selection.number
     value, amount = number.value, precise(number.amount)
-    what = describe(moment, number)
-    what = what.replace("unit", "Unit", 1).replace("the weight", "The cell", 1)
-    what = re.sub(r"^(the|what) ", lambda word: word[0].capitalize(), what)
+    what = describe(moment, number, opening=True)
     if isinstance(value, Words):
         word = quote(_word_of(moment, number))
         if not value.step:
@@ -68,8 +79,10 @@ def sum_caption(moment: Moment, selection: Selection) -> str:
             f"so its place holds a {amount}."
         )
     if not value.inputs:
-        role = {"x": "the input", "y": "the true label"}.get(value.name, "the first state")
-        part = "part of " * (value.data.size > 1)
+        role = {Role.INPUT: "the input", Role.TARGET: "the true label"}.get(
+            value.role, "the first state"
+        )
+        part = "part of " if value.data.size > 1 else ""
         return f"{what} is {amount}. It is {part}{role}: given, not computed."
     parts = count(len(selection.terms), "term")
     if value.op.name == "running" and len(selection.terms) > 1:
@@ -84,7 +97,7 @@ def sum_caption(moment: Moment, selection: Selection) -> str:
     if value.op.name in ACTIVATIONS and value.op.name != "linear":
         return (
             f"{what} is {amount}: the sum of {parts}, "
-            f"put through {ACTIVATION_NAMES[value.op.name]}."
+            f"put through {ACTIVATION_WORDS[value.op.name].title}."
         )
     first = selection.terms[0].factors[0]
     if len(selection.terms) == 1 and isinstance(first, Number) and isinstance(first.value, Words):
@@ -106,7 +119,7 @@ def _factor(moment: Moment, factor: Number | float) -> str:
     )
 
 
-def _source(moment: Moment, addend: Term) -> Piece:
+def _source(moment: Moment, addend: Term) -> Source:
     """Where a term comes from."""
     numbers = [factor for factor in addend.factors if isinstance(factor, Number)]
     if not numbers:
@@ -128,9 +141,9 @@ def _source(moment: Moment, addend: Term) -> Piece:
     return _words("", "⋅".join(moment.symbol(number.value) for number in numbers))
 
 
-def _words(before: str, tex: str = "", after: str = "") -> Piece:
+def _words(before: str, tex: str = "", after: str = "") -> Source:
     html = escape(before) + (mathml(tex) if tex else "") + escape(after)
-    return Piece(html, text_width(before + after, 14) + label_width(tex))
+    return Source(html, text_width(before + after, 14) + label_width(tex), "^" in tex)
 
 
 def addends(moment: Moment, terms: list[Term], width: float) -> tuple[Piece, bool]:
@@ -141,14 +154,14 @@ def addends(moment: Moment, terms: list[Term], width: float) -> tuple[Piece, boo
     items = "".join(
         f'<div class="addend"><span class="source">{source.html}</span>'
         f'<span class="factors">{"×".join(_factor(moment, f) for f in addend.factors)}</span>'
-        f'<b class="amount">{"+" * (addend.amount >= 0)}{precise(addend.amount)}</b></div>'
+        f'<b class="amount">{"+" if addend.amount >= 0 else ""}{precise(addend.amount)}</b></div>'
         for addend, source in zip(terms, sources, strict=True)
     )
     cards = len(terms) * max(factors * CARD_FACTOR, widest + 16)
     if cards <= width:
         return Piece(f'<div class="addends cards">{items}</div>', cards), False
     column = round(widest + factors * LISTED_FACTOR + LISTED_AMOUNT)
-    line = RAISED_LINE if "</msup>" in items or "</msubsup>" in items else LINE
+    line = RAISED_LINE if any(source.raised for source in sources) else LINE
     html = f'<div class="addends listed" style="--wide:{column};--high:{line}">{items}</div>'
     in_view = max(1, width // column) * (LISTED_HEIGHT // line)
     return Piece(html, width), width > 0 and len(terms) > in_view
@@ -179,7 +192,7 @@ def sum_working(moment: Moment, selection: Selection) -> str:
     z, activation = summed(number), number.value.op.name
     ending = [sign("="), result(moment.symbol(z.value), z.amount, "the sum", "total")]
     if z != number and activation != "linear":
-        function = rf"\text{{{FUNCTIONS[activation]}}}({moment.symbol(z.value)})"
+        function = rf"\text{{{ACTIVATION_WORDS[activation].symbol}}}({moment.symbol(z.value)})"
         ending += [DIVIDER, _curve(number), result(function, number.amount, "the value", "final")]
     width = row_width(moment) - sum(piece.width + 8 for piece in ending) - 16
     invitation = "" if moment.viewport.fixed else "Click a number to see where it came from."
@@ -227,5 +240,7 @@ def _curve(number: Number) -> Piece:
     ]
     axis = {"nticks": 4, "showgrid": False}
     layout = {"margin": {"l": 30, "r": 8, "t": 8, "b": 20}, "xaxis": axis, "yaxis": axis}
-    words = f"The {ACTIVATION_NAMES[activation]} curve, with the point {precise(x)}, {precise(y)}"
+    words = (
+        f"The {ACTIVATION_WORDS[activation].title} curve, with the point {precise(x)}, {precise(y)}"
+    )
     return Piece(chart(data, layout, words, height=7.25, width=11), 176)

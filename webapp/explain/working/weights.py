@@ -1,12 +1,13 @@
 """The working for a picked weight: where it stands, and what the network makes of it."""
 
 from webapp.drawing.wording import count, precise, quote
-from webapp.engine.values import Words
+from webapp.engine.values import Role, Words
 from webapp.explain.moment import Moment
+from webapp.explain.verdicts import verdict
 from webapp.explain.working.grids import grid, neighbourhood
 from webapp.explain.working.pieces import DIVIDER, row
 from webapp.explain.working.sums import called, result
-from webapp.runs.derivatives import is_bias
+from webapp.runs.derived import is_bias
 from webapp.runs.terms import Number
 
 
@@ -17,26 +18,26 @@ def weight_caption(moment: Moment, number: Number) -> str:
     if is_bias(W):
         what = f"The bias of {unit} in {name} is {amount}"
     else:
-        x = next(v.inputs[0] for v in story.reading.run.tape.values if W in v.inputs)
+        x = next(v.inputs[0] for v in story.run.tape.values if W in v.inputs)
         source = f"{'unit' if x.layer else 'input'} {number.row + 1}"
         if isinstance(x, Words):
-            source = quote(story.reading.model.lexicon.vocabulary[number.row], 16)
-        unit = "itself" if W.name.startswith("U") and number.row == number.column else unit
+            source = quote(story.run.model.lexicon.vocabulary[number.row], 16)
+        unit = "itself" if W.role is Role.LOOP_WEIGHTS and number.row == number.column else unit
         what = f"The weight from {source} to {unit} in {name} is {amount}"
-    if W.layer <= story.loop and story.steps > 1:
-        return f"{what}. It is one number, shared by all {count(story.steps, 'step')}."
+    if story.run.in_time(W.layer) and story.run.steps > 1:
+        return f"{what}. It is one number, shared by all {count(story.run.steps, 'step')}."
     return f"{what}."
 
 
 def weight_working(moment: Moment, number: Number) -> str:
     """The weight in its matrix, beside the output and the loss, which follow any change to it."""
     story = moment.story
-    output, loss = story.reading.run.output, story.loss
+    output, loss = story.run.output, story.loss
     finished = moment.at(len(story.beats) - 1)
     pieces = [neighbourhood(moment, number), DIVIDER]
     if output.data.size == 1:
-        verdict = story.verdict if story.reading.run.classes else "output"
-        pieces.append(result(moment.symbol(output), output.data.item(), verdict, "output"))
+        meaning = verdict(story.prediction) if story.run.classes else "output"
+        pieces.append(result(moment.symbol(output), output.data.item(), meaning, "output"))
     else:
         pieces.append(grid(finished, output, 3, now=True))
     if loss:

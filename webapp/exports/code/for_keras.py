@@ -10,7 +10,7 @@ IMPORTS = ["import keras", "import numpy as np", "from keras import layers"]
 
 def program(story: Story) -> str:
     """The source text."""
-    shape = "(None, x.shape[1])" if story.loop else "x.shape[1:]"
+    shape = "(None, x.shape[1])" if story.run.recurrent else "x.shape[1:]"
     body, weights = [f"inputs = a = keras.Input({shape})"], []
     for number, layer in enumerate(story.layers, 1):
         weights += names(layer, number)
@@ -27,7 +27,7 @@ def program(story: Story) -> str:
             body.append(f"a = layers.{code.keras_class}({', '.join(arguments)})({call})")
         else:
             body.append(f"a = layers.Dense({', '.join(arguments)})(a)")
-    batch = "x[None]" if story.loop else "x"
+    batch = "x[None]" if story.run.recurrent else "x"
     if given := first_state(story):
         batch = f"[{', '.join(f'{name}[None]' for name in ['x', *given])}]"
     body += [

@@ -25,16 +25,17 @@ def names(layer: Layer, number: int) -> list[str]:
 
 def first_state(story: Story) -> dict[str, Array]:
     """The variables `h0`, … and their numbers; nothing when the run starts from zeros."""
-    cell = story.reading.model.network.cell
-    parts = cell.state_names if cell else ()
-    state = {f"{name}0": story.values[story.loop, name, 0].data[0] for name in parts}
+    if not story.run.recurrent:
+        return {}
+    layer, cell, _ = story.run.passes[-1]
+    state = {f"{name}0": story.run.values[layer, name, 0].data[0] for name in cell.state_names}
     return state if any(part.any() for part in state.values()) else {}
 
 
 def assemble(story: Story, imports: list[str], helpers: list[str], body: list[str]) -> str:
     """A whole program around the body of `forward(x)`, which comes first to be read first."""
     rows = _rows_kept(story)
-    expected = story.reading.run.outputs.round(6).tolist()
+    expected = story.run.outputs.round(6).tolist()
     sections = [
         "\n".join(imports),
         function("forward(x)", body),
@@ -61,10 +62,11 @@ def _rows_kept(story: Story) -> list[int]:
 
 def _input(story: Story, rows: list[int]) -> str:
     if not story.words:
-        steps = range(1, story.steps + 1) if story.loop else [0]
-        x = np.concatenate([story.signal(0, step).data for step in steps])
-        return f"# A row for each {'time step' if story.loop else 'example'}.\n{_array('x', x)}"
-    vocabulary = story.reading.model.lexicon.vocabulary
+        steps = story.run.steps_of(0)
+        x = np.concatenate([story.run.signal(0, step).data for step in steps])
+        each = "time step" if story.run.recurrent else "example"
+        return f"# A row for each {each}.\n{_array('x', x)}"
+    vocabulary = story.run.model.lexicon.vocabulary
     words = [vocabulary[word.index] if word.index >= 0 else word.word for word in story.words]
     lines = [
         "# The sentence, without stop words.",
@@ -78,7 +80,7 @@ def _input(story: Story, rows: list[int]) -> str:
             f"# The model knows {len(vocabulary):,} words. Only the rows that this sentence uses",
             "# are kept, here and in the first matrix.",
         ]
-    if not story.loop:
+    if not story.run.recurrent:
         lines.append("x = x.sum(axis=0, keepdims=True)  # word counts: the order is lost")
     return "\n".join(lines)
 
@@ -90,7 +92,7 @@ def _weights(story: Story, rows: list[int]) -> list[str]:
         if number == 1:
             arrays["W"] = arrays["W"][rows]
         named = dict(zip(names(layer, number), arrays.values(), strict=True))
-        if number == story.loop:
+        if isinstance(layer, Cell):
             named |= first_state(story)
         lines = [_array(name, array) for name, array in named.items()]
         title = f"# Layer {number}: {layer.kind}. Matrices are [from][to]."

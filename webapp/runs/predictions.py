@@ -1,0 +1,125 @@
+"""What a run's outputs say: which class, and whether that is a judgement at all."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from webapp.engine.network import Network
+from webapp.engine.values import Array
+from webapp.runs.checked import CheckedRun
+
+UNSURE = "unsure"
+# A sigmoid between these is no verdict, nor is a softmax with no class above a half.
+SURE_BELOW, SURE_ABOVE = 0.2, 0.8
+
+
+class Standing(Enum):
+    """How far an output can be taken as an answer. The first that applies counts."""
+
+    OVERFLOWS = auto()
+    UNTRAINED = auto()
+    ONE_CLASS = auto()
+    NO_CLASSES = auto()
+    UNKNOWN_WORDS = auto()
+    UNSURE = auto()
+    SURE = auto()
+
+
+class Prediction(NamedTuple):
+    """One row of outputs. `step` is 0 for an output that comes once, at the end."""
+
+    step: int
+    outputs: Array
+    # Of each class: a lone sigmoid p stands for 1 − p and p. Empty if the outputs are no classes.
+    probabilities: list[float]
+    # The likeliest class, and the same again if it passes the threshold.
+    favoured: int
+    decided: int | None
+    # What `/api/trace` calls `decided`. None if the outputs are no classes.
+    label: str | None
+    standing: Standing
+
+    @property
+    def is_judgement(self) -> bool:
+        """Whether a trained network has chosen among classes, on something that it knows."""
+        return self.standing in (Standing.SURE, Standing.UNSURE)
+
+    @property
+    def is_binary(self) -> bool:
+        """Whether one sigmoid stands for two classes."""
+        return len(self.outputs) < len(self.probabilities)
+
+    def agrees_with(self, other: "Prediction") -> bool:
+        """Whether the two come to the same verdict."""
+        if self.standing is not other.standing:
+            return False
+        return self.standing is not Standing.SURE or self.decided == other.decided
+
+
+def predictions(run: CheckedRun) -> list[Prediction]:
+    """One for each example."""
+    return [_predict(run, run.output.step, row, heard=not run.knows_nothing) for row in run.outputs]
+
+
+def predictions_so_far(run: CheckedRun) -> list[Prediction]:
+    """What the network would have answered after each step, had the input stopped there."""
+    found, heard = [], not run.words
+    for step, row in enumerate(outputs_so_far(run), 1):
+        heard = heard or run.words[step - 1].status == "known"
+        found.append(_predict(run, step, row, heard=heard))
+    return found
+
+
+def outputs_so_far(run: CheckedRun) -> Array:
+    """The output after each word that was read, or each row of numbers: (steps, outputs).
+
+    A feedforward network reads each beginning of the sentence afresh. Its rows of numbers are
+    separate examples, so each keeps its own output. Only the last row is sure to be finite.
+    """
+    network = run.model.network
+    if run.recurrent:
+        states = np.concatenate([state.data for state in run.states])
+        return Network([network.layers[layer - 1] for layer in run.head]).feed(states).outputs
+    ids = [token.index for token in run.words]
+    if not ids:
+        return run.outputs
+    return network.read([ids[:end] for end in range(1, len(ids) + 1)]).outputs
+
+
+def assumed_targets(run: CheckedRun, given: list[int]) -> list[int]:
+    """The true labels: those given, or else the classes that the network favours."""
+    if not run.classes or run.knows_nothing or run.output.step:
+        return []
+    return given or [prediction.favoured for prediction in predictions(run)]
+
+
+def decide(outputs: Array, classes: int) -> int | None:
+    """The class that a row of probabilities is sure enough of, if any."""
+    if len(outputs) < classes:
+        p = outputs[0]
+        if SURE_BELOW < p < SURE_ABOVE:
+            return None
+        return 1 if p > SURE_BELOW else 0
+    return int(outputs.argmax()) if outputs.max() > 1 / 2 else None
+
+
+def _predict(run: CheckedRun, step: int, outputs: Array, *, heard: bool) -> Prediction:
+    probabilities: list[float] = []
+    favoured, decided, label = int(outputs.argmax()), None, None
+    if run.classes:
+        probabilities, decided = outputs.tolist(), decide(outputs, run.classes)
+        label = UNSURE if decided is None else run.model.label(decided)
+    if len(outputs) < run.classes:
+        (p,) = probabilities
+        probabilities, favoured = [1 - p, p], (1 if p >= 1 / 2 else 0)
+    causes = {
+        Standing.OVERFLOWS: not np.isfinite(outputs).all(),
+        Standing.UNTRAINED: run.model.untrained,
+        Standing.ONE_CLASS: run.classes == 1,
+        Standing.NO_CLASSES: not run.classes,
+        Standing.UNKNOWN_WORDS: not heard,
+        Standing.UNSURE: decided is None,
+    }
+    standing = next((cause for cause, applies in causes.items() if applies), Standing.SURE)
+    return Prediction(step, outputs, probabilities, favoured, decided, label, standing)
