@@ -4,54 +4,42 @@ from importlib.metadata import version
 from typing import Any
 
 import msgspec
-from flask import Flask, g
+from flask import Flask
 
 from webapp import create_app
-from webapp.runs.trace import Trace
-from webapp.web.panels import PANELS
-
-JSON = "application/json"
-# Only the public route promises the shape of its reply.
-REPLIES = {"/api/trace": Trace}
-
-
-class Refused(msgspec.Struct):
-    """The cause and the cure."""
-
-    error: str
+from webapp.api import ROUTES, Refused
 
 
 def describe(app: Flask) -> dict[str, Any]:
-    """Each route is called with no body, to see which type it reads."""
-    routes = {
-        rule.rule.replace("<name>", name): "post" if "POST" in (rule.methods or ()) else "get"
-        for rule in app.url_map.iter_rules()
-        for name in PANELS
-        if rule.arguments <= {"name"} and "<path:" not in rule.rule
-    }
-    bodies = {}
-    for path in (path for path, method in routes.items() if method == "post"):
-        with app.test_client() as client:
-            client.post(path)
-            if "request_type" in g:
-                bodies[path] = g.request_type
-    types = [Refused, *REPLIES.values(), *bodies.values()]
+    """The routes of the table, with their types, and the app's pages."""
+    signatures = {path: route.signature for path, route in ROUTES.items()}
+    types = [
+        Refused,
+        *(signature.request for signature in signatures.values() if signature.request),
+        *(signature.reply for signature in signatures.values()),
+    ]
     schemas, components = msgspec.json.schema_components(
         types, ref_template="#/components/schemas/{name}"
     )
-    content = {kind: {JSON: {"schema": each}} for kind, each in zip(types, schemas, strict=True)}
-    paths = {}
-    for path, method in routes.items():
-        done = {"content": content[REPLIES[path]]} if path in REPLIES else {}
-        refused = {"content": content[Refused]} if method == "post" else {}
-        responses = {
-            "200": {"description": "Done", **done},
-            "4XX": {"description": "Refused", **refused},
+    content = {
+        kind: {"application/json": {"schema": schema}}
+        for kind, schema in zip(types, schemas, strict=True)
+    }
+    paths: dict[str, Any] = {}
+    for path, signature in signatures.items():
+        operation: dict[str, Any] = {
+            "responses": {
+                "200": {"description": "Done", "content": content[signature.reply]},
+                "4XX": {"description": "Refused", "content": content[Refused]},
+            }
         }
-        operation: dict[str, Any] = {"responses": responses}
-        if path in bodies:
-            operation["requestBody"] = {"required": True, "content": content[bodies[path]]}
-        paths[path] = {method: operation}
+        if signature.request:
+            operation["requestBody"] = {"required": True, "content": content[signature.request]}
+        paths[path] = {"post": operation}
+    for rule in app.url_map.iter_rules():
+        if rule.rule not in ROUTES and not rule.arguments:
+            responses = {"200": {"description": "Done"}, "4XX": {"description": "Refused"}}
+            paths[rule.rule] = {"get": {"responses": responses}}
     return {
         "openapi": "3.1.0",
         "info": {"title": "Unrolled", "version": version("unrolled")},

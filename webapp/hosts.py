@@ -3,8 +3,6 @@
 import socket
 from ipaddress import ip_address
 
-import psutil
-
 EVERY_INTERFACE = ("0.0.0.0", "::")
 # Adapters that lead to containers, virtual machines and tunnels, not to the room's Wi-Fi.
 _VIRTUAL = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "wg")
@@ -23,6 +21,8 @@ def outward(listening: str) -> list[str]:
     """The hosts that lead to a server on every interface, the likeliest first; otherwise none."""
     if listening not in EVERY_INTERFACE:
         return []
+    import psutil  # noqa: PLC0415 (only a server has adapters, and only a server needs psutil)
+
     family = socket.AF_INET6 if ":" in listening else socket.AF_INET
     up = {name for name, state in psutil.net_if_stats().items() if state.isup}
     adapters = psutil.net_if_addrs()

@@ -12,7 +12,7 @@ from bs4 import BeautifulSoup
 
 from tests.faults import generate
 from webapp.engine.cells import CELLS
-from webapp.web.panels import PANELS
+from webapp.panels import PANELS
 
 NOT_A_NUMBER = re.compile(r".{0,60}(?<![\w+/])(nan|inf|NaN|Infinity)(?![\w+/=]).{0,20}")
 LIVE_MARKUP = re.compile(r".{0,60}(<img src=x|<blink|<a href='//x).{0,20}")

@@ -1,16 +1,20 @@
-"""The HTML pages."""
+"""The network pages, and those that show a run outside the app: the embed and the slides."""
 
 from functools import cache
 from typing import Any
 from urllib.parse import urlencode
 
-from flask import Blueprint, render_template
+from flask import Blueprint, render_template, request
 
-from webapp.bidi import isolated
-from webapp.drawing.palette import THEMES, colours
-from webapp.drawing.svg import SANS, SERIF, before_arrival, svg
+from webapp import limits
+from webapp.drawing.svg import before_arrival, svg
+from webapp.drawing.typeset import mathml
+from webapp.engine.activations import ACTIVATIONS
+from webapp.explain.cells import VIEWS
+from webapp.explain.notation import STYLES
 from webapp.explain.recipe import FRAMES_AT_ONCE, Page, StoryboardRequest
 from webapp.explain.storyboard import storyboard
+from webapp.exports.frames import MOST_RECORDED_BEATS, MOST_SENTENCES, MOST_SLIDES
 from webapp.models.catalogue import TITLES, shipped
 
 OPENING = "The food is good."
@@ -55,12 +59,6 @@ GRADIENT_EXAMPLES = {
 }
 
 blueprint = Blueprint("pages", __name__)
-blueprint.add_app_template_filter(isolated)
-
-
-@blueprint.app_context_processor
-def _look() -> dict[str, Any]:
-    return {"themes": {theme: colours(theme) for theme in THEMES}, "sans": SANS, "serif": SERIF}
 
 
 @blueprint.get("/")
@@ -73,11 +71,25 @@ def feedforward() -> str:
     return render_template("network.html", **_network_page("feedforward"))
 
 
+@blueprint.get("/embed")
+def embed_page() -> str:
+    return render_template(
+        "embed.html", page=request.args.get("network", "recurrent"), sentence=OPENING
+    )
+
+
+@blueprint.get("/slides")
+def slides_page() -> str:
+    return render_template(
+        "slides/page.html", page=request.args.get("network", "recurrent"), sentence=OPENING
+    )
+
+
 @cache
 def _network_page(page: Page) -> dict[str, Any]:
     """The first beat with a signal comes with the HTML, so nothing visible waits for Plotly."""
-    request = StoryboardRequest(page=page, sentence=OPENING, beats=list(range(FRAMES_AT_ONCE)))
-    frames = storyboard(request).frames
+    opening = StoryboardRequest(page=page, sentence=OPENING, beats=list(range(FRAMES_AT_ONCE)))
+    frames = storyboard(opening).frames
     first = next(frame for frame in frames if any(wire.pulse for wire in frame.picture.wires))
     models = [
         (name, title, bool(shipped(name).lexicon.vocabulary))
@@ -97,4 +109,13 @@ def _network_page(page: Page) -> dict[str, Any]:
         "first": first,
         # Plotly takes over before that beat's pulses arrive.
         "poster": svg(before_arrival(first.picture), themed=True),
+        "customise": {
+            "cells": VIEWS,
+            "activations": list(ACTIVATIONS),
+            "notations": [(style, [*map(mathml, style.formulas)]) for style in STYLES.values()],
+            "limits": limits,
+        },
+        "most_slides": MOST_SLIDES,
+        "most_sentences": MOST_SENTENCES,
+        "most_recorded_beats": MOST_RECORDED_BEATS,
     }

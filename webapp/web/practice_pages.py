@@ -1,48 +1,22 @@
-"""The practice page, its two routes, and the worksheet."""
+"""The practice page and the worksheet."""
 
 import re
 from http import HTTPStatus
-from typing import Annotated
 
-import msgspec
-from flask import Blueprint, Response, render_template, request
-from msgspec import Meta
+from flask import Blueprint, render_template, request
 
 from webapp.drawing.wording import quote
 from webapp.errors import Refusal
-from webapp.practice.display import prose
-from webapp.practice.sets import KINDS, LARGEST_SEED, question, questions
-from webapp.web.http import read, reply
+from webapp.practice.sets import KINDS, LARGEST_SEED, questions
 
 MOST_VARIANTS = 10
 
 blueprint = Blueprint("practice", __name__)
-blueprint.add_app_template_filter(prose)
-
-
-class Attempt(msgspec.Struct):
-    """Which question, and what stands in its boxes."""
-
-    seed: Annotated[int, Meta(ge=0, le=LARGEST_SEED)]
-    question: Annotated[int, Meta(ge=1, le=len(KINDS))]
-    typed: list[str] = []
 
 
 @blueprint.get("/practice")
 def page() -> str:
     return render_template("practice.html", page="practice", length=len(KINDS))
-
-
-@blueprint.post("/api/practice/question")
-def ask() -> Response:
-    at = read(Attempt)
-    return reply(render_template("practice/card.html", question=question(at.seed, at.question)))
-
-
-@blueprint.post("/api/practice/check")
-def check() -> Response:
-    at = read(Attempt)
-    return reply(question(at.seed, at.question).mark(at.typed))
 
 
 @blueprint.get("/worksheet")

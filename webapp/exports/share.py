@@ -6,16 +6,12 @@ from urllib.parse import urlsplit
 
 import msgspec
 import segno
-from flask import Blueprint, Response, current_app, request
 
 from webapp.errors import Refusal
 from webapp.hosts import EVERY_INTERFACE, authority, is_local, outward
-from webapp.web.http import read, reply
 
 # The most bytes that the largest QR code holds.
 QR_BYTES = 2953
-
-blueprint = Blueprint("share", __name__)
 
 
 class ShareRequest(msgspec.Struct):
@@ -38,16 +34,13 @@ class Shared(msgspec.Struct):
     problem: str
 
 
-@blueprint.post("/api/share")
-def share() -> Response:
-    asked = read(ShareRequest)
+def share(asked: ShareRequest, listening: str) -> Shared:
+    """`listening` is the address at which the server listens."""
     try:
         url = urlsplit(asked.page)
         host, port = url.hostname or "", url.port
     except ValueError:
         raise Refusal("The page’s address cannot be read. Send a full http:// address.") from None
-    # Run by gunicorn alone, the app learns where it listens from the request.
-    listening = str(current_app.config.get("HOST", request.environ["SERVER_NAME"]))
     command = f"unrolled serve --host 0.0.0.0 --port {port or 8000}"
     shared = Shared(asked.page, "anyone", command, [], None, "")
     if is_local(host):
@@ -61,7 +54,7 @@ def share() -> Response:
     if not shared.problem:
         code = segno.make_qr(link, error="L")
         shared.qr = code.svg_data_uri(light="white", omitsize=True)
-    return reply(shared)
+    return shared
 
 
 def _problem(link: bytes, fragment: str) -> str:

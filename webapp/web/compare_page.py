@@ -1,12 +1,9 @@
-"""The page that sets runs side by side, and the route that it draws from."""
+"""The page that sets runs side by side."""
 
-from flask import Blueprint, Response, render_template
+from flask import Blueprint, render_template
 
 from webapp import limits
-from webapp.compare.cells import CellsRequest, compare_cells
-from webapp.compare.sentences import ComparisonRequest, compare
 from webapp.models.catalogue import TITLES, shipped
-from webapp.web.http import read, reply
 
 OPENING = ("the food is good, not bad", "the food is bad, not good")
 EXAMPLES = {
@@ -40,13 +37,3 @@ def page() -> str:
         recurrent=[name for name in models if shipped(name).network.cell],
         longest_gap=limits.WORDS - 1,
     )
-
-
-@blueprint.post("/api/compare")
-def draw() -> Response:
-    return reply(compare(read(ComparisonRequest)))
-
-
-@blueprint.post("/api/compare/cells")
-def draw_cells() -> Response:
-    return reply(compare_cells(read(CellsRequest)))

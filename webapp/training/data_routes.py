@@ -1,0 +1,73 @@
+"""What the Train page asks about its rows: to read them, count their words and look those up."""
+
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta
+
+from webapp import limits
+from webapp.datasets import SETS
+from webapp.datasets.examples import Examples
+from webapp.datasets.labelled import Overview, Unclear, read_labelled
+from webapp.datasets.tables import Layout
+from webapp.errors import Refusal
+from webapp.models.model import Lexicon
+from webapp.training import rows
+
+CHARACTERS_AT_ONCE = 60_000
+
+
+class Source(msgspec.Struct):
+    """A built-in set by its name, or else typed text, or else a file's bytes."""
+
+    name: str = ""
+    text: str | None = None
+    file: bytes | None = None
+    layout: Layout = msgspec.field(default_factory=Layout)
+
+
+class FileRead(msgspec.Struct):
+    """The rows, or a problem that another layout may solve."""
+
+    overview: Overview
+    data: Examples | None = None
+    split: rows.Split | None = None
+    problem: str = ""
+
+
+class Texts(msgspec.Struct):
+    """Some rows' sentences, to count their words or to look them up."""
+
+    texts: list[str]
+    vocabulary: Annotated[list[str], Meta(max_length=limits.LEARNED_WEIGHTS)] = []
+    stop_words: Annotated[list[str], Meta(max_length=1000)] = []
+    split_unspaced: bool = False
+
+
+def read_rows(source: Source) -> FileRead:
+    content = source.file if source.text is None else source.text
+    if content is None and source.name not in SETS:
+        raise Refusal(f"There is no set “{source.name[:40]}”. Use one of: {', '.join(SETS)}.")
+    content = SETS[source.name].path.read_bytes() if content is None else content
+    try:
+        found = read_labelled(content, source.name, source.layout, limits.TRAINING_ROWS)
+    except Unclear as unclear:
+        return FileRead(unclear.overview, problem=str(unclear))
+    data = found.examples
+    return FileRead(found.overview, data, rows.split(data.texts, data.targets))
+
+
+def count_words(asked: Texts) -> list[tuple[str, int]]:
+    _check_size(asked.texts)
+    return list(rows.count(asked.texts).items())
+
+
+def encode_words(asked: Texts) -> list[list[int]]:
+    _check_size(asked.texts)
+    lexicon = Lexicon(asked.vocabulary, asked.stop_words, asked.split_unspaced)
+    return rows.encode(lexicon, asked.texts)
+
+
+def _check_size(texts: list[str]) -> None:
+    size = sum(len(text) + 1 for text in texts)
+    limits.check(size, CHARACTERS_AT_ONCE + limits.CHARACTERS + 1, "The request", "characters")

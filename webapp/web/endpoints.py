@@ -1,0 +1,54 @@
+"""The table of routes over HTTP, and the health check."""
+
+from functools import partial
+from http import HTTPStatus
+from itertools import islice
+
+from flask import Blueprint, Response, current_app, request
+
+from webapp import limits
+from webapp.api import MEGABYTE, ROUTES, Reply, dispatch
+from webapp.errors import Refusal
+
+DISCARD_MEGABYTES = 64
+
+blueprint = Blueprint("endpoints", __name__)
+
+
+def as_response(reply: Reply) -> Response:
+    return Response(reply.body, reply.status, mimetype="application/json")
+
+
+@blueprint.get("/healthz")
+def health() -> Response:
+    return as_response(Reply(HTTPStatus.OK, b'{"status":"ok"}'))
+
+
+def _answer(path: str) -> Response:
+    # Run by gunicorn alone, the app learns where it listens from the request.
+    listening = str(current_app.config.get("HOST", request.environ["SERVER_NAME"]))
+    return as_response(dispatch(path, _body(), listening))
+
+
+for _path in ROUTES:
+    blueprint.add_url_rule(_path, _path, partial(_answer, _path), methods=["POST"])
+
+
+def _read_part() -> bytes:
+    try:
+        return request.stream.read(MEGABYTE)
+    except Exception:  # noqa: BLE001 (each server has its own errors for a misframed body)
+        raise Refusal("The request broke off before its end. Send it again.") from None
+
+
+def _body() -> bytes:
+    """The whole body, or of one that is too large, enough for `dispatch` to refuse it."""
+    parts, body = iter(_read_part, b""), b""
+    while len(body) <= limits.REQUEST_BYTES:
+        if not (part := next(parts, b"")):
+            return body
+        body += part
+    # Most clients listen only once they have finished sending, so let them finish, within reason.
+    for _ in islice(parts, DISCARD_MEGABYTES):
+        pass
+    return body
