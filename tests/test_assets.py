@@ -2,6 +2,7 @@
 
 import gzip
 import re
+from base64 import b64decode
 from urllib.parse import urljoin
 
 import brotli
@@ -49,6 +50,42 @@ def test_a_page_preloads_the_modules_that_it_imports_and_no_others(client):
     preloaded = re.findall(r'"modulepreload" href=".*/(.+)"', client.get("/train").text)
     assert {"train-page.js", "train-view.js", "figure.js"} <= set(preloaded)
     assert "network-page.js" not in preloaded
+
+
+@pytest.fixture
+def nested(script):
+    """Modules in folders: two of one name, one imported twice, and one named only for its types."""
+    sources = {
+        "pages/home.js": (
+            '/** @import { Kind } from "../lib/types.js" */\n'
+            'import {\n  one,\n  two,\n} from "../lib/store.js";\n'
+            'import "./parts/store.js";\n'
+        ),
+        "pages/parts/store.js": 'import { one } from "../../lib/store.js";\n',
+        "lib/store.js": "export const [one, two] = [1, 2];\n",
+    }
+    for name, source in sources.items():
+        file = script.parent / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(source, newline="\n")
+
+
+@pytest.mark.usefixtures("nested")
+def test_imports_are_followed_across_folders_and_lines():
+    html = f'<script type="module" src="{assets.asset("js/pages/home.js")}"></script>'
+    assert assets.imported_by(html) == ["pages/home.js", "lib/store.js", "pages/parts/store.js"]
+
+
+@pytest.mark.usefixtures("nested")
+def test_an_import_map_has_its_modules_import_each_other_by_its_own_names():
+    urls = static_files.import_map("pages/home.js")
+    sources = {name: b64decode(url.partition(",")[2]).decode() for name, url in urls.items()}
+    imported = {name: re.findall(r'"(.+)";', source) for name, source in sources.items()}
+    assert imported == {
+        "pages/home.js": ["lib/store.js", "pages/parts/store.js"],
+        "pages/parts/store.js": ["lib/store.js"],
+        "lib/store.js": [],
+    }
 
 
 def test_debugging_serves_an_edited_file_at_a_new_address(script):

@@ -1,6 +1,7 @@
 """The files of `static/`, read once, and which scripts import which."""
 
 import hashlib
+import posixpath
 import re
 from base64 import b64encode
 from functools import cache
@@ -17,7 +18,8 @@ FROM_PACKAGES = {
     "plotly.min.js": ("plotly", "plotly/package_data/plotly.min.js"),
 }
 
-IMPORT = re.compile(r'^(import (?:[^;"]* from )?")\./([\w-]+\.js)";', re.MULTILINE)
+# An import by a relative path. The names that it takes may run over several lines.
+IMPORT = re.compile(r'^(?P<head>import (?:[^;"]* from )?)"(?P<path>\.\.?/[^"]+)";', re.MULTILINE)
 
 
 class Bundle(NamedTuple):
@@ -44,23 +46,34 @@ def load_bundle() -> Bundle:
 
 
 def modules(*entries: str) -> list[str]:
-    """Some modules of `js/`, and all that they import."""
-    files, names = load_bundle().files, list(entries)
+    """Some modules and all that they import, each by its path from `js/`."""
+    names = list(entries)
     for name in names:
-        imported = dict.fromkeys(
-            match[2] for match in IMPORT.finditer(files[f"js/{name}"].decode())
-        )
-        names += [other for other in imported if other not in names]
+        for match in IMPORT.finditer(_source(name)):
+            imported = _resolve(match["path"], name)
+            if imported not in names:
+                names.append(imported)
     return names
 
 
 def import_map(entry: str) -> dict[str, str]:
     """A module and all that it imports. A data: URL has no neighbours, so they go by bare names."""
-    files = load_bundle().files
-    sources = {name: files[f"js/{name}"].decode() for name in modules(entry)}
-    return {
-        name: script_url(IMPORT.sub(r'\1\2";', source).encode()) for name, source in sources.items()
-    }
+    return {name: script_url(_with_bare_imports(name).encode()) for name in modules(entry)}
+
+
+def _with_bare_imports(name: str) -> str:
+    def bare(match: re.Match[str]) -> str:
+        return f'{match["head"]}"{_resolve(match["path"], name)}";'
+
+    return IMPORT.sub(bare, _source(name))
+
+
+def _source(name: str) -> str:
+    return load_bundle().files[f"js/{name}"].decode()
+
+
+def _resolve(path: str, importer: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(importer), path))
 
 
 def script_url(source: bytes) -> str:

@@ -67,7 +67,7 @@ def styles(*sheets: str) -> Markup:
 @blueprint.app_template_global()
 def imported_by(html: str) -> list[str]:
     """The modules that some HTML runs, directly or through imports."""
-    return modules(*re.findall(r'/js/([\w-]+\.js)"', html))
+    return modules(*re.findall(r'/js/([\w/-]+\.js)"', html))
 
 
 @blueprint.get("/static/<version>/<path:name>")
