@@ -47,9 +47,9 @@ def test_addresses_stay_under_a_path_prefix():
 
 
 def test_a_page_preloads_the_modules_that_it_imports_and_no_others(client):
-    preloaded = re.findall(r'"modulepreload" href=".*/(.+)"', client.get("/train").text)
-    assert {"train-page.js", "train-view.js", "figure.js"} <= set(preloaded)
-    assert "network-page.js" not in preloaded
+    preloaded = re.findall(r'"modulepreload" href=".*/js/(.+)"', client.get("/train").text)
+    assert {"pages/train.js", "train/view.js", "stage/figure.js"} <= set(preloaded)
+    assert "pages/network.js" not in preloaded
 
 
 @pytest.fixture

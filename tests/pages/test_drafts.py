@@ -10,7 +10,7 @@ from tests.pages.test_faults import BROKEN_STORAGE
 
 BIAS = {"sentence": "good food", "model": "lecture", "select": "2.b.0.0.0", "beat": 3}
 KEEP = """async (models) => {
-  const { href } = document.querySelector('[href$="/models.js"]');
+  const { href } = document.querySelector('[href$="/models/library.js"]');
   const { keep, library, resolve } = await import(href);
   const refs = [];
   for (const model of models) refs.push((await keep(model, { listed: true })).ref);

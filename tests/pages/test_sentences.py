@@ -130,7 +130,7 @@ def test_a_new_link_wins_over_the_player_writing_its_own(page):
 
 
 def test_a_sentence_entered_before_the_scripts_arrive_is_kept(page):
-    held = hold(page, "**/network-page*.js")
+    held = hold(page, "**/pages/network.js")
     page.goto("/", wait_until="commit")
     enter(page, "bad food")
     held[0].continue_()

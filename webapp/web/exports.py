@@ -69,6 +69,6 @@ def replay() -> Response:
         recording=b64encode(gzip.compress(msgspec.json.encode(takes), 6, mtime=0)).decode(),
         styles="\n".join(files[f"css/{sheet}.css"].decode() for sheet in REPLAY_SHEETS),
         plotly=script_url(files["plotly.min.js"]),
-        imports=import_map("replay-page.js"),
+        imports=import_map("pages/replay.js"),
     )
     return reply({"text": page})

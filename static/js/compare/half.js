@@ -1,0 +1,59 @@
+/** One model's half of the compare page: its picker, picture, caption and links. */
+
+import { byId, element, pageScale } from "../lib/dom.js";
+import { fragmentOf, text } from "../lib/link.js";
+import { Picker } from "../models/menu.js";
+import { Stage, viewportOf } from "../stage/stage.js";
+
+const RUN = { sentence: text(""), model: text("auto") };
+
+/**
+ * The link to a run, beat by beat.
+ * @param {"recurrent" | "feedforward"} page
+ * @param {string} sentence
+ * @param {string} model
+ */
+export function animation(page, sentence, model) {
+  return (page === "recurrent" ? "./" : "./feedforward") + fragmentOf(RUN, { sentence, model });
+}
+
+export class Half {
+  #side;
+  #figure;
+  #stage;
+  #picker;
+
+  /** @param {"left" | "right"} side */
+  constructor(side) {
+    this.#side = side;
+    this.#figure = byId(`${side}-figure`);
+    this.#stage = new Stage(this.#figure);
+    this.select = byId(side, HTMLSelectElement);
+    this.#picker = new Picker(this.select);
+  }
+
+  /** @returns {import("../server.js").Viewport} the picture's size in the server's units */
+  viewport() {
+    const viewport = viewportOf(this.#figure);
+    // Two runs stand one above the other.
+    return { ...viewport, height: Math.max(280, viewport.height) };
+  }
+
+  /**
+   * @param {import("../server.js").ComparedModel} model
+   * @param {string} ref the model as it was asked for
+   * @param {Record<"a" | "b", string>} sentences
+   */
+  show({ name, title, page, headline, reason, note, picture }, ref, { a, b }) {
+    const side = this.#side;
+    const { clientWidth, clientHeight } = this.#figure;
+    this.#stage.draw(picture, Math.min(pageScale(), clientWidth / picture.width, clientHeight / picture.height));
+    this.#picker.show(ref, title);
+    this.select.options[0].text = ref === "auto" ? `Automatic: ${title}` : "Automatic";
+    byId(`${side}-caption`).replaceChildren(element("b", {}, headline), " ", reason);
+    byId(`${side}-note`).textContent = note;
+    for (const [letter, sentence] of Object.entries({ a, b })) {
+      byId(`${side}-${letter}`, HTMLAnchorElement).href = animation(page, sentence, name || ref);
+    }
+  }
+}

@@ -1,0 +1,83 @@
+/** The drawer's Share page: the state as a link, a QR code and an embed. */
+
+import { post } from "../lib/api.js";
+import { byId, element, within } from "../lib/dom.js";
+import { reporting } from "../lib/problems.js";
+
+/** @import { Shared } from "../server.js" */
+
+const SETTLE_MS = 150;
+
+/**
+ * The link to another view of the same network page, such as its slides.
+ * @param {string} view
+ * @param {string} fragment
+ * @param {string} [base]
+ */
+export function linkTo(view, fragment, base = location.href) {
+  const query = document.body.dataset.page === "feedforward" ? "?network=feedforward" : "";
+  return new URL(view + query + fragment, base).href;
+}
+
+/** @param {import("../network/session.js").Session} session */
+export function bindShare(session) {
+  const section = byId("share");
+  const here = location.origin + location.pathname;
+  let page = here;
+  let described = "";
+  let timer = 0;
+
+  function writeLinks() {
+    const src = linkTo("embed", session.fragment(), page);
+    const frame = element("iframe", { src, title: "A neural network, step by step", width: "100%", height: "480" });
+    byId("share-link", HTMLInputElement).value = page + session.fragment();
+    byId("embed-link", HTMLInputElement).value = src;
+    byId("embed-code", HTMLTextAreaElement).value = frame.outerHTML;
+  }
+
+  async function describe() {
+    const fragment = described;
+    /** @type {Shared} */
+    const shared = await post("share", { page: here, fragment });
+    if (fragment !== described) return;
+    page = shared.page;
+    writeLinks();
+    for (const note of section.querySelectorAll("[data-reach]")) {
+      note.toggleAttribute("hidden", note.getAttribute("data-reach") !== shared.reach);
+    }
+    const others = shared.other_hosts.join(", ");
+    byId("share-hosts").textContent = others && `If they cannot connect, try its other addresses: ${others}.`;
+    byId("share-command").textContent = shared.command;
+    Object.assign(byId("share-problem"), { textContent: shared.problem, hidden: !shared.problem });
+    byId("enlarge-qr").hidden = !shared.qr;
+    if (shared.qr) for (const image of section.querySelectorAll("img")) image.src = shared.qr;
+  }
+
+  function follow() {
+    if (!section.offsetParent || !session.player.reel || session.fragment() === described) return;
+    described = session.fragment();
+    byId("share-status").textContent = "";
+    writeLinks();
+    clearTimeout(timer);
+    timer = setTimeout(async () => {
+      await reporting(section, describe);
+      // The code on screen would be that of an earlier state.
+      if (section.querySelector(".problem")?.textContent) byId("enlarge-qr").hidden = true;
+    }, SETTLE_MS);
+  }
+
+  section.addEventListener("opened", () => {
+    described = "";
+    session.player.pause();
+    follow();
+  });
+  section.onclick = (event) => {
+    const button = within(event, "[data-copies]");
+    if (!button) return;
+    /** @type {HTMLInputElement} */ (byId(button.dataset.copies ?? "")).select();
+    // Unlike the clipboard API, this exists on plain http, which is how a classroom is served.
+    byId("share-status").textContent = document.execCommand("copy") ? "Copied." : "Selected: press Ctrl+C to copy it.";
+  };
+  byId("enlarge-qr").onclick = () => byId("large-qr", HTMLDialogElement).showModal();
+  session.theatre.onBeat(follow);
+}

@@ -1,0 +1,75 @@
+/** The header's list of lessons, the offer of them on a first visit, and the way back from one. */
+
+import { persist, post } from "../lib/api.js";
+import { byId, element } from "../lib/dom.js";
+
+const OFFERED = "unrolled-lessons-offered";
+const RETURN = "unrolled-return:";
+const menu = byId("lesson-menu");
+
+/**
+ * The address of a step. The lesson is in the query, so that the fragment stays the stage's own.
+ * @param {string} name
+ * @param {number} [step] counted from 1
+ */
+export const lessonQuery = (name, step = 1) => `?${new URLSearchParams({ lesson: name, step: String(step) })}`;
+
+/**
+ * Note what is on screen before a lesson. The window's name lasts across reloads and pages, even without storage.
+ * @param {string} fragment
+ */
+export function rememberPlace(fragment) {
+  if (!new URLSearchParams(location.search).has("lesson")) window.name = `${RETURN}${document.body.dataset.page}${fragment}`;
+}
+
+/** The page and fragment from before the lesson, if any. */
+export function takePlace() {
+  const [, page, fragment = ""] = window.name.match(`^${RETURN}([a-z]+)(#.*)?$`) ?? [];
+  window.name = "";
+  return page ? { page, fragment } : null;
+}
+
+/** @param {import("../server.js").LessonEntry} entry */
+function item({ name, title, summary, steps }) {
+  if (!steps) return element("li", { className: "mistake" }, summary);
+  const link = element("a", { href: `./${lessonQuery(name)}`, onclick: () => rememberPlace(location.hash) }, title);
+  link.dataset.lesson = name;
+  return element("li", {}, link, element("small", {}, ` ${steps} step${steps > 1 ? "s" : ""}`), element("p", {}, summary));
+}
+
+function withdrawOffer() {
+  document.documentElement.classList.remove("offering");
+  try {
+    localStorage.setItem(OFFERED, "1");
+  } catch {
+    // Without storage every visit is a first one.
+  }
+}
+
+function offered() {
+  try {
+    return localStorage.getItem(OFFERED) !== null;
+  } catch {
+    return false;
+  }
+}
+
+menu.addEventListener("toggle", async () => {
+  if (!menu.matches(":popover-open")) return;
+  withdrawOffer();
+  const list = byId("lesson-list");
+  /** @param {string} [problem] */
+  const report = (problem) => problem && list.replaceChildren(element("li", { className: "mistake" }, problem));
+  try {
+    const entries = await persist(() => post("lessons", {}), () => menu.matches(":popover-open"), report);
+    if (entries) list.replaceChildren(...entries.map(item));
+  } catch (error) {
+    report(/** @type {Error} */ (error).message);
+  }
+});
+byId("decline-lessons").onclick = () => {
+  withdrawOffer();
+  byId("open-lessons").focus();
+};
+const directed = document.documentElement.classList.contains("linked") || location.search || window.top !== window;
+document.documentElement.classList.toggle("offering", !directed && !offered());

@@ -1,0 +1,55 @@
+/** The buttons that continue the timeline backward and take a step of gradient descent. */
+
+import { Refusal, persist, post } from "../lib/api.js";
+import { byId, say } from "../lib/dom.js";
+import { sameLoss } from "./state.js";
+
+/** @param {import("./session.js").Session} session */
+export function bindBackward(session) {
+  const rate = byId("rate", HTMLInputElement);
+  const clip = byId("clip", HTMLInputElement);
+  const backward = byId("backward");
+
+  function follow() {
+    const outline = session.player.reel?.outline;
+    if (!outline) return;
+    const atLoss = outline.loss !== null && session.player.beat >= outline.verdict_beat;
+    const going = session.shown.backward && outline.loss !== null;
+    backward.hidden = going || !atLoss;
+    byId("skip").hidden = going || atLoss;
+    byId("descent").hidden = !going;
+    document.body.classList.toggle("backward", going);
+  }
+
+  backward.onclick = () => {
+    const beat = session.player.reel?.length ?? 0;
+    session.change({ backward: true, select: null, beat }, session.autoplay());
+    byId("stage").focus({ preventScroll: true });
+  };
+  rate.onchange = () => rate.reportValidity() && session.change({ rate: rate.valueAsNumber });
+  clip.onchange = () => session.change({ clip: clip.checked ? 1 : 0 });
+  byId("descent").onsubmit = async (event) => {
+    event.preventDefault();
+    const { shown } = session;
+    const was = session.player.reel?.outline.loss ?? null;
+    const request = { ...(await session.recipe()), rate: rate.valueAsNumber };
+    try {
+      /** @type {import("../server.js").Update | null} */
+      const update = await persist(() => post("update", request), () => sameLoss(session.state, shown), say);
+      if (update) await session.history.alter({ edits: update.edits, was, select: null, beat: 0 }, session.autoplay());
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      say(error.message);
+    }
+  };
+
+  session.theatre.onBeat(follow);
+  session.listen(() => {
+    const { was } = session.shown;
+    const loss = session.player.reel?.outline.loss ?? null;
+    if (document.activeElement !== rate) rate.value = String(session.shown.rate);
+    clip.checked = session.shown.clip > 0;
+    const written = (/** @type {number} */ amount) => Number(amount.toPrecision(3));
+    byId("progress").textContent = was === null || loss === null ? "" : `Loss ${written(was)} → ${written(loss)}`;
+  });
+}

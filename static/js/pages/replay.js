@@ -1,0 +1,95 @@
+/** The exported file: the pages' own player, over frames that were drawn ahead of time. */
+
+import { byId, pageScale } from "../lib/dom.js";
+import { count, flag, fragmentOf, readLink, writeLink } from "../lib/link.js";
+import { bindPresenting } from "../player/present.js";
+import { Reel } from "../player/storyboard.js";
+import { Theatre } from "../player/view.js";
+import "../lib/theme.js";
+
+/** @import { Frame, Outline, RecordedRun } from "../server.js" */
+
+/** @type {import("../lib/link.js").Fields<{run: number | null, beat: number | null, present: boolean, predict: boolean}>} */
+const FIELDS = { run: count, beat: count, present: flag, predict: flag };
+const chooser = byId("sentence", HTMLSelectElement);
+const speed = byId("speed", HTMLSelectElement);
+
+/** A reel that has all its frames, and so never asks for one. */
+class Recording extends Reel {
+  /**
+   * @param {Outline} outline
+   * @param {Frame[]} frames
+   */
+  constructor(outline, frames) {
+    // The timeline lays itself out again for an outline that it has not seen.
+    super({}, { ...outline }, []);
+    this.frames = frames;
+  }
+
+  /** @param {number} beat */
+  peek(beat) {
+    return this.frames[beat];
+  }
+
+  lookAhead() {}
+}
+
+/** Stands where a network page has its session. */
+class Replay {
+  theatre = new Theatre();
+  player = this.theatre.player;
+  state = readLink(FIELDS).state;
+  shown = this.state;
+  /** @type {(() => void)[]} */
+  #listeners = [];
+
+  /** @param {RecordedRun[]} takes */
+  constructor(takes) {
+    this.takes = takes;
+    this.theatre.fills = true;
+    this.theatre.onBeat(() => writeLink(fragmentOf(FIELDS, { ...this.state, beat: this.player.beat })));
+  }
+
+  /** @param {() => void} listener */
+  listen(listener) {
+    this.#listeners.push(listener);
+  }
+
+  /** @param {Partial<Replay["state"]>} patch one without a beat keeps the player's place */
+  change(patch) {
+    const { run, beat, present, predict } = { ...this.state, ...patch };
+    this.state = this.shown = { run, beat: null, present, predict };
+    document.documentElement.classList.toggle("presenting", present);
+    chooser.selectedIndex = Math.min(run ?? 0, this.takes.length - 1);
+    const { text, outline, viewports } = this.takes[chooser.selectedIndex];
+    byId("network").textContent = outline.title;
+    this.theatre.sentence = text;
+    this.theatre.showBadges(outline.badges);
+    this.player.predicting = predict;
+    const frames = viewports.reduce((best, other) => (suitability(other) > suitability(best) ? other : best));
+    this.player.load(new Recording(outline, frames), beat ?? this.player.beat, beat === null && this.player.playing);
+    for (const listener of this.#listeners) listener();
+  }
+}
+
+/**
+ * How much of the stage some frames would fill, marked down where their text would have to shrink.
+ * @param {Frame[]} frames
+ */
+function suitability([{ picture }]) {
+  const { clientWidth, clientHeight } = byId("stage");
+  const scale = Math.min(clientWidth / picture.width, clientHeight / picture.height);
+  return picture.width * picture.height * scale ** 2 * Math.min(1, scale / pageScale()) ** 4;
+}
+
+const packed = await (await fetch(`data:;base64,${byId("recording").textContent}`)).blob();
+const replay = new Replay(await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).json());
+chooser.onchange = () => {
+  replay.change({ run: chooser.selectedIndex, beat: 0 });
+  byId("stage").focus({ preventScroll: true });
+};
+speed.onchange = () => (replay.player.speed = Number(speed.value));
+bindPresenting(/** @type {import("../network/session.js").Session} */ (/** @type {unknown} */ (replay)));
+addEventListener("themechange", () => replay.change({}));
+// An observer reports once as it starts, which draws the first frame.
+new ResizeObserver(() => requestAnimationFrame(() => replay.change({}))).observe(byId("stage"));

@@ -1,0 +1,171 @@
+/** One clock: which beat is showing, and how far its motion has got. */
+
+import { persist } from "../lib/api.js";
+import { prefersStillness, say } from "../lib/dom.js";
+
+/**
+ * @import { Reel } from "./storyboard.js"
+ * @import { Frame } from "../server.js"
+ *
+ * @typedef {object} Screen
+ * @property {(frame: Frame, hurried: boolean) => void} draw
+ * @property {(progress: number) => void} move from 0 to 1, where the picture rests
+ * @property {() => void} update the beat or the playing has changed
+ */
+
+const MOTION_SECONDS = 0.75;
+// While playing, the caption has this share of a beat to itself before anything moves.
+// The page's first beat has none: its caption was there while Plotly loaded.
+const LEAD = 0.2;
+
+export class Player {
+  /** @type {Reel | null} */
+  reel = null;
+  beat = 0;
+  playing = false;
+  speed = 1;
+  /** Whether stepping stops before each beat's numbers, and whether it has stopped there now. */
+  predicting = false;
+  asking = false;
+  /** @type {number | null} presses that came while a new run was on its way */
+  #queued = 0;
+  #screen;
+  // Each showing takes a new turn, and gives up as soon as the turn is no longer its own.
+  #turn = 0;
+  #resting = true;
+  #timer = 0;
+
+  /** @param {Screen} screen */
+  constructor(screen) {
+    this.#screen = screen;
+  }
+
+  /**
+   * @param {Reel} reel
+   * @param {number} beat
+   * @param {boolean} playing
+   */
+  load(reel, beat, playing) {
+    const presses = this.#queued ?? 0;
+    this.#queued = null;
+    this.reel = reel;
+    this.playing = playing && !presses;
+    this.#show(beat + presses, this.playing, this.predicting && (this.asking || beat !== this.beat));
+  }
+
+  /**
+   * While a new run is on its way, presses are kept for it.
+   * @param {boolean} waiting
+   */
+  expect(waiting) {
+    this.#queued = waiting || !this.reel ? (this.#queued ?? 0) : null;
+  }
+
+  /** @param {number} beat */
+  seek(beat) {
+    this.playing = false;
+    this.#show(beat, false);
+  }
+
+  next() {
+    this.playing = false;
+    if (this.#queued !== null) this.#queued += 1;
+    else if (this.asking) this.#show(this.beat, true);
+    else if (this.beat + 1 < (this.reel?.length ?? 0)) this.#show(this.beat + 1, true, this.predicting);
+    else this.seek(this.beat);
+  }
+
+  back() {
+    this.playing = false;
+    const revealed = this.predicting && !this.asking && this.reel?.peek(this.beat)?.question;
+    if (this.#queued !== null) this.#queued -= 1;
+    else if (revealed) this.#show(this.beat, false, true);
+    else this.seek(this.beat - 1);
+  }
+
+  /** The motion under way finishes, so a paused picture is always a beat at rest. */
+  pause() {
+    this.playing = false;
+    clearTimeout(this.#timer);
+    this.#screen.update();
+  }
+
+  toggle() {
+    if (this.playing || !this.reel) {
+      this.pause();
+      return;
+    }
+    this.playing = true;
+    if (this.#resting) this.#show(this.asking ? this.beat : (this.reel.playsAfter(this.beat) ?? 0), true);
+    else this.#screen.update();
+  }
+
+  /**
+   * @param {number} wantedBeat
+   * @param {boolean} moving
+   * @param {boolean} [ask] stop before the beat's numbers, if it has any
+   */
+  async #show(wantedBeat, moving, ask = false) {
+    const { reel } = this;
+    if (!reel) return;
+    const beat = Math.max(0, Math.min(wantedBeat, reel.length - 1));
+    const hurried = this.playing && beat > this.beat + 1;
+    const turn = ++this.#turn;
+    const mine = () => turn === this.#turn;
+    clearTimeout(this.#timer);
+    this.beat = beat;
+    this.#resting = false;
+    this.asking = ask && !this.playing;
+    this.#screen.update();
+    const frame = reel.peek(beat) ?? (await this.#wait(reel, beat, mine));
+    if (!frame) return;
+    const began = performance.now();
+    this.asking &&= frame.question !== null;
+    this.#screen.draw(frame, hurried);
+    reel.lookAhead(beat, this.playing);
+    if (this.asking) {
+      this.#resting = true;
+      return;
+    }
+
+    const whole = (1000 * (reel.outline.seconds[beat] || 1.2)) / this.speed;
+    const lead = this.playing && !hurried && turn > 1 ? whole * LEAD : 0;
+    const motion = Math.min((1000 * MOTION_SECONDS) / this.speed, whole * 0.8);
+    const still = !moving || prefersStillness();
+    const tick = () => {
+      if (!mine()) return;
+      const elapsed = performance.now() - began;
+      const progress = still ? 1 : Math.max(0, Math.min((elapsed - lead) / motion, 1));
+      this.#screen.move(progress);
+      if (progress < 1) requestAnimationFrame(tick);
+      else this.#rest(reel.playsAfter(beat), whole - elapsed);
+    };
+    tick();
+  }
+
+  /**
+   * @param {Reel} reel
+   * @param {number} beat
+   * @param {() => boolean} mine
+   */
+  async #wait(reel, beat, mine) {
+    try {
+      return await persist(() => reel.frame(beat, mine), mine, say);
+    } catch (error) {
+      say(/** @type {Error} */ (error).message);
+      this.#resting = true;
+      this.pause();
+      return null;
+    }
+  }
+
+  /**
+   * @param {number | null} next
+   * @param {number} milliseconds
+   */
+  #rest(next, milliseconds) {
+    this.#resting = true;
+    if (next === null) this.pause();
+    else if (this.playing) this.#timer = setTimeout(() => this.#show(next, true), milliseconds);
+  }
+}
