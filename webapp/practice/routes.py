@@ -1,16 +1,21 @@
-"""Asking a practice question, and marking its answer."""
+"""Asking a practice question, marking its answer, and choosing a worksheet's sets."""
 
+import re
 from typing import Annotated
 
 import msgspec
 from msgspec import Meta
 
+from webapp.drawing.wording import quote
+from webapp.errors import Refusal
 from webapp.practice.display import prose
-from webapp.practice.question import Mark
-from webapp.practice.sets import KINDS, LARGEST_SEED, question
+from webapp.practice.question import Mark, Question
+from webapp.practice.sets import KINDS, LARGEST_SEED, question, questions
 from webapp.templating import ENVIRONMENT, render
 
-# For `templates/practice/`, which the worksheet uses too.
+MOST_VARIANTS = 10
+
+# For the card and the worksheet.
 ENVIRONMENT.filters["prose"] = prose
 
 
@@ -29,3 +34,19 @@ def ask(attempt: Attempt) -> str:
 
 def check(attempt: Attempt) -> Mark:
     return question(attempt.seed, attempt.question).mark(attempt.typed)
+
+
+def worksheet_sets(seed: str, variants: str) -> list[tuple[int, list[Question]]]:
+    """Each variant's seed and questions. Variant k is the practice set of seed + k − 1."""
+    first = _whole("seed", seed, 0, LARGEST_SEED)
+    count = _whole("variants", variants, 1, MOST_VARIANTS)
+    seeds = [(first + k) % (LARGEST_SEED + 1) for k in range(count)]
+    return [(each, questions(each)) for each in seeds]
+
+
+def _whole(name: str, text: str, least: int, most: int) -> int:
+    if not re.fullmatch(r"[0-9]{1,9}", text) or not least <= int(text) <= most:
+        raise Refusal(
+            f"“{name}” must be a whole number from {least} to {most:,}, not {quote(text)}."
+        )
+    return int(text)
