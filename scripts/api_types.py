@@ -42,12 +42,17 @@ def schema() -> dict[str, Any]:
     return {"title": "Server", "type": "object", "$defs": structs}
 
 
-def older_arrays(node: dict[str, Any]) -> dict[str, Any]:
-    """The converter knows tuples only as draft 7 wrote them, and makes tuples of bounded lists."""
+def adapt(node: dict[str, Any]) -> dict[str, Any]:
+    """One object of a schema, as the converter needs it."""
+    if "$ref" in node:
+        # A default beside a reference would make it declare the type a second time.
+        return {"$ref": node["$ref"]}
     if "prefixItems" in node:
+        # It knows tuples only as draft 7 wrote them.
         node["items"] = node.pop("prefixItems")
         node["minItems"] = node["maxItems"] = len(node["items"])
     elif node.get("type") == "array":
+        # It would make a union of tuples out of a bounded list.
         node.pop("minItems", None)
         node.pop("maxItems", None)
     return node
@@ -57,7 +62,7 @@ def main() -> None:
     converter = shutil.which("json2ts", path=ROOT / "node_modules" / ".bin")
     if converter is None:
         raise SystemExit("json-schema-to-typescript is not installed. Run `npm ci`.")
-    adapted = json.loads(json.dumps(schema()), object_hook=older_arrays)
+    adapted = json.loads(json.dumps(schema()), object_hook=adapt)
     declarations = subprocess.check_output(
         [converter, *OPTIONS], input=json.dumps(adapted).encode()
     )

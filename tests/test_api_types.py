@@ -1,39 +1,37 @@
-"""The TypeScript declarations generated from Structs."""
+"""The JSON schema that the browser's types are generated from. `make lint` converts it."""
 
-from typing import Literal
+import json
 
-import pytest
-from msgspec import UNSET, Struct, UnsetType, defstruct
+import msgspec
 
-from scripts.api_types import Declarations
+from scripts.api_types import adapt, schema
 
-
-class Point(Struct, array_like=True, tag=True):
-    x: float
-    y: float = 0
+STRUCTS = schema()["$defs"]
 
 
-class Shape(Struct, tag="shape", omit_defaults=True, rename="camel"):
-    points: list[Point]
-    line_style: Literal["dot", "solid"] = "solid"
+def adapted(kind):
+    return json.loads(json.dumps(msgspec.json.schema(kind)), object_hook=adapt)
 
 
-class Drawing(Struct):
-    parts: "dict[str, Shape | None]"
-    inset: "Drawing | UnsetType" = UNSET
-    size: tuple[int, int] = (1, 1)
+def optional(name):
+    return set(STRUCTS[name]["properties"]) - set(STRUCTS[name]["required"])
 
 
-def test_declarations_follow_what_is_sent():
-    assert Declarations([Drawing]).bodies == {
-        "Point": '[\n  type: "Point",\n  x: number,\n  y: number,\n]',
-        "Shape": '{\n  "type": "shape",\n  "points": Array<Point>,\n'
-        '  "lineStyle"?: "dot" | "solid",\n}',
-        "Drawing": '{\n  "parts": Record<string, Shape | null>,\n  "inset"?: Drawing,\n'
-        '  "size": [number, number],\n}',
+def test_a_field_is_optional_only_if_the_server_may_leave_it_out():
+    assert optional("Trace") == {"loss", "gradients"}
+    assert optional("FileRead") == set()
+
+
+def test_a_tuple_keeps_its_length_and_its_types():
+    assert adapted(tuple[int, str]) == {
+        "type": "array",
+        "items": [{"type": "integer"}, {"type": "string"}],
+        "minItems": 2,
+        "maxItems": 2,
     }
 
 
-def test_two_structs_cannot_share_a_name():
-    with pytest.raises(TypeError, match="Two Structs are called Point"):
-        Declarations([Point, defstruct("Point", [])])
+def test_no_two_structs_share_a_name():
+    """msgspec would put their modules' names before both, joined by underscores."""
+    assert "Storyboard" in STRUCTS
+    assert [name for name in STRUCTS if "_" in name] == []
