@@ -9,14 +9,17 @@ from flask import Flask
 from webapp import create_app
 from webapp.api import ROUTES, Refused
 
+# Only the public route promises the shape of its reply.
+PUBLIC = "/api/trace"
+
 
 def describe(app: Flask) -> dict[str, Any]:
     """The routes of the table, with their types, and the app's pages."""
     signatures = {path: route.signature for path, route in ROUTES.items()}
     types = [
         Refused,
+        signatures[PUBLIC].reply,
         *(signature.request for signature in signatures.values() if signature.request),
-        *(signature.reply for signature in signatures.values()),
     ]
     schemas, components = msgspec.json.schema_components(
         types, ref_template="#/components/schemas/{name}"
@@ -29,10 +32,12 @@ def describe(app: Flask) -> dict[str, Any]:
     for path, signature in signatures.items():
         operation: dict[str, Any] = {
             "responses": {
-                "200": {"description": "Done", "content": content[signature.reply]},
+                "200": {"description": "Done"},
                 "4XX": {"description": "Refused", "content": content[Refused]},
             }
         }
+        if path == PUBLIC:
+            operation["responses"]["200"]["content"] = content[signature.reply]
         if signature.request:
             operation["requestBody"] = {"required": True, "content": content[signature.request]}
         paths[path] = {"post": operation}
