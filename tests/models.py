@@ -32,3 +32,12 @@ COUNTER = model(
     stop_words=["is"],
     labels=["negative", "positive"],
 )
+
+# What the Train page knows of its rows when it starts a run.
+SURVEY = {
+    "classes": ["down", "up"],
+    "training": 2,
+    "held_out": 0,
+    "counts": {"good": 1, "bad": 1, "food": 2},
+    "sample": [["bad food", 0], ["good food", 1]],
+}

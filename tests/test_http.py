@@ -4,7 +4,7 @@ import gzip
 
 import pytest
 
-from tests.models import COUNTER
+from tests.models import COUNTER, SURVEY
 from webapp import create_app
 
 MB = 1024 * 1024
@@ -55,6 +55,14 @@ def test_a_large_reply_is_compressed_for_those_who_accept_it(client):
     assert gzip.decompress(packed.data) == plain.data
 
 
+def test_packed_weights_are_plain_json_and_not_compressed(client):
+    request = {"choices": {}, "survey": SURVEY | {"counts": {f"word{k}": 2 for k in range(100)}}}
+    response = client.post("/api/train/start", json=request, headers={"Accept-Encoding": "gzip"})
+    assert response.status_code == 200
+    assert response.content_length > client.application.config["COMPRESS_MIN_SIZE"]
+    assert (response.mimetype, response.content_encoding) == ("application/json", None)
+
+
 def test_only_our_own_scripts_may_run_and_anyone_may_frame(client):
     response = client.get("/healthz")
     policy = response.content_security_policy
@@ -64,7 +72,7 @@ def test_only_our_own_scripts_may_run_and_anyone_may_frame(client):
 
 
 def test_a_bug_is_logged_without_the_sentence(monkeypatch, caplog):
-    monkeypatch.setattr("webapp.web.api.trace", lambda request: {}[request.sentence])
+    monkeypatch.setattr("webapp.web.endpoints.dispatch", lambda _, body, __: {}[body])
     response = create_app().test_client().post("/api/trace", json={"sentence": "my secret"})
     assert "bug" in response.json["error"]
     assert "KeyError" in caplog.text

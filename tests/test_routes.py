@@ -1,0 +1,109 @@
+"""The table of routes, which needs no web server."""
+
+import json
+import subprocess
+import sys
+from pkgutil import iter_modules
+
+from tests.models import COUNTER, SURVEY
+from webapp import panels
+from webapp.api import ROUTES, dispatch
+from webapp.practice.sets import question
+
+RECIPE = {"sentence": "good food", "model": "lecture"}
+WITHOUT_FLASK = """
+import json, sys
+sys.modules["flask"] = sys.modules["werkzeug"] = None
+from webapp.api import dispatch
+replies = {}
+for path, request in json.load(sys.stdin).items():
+    status, body = dispatch(path, json.dumps(request).encode())
+    replies[path] = [status, json.loads(body)]
+json.dump(replies, sys.stdout)
+"""
+
+
+def python(program, given=None):
+    """What a program prints as JSON, in a process of its own."""
+    command = [sys.executable, "-c", program]
+    return json.loads(subprocess.check_output(command, input=json.dumps(given).encode()))
+
+
+def sample_requests(client):
+    """A request that succeeds, for each route."""
+    settings = client.post("/api/customise/settings", json=RECIPE).json
+    design, (place, _) = settings["design"], settings["matrices"][-1]
+    setup = {"choices": {}, "survey": SURVEY}
+    run = client.post("/api/train/start", json=setup).json
+    turn = {"examples": {}, "steps": 0, "viewport": {"width": 800, "height": 400}}
+    attempt = {"seed": 1, "question": 1, "typed": ["1"] * len(question(1, 1).answer)}
+    return {
+        "/api/trace": RECIPE,
+        "/api/storyboard": RECIPE | {"beats": [3]},
+        "/api/update": RECIPE,
+        "/api/typed/weight": {"text": "0.5"},
+        "/api/typed/rows": {"text": "1 2\n3 4"},
+        "/api/customise/settings": RECIPE,
+        "/api/customise/design": {"recipe": RECIPE, "before": design, "after": design},
+        "/api/customise/paste": {"recipe": RECIPE, "place": place, "text": "0.5"},
+        "/api/customise/save": RECIPE,
+        "/api/customise/open": {"text": json.dumps(COUNTER)},
+        **{f"/api/panel/{name}": RECIPE for name in panels.PANELS},
+        "/api/panel/gates": RECIPE | {"model": "reviews-lstm"},
+        "/api/compare": {"sentences": ["good food", "bad food"]},
+        "/api/compare/cells": {"sentence": "good food"},
+        "/api/share": {"page": "http://localhost:8000/", "fragment": "#beat=1"},
+        "/api/export/svg": RECIPE | {"beats": [3]},
+        "/api/export/csv": RECIPE,
+        "/api/export/slides": RECIPE,
+        "/api/export/replay": RECIPE | {"inputs": ["good"]},
+        "/api/lessons": None,
+        "/api/lesson": {"name": client.post("/api/lessons").json[0]["name"]},
+        "/api/practice/question": attempt,
+        "/api/practice/check": attempt,
+        "/api/train/read": {"text": "good\tup\nbad\tdown\n" * 3},
+        "/api/train/count": {"texts": ["good food"]},
+        "/api/train/encode": {"texts": ["good food"], "vocabulary": ["food", "good"]},
+        "/api/train/start": setup,
+        "/api/train/advance": run | turn,
+        "/api/train/finish": {"run": run, "name": "trained"},
+        "/api/train/result": {"classes": run["classes"], "answers": [[0, 1]], "held_out": True},
+    }
+
+
+def test_every_route_answers_alike_where_flask_cannot_be_imported(client):
+    requests = sample_requests(client)
+    assert requests.keys() == ROUTES.keys()
+    replies = python(WITHOUT_FLASK, requests)
+    for path, request in requests.items():
+        status, reply = replies[path]
+        assert status == 200, f"{path}: {reply}"
+        served = client.post(path, json=request).json
+        if path == "/api/train/advance":
+            # The rest of that reply depends on the clock.
+            reply, served = reply["picture"], served["picture"]
+        assert reply == served, path
+
+
+def test_drawing_a_storyboard_loads_nothing_that_only_other_routes_need():
+    program = """
+import json, sys
+from webapp.api import dispatch
+assert dispatch("/api/storyboard", sys.stdin.buffer.read()).status == 200
+json.dump(list(sys.modules), sys.stdout)
+"""
+    loaded = set(python(program, RECIPE))
+    assert "webapp.explain.storyboard" in loaded
+    assert loaded.isdisjoint({"chardet", "jinja2", "openpyxl", "psutil", "segno"})
+
+
+def test_a_refusal_is_a_reply():
+    missing, malformed = dispatch("/api/nowhere", b"{}"), dispatch("/api/trace", b"{")
+    assert (missing.status, malformed.status) == (404, 400)
+    assert "no such route" in json.loads(missing.body)["error"]
+    assert "not valid JSON" in json.loads(malformed.body)["error"]
+
+
+def test_every_panel_has_a_route():
+    modules = {module.name for module in iter_modules(panels.__path__)}
+    assert modules == {*panels.PANELS, "routes"}
