@@ -47,22 +47,20 @@ class BulkTape(Tape):
         """Start a recurrent layer whose input at all steps is `x`."""
         self._x = x
 
-    def end(self, outputs: list[Value]) -> None:
-        """End the layer."""
-        if outputs[0] in self._wholes.values():
-            raise CellBreaksRule("The cell’s output is a product of x alone.")
+    def end(self) -> None:
+        """End that layer."""
         self._x, self._wholes, self._dealt = None, {}, {}
 
     def multiply(self, name: str, a: Value, b: Value) -> Value:
-        self._check(name, a, b)
+        self.check(name, a, b)
         return Tape.multiply(self, name, a, b)
 
     def complement(self, name: str, a: Value) -> Value:
-        self._check(name, a)
+        self.check(name, a)
         return Tape.complement(self, name, a)
 
     def activate(self, name: str, activation: str, z: Value) -> Value:
-        self._check(name, z)
+        self.check(name, z)
         return Tape.activate(self, name, activation, z)
 
     def join(self, parts: list[Value]) -> Value:
@@ -82,7 +80,7 @@ class BulkTape(Tape):
         if x is self._x:
             self._wholes[name] = product
         else:
-            self._check(name, x)
+            self.check(name, x)
         return product
 
     def add(self, name: str, *terms: Value) -> Value:
@@ -119,8 +117,8 @@ class BulkTape(Tape):
                 value.op.backward(value, value.grad)
             value.grad, value.inputs = None, ()
 
-    def _check(self, name: str, *operands: Value) -> None:
-        """Every step uses the same equations, so checking the first is enough."""
+    def check(self, name: str, *operands: Value) -> None:
+        """Raise if an operand holds all steps' rows. Only the first step need be checked."""
         if self.step == 1 and not {self._x, *self._wholes.values()}.isdisjoint(operands):
             raise CellBreaksRule(
                 f"“{name}” takes x, or a product of x, outside a sum with the state."

@@ -149,7 +149,9 @@ def _unroll(
         state = cell.step(tape, w, x, state)
         for part in state:
             part.role = Role.STATE
+        if step == 1 and isinstance(tape, BulkTape):
+            tape.check("the new state", *state)
         outputs.append(state[0])
     if isinstance(tape, BulkTape):
-        tape.end(outputs)
+        tape.end()
     return outputs

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from webapp import limits
 from webapp.drawing.svg import before_arrival, captioned, svg
 from webapp.drawing.wording import quote
 from webapp.errors import Refusal
@@ -17,9 +18,6 @@ from webapp.explain.story import Story
 from webapp.explain.story_cache import cached_story
 from webapp.explain.storyboard import Frame, Outline, frame, outline_of, picking, question_of
 
-MOST_SLIDES = 400
-MOST_SENTENCES = 12
-MOST_RECORDED_BEATS = 300
 # The stage of a slide or of an exported picture.
 SHEET = Viewport(1232, 400, fixed=True)
 # A recording cannot be laid out again, so it holds the stage of a laptop, of a large, a wide
@@ -80,11 +78,11 @@ def slides(request: SlidesRequest) -> dict[str, Any]:
     story = build_story(request, choice.model)
     played = [k for k, beat in enumerate(story.beats) if beat.seconds]
     beats = played if request.played_only else range(len(story.beats))
-    if len(beats) > MOST_SLIDES:
+    if len(beats) > limits.SLIDES:
         cure = "Use a shorter input, or turn the backward pass off."
-        if len(played) <= MOST_SLIDES:
+        if len(played) <= limits.SLIDES:
             cure = f"Choose “Only the beats that Play shows”, which makes {len(played)}."
-        raise Refusal(f"This makes {len(beats):,} slides, and the limit is {MOST_SLIDES}. {cure}")
+        raise Refusal(f"This makes {len(beats):,} slides, and the limit is {limits.SLIDES}. {cure}")
     outline = outline_of(story, choice)
     frames = [_fixed(Moment(story, beat, SHEET)) for beat in beats]
     return {
@@ -99,9 +97,10 @@ def record(request: RecordingRequest) -> list[RecordedRun]:
     texts = list(dict.fromkeys(text for text in request.inputs if text.strip()))
     if not texts:
         raise Refusal("There is nothing to replay. Type at least one line.")
-    if len(texts) > MOST_SENTENCES:
+    if len(texts) > limits.RECORDED_SENTENCES:
         raise Refusal(
-            f"There are {len(texts):,} lines, and the limit is {MOST_SENTENCES}. Use fewer."
+            f"There are {len(texts):,} lines, and the limit is {limits.RECORDED_SENTENCES}. "
+            "Use fewer."
         )
     runs = []
     for text in texts:
@@ -112,9 +111,9 @@ def record(request: RecordingRequest) -> list[RecordedRun]:
         except Refusal as refusal:
             raise Refusal(f"{quote(text)} cannot be run. {refusal}") from None
         runs.append((text, story, outline_of(story, choice)))
-    if (total := sum(len(story.beats) for _, story, _ in runs)) > MOST_RECORDED_BEATS:
+    if (total := sum(len(story.beats) for _, story, _ in runs)) > limits.RECORDED_BEATS:
         raise Refusal(
-            f"These lines make {total:,} beats, and the limit is {MOST_RECORDED_BEATS}. "
+            f"These lines make {total:,} beats, and the limit is {limits.RECORDED_BEATS}. "
             "Use fewer or shorter ones."
         )
     return [

@@ -6,12 +6,11 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
+from webapp import limits
 from webapp.errors import Refusal
 
 SHIPPED = Path(__file__).with_name("shipped")
 FOLDER_VARIABLE = "UNROLLED_LESSONS"
-MOST_BYTES = 100_000
-MOST_STEPS = 40
 SETTINGS = (
     *("page", "model", "sentence", "numbers", "edits", "cut", "target", "rate", "clip"),
     *("notation", "view", "beat", "word", "layer", "pick", "panel"),
@@ -70,8 +69,10 @@ def sections(path: Path) -> list[Section]:
     lines = _lines(path)
     for line in lines:
         if line.text.startswith("## " if found else "# "):
-            if len(found) > MOST_STEPS:
-                raise line.mistake(f"A lesson has at most {MOST_STEPS} steps. Split it in two.")
+            if len(found) > limits.LESSON_STEPS:
+                raise line.mistake(
+                    f"A lesson has at most {limits.LESSON_STEPS} steps. Split it in two."
+                )
             found.append(Section(line._replace(text=line.text.lstrip("#").strip())))
         elif not found:
             if line.text.strip():
@@ -99,11 +100,11 @@ def _lines(path: Path) -> list[Line]:
     start = Line("", os.fsencode(path.name).decode(errors="replace"), 1)
     try:
         with path.open("rb") as file:
-            content = file.read(MOST_BYTES + 1)
+            content = file.read(limits.LESSON_BYTES + 1)
     except OSError as error:
         raise start.mistake(f"Cannot read the file: {error.strerror}.") from None
-    if len(content) > MOST_BYTES:
-        raise start.mistake(f"A lesson has at most {MOST_BYTES:,} bytes. Split it in two.")
+    if len(content) > limits.LESSON_BYTES:
+        raise start.mistake(f"A lesson has at most {limits.LESSON_BYTES:,} bytes. Split it in two.")
     lines = []
     for number, written in enumerate(content.splitlines(), 1):
         line = start._replace(number=number)

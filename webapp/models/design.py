@@ -17,10 +17,6 @@ from webapp.models.catalogue import shipped
 from webapp.models.model import Lexicon, Model
 from webapp.text.words import fold, split_words
 
-MOST_WEIGHTS = 600_000
-LONGEST_TEXT = 400_000
-LONGEST_LABEL = 60
-LARGEST_SEED = 999_999
 # One decimal is easy to follow by hand, but too coarse for the small weights of a wide layer.
 WIDEST_BY_HAND = 8
 
@@ -60,7 +56,9 @@ class Design(msgspec.Struct, kw_only=True):
             raise Refusal("Name at least two classes, with commas between them.")
         if len(set(names)) < len(names):
             raise Refusal("Two classes have the same name. Give each its own.")
-        limits.check(max(map(len, names)), LONGEST_LABEL, "A class name", "characters")
+        limits.check(
+            max(map(len, names)), limits.CLASS_NAME_CHARACTERS, "A class name", "characters"
+        )
         return names
 
     def stops(self) -> list[str]:
@@ -127,15 +125,15 @@ def design_of(model: Model) -> Design:
 
 def build(design: Design, vocabulary: list[str]) -> Model:
     """A network with short random weights, the same for the same design and seed."""
-    if not 0 <= design.seed <= LARGEST_SEED:
-        raise Refusal(f"The seed must be a whole number from 0 to {LARGEST_SEED:,}.")
+    if not 0 <= design.seed <= limits.SEED:
+        raise Refusal(f"The seed must be a whole number from 0 to {limits.SEED:,}.")
     if not vocabulary:
         _check_size(design.width, "An input row", "numbers")
     rng = np.random.default_rng(design.seed)
     layers, width, weights = [], len(vocabulary) or design.width, 0
     for kind, units, activation in design.plan():
         weights += sum(math.prod(shapes[0]) for shapes in kind.shapes(width, units).values())
-        limits.check(weights, MOST_WEIGHTS, "The network", "or more weights")
+        limits.check(weights, limits.WEIGHTS, "The network", "or more weights")
         layer = kind.random(width, units, activation, rng, design.variant)
         decimals = 1 if max(width, units) <= WIDEST_BY_HAND else 2
         # Adding zero turns −0.0 into 0.0.
@@ -153,7 +151,7 @@ def _check_size(count: int, owner: str, things: str) -> None:
 
 
 def _distinct_words(text: str, owner: str) -> list[str]:
-    limits.check(len(text), LONGEST_TEXT, owner, "characters")
+    limits.check(len(text), limits.PASTED_CHARACTERS, owner, "characters")
     words: dict[str, str] = {}
     for word in split_words(text):
         words.setdefault(fold(word), word)

@@ -8,7 +8,6 @@ from webapp.practice import choices, sizes, sums
 from webapp.practice.dice import Dice
 from webapp.practice.question import Question
 
-LARGEST_SEED = 999_999
 KINDS: list[Callable[[Dice], Question]] = [
     partial(sums.layer_output, activation="relu", units=2),
     sizes.dense_shape,

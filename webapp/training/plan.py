@@ -10,17 +10,14 @@ from msgspec import Meta
 
 from webapp import limits
 from webapp.engine.values import Indices
-from webapp.models.design import LARGEST_SEED
 
-MOST_EPOCHS = 1000
-MOST_RATE = 1000
 POINTS = 40
 # Each point takes a task for the training rows and one for the held-out rows.
 _MEASURES = 2
 Optimiser = Literal["adam", "sgd"]
-Seed = Annotated[int, Meta(ge=0, le=LARGEST_SEED)]
-Rate = Annotated[float, Meta(gt=0, le=MOST_RATE)]
-Epochs = Annotated[int, Meta(ge=1, le=MOST_EPOCHS)]
+Seed = Annotated[int, Meta(ge=0, le=limits.SEED)]
+Rate = Annotated[float, Meta(gt=0, le=limits.RATE)]
+Epochs = Annotated[int, Meta(ge=1, le=limits.EPOCHS)]
 Count = Annotated[int, Meta(ge=0, le=10_000_000)]
 Size = Annotated[int, Meta(ge=1, le=10_000_000)]
 Share = Annotated[float, Meta(ge=0, le=1)]

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from webapp import limits
 from webapp.errors import Refusal
 from webapp.text.matrices import latex, printouts
 from webapp.text.matrices.brackets import bracketed_rows
@@ -15,7 +16,6 @@ from webapp.text.matrices.expressions import Expression, take_apart
 from webapp.text.matrices.numerals import Rows, Unreadable, check_commas, normalised, value_of
 from webapp.text.matrices.tables import Cells, table_rows
 
-LONGEST = 400_000
 # How links and edits write a matrix, which needs no unwrapping.
 _BARE = re.compile(r"[-+e0-9; ]*+(?:\.[-+e0-9; ]++)*+")
 
@@ -70,8 +70,10 @@ def _fits(expression: Expression, fits: Callable[[int, int], bool], *, usual: bo
 
 
 def _expression(text: str) -> Expression:
-    if len(text) > LONGEST:
-        raise Unreadable(f"has {len(text):,} characters, and the limit is {LONGEST:,}.")
+    if len(text) > limits.PASTED_CHARACTERS:
+        raise Unreadable(
+            f"has {len(text):,} characters, and the limit is {limits.PASTED_CHARACTERS:,}."
+        )
     text = normalised(text)
     if _BARE.fullmatch(text):
         return Expression(text)
