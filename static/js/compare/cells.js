@@ -2,10 +2,10 @@
 
 import { post } from "../lib/api.js";
 import { fill } from "../lib/charts.js";
-import { animation } from "./half.js";
 import { byId, element, pageScale } from "../lib/dom.js";
 import { resolve } from "../models/library.js";
-import { Picker } from "../models/menu.js";
+import { ModelMenu } from "../models/menu.js";
+import { linkToRun } from "./half.js";
 
 /** @import { CellComparison, CellsRequest } from "../server.js" */
 
@@ -14,7 +14,7 @@ export const SLOTS = /** @type {const} */ (["first", "second", "third"]);
 
 export const selects = SLOTS.map((slot) => byId(slot, HTMLSelectElement));
 export const slider = byId("gap", HTMLInputElement);
-const pickers = selects.map((select) => new Picker(select));
+const menus = selects.map((select) => new ModelMenu(select));
 
 /** A chart's width in the server's units. */
 export function chartWidth() {
@@ -39,10 +39,10 @@ export async function askCells(state) {
 export function showCells(comparison, state) {
   comparison.cells.forEach(({ name, title, headline, reason, chart }, place) => {
     const slot = SLOTS[place];
-    pickers[place].show(state[slot], title);
+    menus[place].show(state[slot], title);
     selects[place].options[0].text = state[slot] === "auto" ? `Auto: ${title}` : "Automatic";
     byId(`${slot}-caption`).replaceChildren(element("b", {}, headline), " ", reason);
-    byId(`${slot}-run`, HTMLAnchorElement).href = animation("recurrent", comparison.sentence, name || state[slot]);
+    byId(`${slot}-run`, HTMLAnchorElement).href = linkToRun("recurrent", comparison.sentence, name || state[slot]);
     fill(byId(`${slot}-chart`), chart);
   });
   byId("gradients-caption").textContent = comparison.caption;

@@ -1,11 +1,11 @@
-/** One model's half of the compare page: its picker, picture, caption and links. */
+/** One model's half of the compare page: its menu, picture, caption and links. */
 
 import { byId, element, pageScale } from "../lib/dom.js";
 import { fragmentOf, text } from "../lib/link.js";
-import { Picker } from "../models/menu.js";
+import { ModelMenu } from "../models/menu.js";
 import { Stage, viewportOf } from "../stage/stage.js";
 
-const RUN = { sentence: text(""), model: text("auto") };
+const RUN_LINK = { sentence: text(""), model: text("auto") };
 
 /**
  * The link to a run, beat by beat.
@@ -13,15 +13,15 @@ const RUN = { sentence: text(""), model: text("auto") };
  * @param {string} sentence
  * @param {string} model
  */
-export function animation(page, sentence, model) {
-  return (page === "recurrent" ? "./" : "./feedforward") + fragmentOf(RUN, { sentence, model });
+export function linkToRun(page, sentence, model) {
+  return (page === "recurrent" ? "./" : "./feedforward") + fragmentOf(RUN_LINK, { sentence, model });
 }
 
 export class Half {
   #side;
   #figure;
   #stage;
-  #picker;
+  #menu;
 
   /** @param {"left" | "right"} side */
   constructor(side) {
@@ -29,7 +29,7 @@ export class Half {
     this.#figure = byId(`${side}-figure`);
     this.#stage = new Stage(this.#figure);
     this.select = byId(side, HTMLSelectElement);
-    this.#picker = new Picker(this.select);
+    this.#menu = new ModelMenu(this.select);
   }
 
   /** @returns {import("../server.js").Viewport} the picture's size in the server's units */
@@ -48,12 +48,12 @@ export class Half {
     const side = this.#side;
     const { clientWidth, clientHeight } = this.#figure;
     this.#stage.draw(picture, Math.min(pageScale(), clientWidth / picture.width, clientHeight / picture.height));
-    this.#picker.show(ref, title);
+    this.#menu.show(ref, title);
     this.select.options[0].text = ref === "auto" ? `Automatic: ${title}` : "Automatic";
     byId(`${side}-caption`).replaceChildren(element("b", {}, headline), " ", reason);
     byId(`${side}-note`).textContent = note;
     for (const [letter, sentence] of Object.entries({ a, b })) {
-      byId(`${side}-${letter}`, HTMLAnchorElement).href = animation(page, sentence, name || ref);
+      byId(`${side}-${letter}`, HTMLAnchorElement).href = linkToRun(page, sentence, name || ref);
     }
   }
 }

@@ -1,15 +1,15 @@
 /** The drawer's Customise page: its controls follow the network on screen, and change it. */
 
 import { Refusal, persist, post } from "../lib/api.js";
-import { DesignForm } from "./design-form.js";
 import { byId, say, within } from "../lib/dom.js";
-import { sourceTexts } from "../models/drafts.js";
-import { cutWarning } from "../network/editor.js";
 import { fragmentOf } from "../lib/link.js";
-import { bindModelFiles } from "./model-files.js";
-import { keep } from "../models/library.js";
 import { reporting } from "../lib/problems.js";
+import { sourceTexts } from "../models/drafts.js";
+import { keep } from "../models/library.js";
+import { cutWarning } from "../network/editor.js";
 import { FIELDS, FRESH_START } from "../network/state.js";
+import { DesignForm } from "./design-form.js";
+import { bindModelFiles } from "./model-files.js";
 
 /**
  * @import { Change, Design, Settings } from "../server.js"
@@ -24,7 +24,7 @@ export function bindCustomise(session) {
 
   async function refresh() {
     const { model, edits, notation, cut, numbers, first } = session.shown;
-    const outline = session.player.reel?.outline;
+    const outline = session.player.storyboard?.outline;
     if (!page.offsetParent || !outline) return;
     byId("cut", HTMLInputElement).checked = cut;
     for (const radio of byId("notations").querySelectorAll("input")) radio.checked = radio.value === notation;
@@ -76,7 +76,7 @@ async function apply({ history, state }, { model, edits, fresh, sentence, number
  * @returns {(settings: Settings) => void}
  */
 function bindDesign(session) {
-  const network = () => JSON.stringify([session.shown.model, session.player.reel?.outline.model, session.shown.edits]);
+  const network = () => JSON.stringify([session.shown.model, session.player.storyboard?.outline.model, session.shown.edits]);
   /** @type {Design} */
   let before;
   let showing = "";
@@ -184,7 +184,7 @@ function bindInput(session) {
     byId("rows-help").textContent = `One ${design.cell ? "time step" : "example"} in each row, ${width} wide.`;
     first.placeholder = first_state;
     // The server's own line is known to part its rows with semicolons. Anything else stays as it was typed.
-    const line = session.player.reel?.outline.numbers;
+    const line = session.player.storyboard?.outline.numbers;
     if (numbers !== null) follow(rows, numbers === line ? line.replaceAll("; ", "\n") : numbers);
     follow(first, session.shown.first);
   };

@@ -38,7 +38,7 @@ export function bindDrawer(session) {
     const key = JSON.stringify([{ ...shown, select: null, pinned: null }, document.documentElement.dataset.theme]);
     for (const panel of drawer.querySelectorAll("details[data-panel]")) {
       if (!(panel instanceof HTMLDetailsElement) || !panel.open || !panel.offsetParent) continue;
-      if (showing.get(panel) === key || !session.player.reel) continue;
+      if (showing.get(panel) === key || !session.player.storyboard) continue;
       showing.set(panel, key);
       const ask = async () => post(`panel/${panel.dataset.panel}`, await session.recipe());
       persist(ask, () => showing.get(panel) === key, say).then(

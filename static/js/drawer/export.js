@@ -3,8 +3,8 @@
 import { post } from "../lib/api.js";
 import { byId, element } from "../lib/dom.js";
 import { download } from "../lib/download.js";
-import { inputLine } from "../network/input-box.js";
 import { reporting } from "../lib/problems.js";
+import { inputLine } from "../network/input-box.js";
 import { linkTo } from "./share.js";
 
 const PNG_SCALE = 2;
@@ -30,7 +30,7 @@ export function bindExport(session) {
 
   function recording() {
     const numbers = session.shown.numbers === null ? null : inputLine(session);
-    return { numbers, inputs: lines.value.split("\n"), viewport: session.theatre.viewport(session.shown.view) };
+    return { numbers, inputs: lines.value.split("\n"), viewport: session.playerView.viewport(session.shown.view) };
   }
 
   /**
@@ -64,7 +64,7 @@ export function bindExport(session) {
   offer("save-csv", () => "unrolled-trace.csv", () => file("csv", "text/csv"));
   offer("save-replay", () => "unrolled-replay.html", () => file("replay", "text/html", recording()));
   byId("export").addEventListener("opened", () => session.player.pause());
-  session.theatre.onBeat(follow);
+  session.playerView.onBeat(follow);
 }
 
 /**

@@ -3,10 +3,10 @@
 import { Refusal, post } from "../lib/api.js";
 import { byId, element } from "../lib/dom.js";
 import { download } from "../lib/download.js";
+import { reporting } from "../lib/problems.js";
 import { drafts, onDraftsChange, reviseDrafts } from "../models/drafts.js";
 import { forget, keep, library, onLibraryChange, resolve } from "../models/library.js";
 import { isolated } from "../models/names.js";
-import { reporting } from "../lib/problems.js";
 
 /** @import { ModelFile } from "../server.js" */
 

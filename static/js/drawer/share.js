@@ -54,7 +54,7 @@ export function bindShare(session) {
   }
 
   function follow() {
-    if (!section.offsetParent || !session.player.reel || session.fragment() === described) return;
+    if (!section.offsetParent || !session.player.storyboard || session.fragment() === described) return;
     described = session.fragment();
     byId("share-status").textContent = "";
     writeLinks();
@@ -79,5 +79,5 @@ export function bindShare(session) {
     byId("share-status").textContent = document.execCommand("copy") ? "Copied." : "Selected: press Ctrl+C to copy it.";
   };
   byId("enlarge-qr").onclick = () => byId("large-qr", HTMLDialogElement).showModal();
-  session.theatre.onBeat(follow);
+  session.playerView.onBeat(follow);
 }

@@ -67,7 +67,7 @@ export function bindLesson(session, followLink) {
     if (!lesson) return;
     const step = lesson.steps[(index = to)];
     const address = `${pathOf(step.page)}${lessonQuery(name, index + 1)}${step.fragment}`;
-    if (step.page !== document.body.dataset.page) return location[session.player.reel ? "assign" : "replace"](address);
+    if (step.page !== document.body.dataset.page) return location[session.player.storyboard ? "assign" : "replace"](address);
     describe(`${lesson.title} · ${index + 1} of ${lesson.steps.length}`, step.title, step.answer);
     byId("lesson-text").innerHTML = step.html;
     onward.textContent = index < lesson.steps.length - 1 ? "Continue" : lesson.following ? "Start the following lesson" : "Finish";

@@ -4,12 +4,12 @@
  */
 
 import { Refusal } from "../lib/api.js";
-import { distinct } from "./names.js";
 import { database } from "../lib/storage.js";
+import { distinct } from "./names.js";
 
 /**
  * @import { ModelFile } from "../server.js"
- * @typedef {{format: 1, ref: string, name: string, recurrent: boolean, saved: number, listed: boolean}} Entry
+ * @typedef {{format: 1, ref: string, name: string, recurrent: boolean, saved: number, listed: boolean}} LibraryEntry
  */
 
 export const NOT_KEPT =
@@ -38,7 +38,7 @@ export function isOwn(ref) {
 }
 
 /**
- * Take a model in. It is stored if it is to be `listed` in the pickers, or is too large for a link.
+ * Take a model in. It is stored if it is to be `listed` in the model menus, or is too large for a link.
  * A listed model gets a name that no other has, unless it is listed already.
  * @param {ModelFile} model
  * @param {{listed: boolean}} options
@@ -55,7 +55,7 @@ export async function keep(model, { listed }) {
   held.set(ref, named);
   if (small && !listed) return { ref, problem: "" };
   const recurrent = model.layers.some((layer) => layer.U);
-  /** @type {Entry} */
+  /** @type {LibraryEntry} */
   const entry = { format: 1, ref, name, recurrent, saved: Date.now(), listed };
   try {
     await transact("readwrite", (entries, files) => [entries.put(entry, ref), files.put(named, ref)][0]);
@@ -68,7 +68,7 @@ export async function keep(model, { listed }) {
 
 /**
  * Whether an entry is this very model, under its own name or a numbered one.
- * @param {Entry} entry
+ * @param {LibraryEntry} entry
  * @param {ModelFile} model
  */
 async function holds(entry, model) {
@@ -87,10 +87,10 @@ export async function forget(ref) {
 
 /**
  * @param {{unlisted?: boolean}} [options] unlisted: also those stored only for being too large for a link
- * @returns {Promise<Entry[]>} the models for the pickers, oldest first
+ * @returns {Promise<LibraryEntry[]>} the models for the model menus, oldest first
  */
 export async function library({ unlisted = false } = {}) {
-  /** @type {Entry[]} */
+  /** @type {LibraryEntry[]} */
   const all = await transact("readonly", (entries) => entries.getAll()).catch(() => []);
   return all.filter((entry) => entry.listed || unlisted).sort((a, b) => a.saved - b.saved);
 }

@@ -1,17 +1,17 @@
-/** A model picker's options for the user's own networks, kept in step with the library and the drafts. */
+/** A model menu's options for the user's own networks, kept in step with the library and the drafts. */
 
 import { element } from "../lib/dom.js";
+import { isChanged, plainNetwork } from "../network/state.js";
 import { drafts, keyOf, onDraftsChange } from "./drafts.js";
 import { library, onLibraryChange } from "./library.js";
 import { distinct, isolated } from "./names.js";
-import { isChanged, plainNetwork } from "../network/state.js";
 
 /**
  * @import { Draft } from "./drafts.js"
  * @import { Network } from "../network/state.js"
  */
 
-export class Picker {
+export class ModelMenu {
   #select;
   #offersEdited;
   #own = element("optgroup", { label: "Yours" });

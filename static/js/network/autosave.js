@@ -41,7 +41,7 @@ export function bindAutosave(session) {
   }
 
   session.listen(() => {
-    const outline = session.player.reel?.outline;
+    const outline = session.player.storyboard?.outline;
     if (!outline) return;
     const [before, now] = [last, draftOf(session.shown, outline)];
     const { move } = session.history;
@@ -72,7 +72,7 @@ function contentOf({ network, input }) {
 }
 
 /**
- * Whether the picker would otherwise have no way back to it.
+ * Whether the model menu would otherwise have no way back to it.
  * @param {Draft} draft
  */
 async function isUnsaved({ network: { model, edits, first } }) {

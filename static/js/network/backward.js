@@ -11,7 +11,7 @@ export function bindBackward(session) {
   const backward = byId("backward");
 
   function follow() {
-    const outline = session.player.reel?.outline;
+    const outline = session.player.storyboard?.outline;
     if (!outline) return;
     const atLoss = outline.loss !== null && session.player.beat >= outline.verdict_beat;
     const going = session.shown.backward && outline.loss !== null;
@@ -22,7 +22,7 @@ export function bindBackward(session) {
   }
 
   backward.onclick = () => {
-    const beat = session.player.reel?.length ?? 0;
+    const beat = session.player.storyboard?.length ?? 0;
     session.change({ backward: true, select: null, beat }, session.autoplay());
     byId("stage").focus({ preventScroll: true });
   };
@@ -31,7 +31,7 @@ export function bindBackward(session) {
   byId("descent").onsubmit = async (event) => {
     event.preventDefault();
     const { shown } = session;
-    const was = session.player.reel?.outline.loss ?? null;
+    const was = session.player.storyboard?.outline.loss ?? null;
     const request = { ...(await session.recipe()), rate: rate.valueAsNumber };
     try {
       /** @type {import("../server.js").Update | null} */
@@ -43,10 +43,10 @@ export function bindBackward(session) {
     }
   };
 
-  session.theatre.onBeat(follow);
+  session.playerView.onBeat(follow);
   session.listen(() => {
     const { was } = session.shown;
-    const loss = session.player.reel?.outline.loss ?? null;
+    const loss = session.player.storyboard?.outline.loss ?? null;
     if (document.activeElement !== rate) rate.value = String(session.shown.rate);
     clip.checked = session.shown.clip > 0;
     const written = (/** @type {number} */ amount) => Number(amount.toPrecision(3));

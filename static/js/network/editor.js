@@ -6,7 +6,7 @@ import { isChanged } from "./state.js";
 
 /**
  * One drag, or one number typed digit by digit, which is one edit.
- * @typedef {object} Entry
+ * @typedef {object} WeightEntry
  * @property {string} address
  * @property {string} model
  * @property {boolean} negated whether the notation shows the weight with the opposite of its stored sign
@@ -30,7 +30,7 @@ export function bindEditor(session) {
   const { history } = session;
   const box = byId("weight", HTMLInputElement);
   const slider = byId("weight-slider", HTMLInputElement);
-  /** @type {Entry | null} */
+  /** @type {WeightEntry | null} */
   let entry = null;
   /** @type {Promise<unknown>} */
   let queue = Promise.resolve();
@@ -44,7 +44,7 @@ export function bindEditor(session) {
   function enter(text) {
     const address = session.shown.select;
     if (!address) return;
-    const negated = session.player.reel?.peek(session.player.beat)?.negated ?? false;
+    const negated = session.player.storyboard?.peek(session.player.beat)?.negated ?? false;
     if (entry?.address !== address) entry = { address, model: session.model, negated, text, made: false, problem: "" };
     const mine = entry;
     mine.text = text;
@@ -53,7 +53,7 @@ export function bindEditor(session) {
 
   /**
    * The network follows each key. While the text is refused, it is as it was before the typing began.
-   * @param {Entry} mine
+   * @param {WeightEntry} mine
    * @param {string} text
    */
   async function set(mine, text) {
@@ -82,7 +82,7 @@ export function bindEditor(session) {
   }
 
   /**
-   * @param {Entry} mine
+   * @param {WeightEntry} mine
    * @param {string} problem
    */
   async function withdraw(mine, problem) {
@@ -113,7 +113,7 @@ export function bindEditor(session) {
   }
 
   function showWeight() {
-    const weight = session.player.reel?.peek(session.player.beat)?.weight ?? null;
+    const weight = session.player.storyboard?.peek(session.player.beat)?.weight ?? null;
     if (weight === null) return;
     const typing = entry && document.activeElement === box;
     if (!typing) Object.assign(box, { value: String(Number(weight.toPrecision(6))), ariaInvalid: null });

@@ -44,7 +44,7 @@ export class History {
     const { state, player } = this.#session;
     // The true label stays what it was, even if the change turns the verdict round.
     const relabels = patch.model || patch.edits?.at(-1)?.includes("activation");
-    const target = relabels ? [] : (player.reel?.outline.targets ?? []);
+    const target = relabels ? [] : (player.storyboard?.outline.targets ?? []);
     const automatic = !patch.model && isAutomatic(state);
     const next = withAutomatic({ ...networkOf(state), model: this.#session.model, automatic, ...patch });
     if (!merge) return this.#record({ target, ...next }, move, options);
@@ -97,7 +97,7 @@ export class History {
   startOn(model, patch) {
     // A shape takes the place of the last one tried, unless that holds the user's numbers, which cannot come along.
     const { state, player } = this.#session;
-    const random = player.reel?.outline.badges.some(({ name }) => name === "untrained");
+    const random = player.storyboard?.outline.badges.some(({ name }) => name === "untrained");
     const typed = state.first || state.edits.some((edit) => !edit.includes("activation"));
     const move = typed || (isOwn(state.model) && !random) ? "switched" : "revised";
     return this.#leaveFor({ ...plainNetwork(model), ...patch }, move, { play: false }, patch.sentence);

@@ -11,7 +11,7 @@ import { byId, flattened, say } from "../lib/dom.js";
  */
 export function inputLine({ shown: { sentence, numbers }, player }) {
   if (numbers === null) return flattened(sentence ?? "");
-  return /[\r\n]/.test(numbers) ? (player.reel?.outline.numbers ?? "") : numbers;
+  return /[\r\n]/.test(numbers) ? (player.storyboard?.outline.numbers ?? "") : numbers;
 }
 
 export class InputBox {

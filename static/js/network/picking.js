@@ -8,7 +8,7 @@ const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], A
 
 /** @param {import("./session.js").Session} session */
 export function bindPicking(session) {
-  const { stage } = session.theatre;
+  const { stage } = session.playerView;
   const cursor = byId("cursor");
 
   /** @param {string | null | undefined} address */

@@ -2,13 +2,13 @@
 
 import { Refusal, persist } from "../lib/api.js";
 import { byId, prefersStillness, say } from "../lib/dom.js";
-import { History } from "./history.js";
 import { fragmentOf, writeLink } from "../lib/link.js";
 import { plotlyLoaded } from "../lib/plotly.js";
-import { Reel } from "../player/storyboard.js";
 import { leftOutOfLink, salvage } from "../lib/salvage.js";
+import { Storyboard } from "../player/storyboard.js";
+import { PlayerView } from "../player/view.js";
+import { History } from "./history.js";
 import { FIELDS, SPARES, recipeOf, sameLoss, usualState } from "./state.js";
-import { Theatre } from "../player/view.js";
 
 /**
  * @import { Spare, State } from "./state.js"
@@ -22,8 +22,8 @@ import { Theatre } from "../player/view.js";
 const SETTLE_MS = 60;
 
 export class Session {
-  theatre = new Theatre();
-  player = this.theatre.player;
+  playerView = new PlayerView();
+  player = this.playerView.player;
   history = new History(this);
   /** What is on screen. */
   shown = usualState();
@@ -38,7 +38,7 @@ export class Session {
   #linking = null;
 
   constructor() {
-    this.theatre.onBeat(() => this.#link());
+    this.playerView.onBeat(() => this.#followBeat());
     addEventListener("themechange", () => this.change({}, { keepMessage: true }));
     let timer = 0;
     new ResizeObserver(() => {
@@ -54,7 +54,7 @@ export class Session {
 
   /** The model that has been asked for, or the one that `auto` last chose. */
   get model() {
-    return this.state.model === "auto" ? (this.player.reel?.outline.model ?? "auto") : this.state.model;
+    return this.state.model === "auto" ? (this.player.storyboard?.outline.model ?? "auto") : this.state.model;
   }
 
   /**
@@ -97,13 +97,13 @@ export class Session {
     this.state = wanted;
     if (play !== undefined) this.#playWanted = play;
     document.documentElement.classList.toggle("presenting", wanted.present);
-    const viewport = this.theatre.viewport(wanted.view);
+    const viewport = this.playerView.viewport(wanted.view);
     this.#viewport = JSON.stringify(viewport);
     /** @param {State} state */
     const open = async (state) => {
-      const reel = await Reel.open({ ...(await recipeOf(state)), viewport }, state.beat ?? this.player.beat, state.select);
+      const storyboard = await Storyboard.open({ ...(await recipeOf(state)), viewport }, state.beat ?? this.player.beat, state.select);
       await plotlyLoaded;
-      return reel;
+      return storyboard;
     };
     this.player.expect(wanted.beat !== null);
     let opened;
@@ -118,10 +118,10 @@ export class Session {
       return "refused";
     }
     if (!opened) return "overtaken";
-    const { state, result: reel, omissions } = opened;
-    const news = this.#account(omissions, reel.outline) || message;
-    if (news || !keepMessage) say(news || reel.outline.notice);
-    this.#present(omissions.length ? { ...state, was: null } : state, reel);
+    const { state, result: storyboard, omissions } = opened;
+    const news = this.#settleOmissions(omissions, storyboard.outline) || message;
+    if (news || !keepMessage) say(news || storyboard.outline.notice);
+    this.#putOnScreen(omissions.length ? { ...state, was: null } : state, storyboard);
     return "shown";
   }
 
@@ -131,7 +131,7 @@ export class Session {
    * @param {import("../server.js").Outline} outline
    * @returns {string} what the user should be told
    */
-  #account(omissions, { title }) {
+  #settleOmissions(omissions, { title }) {
     const link = this.#linking;
     this.#linking = null;
     if (link) return `${link.message} ${leftOutOfLink(omissions)}`.trim();
@@ -142,21 +142,21 @@ export class Session {
 
   /**
    * @param {State} state
-   * @param {Reel} reel
+   * @param {Storyboard} storyboard
    */
-  #present(state, reel) {
-    const { model, numbers } = reel.outline;
+  #putOnScreen(state, storyboard) {
+    const { model, numbers } = storyboard.outline;
     this.state = this.shown = { ...state, numbers: state.numbers || numbers, beat: null };
     // Edits belong to one model, so `auto` must not carry them to the next that it chooses.
     if (state.model === "auto" && state.edits.length) Object.assign(this.shown, { model, automatic: true });
-    this.#selectedAt = Math.min(state.beat ?? this.player.beat, reel.length - 1);
-    this.theatre.sentence = this.shown.numbers ?? state.sentence ?? "";
-    this.theatre.showBadges(reel.outline.badges);
+    this.#selectedAt = Math.min(state.beat ?? this.player.beat, storyboard.length - 1);
+    this.playerView.sentence = this.shown.numbers ?? state.sentence ?? "";
+    this.playerView.showBadges(storyboard.outline.badges);
     this.player.predicting = state.predict;
     this.player.speed = Number(state.speed);
     const playing = !state.select && (state.beat === null ? this.player.playing : this.#playWanted);
     this.#playWanted = false;
-    this.player.load(reel, state.beat ?? this.player.beat, playing);
+    this.player.load(storyboard, state.beat ?? this.player.beat, playing);
     for (const listener of this.#listeners) listener();
   }
 
@@ -175,17 +175,17 @@ export class Session {
     return recipeOf(this.shown);
   }
 
-  #link() {
+  #followBeat() {
     // A picked number belongs to its beat, and moving on lets go of it.
     if (this.shown.select && this.player.beat !== this.#selectedAt) {
-      this.player.reel?.unselect();
+      this.player.storyboard?.unselect();
       this.shown.select = null;
     }
-    if (this.player.reel && this.state === this.shown) writeLink(this.fragment());
+    if (this.player.storyboard && this.state === this.shown) writeLink(this.fragment());
   }
 
   #refit() {
-    const resized = this.#viewport && this.#viewport !== JSON.stringify(this.theatre.viewport(this.state.view));
+    const resized = this.#viewport && this.#viewport !== JSON.stringify(this.playerView.viewport(this.state.view));
     if (resized) this.change({}, { keepMessage: true });
   }
 }

@@ -3,14 +3,14 @@
  * A refused change leaves it as it was.
  */
 
-import { Refusal, persist, post } from "../lib/api.js";
 import { SLOTS, askCells, chartWidth, selects, showCells, slider } from "../compare/cells.js";
 import { Half } from "../compare/half.js";
+import { Refusal, persist, post } from "../lib/api.js";
 import { byId, flattened, say, within } from "../lib/dom.js";
 import { amount, fragmentOf, oneOf, readLink, text, writeLink } from "../lib/link.js";
-import { isOwn, resolve } from "../models/library.js";
 import { plotlyLoaded } from "../lib/plotly.js";
 import { leftOutOfLink, salvage } from "../lib/salvage.js";
+import { isOwn, resolve } from "../models/library.js";
 
 /**
  * @import { ComparisonRequest } from "../server.js"

@@ -1,29 +1,29 @@
 /** The recurrent and feedforward pages: their controls, wired to one session. */
 
-import { bindAutosave } from "../network/autosave.js";
 import { bindCustomise } from "../drawer/customise.js";
-import { byId, flattened, prefersStillness, within } from "../lib/dom.js";
-import { bindBackward } from "../network/backward.js";
 import { bindDrawer } from "../drawer/drawer.js";
-import { bindEditor } from "../network/editor.js";
-import { bindLesson } from "../lessons/lesson.js";
 import { bindExport } from "../drawer/export.js";
-import { InputBox } from "../network/input-box.js";
+import { bindPanels } from "../drawer/panels.js";
+import { bindShare } from "../drawer/share.js";
+import { bindLesson } from "../lessons/lesson.js";
+import { byId, flattened, prefersStillness, within } from "../lib/dom.js";
 import { readLink } from "../lib/link.js";
 import { isOwn } from "../models/library.js";
-import { bindPanels } from "../drawer/panels.js";
-import { Picker } from "../models/menu.js";
+import { ModelMenu } from "../models/menu.js";
+import { bindAutosave } from "../network/autosave.js";
+import { bindBackward } from "../network/backward.js";
+import { bindEditor } from "../network/editor.js";
+import { InputBox } from "../network/input-box.js";
 import { bindPicking } from "../network/picking.js";
-import { bindPresenting } from "../player/present.js";
 import { Session } from "../network/session.js";
-import { bindShare } from "../drawer/share.js";
 import { FIELDS, FRESH_START, isChanged, networkOf } from "../network/state.js";
+import { bindPresenting } from "../player/present.js";
 
 const session = new Session();
 const input = new InputBox(session);
 const box = input.element;
 const models = byId("model", HTMLSelectElement);
-const picker = new Picker(models, { offersEdited: true });
+const menu = new ModelMenu(models, { offersEdited: true });
 const speed = byId("speed", HTMLSelectElement);
 
 /** Run what is in the box. */
@@ -41,19 +41,19 @@ async function run() {
  */
 async function followLink(fragment) {
   const { state, problem } = readLink(FIELDS, fragment);
-  const typedEarly = !session.player.reel && box.value !== box.defaultValue;
+  const typedEarly = !session.player.storyboard && box.value !== box.defaultValue;
   if (!typedEarly) box.value = flattened(state.sentence ?? box.defaultValue);
   const play = state.beat === null && !state.present && !state.predict && !prefersStillness();
   // A plain visit plays on from the picture that came with the page.
-  const opening = play && fragment.length < 2 && !session.player.reel ? Number(byId("stage").dataset.opening) : 0;
+  const opening = play && fragment.length < 2 && !session.player.storyboard ? Number(byId("stage").dataset.opening) : 0;
   await session.follow({ ...state, beat: state.beat ?? opening }, { play, message: problem });
 }
 
 function describe() {
   const { model, view } = session.shown;
-  const outline = session.player.reel?.outline;
+  const outline = session.player.storyboard?.outline;
   if (!outline) return;
-  picker.show(model, outline.title, networkOf(session.shown));
+  menu.show(model, outline.title, networkOf(session.shown));
   models.options[0].text = model === "auto" ? `Automatic: ${outline.title}` : "Automatic";
   speed.value = session.shown.speed;
   byId("view").textContent = view === "folded" ? "Show unrolled" : "Show folded";
@@ -67,7 +67,7 @@ function describe() {
 /** @param {Event} event */
 function relabel(event) {
   const control = within(event, event.type === "click" ? "button[data-target]" : "select[data-target]");
-  const targets = session.player.reel?.outline.targets;
+  const targets = session.player.storyboard?.outline.targets;
   if (!control || !targets) return;
   const { value } = /** @type {HTMLButtonElement} */ (control);
   session.change({ target: targets.with(Number(control.dataset.target), Number(value)) });
@@ -78,7 +78,7 @@ byId("ask").onsubmit = (event) => {
   run();
 };
 models.onchange = async () => {
-  const { draft } = picker;
+  const { draft } = menu;
   const reads = models.selectedOptions[0].matches("[data-reads-words]");
   const patch = reads ? { ...input.typed(), numbers: null } : input.typed();
   const { history } = session;

@@ -3,8 +3,8 @@
 import { persist, post } from "../lib/api.js";
 import { byId, say } from "../lib/dom.js";
 import { fragmentOf, readLink, wholeNumber, writeLink } from "../lib/link.js";
-import { keep, keyOf, lastPlace, rememberPlace, workAt } from "../practice/store.js";
 import { reporting } from "../lib/problems.js";
+import { keepAttempt, keyOf, lastPlace, rememberPlace, attemptAt } from "../practice/store.js";
 
 /**
  * @import { Mark } from "../server.js"
@@ -30,13 +30,13 @@ function questionNumber(written) {
 }
 
 const typed = () => new FormData(form).getAll("typed").map(String);
-const solvedFlags = () => stops.map((_, k) => workAt({ ...shown, question: k + 1 }).solved);
+const solvedFlags = () => stops.map((_, k) => attemptAt({ ...shown, question: k + 1 }).solved);
 
 function showAnswer() {
-  const work = workAt(shown);
+  const attempt = attemptAt(shown);
   form.querySelectorAll("input").forEach((input, k) => {
-    if (input.type === "radio") input.checked = input.value === work.typed[0];
-    else input.value = work.typed[k] ?? "";
+    if (input.type === "radio") input.checked = input.value === attempt.typed[0];
+    else input.value = attempt.typed[k] ?? "";
   });
 }
 
@@ -82,7 +82,7 @@ async function check() {
   byId("feedback").replaceChildren();
   /** @type {Mark} */
   const mark = await post("practice/check", { ...place, typed: typed() });
-  if (mark.right) keep(place, { solved: true });
+  if (mark.right) keepAttempt(place, { solved: true });
   showProgress();
   if (place !== shown) return;
   byId("feedback").innerHTML = mark.feedback;
@@ -113,7 +113,7 @@ function follow() {
 
 form.addEventListener("input", () => {
   say();
-  keep(shown, { typed: typed() });
+  keepAttempt(shown, { typed: typed() });
   rememberPlace(fragmentOf(FIELDS, shown));
   byId("feedback").replaceChildren();
 });

@@ -3,8 +3,8 @@
 import { byId, pageScale } from "../lib/dom.js";
 import { count, flag, fragmentOf, readLink, writeLink } from "../lib/link.js";
 import { bindPresenting } from "../player/present.js";
-import { Reel } from "../player/storyboard.js";
-import { Theatre } from "../player/view.js";
+import { Storyboard } from "../player/storyboard.js";
+import { PlayerView } from "../player/view.js";
 import "../lib/theme.js";
 
 /** @import { Frame, Outline, RecordedRun } from "../server.js" */
@@ -14,8 +14,8 @@ const FIELDS = { run: count, beat: count, present: flag, predict: flag };
 const chooser = byId("sentence", HTMLSelectElement);
 const speed = byId("speed", HTMLSelectElement);
 
-/** A reel that has all its frames, and so never asks for one. */
-class Recording extends Reel {
+/** A storyboard that has all its frames, and so never asks for one. */
+class Recording extends Storyboard {
   /**
    * @param {Outline} outline
    * @param {Frame[]} frames
@@ -36,18 +36,18 @@ class Recording extends Reel {
 
 /** Stands where a network page has its session. */
 class Replay {
-  theatre = new Theatre();
-  player = this.theatre.player;
+  playerView = new PlayerView();
+  player = this.playerView.player;
   state = readLink(FIELDS).state;
   shown = this.state;
   /** @type {(() => void)[]} */
   #listeners = [];
 
-  /** @param {RecordedRun[]} takes */
-  constructor(takes) {
-    this.takes = takes;
-    this.theatre.fills = true;
-    this.theatre.onBeat(() => writeLink(fragmentOf(FIELDS, { ...this.state, beat: this.player.beat })));
+  /** @param {RecordedRun[]} runs */
+  constructor(runs) {
+    this.runs = runs;
+    this.playerView.growsToFit = true;
+    this.playerView.onBeat(() => writeLink(fragmentOf(FIELDS, { ...this.state, beat: this.player.beat })));
   }
 
   /** @param {() => void} listener */
@@ -60,11 +60,11 @@ class Replay {
     const { run, beat, present, predict } = { ...this.state, ...patch };
     this.state = this.shown = { run, beat: null, present, predict };
     document.documentElement.classList.toggle("presenting", present);
-    chooser.selectedIndex = Math.min(run ?? 0, this.takes.length - 1);
-    const { text, outline, viewports } = this.takes[chooser.selectedIndex];
+    chooser.selectedIndex = Math.min(run ?? 0, this.runs.length - 1);
+    const { text, outline, viewports } = this.runs[chooser.selectedIndex];
     byId("network").textContent = outline.title;
-    this.theatre.sentence = text;
-    this.theatre.showBadges(outline.badges);
+    this.playerView.sentence = text;
+    this.playerView.showBadges(outline.badges);
     this.player.predicting = predict;
     const frames = viewports.reduce((best, other) => (suitability(other) > suitability(best) ? other : best));
     this.player.load(new Recording(outline, frames), beat ?? this.player.beat, beat === null && this.player.playing);

@@ -12,7 +12,7 @@ export function bindKeys(player) {
     PageDown: () => player.next(),
     PageUp: () => player.back(),
     Home: () => player.seek(0),
-    End: () => player.seek(player.reel?.outline.verdict_beat ?? 0),
+    End: () => player.seek(player.storyboard?.outline.verdict_beat ?? 0),
   };
   addEventListener("keydown", (event) => {
     const action = actions[event.key];

@@ -4,7 +4,7 @@ import { persist } from "../lib/api.js";
 import { prefersStillness, say } from "../lib/dom.js";
 
 /**
- * @import { Reel } from "./storyboard.js"
+ * @import { Storyboard } from "./storyboard.js"
  * @import { Frame } from "../server.js"
  *
  * @typedef {object} Screen
@@ -19,8 +19,8 @@ const MOTION_SECONDS = 0.75;
 const LEAD = 0.2;
 
 export class Player {
-  /** @type {Reel | null} */
-  reel = null;
+  /** @type {Storyboard | null} */
+  storyboard = null;
   beat = 0;
   playing = false;
   speed = 1;
@@ -41,14 +41,14 @@ export class Player {
   }
 
   /**
-   * @param {Reel} reel
+   * @param {Storyboard} storyboard
    * @param {number} beat
    * @param {boolean} playing
    */
-  load(reel, beat, playing) {
+  load(storyboard, beat, playing) {
     const presses = this.#queued ?? 0;
     this.#queued = null;
-    this.reel = reel;
+    this.storyboard = storyboard;
     this.playing = playing && !presses;
     this.#show(beat + presses, this.playing, this.predicting && (this.asking || beat !== this.beat));
   }
@@ -58,7 +58,7 @@ export class Player {
    * @param {boolean} waiting
    */
   expect(waiting) {
-    this.#queued = waiting || !this.reel ? (this.#queued ?? 0) : null;
+    this.#queued = waiting || !this.storyboard ? (this.#queued ?? 0) : null;
   }
 
   /** @param {number} beat */
@@ -71,13 +71,13 @@ export class Player {
     this.playing = false;
     if (this.#queued !== null) this.#queued += 1;
     else if (this.asking) this.#show(this.beat, true);
-    else if (this.beat + 1 < (this.reel?.length ?? 0)) this.#show(this.beat + 1, true, this.predicting);
+    else if (this.beat + 1 < (this.storyboard?.length ?? 0)) this.#show(this.beat + 1, true, this.predicting);
     else this.seek(this.beat);
   }
 
   back() {
     this.playing = false;
-    const revealed = this.predicting && !this.asking && this.reel?.peek(this.beat)?.question;
+    const revealed = this.predicting && !this.asking && this.storyboard?.peek(this.beat)?.question;
     if (this.#queued !== null) this.#queued -= 1;
     else if (revealed) this.#show(this.beat, false, true);
     else this.seek(this.beat - 1);
@@ -91,12 +91,12 @@ export class Player {
   }
 
   toggle() {
-    if (this.playing || !this.reel) {
+    if (this.playing || !this.storyboard) {
       this.pause();
       return;
     }
     this.playing = true;
-    if (this.#resting) this.#show(this.asking ? this.beat : (this.reel.playsAfter(this.beat) ?? 0), true);
+    if (this.#resting) this.#show(this.asking ? this.beat : (this.storyboard.playsAfter(this.beat) ?? 0), true);
     else this.#screen.update();
   }
 
@@ -106,51 +106,51 @@ export class Player {
    * @param {boolean} [ask] stop before the beat's numbers, if it has any
    */
   async #show(wantedBeat, moving, ask = false) {
-    const { reel } = this;
-    if (!reel) return;
-    const beat = Math.max(0, Math.min(wantedBeat, reel.length - 1));
+    const { storyboard } = this;
+    if (!storyboard) return;
+    const beat = Math.max(0, Math.min(wantedBeat, storyboard.length - 1));
     const hurried = this.playing && beat > this.beat + 1;
     const turn = ++this.#turn;
-    const mine = () => turn === this.#turn;
+    const isCurrent = () => turn === this.#turn;
     clearTimeout(this.#timer);
     this.beat = beat;
     this.#resting = false;
     this.asking = ask && !this.playing;
     this.#screen.update();
-    const frame = reel.peek(beat) ?? (await this.#wait(reel, beat, mine));
+    const frame = storyboard.peek(beat) ?? (await this.#wait(storyboard, beat, isCurrent));
     if (!frame) return;
     const began = performance.now();
     this.asking &&= frame.question !== null;
     this.#screen.draw(frame, hurried);
-    reel.lookAhead(beat, this.playing);
+    storyboard.lookAhead(beat, this.playing);
     if (this.asking) {
       this.#resting = true;
       return;
     }
 
-    const whole = (1000 * (reel.outline.seconds[beat] || 1.2)) / this.speed;
+    const whole = (1000 * (storyboard.outline.seconds[beat] || 1.2)) / this.speed;
     const lead = this.playing && !hurried && turn > 1 ? whole * LEAD : 0;
     const motion = Math.min((1000 * MOTION_SECONDS) / this.speed, whole * 0.8);
     const still = !moving || prefersStillness();
     const tick = () => {
-      if (!mine()) return;
+      if (!isCurrent()) return;
       const elapsed = performance.now() - began;
       const progress = still ? 1 : Math.max(0, Math.min((elapsed - lead) / motion, 1));
       this.#screen.move(progress);
       if (progress < 1) requestAnimationFrame(tick);
-      else this.#rest(reel.playsAfter(beat), whole - elapsed);
+      else this.#rest(storyboard.playsAfter(beat), whole - elapsed);
     };
     tick();
   }
 
   /**
-   * @param {Reel} reel
+   * @param {Storyboard} storyboard
    * @param {number} beat
-   * @param {() => boolean} mine
+   * @param {() => boolean} isCurrent
    */
-  async #wait(reel, beat, mine) {
+  async #wait(storyboard, beat, isCurrent) {
     try {
-      return await persist(() => reel.frame(beat, mine), mine, say);
+      return await persist(() => storyboard.frame(beat, isCurrent), isCurrent, say);
     } catch (error) {
       say(/** @type {Error} */ (error).message);
       this.#resting = true;

@@ -2,7 +2,7 @@
 
 import { post } from "../lib/api.js";
 
-/** @import { Frame, Outline, Storyboard, StoryboardRequest } from "../server.js" */
+/** @import { Frame, Outline, Storyboard as Reply, StoryboardRequest } from "../server.js" */
 
 // Enough for the opening beats, so that a sentence which is soon replaced costs one request.
 const FIRST = 4;
@@ -12,7 +12,7 @@ const BEATS_PER_FRAME = 40;
 const [SMALLEST_BATCH, LARGEST_BATCH] = [2, 6];
 const KEPT = 120;
 
-export class Reel {
+export class Storyboard {
   /** @type {Map<number, Frame>} */
   #frames = new Map();
   /** @type {Promise<unknown> | null} */
@@ -38,9 +38,9 @@ export class Reel {
    */
   static async open(request, beat, select) {
     const beats = beat || select ? [beat] : [...Array(FIRST).keys()];
-    /** @type {Storyboard} */
+    /** @type {Reply} */
     const { outline, frames } = await post("storyboard", { ...request, beats, select });
-    return new Reel(request, /** @type {Outline} */ (outline), frames);
+    return new Storyboard(request, /** @type {Outline} */ (outline), frames);
   }
 
   /**
@@ -97,7 +97,7 @@ export class Reel {
   /** @param {number[]} beats */
   #fetch(beats) {
     this.#fetching = post("storyboard", { ...this.#request, beats, outline: false })
-      .then((/** @type {Storyboard} */ { frames }) => this.#keep(frames))
+      .then((/** @type {Reply} */ { frames }) => this.#keep(frames))
       .finally(() => (this.#fetching = null));
     return this.#fetching;
   }

@@ -37,21 +37,21 @@ export class Timeline {
 
   /** Follow the player. */
   update() {
-    const { beat, playing, reel } = this.#player;
+    const { beat, playing, storyboard } = this.#player;
     byId("play").ariaLabel = playing ? "Pause" : "Play";
-    if (!reel) return;
-    if (reel.outline !== this.#outline) this.#build(reel.outline);
-    const { chapters } = reel.outline;
+    if (!storyboard) return;
+    if (storyboard.outline !== this.#outline) this.#build(storyboard.outline);
+    const { chapters } = storyboard.outline;
     const at = this.#stopOf(beat);
     const chapter = chapters.findLastIndex(([, first]) => first <= beat);
     this.#range.valueAsNumber = at;
-    this.#range.ariaValueText = `${chapters[chapter][0]}, beat ${beat + 1} of ${reel.length}`;
+    this.#range.ariaValueText = `${chapters[chapter][0]}, beat ${beat + 1} of ${storyboard.length}`;
     this.#scrubber.classList.toggle("on-word", this.#scrubber.matches(".by-word") && chapters[chapter][2] > 0);
     this.#scrubber.style.setProperty("--at", String(at));
     for (const segment of byId("segments").children) {
       segment.classList.toggle("done", Number(/** @type {HTMLElement} */ (segment).dataset.stop) <= at);
     }
-    if (chapter !== this.#marked) this.#mark(reel.outline, chapter);
+    if (chapter !== this.#marked) this.#mark(storyboard.outline, chapter);
   }
 
   /** @param {number} beat */

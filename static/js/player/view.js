@@ -2,19 +2,19 @@
 
 import { fill } from "../lib/charts.js";
 import { byId, element, pageScale } from "../lib/dom.js";
+import { Stage, viewportOf } from "../stage/stage.js";
 import { bindKeys } from "./keys.js";
 import { Player } from "./player.js";
-import { Stage, viewportOf } from "../stage/stage.js";
 import { Timeline } from "./timeline.js";
 
 /** @import { Badge, Frame, Viewport } from "../server.js" */
 
-export class Theatre {
+export class PlayerView {
   stage = new Stage(byId("figure"));
   /** The sentence as it was typed. */
   sentence = "";
   /** Whether a picture that was laid out for another viewport may grow to fill this one. */
-  fills = false;
+  growsToFit = false;
   #timeline;
   /** @type {(() => void)[]} */
   #listeners = [];
@@ -62,7 +62,7 @@ export class Theatre {
   #draw({ beat, caption, working, picture, selected, weight, question }, hurried) {
     const stage = byId("stage");
     const fitting = Math.min(stage.clientWidth / picture.width, stage.clientHeight / picture.height);
-    this.stage.draw(picture, this.fills ? fitting : Math.min(pageScale(), fitting), hurried);
+    this.stage.draw(picture, this.growsToFit ? fitting : Math.min(pageScale(), fitting), hurried);
     if (this.player.asking) this.stage.hold();
     document.getElementById("poster")?.remove();
     byId("explanation").classList.toggle("opening", false);
@@ -72,6 +72,6 @@ export class Theatre {
     byId("explanation").classList.toggle("editing", weight !== null);
     fill(byId("working"), working);
     byId("view").hidden = !picture.one_view;
-    Object.assign(stage.dataset, { sentence: this.sentence, beat, beats: this.player.reel?.length });
+    Object.assign(stage.dataset, { sentence: this.sentence, beat, beats: this.player.storyboard?.length });
   }
 }

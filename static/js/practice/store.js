@@ -4,11 +4,11 @@ import { say } from "../lib/dom.js";
 
 /**
  * @typedef {{seed: number, question: number}} Place
- * @typedef {{typed: string[], solved: boolean}} Work
+ * @typedef {{typed: string[], solved: boolean}} Attempt
  */
 
 const PLACE = "unrolled-practice-place";
-/** @type {Map<string, Work>} what storage would not take. All else is read afresh, as another tab may change it. */
+/** @type {Map<string, Attempt>} what storage would not take. All else is read afresh, as another tab may change it. */
 const unstored = new Map();
 
 /** @param {Place} place */
@@ -16,9 +16,9 @@ export const keyOf = ({ seed, question }) => `unrolled-practice-${seed}-${questi
 
 /**
  * @param {Place} place
- * @returns {Work}
+ * @returns {Attempt}
  */
-export function workAt(place) {
+export function attemptAt(place) {
   const blank = { typed: [], solved: false };
   try {
     return unstored.get(keyOf(place)) ?? { ...blank, ...JSON.parse(localStorage.getItem(keyOf(place)) ?? "{}") };
@@ -29,15 +29,15 @@ export function workAt(place) {
 
 /**
  * @param {Place} place
- * @param {Partial<Work>} change
+ * @param {Partial<Attempt>} change
  */
-export function keep(place, change) {
-  const work = { ...workAt(place), ...change };
+export function keepAttempt(place, change) {
+  const attempt = { ...attemptAt(place), ...change };
   try {
-    localStorage.setItem(keyOf(place), JSON.stringify(work));
+    localStorage.setItem(keyOf(place), JSON.stringify(attempt));
     unstored.delete(keyOf(place));
   } catch {
-    unstored.set(keyOf(place), work);
+    unstored.set(keyOf(place), attempt);
     say("This browser’s storage is full or switched off, so a reload will clear your answers.");
   }
 }

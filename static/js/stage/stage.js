@@ -4,8 +4,8 @@
  */
 
 import { pageScale } from "../lib/dom.js";
-import { ARRIVES, GLIDES, figureOf } from "./figure.js";
 import { STATIC } from "../lib/plotly.js";
+import { ARRIVES, GLIDES, figureOf } from "./figure.js";
 
 /** @import { Picture, Viewport, Wire } from "../server.js" */
 

@@ -24,12 +24,12 @@ const left = takeLeft();
 const earlier = history.state?.tab;
 const transact = database("unrolled-training", ["tabs"], (tabs) => tabs.createIndex("saved", "saved"));
 
-addEventListener("pagehide", () => remembering(() => sessionStorage.setItem(LEFT, String(history.state?.tab))));
+addEventListener("pagehide", () => ifStorageWorks(() => sessionStorage.setItem(LEFT, String(history.state?.tab))));
 addEventListener("pageshow", takeLeft);
 
 function takeLeft() {
-  const key = Number(remembering(() => sessionStorage.getItem(LEFT)));
-  remembering(() => sessionStorage.removeItem(LEFT));
+  const key = Number(ifStorageWorks(() => sessionStorage.getItem(LEFT)));
+  ifStorageWorks(() => sessionStorage.removeItem(LEFT));
   return key || undefined;
 }
 
@@ -37,7 +37,7 @@ function takeLeft() {
  * @template T
  * @param {() => T} use of sessionStorage, which throws where storage is switched off
  */
-function remembering(use) {
+function ifStorageWorks(use) {
   try {
     return use();
   } catch {

@@ -13,7 +13,7 @@ import { Stage, viewportOf } from "../stage/stage.js";
  */
 
 const MOST_LISTED = 200;
-const PLAY = { sentence: text(""), model: text("auto") };
+const RUN_LINK = { sentence: text(""), model: text("auto") };
 const figure = byId("figure");
 const stage = new Stage(figure);
 /** @param {number} count */
@@ -165,7 +165,7 @@ export function showResult(run, rows, { headline, comparison, learned }) {
   const page = start.plan.layers.some(({ shapes }) => shapes.U) ? "./" : "./feedforward";
   const answers = run.answers.map(([row, favoured, probability]) => {
     const [sentence, target] = [rows.texts[row], rows.target(run, row)];
-    return { sentence, favoured, probability, target, href: page + fragmentOf(PLAY, { sentence, model: ref }) };
+    return { sentence, favoured, probability, target, href: page + fragmentOf(RUN_LINK, { sentence, model: ref }) };
   });
   const wrong = answers.filter(({ favoured, target }) => favoured !== target).sort((a, b) => b.probability - a.probability);
   const right = answers.filter(({ favoured, target }) => favoured === target);
