@@ -1,19 +1,29 @@
-/**
- * The stage. Plotly draws a beat once; motion then only moves and fades what Plotly drew,
- * which costs far less per frame than asking it to draw again.
- */
+/** The stage: a beat's picture, the pace of its motion, and what lies under the pointer. */
 
 import { pageScale } from "../lib/dom.js";
-import { STATIC } from "../lib/plotly.js";
-import { ARRIVES, GLIDES, figureOf } from "./figure.js";
+import { clamp } from "../lib/numbers.js";
+import { figureOf } from "./figure.js";
+import { drawFigure } from "./motion.js";
+import { along, unpackPicture } from "./picture.js";
 
-/** @import { Picture, Viewport, Wire } from "../server.js" */
+/**
+ * @import { Picture as PackedPicture, Viewport } from "../server.js"
+ * @import { Motion } from "./motion.js"
+ * @import { Picture, Point, Wire } from "./picture.js"
+ */
 
 // Shares of a beat's motion: the window glides, then pulses travel, then values appear.
 const GLIDE_ENDS = 0.3;
 const ARRIVAL_BEGINS = 0.8;
+const TRAVEL_ENDS = 0.85;
+// Lengths, in the picture's units.
+const SMALLEST_VIEWPORT = { width: 280, height: 230 };
+const LARGEST_VIEWPORT = { width: 4000, height: 2000 };
 const LONGEST_GLIDE = 400;
+const LABEL_REACH = 2;
 const WIRE_REACH = 11;
+// Where wires cross, the brighter one was aimed at, so a faint one counts as this much further off.
+const FAINT_WIRE_PENALTY = 2;
 const WIRE_SAMPLES = 48;
 
 /**
@@ -24,22 +34,27 @@ const WIRE_SAMPLES = 48;
  */
 export function viewportOf({ clientWidth, clientHeight }, view = "unrolled") {
   const scale = pageScale();
-  const width = Math.max(280, Math.min(Math.floor(clientWidth / scale), 4000));
-  const height = Math.max(230, Math.min(Math.floor(clientHeight / scale), 2000));
   const { classList } = document.documentElement;
-  return { width, height, view, projected: classList.contains("presenting"), fixed: classList.contains("viewer") };
+  return {
+    width: clamp(Math.floor(clientWidth / scale), SMALLEST_VIEWPORT.width, LARGEST_VIEWPORT.width),
+    height: clamp(Math.floor(clientHeight / scale), SMALLEST_VIEWPORT.height, LARGEST_VIEWPORT.height),
+    view,
+    projected: classList.contains("presenting"),
+    fixed: classList.contains("viewer"),
+  };
 }
 
 export class Stage {
-  /** @type {Picture | null} */
-  picture = null;
   #element;
+  /** @type {Picture | null} */
+  #picture = null;
+  /** @type {Motion | null} */
+  #motion = null;
   #scale = 1;
+  /** How far the window has moved since the last picture, if it is to glide there. */
   #glide = 0;
   /** @type {Wire[]} */
   #pulses = [];
-  /** @type {Record<"pulses" | "gliding" | "arriving", SVGElement[]>} */
-  #drawn = { pulses: [], gliding: [], arriving: [] };
 
   /** @param {HTMLElement} element */
   constructor(element) {
@@ -47,31 +62,19 @@ export class Stage {
   }
 
   /**
-   * @param {Picture} picture
+   * @param {PackedPicture} packed
    * @param {number} scale pixels per unit of the picture
    * @param {boolean} [hurried] whether to show the pulses of beats that Play passed over
    */
-  draw(picture, scale, hurried = false) {
-    const shift = picture.offset - (this.picture?.offset ?? picture.offset);
-    this.#glide = Math.abs(shift) < LONGEST_GLIDE ? shift * scale : 0;
-    this.picture = picture;
+  draw(packed, scale, hurried = false) {
+    const picture = unpackPicture(packed);
+    const shift = picture.offset - (this.#picture?.offset ?? picture.offset);
+    this.#glide = Math.abs(shift) < LONGEST_GLIDE ? shift : 0;
+    this.#picture = picture;
     this.#scale = scale;
-    this.#pulses = picture.wires.filter(([, , , , pulse, recap]) => pulse && (hurried || !recap));
-    const { data, layout, shapeGroups } = figureOf(picture, this.#pulses, scale);
-    Plotly.react(this.#element, data, layout, STATIC);
-
-    /** @type {(selector: string) => SVGElement[]} */
-    const all = (selector) => [.../** @type {NodeListOf<SVGElement>} */ (this.#element.querySelectorAll(selector))];
-    const shapes = all(".shapelayer path[data-index]");
-    /** @param {number} bit */
-    const group = (bit) => [
-      ...all(`.tracedots${bit}, .tracetexts${bit}`),
-      ...shapes.filter((shape) => shapeGroups[Number(shape.dataset.index)] & bit),
-    ];
-    for (const item of [...this.#drawn.gliding, ...this.#drawn.arriving]) {
-      Object.assign(item.style, { translate: "", clipPath: "", visibility: "" });
-    }
-    this.#drawn = { pulses: all(".tracepulses .point"), gliding: group(GLIDES), arriving: group(ARRIVES) };
+    this.#pulses = picture.wires.filter(({ pulse, recap }) => pulse && (hurried || !recap));
+    this.#motion?.release();
+    this.#motion = drawFigure(this.#element, figureOf(picture, this.#pulses, scale), scale);
   }
 
   /** Show the picture before its motion, with the window already in place. */
@@ -82,46 +85,34 @@ export class Stage {
 
   /** @param {number} progress from 0 to 1 */
   move(progress) {
-    if (!this.picture) return;
-    const { backward } = this.picture;
-    const start = this.#glide ? GLIDE_ENDS : 0;
-    if (this.#glide) this.#shift(this.#glide * (1 - eased(progress / GLIDE_ENDS)), this.picture.window);
-    const travelled = (progress - start) / (ARRIVAL_BEGINS + 0.05 - start);
+    if (!this.#picture || !this.#motion) return;
+    const { backward, window } = this.#picture;
+    const travelBegins = this.#glide ? GLIDE_ENDS : 0;
+    const travelled = (progress - travelBegins) / (TRAVEL_ENDS - travelBegins);
     const travelling = travelled > 0 && travelled < 1;
-    this.#drawn.pulses.forEach((point, k) => {
-      point.style.visibility = travelling ? "" : "hidden";
-      if (!travelling) return;
-      const [x, y] = along(this.#pulses[k][0], eased(backward ? 1 - travelled : travelled));
-      point.setAttribute("transform", `translate(${x * this.#scale},${y * this.#scale})`);
+    const share = eased(backward ? 1 - travelled : travelled);
+    this.#motion.show({
+      pulses: travelling ? this.#pulses.map((wire) => along(wire, share)) : null,
+      arrived: eased((progress - ARRIVAL_BEGINS) / (1 - ARRIVAL_BEGINS)),
+      shift: this.#glide * (1 - eased(progress / GLIDE_ENDS)),
+      window,
     });
-    const arrived = String(eased((progress - ARRIVAL_BEGINS) / (1 - ARRIVAL_BEGINS)));
-    for (const item of this.#drawn.arriving) item.style.opacity = arrived;
   }
 
-  /**
-   * @param {number} pixels
-   * @param {[number, number]} window
-   */
-  #shift(pixels, window) {
-    const [left, right] = window.map((edge) => edge * this.#scale - pixels);
-    const clip = `polygon(${left}px 0, ${right}px 0, ${right}px 100%, ${left}px 100%) view-box`;
-    for (const { style } of this.#drawn.gliding) {
-      style.translate = pixels ? `${pixels}px` : "";
-      style.clipPath = pixels ? clip : "";
-    }
-  }
-
-  /** Every neuron and cell, in pixels, with the number written in it. */
+  /** Every neuron and cell, in pixels, with the number written in it. The topmost comes first. */
   targets() {
-    const { dots = [], texts = [] } = this.picture ?? {};
-    return dots.map(([x, y, size, square, , , , address]) => ({
-      address,
-      round: !square,
-      text: texts.findLast(([tx, ty]) => Math.abs(tx - x) + Math.abs(ty - y) < 2)?.[2] ?? "",
-      x: x * this.#scale,
-      y: y * this.#scale,
-      size: size * this.#scale,
-    })).reverse();
+    const { dots = [], texts = [] } = this.#picture ?? {};
+    return dots.toReversed().map(({ x, y, size, square, address }) => {
+      const label = texts.findLast((text) => Math.abs(text.x - x) + Math.abs(text.y - y) < LABEL_REACH);
+      return {
+        address,
+        round: !square,
+        text: label?.markup ?? "",
+        x: x * this.#scale,
+        y: y * this.#scale,
+        size: size * this.#scale,
+      };
+    });
   }
 
   /**
@@ -129,40 +120,41 @@ export class Stage {
    * @param {MouseEvent} event
    */
   addressAt(event) {
-    if (!this.picture) return undefined;
+    if (!this.#picture) return undefined;
     const { left, top } = this.#element.getBoundingClientRect();
-    const [x, y] = [event.clientX - left, event.clientY - top].map((pixels) => pixels / this.#scale);
-    const dot = this.picture.dots.findLast(
-      ([cx, cy, size]) => Math.max(Math.abs(x - cx), Math.abs(y - cy)) <= size / 2,
+    const x = (event.clientX - left) / this.#scale;
+    const y = (event.clientY - top) / this.#scale;
+    const hit = this.#picture.dots.findLast(
+      (dot) => Math.max(Math.abs(x - dot.x), Math.abs(y - dot.y)) <= dot.size / 2,
     );
-    if (dot) return dot[7];
-    let [best, reach] = [/** @type {string | undefined} */ (undefined), WIRE_REACH];
-    for (const [curve, , , opacity, , , address] of this.picture.wires) {
-      for (let t = 0; address && t <= 1; t += 1 / WIRE_SAMPLES) {
-        const [wx, wy] = along(curve, t);
-        // Where wires cross, the brighter one is the one that was aimed at.
-        const distance = Math.hypot(wx - x, wy - y) + 2 * (1 - opacity);
-        if (distance < reach) [best, reach] = [address, distance];
+    return (hit ?? nearestWire(this.#picture.wires, { x, y }))?.address;
+  }
+}
+
+/**
+ * The nearest wire that can be picked, if one is within reach.
+ * @param {Wire[]} wires
+ * @param {Point} pointer
+ */
+function nearestWire(wires, pointer) {
+  let nearest;
+  let shortest = WIRE_REACH;
+  for (const wire of wires.filter(({ address }) => address)) {
+    const penalty = FAINT_WIRE_PENALTY * (1 - wire.opacity);
+    for (let t = 0; t <= 1; t += 1 / WIRE_SAMPLES) {
+      const { x, y } = along(wire, t);
+      const distance = Math.hypot(x - pointer.x, y - pointer.y) + penalty;
+      if (distance < shortest) {
+        nearest = wire;
+        shortest = distance;
       }
     }
-    return best;
   }
+  return nearest;
 }
 
 /** @param {number} share */
 function eased(share) {
-  const t = Math.max(0, Math.min(share, 1));
+  const t = clamp(share, 0, 1);
   return t * t * (3 - 2 * t);
-}
-
-/**
- * The point a share `t` of the way along a cubic curve.
- * @param {number[]} curve
- * @param {number} t
- */
-function along(curve, t) {
-  const u = 1 - t;
-  return [0, 1].map(
-    (k) => u * u * u * curve[k] + 3 * u * u * t * curve[k + 2] + 3 * u * t * t * curve[k + 4] + t * t * t * curve[k + 6],
-  );
 }
