@@ -3,6 +3,7 @@
 import { post } from "../lib/api.js";
 import { fill } from "../lib/charts.js";
 import { byId, element, pageScale } from "../lib/dom.js";
+import { clamp } from "../lib/numbers.js";
 import { resolve } from "../models/library.js";
 import { ModelMenu } from "../models/menu.js";
 import { linkToRun } from "./half.js";
@@ -12,13 +13,16 @@ import { linkToRun } from "./half.js";
 export const SLOTS = /** @type {const} */ (["first", "second", "third"]);
 /** @typedef {Record<(typeof SLOTS)[number] | "sentence", string> & {gap: number | null}} CellsState */
 
+const NARROWEST_CHART = 200;
+const WIDEST_CHART = 4000;
+
 export const selects = SLOTS.map((slot) => byId(slot, HTMLSelectElement));
 export const slider = byId("gap", HTMLInputElement);
 const menus = selects.map((select) => new ModelMenu(select));
 
 /** A chart's width in the server's units. */
 export function chartWidth() {
-  return Math.max(200, Math.min(Math.floor(byId("gradients").clientWidth / pageScale()), 4000));
+  return clamp(Math.floor(byId("gradients").clientWidth / pageScale()), NARROWEST_CHART, WIDEST_CHART);
 }
 
 /**

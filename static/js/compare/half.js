@@ -5,6 +5,8 @@ import { fragmentOf, text } from "../lib/link.js";
 import { ModelMenu } from "../models/menu.js";
 import { Stage, viewportOf } from "../stage/stage.js";
 
+// Two runs stand one above the other.
+const LOWEST_PICTURE = 280;
 const RUN_LINK = { sentence: text(""), model: text("auto") };
 
 /**
@@ -35,8 +37,7 @@ export class Half {
   /** @returns {import("../server.js").Viewport} the picture's size in the server's units */
   viewport() {
     const viewport = viewportOf(this.#figure);
-    // Two runs stand one above the other.
-    return { ...viewport, height: Math.max(280, viewport.height) };
+    return { ...viewport, height: Math.max(LOWEST_PICTURE, viewport.height) };
   }
 
   /**

@@ -6,6 +6,7 @@ import { byId, within } from "../lib/dom.js";
 
 /** @type {Record<string, string>} */
 const USUAL_ACTIVATION = { two: "sigmoid", several: "softmax", numbers: "linear", state: "linear" };
+const NEW_LAYER = { units: "3", activation: "relu" };
 const COUNTS = ["width", "embedding", "outputs", "seed"];
 const TEXTS = ["source", "sentences", "stop_words", "encoding", "cell", "output", "pair", "classes", "activation"];
 
@@ -80,8 +81,8 @@ export class DesignForm {
   #addLayer() {
     this.#layers.append(byId("layer-fields", HTMLTemplateElement).content.cloneNode(true));
     const layer = this.#layers.children[this.#layers.children.length - 1];
-    this.#field("units", layer).value = "3";
-    this.#field("function", layer).value = "relu";
+    this.#field("units", layer).value = NEW_LAYER.units;
+    this.#field("function", layer).value = NEW_LAYER.activation;
     return layer;
   }
 

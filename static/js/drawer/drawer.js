@@ -55,8 +55,12 @@ export function bindDrawer(session) {
     if (button) open(button.ariaExpanded === "true" && !panel ? null : button);
     if (within(event, "#close-drawer")) open(null);
   });
-  addEventListener("keydown", (event) => event.key === "Escape" && !drawer.hidden && open(null));
+  addEventListener("keydown", (event) => {
+    if (event.key === "Escape" && !drawer.hidden) open(null);
+  });
   drawer.addEventListener("toggle", refresh, { capture: true });
   // The stage comes first; panels follow once it is on screen.
-  session.listen(() => drawer.hidden || requestAnimationFrame(() => setTimeout(refresh)));
+  session.listen(() => {
+    if (!drawer.hidden) requestAnimationFrame(() => setTimeout(refresh));
+  });
 }

@@ -3,6 +3,7 @@
 import { Refusal, post } from "../lib/api.js";
 import { byId, element } from "../lib/dom.js";
 import { download } from "../lib/download.js";
+import { BYTES_PER_MB } from "../lib/numbers.js";
 import { reporting } from "../lib/problems.js";
 import { drafts, onDraftsChange, reviseDrafts } from "../models/drafts.js";
 import { forget, keep, library, onLibraryChange, resolve } from "../models/library.js";
@@ -42,7 +43,7 @@ export function bindModelFiles(session) {
   async function open(file) {
     byId("file-notes").textContent = "";
     const limit = Number(chooser.dataset.limit);
-    if (file.size > limit) throw new Refusal(`“${isolated(file.name)}” is over the limit of ${limit / 2 ** 20} MB.`);
+    if (file.size > limit) throw new Refusal(`“${isolated(file.name)}” is over the limit of ${limit / BYTES_PER_MB} MB.`);
     let text;
     try {
       text = new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());

@@ -2,6 +2,7 @@
 
 import { persist, post } from "../lib/api.js";
 import { byId, element, say, within } from "../lib/dom.js";
+import { clamp } from "../lib/numbers.js";
 import { lessonQuery, rememberPlace, takePlace } from "./menu.js";
 
 /** @import { Lesson } from "../server.js" */
@@ -19,7 +20,9 @@ export function bindLesson(session, followLink) {
   const onward = byId("lesson-continue", HTMLButtonElement);
   /** @type {Lesson | null} */
   let lesson = null;
-  let [name, index, query] = ["", 0, location.search];
+  let name = "";
+  let index = 0;
+  let query = location.search;
 
   /**
    * @param {string} wanted
@@ -39,7 +42,7 @@ export function bindLesson(session, followLink) {
       byId("lesson-text").textContent = /** @type {Error} */ (error).message;
       return;
     }
-    await go(Math.max(0, Math.min(step, lesson.steps.length - 1)), options);
+    await go(clamp(step, 0, lesson.steps.length - 1), options);
   }
 
   /**
@@ -65,20 +68,28 @@ export function bindLesson(session, followLink) {
    */
   async function go(to, { resume, push } = {}) {
     if (!lesson) return;
-    const step = lesson.steps[(index = to)];
+    index = to;
+    const step = lesson.steps[index];
     const address = `${pathOf(step.page)}${lessonQuery(name, index + 1)}${step.fragment}`;
-    if (step.page !== document.body.dataset.page) return location[session.player.storyboard ? "assign" : "replace"](address);
+    if (step.page !== document.body.dataset.page) {
+      if (session.player.storyboard) location.assign(address);
+      else location.replace(address);
+      return;
+    }
     describe(`${lesson.title} · ${index + 1} of ${lesson.steps.length}`, step.title, step.answer);
     byId("lesson-text").innerHTML = step.html;
-    onward.textContent = index < lesson.steps.length - 1 ? "Continue" : lesson.following ? "Start the following lesson" : "Finish";
+    if (index < lesson.steps.length - 1) onward.textContent = "Continue";
+    else onward.textContent = lesson.following ? "Start the following lesson" : "Finish";
     const focused = document.activeElement;
     showPanel(step.panel);
     if (!resume) {
       // The browser's own Back button then returns to a network that was changed during a step.
-      history[push || session.shown.edits.length ? "pushState" : "replaceState"](null, "", address);
+      if (push || session.shown.edits.length) history.pushState(null, "", address);
+      else history.replaceState(null, "", address);
       query = location.search;
     }
-    ([previous, onward].find((button) => button === focused && !button.disabled) ?? card).focus({ preventScroll: true });
+    const pressed = [previous, onward].find((button) => button === focused && !button.disabled);
+    (pressed ?? card).focus({ preventScroll: true });
     if (!resume) await followLink(step.fragment);
     if (document.documentElement.scrollHeight > innerHeight) byId("stage").scrollIntoView();
   }
@@ -106,7 +117,10 @@ export function bindLesson(session, followLink) {
     const place = takePlace() ?? { page: document.body.dataset.page ?? "", fragment: session.fragment() };
     const address = `${pathOf(place.page)}${place.fragment}`;
     if (place.page !== document.body.dataset.page) return location.assign(address);
-    [lesson, name, query, card.hidden] = [null, "", "", true];
+    lesson = null;
+    name = "";
+    query = "";
+    card.hidden = true;
     showPanel(null);
     history.pushState(null, "", address);
     byId("open-lessons").focus();
@@ -129,7 +143,9 @@ export function bindLesson(session, followLink) {
     byId("lesson-menu").hidePopover();
     open(chosen, 0, { push: true });
   };
-  addEventListener("popstate", () => location.search === query || location.reload());
+  addEventListener("popstate", () => {
+    if (location.search !== query) location.reload();
+  });
   new ResizeObserver(() => document.body.style.setProperty("--lesson", `${card.offsetHeight}px`)).observe(card);
 
   const given = new URLSearchParams(query);

@@ -24,7 +24,8 @@ export function rememberPlace(fragment) {
 
 /** The page and fragment from before the lesson, if any. */
 export function takePlace() {
-  const [, page, fragment = ""] = window.name.match(`^${RETURN}([a-z]+)(#.*)?$`) ?? [];
+  const match = window.name.match(`^${RETURN}(?<page>[a-z]+)(?<fragment>#.*)?$`);
+  const { page, fragment = "" } = match?.groups ?? {};
   window.name = "";
   return page ? { page, fragment } : null;
 }
@@ -59,7 +60,9 @@ menu.addEventListener("toggle", async () => {
   withdrawOffer();
   const list = byId("lesson-list");
   /** @param {string} [problem] */
-  const report = (problem) => problem && list.replaceChildren(element("li", { className: "mistake" }, problem));
+  const report = (problem) => {
+    if (problem) list.replaceChildren(element("li", { className: "mistake" }, problem));
+  };
   try {
     const entries = await persist(() => post("lessons", {}), () => menu.matches(":popover-open"), report);
     if (entries) list.replaceChildren(...entries.map(item));

@@ -3,6 +3,10 @@
 import { pageScale } from "./dom.js";
 import { STATIC, plotlyLoaded, themed } from "./plotly.js";
 
+const FONT_SIZE = 13;
+const MARGIN = { l: 44, r: 10, t: 10, b: 36 };
+const THEME_VARIABLE = /^var\(--(?<name>\w+)\)$/;
+
 /**
  * Replace an element's content, and draw the charts in it.
  * @param {HTMLElement} holder
@@ -25,9 +29,10 @@ export function fill(holder, html) {
 
 /** @param {HTMLElement} chart */
 function drawChart(chart) {
-  const { data, layout } = JSON.parse(chart.dataset.figure ?? "", (_, value) =>
-    typeof value === "string" && /^var\(--\w+\)$/.test(value) ? themed(value.slice(6, -1)) : value,
-  );
+  const { data, layout } = JSON.parse(chart.dataset.figure ?? "", (_, value) => {
+    const name = typeof value === "string" && value.match(THEME_VARIABLE)?.groups?.name;
+    return name ? themed(name) : value;
+  });
   plot(chart, data, layout);
 }
 
@@ -40,12 +45,12 @@ function drawChart(chart) {
 export function plot(chart, data, layout) {
   const scale = pageScale();
   const axis = { gridcolor: themed("hair"), linecolor: themed("line"), zerolinecolor: themed("line") };
-  const margins = Object.entries({ l: 44, r: 10, t: 10, b: 36, ...layout.margin });
+  const margins = Object.entries({ ...MARGIN, ...layout.margin });
   const template = {
     layout: {
-      font: { family: themed("sans"), size: 13 * scale, color: themed("ink") },
-      xaxis: { ...axis, title: { font: { size: 13 * scale } } },
-      yaxis: { ...axis, title: { font: { size: 13 * scale } } },
+      font: { family: themed("sans"), size: FONT_SIZE * scale, color: themed("ink") },
+      xaxis: { ...axis, title: { font: { size: FONT_SIZE * scale } } },
+      yaxis: { ...axis, title: { font: { size: FONT_SIZE * scale } } },
       paper_bgcolor: themed(""),
       plot_bgcolor: themed(""),
       showlegend: false,

@@ -1,5 +1,8 @@
 /** Small helpers for finding and making elements. */
 
+/** Pixels in a rem at 1280×720. */
+export const REM = 16;
+
 /**
  * @template {Element} [T=HTMLElement]
  * @param {string} id
@@ -46,7 +49,7 @@ export function flattened(text) {
 
 /** How much larger the page is drawn than at 1280×720. */
 export function pageScale() {
-  return parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
+  return parseFloat(getComputedStyle(document.documentElement).fontSize) / REM;
 }
 
 export function prefersStillness() {

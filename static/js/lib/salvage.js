@@ -48,7 +48,8 @@ export async function salvage(wanted, usual, spares, attempt) {
   const omissions = [];
   while (pending.length) {
     // Some fields work only together, such as a model and its input, so the longest run is tried first.
-    let [good, reason] = [pending.length, ""];
+    let good = pending.length;
+    let reason = "";
     for (; good > 0; good -= 1) {
       const refusal = await refusalOf(taking(state, wanted, pending.slice(0, good)));
       if (!refusal) break;

@@ -67,7 +67,8 @@ export function reviseDrafts({ keep = [], drop = [] }) {
       stored.delete(keyOf(network));
       unstored.delete(keyOf(network));
     }
-    for (const draft of dated) (written ? stored : unstored).set(keyOf(draft.network), draft);
+    const holder = written ? stored : unstored;
+    for (const draft of dated) holder.set(keyOf(draft.network), draft);
     changes.postMessage(null);
     for (const listener of listeners) listener();
     return written;

@@ -4,6 +4,7 @@
  */
 
 import { Refusal } from "../lib/api.js";
+import { BYTES_PER_MB } from "../lib/numbers.js";
 import { database } from "../lib/storage.js";
 import { distinct } from "./names.js";
 
@@ -17,7 +18,9 @@ export const NOT_KEPT =
   "It works on this page: save it as a file to keep it.";
 const UNNAMED = "Your network";
 const LONGEST_IN_LINK = 6000;
-const LARGEST_UNPACKED = 8 * 1024 * 1024;
+const LARGEST_UNPACKED = 8 * BYTES_PER_MB;
+// Deflate shrinks at most this many times.
+const BEST_COMPRESSION = 1000;
 /** @type {Map<string, ModelFile>} what this page has used, so that it works without storage too */
 const held = new Map();
 // Each model is a record of its own, so that two tabs never overwrite each other.
@@ -51,14 +54,17 @@ export async function keep(model, { listed }) {
   const named = name === UNNAMED ? model : { ...model, name };
   const packed = await pack(JSON.stringify(named));
   const small = packed.length <= LONGEST_IN_LINK;
-  const ref = small ? `link:${packed}` : `saved:${crypto.getRandomValues(new BigUint64Array(1))[0].toString(36)}`;
+  const ref = small ? `link:${packed}` : `saved:${randomKey()}`;
   held.set(ref, named);
   if (small && !listed) return { ref, problem: "" };
   const recurrent = model.layers.some((layer) => layer.U);
   /** @type {LibraryEntry} */
   const entry = { format: 1, ref, name, recurrent, saved: Date.now(), listed };
   try {
-    await transact("readwrite", (entries, files) => [entries.put(entry, ref), files.put(named, ref)][0]);
+    await transact("readwrite", (entries, files) => {
+      entries.put(entry, ref);
+      return files.put(named, ref);
+    });
   } catch {
     return { ref, problem: NOT_KEPT };
   }
@@ -81,13 +87,16 @@ async function holds(entry, model) {
 
 /** @param {string} ref */
 export async function forget(ref) {
-  await transact("readwrite", (entries, files) => [entries.delete(ref), files.delete(ref)][0]);
+  await transact("readwrite", (entries, files) => {
+    entries.delete(ref);
+    return files.delete(ref);
+  });
   announce();
 }
 
 /**
  * @param {{unlisted?: boolean}} [options] unlisted: also those stored only for being too large for a link
- * @returns {Promise<LibraryEntry[]>} the models for the model menus, oldest first
+ * @returns {Promise<LibraryEntry[]>} the models for the menus, oldest first
  */
 export async function library({ unlisted = false } = {}) {
   /** @type {LibraryEntry[]} */
@@ -116,6 +125,11 @@ export async function resolve(ref) {
   return model;
 }
 
+function randomKey() {
+  const [number] = crypto.getRandomValues(new BigUint64Array(1));
+  return number.toString(36);
+}
+
 function announce() {
   changes.postMessage(null);
   listeners.forEach((listener) => listener());
@@ -138,8 +152,7 @@ async function pack(text) {
  */
 async function unpack(packed) {
   const binary = atob(packed.replaceAll("-", "+").replaceAll("_", "/"));
-  // Deflate shrinks at most a thousandfold.
-  if (binary.length * 1000 > LARGEST_UNPACKED) throw new RangeError();
+  if (binary.length * BEST_COMPRESSION > LARGEST_UNPACKED) throw new RangeError();
   const bytes = Uint8Array.from(binary, (character) => character.charCodeAt(0));
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
 }

@@ -43,7 +43,8 @@ export function bindAutosave(session) {
   session.listen(() => {
     const outline = session.player.storyboard?.outline;
     if (!outline) return;
-    const [before, now] = [last, draftOf(session.shown, outline)];
+    const before = last;
+    const now = draftOf(session.shown, outline);
     const { move } = session.history;
     last = now;
     if (before && contentOf(before) !== contentOf(now)) queue = queue.then(() => save(before, now, move));

@@ -4,6 +4,8 @@ import { Refusal, persist, post } from "../lib/api.js";
 import { byId, say } from "../lib/dom.js";
 import { sameLoss } from "./state.js";
 
+const LOSS_DIGITS = 3;
+
 /** @param {import("./session.js").Session} session */
 export function bindBackward(session) {
   const rate = byId("rate", HTMLInputElement);
@@ -26,7 +28,9 @@ export function bindBackward(session) {
     session.change({ backward: true, select: null, beat }, session.autoplay());
     byId("stage").focus({ preventScroll: true });
   };
-  rate.onchange = () => rate.reportValidity() && session.change({ rate: rate.valueAsNumber });
+  rate.onchange = () => {
+    if (rate.reportValidity()) session.change({ rate: rate.valueAsNumber });
+  };
   clip.onchange = () => session.change({ clip: clip.checked ? 1 : 0 });
   byId("descent").onsubmit = async (event) => {
     event.preventDefault();
@@ -49,7 +53,7 @@ export function bindBackward(session) {
     const loss = session.player.storyboard?.outline.loss ?? null;
     if (document.activeElement !== rate) rate.value = String(session.shown.rate);
     clip.checked = session.shown.clip > 0;
-    const written = (/** @type {number} */ amount) => Number(amount.toPrecision(3));
+    const written = (/** @type {number} */ amount) => Number(amount.toPrecision(LOSS_DIGITS));
     byId("progress").textContent = was === null || loss === null ? "" : `Loss ${written(was)} → ${written(loss)}`;
   });
 }

@@ -15,6 +15,10 @@ import { isChanged } from "./state.js";
  * @property {string} problem why the last setting was refused, if it was
  */
 
+const WEIGHT_DIGITS = 6;
+// The slider runs at least this far either side of 0.
+const SHORTEST_REACH = 4;
+
 /**
  * What to say of a change to some weights, if it will not show.
  * @param {import("./state.js").State} state
@@ -116,9 +120,9 @@ export function bindEditor(session) {
     const weight = session.player.storyboard?.peek(session.player.beat)?.weight ?? null;
     if (weight === null) return;
     const typing = entry && document.activeElement === box;
-    if (!typing) Object.assign(box, { value: String(Number(weight.toPrecision(6))), ariaInvalid: null });
+    if (!typing) Object.assign(box, { value: String(Number(weight.toPrecision(WEIGHT_DIGITS))), ariaInvalid: null });
     if (entry && document.activeElement === slider) return;
-    const reach = Math.max(4, Math.ceil(Math.abs(weight)));
+    const reach = Math.max(SHORTEST_REACH, Math.ceil(Math.abs(weight)));
     Object.assign(slider, { min: -reach, max: reach, value: weight });
   }
 

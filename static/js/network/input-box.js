@@ -62,7 +62,8 @@ export class InputBox {
     const text = event.clipboardData?.getData("text") ?? "";
     if (this.#session.state.numbers === null || !/[\r\n]/.test(text.trim())) return;
     event.preventDefault();
-    const [start, end] = [box.selectionStart ?? 0, box.selectionEnd ?? 0];
+    const start = box.selectionStart ?? 0;
+    const end = box.selectionEnd ?? 0;
     const whole = box.value.slice(0, start) + text + box.value.slice(end);
     const flat = flattened(text);
     box.setRangeText(flat, start, end, "end");

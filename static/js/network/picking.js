@@ -1,8 +1,11 @@
 /** Picking a number to explain: by click, tap or key, on the stage or in the working. */
 
 import { byId, within } from "../lib/dom.js";
+import { clamp } from "../lib/numbers.js";
 
 const MOST_PINNED = 12;
+// For the arrow keys, a pixel to the side counts as this many ahead.
+const SIDEWAYS_COST = 3;
 /** @type {Record<string, number[]>} */
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -42,7 +45,9 @@ export function bindPicking(session) {
     if (address) pick(address);
   });
   cursor.onfocus = () => point(cursor.dataset.address);
-  session.listen(() => document.activeElement === cursor && point(cursor.dataset.address));
+  session.listen(() => {
+    if (document.activeElement === cursor) point(cursor.dataset.address);
+  });
   cursor.onkeydown = (event) => {
     const targets = stage.targets();
     const from = targets.find(({ address }) => address === cursor.dataset.address);
@@ -92,7 +97,7 @@ function centre(element) {
  */
 function nearest(from, places, [dx, dy]) {
   const ahead = (/** @type {T} */ { x, y }) => (x - from.x) * dx + (y - from.y) * dy;
-  const cost = (/** @type {T} */ to) => ahead(to) + 3 * Math.abs((to.x - from.x) * dy + (to.y - from.y) * dx);
+  const cost = (/** @type {T} */ to) => ahead(to) + SIDEWAYS_COST * Math.abs((to.x - from.x) * dy + (to.y - from.y) * dx);
   return places.filter((to) => ahead(to) > 1).sort((a, b) => cost(a) - cost(b))[0];
 }
 
@@ -105,7 +110,8 @@ function heatmapCell(event) {
   if (!(heatmap instanceof SVGSVGElement)) return undefined;
   const { width, height } = heatmap.viewBox.baseVal;
   const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(heatmap.getScreenCTM()?.inverse());
-  const inside = (/** @type {number} */ n, /** @type {number} */ end) => Math.max(0, Math.min(Math.floor(n), end - 1));
-  const place = [inside(at.y, height), inside(at.x, width)];
-  return [heatmap.dataset.prefix, ...(heatmap.dataset.flip === "1" ? place.reverse() : place)].join(".");
+  const row = clamp(Math.floor(at.y), 0, height - 1);
+  const column = clamp(Math.floor(at.x), 0, width - 1);
+  const { prefix, flip } = heatmap.dataset;
+  return flip === "1" ? `${prefix}.${column}.${row}` : `${prefix}.${row}.${column}`;
 }

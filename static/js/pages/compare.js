@@ -25,7 +25,8 @@ const boxes = {
   sentence: byId("sentence", HTMLInputElement),
 };
 const AUTOMATIC = { first: "auto", second: "auto", third: "auto" };
-const [left, right] = [new Half("left"), new Half("right")];
+const left = new Half("left");
+const right = new Half("right");
 /** @type {import("../lib/link.js").Fields<State>} */
 const FIELDS = {
   mode: oneOf("sentences", "cells", "memory"),

@@ -45,7 +45,7 @@ async function followLink(fragment) {
   if (!typedEarly) box.value = flattened(state.sentence ?? box.defaultValue);
   const play = state.beat === null && !state.present && !state.predict && !prefersStillness();
   // A plain visit plays on from the picture that came with the page.
-  const opening = play && fragment.length < 2 && !session.player.storyboard ? Number(byId("stage").dataset.opening) : 0;
+  const opening = play && fragment.length <= "#".length && !session.player.storyboard ? Number(byId("stage").dataset.opening) : 0;
   await session.follow({ ...state, beat: state.beat ?? opening }, { play, message: problem });
 }
 

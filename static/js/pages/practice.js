@@ -11,6 +11,7 @@ import { keepAttempt, keyOf, lastPlace, rememberPlace, attemptAt } from "../prac
  * @import { Place } from "../practice/store.js"
  */
 
+const LAST_SEED = 9999;
 const form = byId("attempt", HTMLFormElement);
 const stops = [...byId("trail").querySelectorAll("button")];
 /** @type {import("../lib/link.js").Fields<Place>} Neither is ever left out of a link. */
@@ -92,7 +93,7 @@ async function check() {
 
 function anotherSet() {
   // A new entry in the history, so that the browser's Back returns to this set.
-  location.hash = fragmentOf(FIELDS, { seed: 1 + Math.floor(Math.random() * 9999), question: 1 });
+  location.hash = fragmentOf(FIELDS, { seed: 1 + Math.floor(Math.random() * LAST_SEED), question: 1 });
 }
 
 /** On to the next question that is not solved yet. */

@@ -11,6 +11,8 @@ import "../lib/theme.js";
 
 /** @type {import("../lib/link.js").Fields<{run: number | null, beat: number | null, present: boolean, predict: boolean}>} */
 const FIELDS = { run: count, beat: count, present: flag, predict: flag };
+// The power of the text's shrinking by which a picture is marked down.
+const SHRINKING_PENALTY = 4;
 const chooser = byId("sentence", HTMLSelectElement);
 const speed = byId("speed", HTMLSelectElement);
 
@@ -79,7 +81,7 @@ class Replay {
 function suitability([{ picture }]) {
   const { clientWidth, clientHeight } = byId("stage");
   const scale = Math.min(clientWidth / picture.width, clientHeight / picture.height);
-  return picture.width * picture.height * scale ** 2 * Math.min(1, scale / pageScale()) ** 4;
+  return picture.width * picture.height * scale ** 2 * Math.min(1, scale / pageScale()) ** SHRINKING_PENALTY;
 }
 
 const packed = await (await fetch(`data:;base64,${byId("recording").textContent}`)).blob();

@@ -4,6 +4,7 @@ import { Refusal, persist, post } from "../lib/api.js";
 import { byId, say } from "../lib/dom.js";
 import { download } from "../lib/download.js";
 import { readLink } from "../lib/link.js";
+import { MS_PER_SECOND } from "../lib/numbers.js";
 import { plotlyLoaded } from "../lib/plotly.js";
 import { keep, resolve } from "../models/library.js";
 import { FIELDS } from "../network/state.js";
@@ -23,6 +24,8 @@ const SLOW = { frames: 150, ms: 110 };
 const DRAW_MS = 250;
 const RESIZE_MS = 150;
 const STORE_MS = 1000;
+// A network that knows more words than this is not one for the lecture's rows.
+const LECTURE_WORDS = 6;
 const NO_STORAGE = "This browser’s storage is full or switched off, so a reload would lose your rows and this run.";
 const READ_OTHERWISE = "The rows are now read differently than when your run began, so it starts again.";
 const ABANDONED = Symbol();
@@ -46,16 +49,19 @@ let picture = null;
 /** @type {import("../train/view.js").Phase} */
 let phase = "empty";
 let latest = {};
-let [storedAt, drawnAt, drawing] = [0, 0, 0];
+let storedAt = 0;
+let drawnAt = 0;
+let drawTimer = 0;
 
 /** @param {(ask: Ask) => Promise<void>} work */
 async function job(work) {
   const mine = (latest = {});
   /** @type {Ask} */
   const ask = async (attempt) => {
-    const boxed = await persist(async () => [await attempt()], () => latest === mine, say);
+    // Wrapped, since an attempt may itself give null.
+    const boxed = await persist(async () => ({ value: await attempt() }), () => latest === mine, say);
     if (!boxed) throw ABANDONED;
-    return boxed[0];
+    return boxed.value;
   };
   try {
     await work(ask);
@@ -73,9 +79,9 @@ function enter(next) {
   phase = next;
   showControls(phase, run);
   if (!hurried || Date.now() - storedAt > STORE_MS) remember();
-  clearTimeout(drawing);
+  clearTimeout(drawTimer);
   const wait = hurried && !field("slow").checked ? drawnAt + DRAW_MS - Date.now() : 0;
-  drawing = setTimeout(async () => {
+  drawTimer = setTimeout(async () => {
     await plotlyLoaded;
     draw(run, picture, result);
     drawnAt = Date.now();
@@ -120,7 +126,7 @@ async function turn(ask, current, steps) {
   absorb(current, taken.piece);
   picture = taken.picture;
   byId("parameters").textContent = `${taken.parameters.toLocaleString("en")} weights.`;
-  return 1000 * taken.rest;
+  return MS_PER_SECOND * taken.rest;
 }
 
 /**
@@ -137,13 +143,17 @@ async function followData(ask) {
 async function prepare(ask) {
   run = result = null;
   say();
-  showControls((phase = "empty"), null);
+  phase = "empty";
+  showControls(phase, null);
   showStatus(["Getting ready…", ""]);
   remember();
-  const current = (rows = await ask(() => data.rows));
+  const current = await ask(() => data.rows);
+  rows = current;
   if (!current || data.unsettled) return enter("empty");
   /** @param {number} share */
-  const counted = (share) => run ?? (byId("progress", HTMLProgressElement).value = share % 1);
+  const counted = (share) => {
+    if (!run) byId("progress", HTMLProgressElement).value = share % 1;
+  };
   const fresh = await ask(async () => current.begin(await choices(), counted));
   // The notes take their room before the picture is laid out.
   showControls(phase, fresh);
@@ -158,7 +168,8 @@ async function prepare(ask) {
  * @param {boolean} once whether to take a single step
  */
 async function train(ask, once) {
-  const [agreed, newest] = [changesShown, await ask(() => data.rows)];
+  const agreed = changesShown;
+  const newest = await ask(() => data.rows);
   if (!newest || data.unsettled) {
     if (!run) enter("empty");
     return say(byId("data-problem").textContent || "There are no rows to train on. Type some, or choose a set.");
@@ -202,9 +213,9 @@ function modelOf({ choices, start }) {
  */
 async function conclude(ask, current) {
   const checked = /** @type {Rows} */ (rows);
-  const judged = (result = await ask(() => checked.result(current)));
+  result = await ask(() => checked.result(current));
   enter("done");
-  showResult(current, checked, judged);
+  showResult(current, checked, result);
 }
 
 /** @param {Ask} ask */
@@ -247,7 +258,7 @@ async function setFor(ref) {
   const model = await resolve(ref).catch(() => ref);
   if (typeof model === "string") return { reviews: "reviews", topics: "three-classes" }[model.split("-")[0]] ?? "lecture";
   if ((model.labels?.length ?? 0) > 2) return "three-classes";
-  return (model.vocabulary?.length ?? 0) > 6 ? "reviews" : "lecture";
+  return (model.vocabulary?.length ?? 0) > LECTURE_WORDS ? "reviews" : "lecture";
 }
 
 byId("go").onclick = () => job(async (ask) => (phase === "running" ? enter("paused") : train(ask, false)));
@@ -272,7 +283,9 @@ let resizing = 0;
 for (const change of ["resize", "themechange"]) {
   addEventListener(change, () => {
     clearTimeout(resizing);
-    resizing = setTimeout(() => run && phase !== "running" && job(redraw), RESIZE_MS);
+    resizing = setTimeout(() => {
+      if (run && phase !== "running") job(redraw);
+    }, RESIZE_MS);
   });
 }
 job(open);

@@ -2,6 +2,7 @@
 
 import { persist } from "../lib/api.js";
 import { prefersStillness, say } from "../lib/dom.js";
+import { MS_PER_SECOND, clamp } from "../lib/numbers.js";
 
 /**
  * @import { Storyboard } from "./storyboard.js"
@@ -14,6 +15,9 @@ import { prefersStillness, say } from "../lib/dom.js";
  */
 
 const MOTION_SECONDS = 0.75;
+const LARGEST_MOTION_SHARE = 0.8;
+// A beat that Play passes over has no length of its own, and gets this when it is stepped to.
+const STEPPED_SECONDS = 1.2;
 // While playing, the caption has this share of a beat to itself before anything moves.
 // The page's first beat has none: its caption was there while Plotly loaded.
 const LEAD = 0.2;
@@ -108,7 +112,7 @@ export class Player {
   async #show(wantedBeat, moving, ask = false) {
     const { storyboard } = this;
     if (!storyboard) return;
-    const beat = Math.max(0, Math.min(wantedBeat, storyboard.length - 1));
+    const beat = clamp(wantedBeat, 0, storyboard.length - 1);
     const hurried = this.playing && beat > this.beat + 1;
     const turn = ++this.#turn;
     const isCurrent = () => turn === this.#turn;
@@ -128,14 +132,14 @@ export class Player {
       return;
     }
 
-    const whole = (1000 * (storyboard.outline.seconds[beat] || 1.2)) / this.speed;
+    const whole = (MS_PER_SECOND * (storyboard.outline.seconds[beat] || STEPPED_SECONDS)) / this.speed;
     const lead = this.playing && !hurried && turn > 1 ? whole * LEAD : 0;
-    const motion = Math.min((1000 * MOTION_SECONDS) / this.speed, whole * 0.8);
+    const motion = Math.min((MS_PER_SECOND * MOTION_SECONDS) / this.speed, whole * LARGEST_MOTION_SHARE);
     const still = !moving || prefersStillness();
     const tick = () => {
       if (!isCurrent()) return;
       const elapsed = performance.now() - began;
-      const progress = still ? 1 : Math.max(0, Math.min((elapsed - lead) / motion, 1));
+      const progress = still ? 1 : clamp((elapsed - lead) / motion, 0, 1);
       this.#screen.move(progress);
       if (progress < 1) requestAnimationFrame(tick);
       else this.#rest(storyboard.playsAfter(beat), whole - elapsed);

@@ -46,8 +46,10 @@ export function bindPresenting(session) {
       // A page may fill the screen only in answer to a key, so after a reload it waits for one.
       if (session.state.present && event.key !== "Escape") fillScreen();
       const typing = within(event, "input:not([type=range]), textarea, select");
-      let action = event.key === "F5" ? present : typing ? undefined : letters[event.key];
+      let action;
       if (!blank.hidden) action = () => (blank.hidden = true);
+      else if (event.key === "F5") action = present;
+      else if (!typing) action = letters[event.key];
       if (!action) return;
       event.preventDefault();
       event.stopImmediatePropagation();
@@ -55,8 +57,12 @@ export function bindPresenting(session) {
     },
     { capture: true },
   );
-  addEventListener("keydown", (event) => event.key === "Escape" && !help.open && leave());
-  addEventListener("fullscreenchange", () => document.fullscreenElement || leave());
+  addEventListener("keydown", (event) => {
+    if (event.key === "Escape" && !help.open) leave();
+  });
+  addEventListener("fullscreenchange", () => {
+    if (!document.fullscreenElement) leave();
+  });
   byId("present").onclick = present;
   byId("leave").onclick = leave;
   byId("predict").onclick = predict;

@@ -1,6 +1,7 @@
 /** The frames of one run, fetched shortly before they are needed and forgotten afterwards. */
 
 import { post } from "../lib/api.js";
+import { clamp } from "../lib/numbers.js";
 
 /** @import { Frame, Outline, Storyboard as Reply, StoryboardRequest } from "../server.js" */
 
@@ -9,7 +10,8 @@ const FIRST = 4;
 const AHEAD = 3;
 // Each request runs the whole sentence again, so a long one is fetched in larger batches.
 const BEATS_PER_FRAME = 40;
-const [SMALLEST_BATCH, LARGEST_BATCH] = [2, 6];
+const SMALLEST_BATCH = 2;
+const LARGEST_BATCH = 6;
 const KEPT = 120;
 
 export class Storyboard {
@@ -27,6 +29,7 @@ export class Storyboard {
   constructor(request, outline, frames) {
     this.#request = request;
     this.outline = outline;
+    this.chapters = outline.chapters.map(([title, first, step]) => ({ title, first, step }));
     this.length = outline.seconds.length;
     this.#keep(frames);
   }
@@ -52,6 +55,14 @@ export class Storyboard {
     let next = beat + 1;
     while (seconds[next] === 0) next += 1;
     return next < this.length ? next : null;
+  }
+
+  /**
+   * The place in `chapters` of the one that a beat is in.
+   * @param {number} beat
+   */
+  chapterAt(beat) {
+    return this.chapters.findLastIndex(({ first }) => first <= beat);
   }
 
   /** Forget the frame that explains a picked number, so that its beat is itself again. */
@@ -80,7 +91,8 @@ export class Storyboard {
    * @param {boolean} playing
    */
   lookAhead(beat, playing) {
-    const batch = Math.max(playing ? SMALLEST_BATCH : AHEAD, Math.min(this.length / BEATS_PER_FRAME, LARGEST_BATCH));
+    const smallest = playing ? SMALLEST_BATCH : AHEAD;
+    const batch = clamp(this.length / BEATS_PER_FRAME, smallest, LARGEST_BATCH);
     const coming = playing || !beat ? [] : [beat - 1];
     for (let at = beat; coming.length < AHEAD + batch; ) {
       at = (playing ? this.playsAfter(at) : at + 1) ?? this.length;

@@ -11,7 +11,7 @@ import { ARRIVES, GLIDES } from "./picture.js";
  * @typedef {object} Figure
  * @property {Trace} pulses
  * @property {{trace: Trace, group: number}[]} traces the dots and texts, over the pulses
- * @property {{shape: Partial<Plotly.Shape> & {opacity: number}, group: number}[]} shapes
+ * @property {{shape: Partial<Plotly.Shape>, group: number}[]} shapes
  * @property {Partial<Plotly.Layout>} layout without the shapes
  */
 

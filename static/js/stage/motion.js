@@ -117,7 +117,7 @@ function redrawnMotion(element, figure) {
         group & ARRIVES ? { ...trace, opacity: arrived } : trace,
       );
       const shapes = figure.shapes.map(({ shape, group }) =>
-        group & ARRIVES ? { ...shape, opacity: shape.opacity * arrived } : shape,
+        group & ARRIVES ? { ...shape, opacity: arrived } : shape,
       );
       plot(element, figure.layout, [moved, ...traces], shapes);
     },

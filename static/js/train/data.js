@@ -2,6 +2,7 @@
 
 import { Refusal, persist, post } from "../lib/api.js";
 import { byId, element, say, within } from "../lib/dom.js";
+import { BYTES_PER_MB } from "../lib/numbers.js";
 import { bindLayout, showLayout } from "./layout.js";
 import { Rows } from "./run.js";
 
@@ -15,6 +16,7 @@ import { Rows } from "./run.js";
  */
 
 const TYPING_MS = 350;
+const LONGEST_TITLE = 60;
 
 export class DataCard {
   /** @type {Origin} where the rows in use came from */
@@ -59,7 +61,7 @@ export class DataCard {
   /** What the rows are called in a model's name. */
   get title() {
     const { kind, file } = this.accepted;
-    if (kind === "file") return file?.name.replace(/\.\w+$/, "").slice(0, 60) ?? "";
+    if (kind === "file") return file?.name.replace(/\.\w+$/, "").slice(0, LONGEST_TITLE) ?? "";
     if (kind === "typed") return "your rows";
     return this.#buttons.find(({ value }) => value === kind)?.textContent ?? "";
   }
@@ -69,7 +71,8 @@ export class DataCard {
    * @param {number} [wait] milliseconds in which a newer change may overtake this one
    */
   use(patch, wait = 0) {
-    const origin = (this.#reading = { ...this.shown, ...patch });
+    const origin = { ...this.shown, ...patch };
+    this.#reading = origin;
     // A new file is shown only once it has turned out to be a table.
     if (origin.kind !== "file" || origin.file === this.shown.file) this.#show(origin);
     this.rows = new Promise((go) => setTimeout(go, wait)).then(() => this.#read(origin)).then(() => this.#inUse);
@@ -93,7 +96,7 @@ export class DataCard {
   #open(file) {
     const limit = Number(byId("trainer").dataset.fileBytes);
     if (file.size > limit) {
-      showProblem(`“${file.name}” is over the page’s limit of ${Math.round(limit / 2 ** 20)} MB. Use “unrolled train”.`);
+      showProblem(`“${file.name}” is over the page’s limit of ${Math.round(limit / BYTES_PER_MB)} MB. Use “unrolled train”.`);
       return;
     }
     const reader = new FileReader();

@@ -84,8 +84,8 @@ export class Rows {
    * @returns {Promise<Run>}
    */
   async begin(choices, report) {
-    const survey = (this.#survey ??= await this.#count(report));
-    const start = await post("train/start", { choices, survey });
+    this.#survey ??= await this.#count(report);
+    const start = await post("train/start", { choices, survey: this.#survey });
     return { choices, start, wanted: [], measurements: [], answers: [], loss: null, divergence: "", ref: "" };
   }
 

@@ -77,6 +77,7 @@ function fromFormat1({ origin: { columns, ...origin }, run, ...rest }) {
     const last_measure = run.start.first_check - 2;
     run.start = { ...run.start, classes, units, last_measure, split_unspaced: false, neutral: [], changes: [], names_differ: false };
   }
-  const layout = { text_column: columns[0], label_column: columns[1] };
+  const [text_column, label_column] = columns;
+  const layout = { text_column, label_column };
   return { ...rest, origin: { ...origin, layout }, draft: { typed: origin.typed, typing: false }, run };
 }

@@ -13,11 +13,20 @@ import { Stage, viewportOf } from "../stage/stage.js";
  */
 
 const MOST_LISTED = 200;
+const NEARLY_CERTAIN = 0.99;
+// An untrained network of two classes has a loss of about 0.69.
+const LOWEST_LOSS_AXIS = 0.75;
+const LOSS_HEADROOM = 1.05;
+const ACCURACY_HEADROOM = 1.04;
+// Under a line that is lower than this, there is no room for its label.
+const LOW_LINE = 0.2;
 const RUN_LINK = { sentence: text(""), model: text("auto") };
 const figure = byId("figure");
 const stage = new Stage(figure);
 /** @param {number} count */
 const written = (count) => count.toLocaleString("en");
+/** @param {number} share */
+const percent = (share) => Math.round(100 * share);
 
 /** @returns {Viewport} */
 export function viewport() {
@@ -33,27 +42,56 @@ export function draw(run, picture, result) {
   figure.style.visibility = run && picture ? "" : "hidden";
   if (picture) stage.draw(picture, Math.min(pageScale(), figure.clientWidth / picture.width));
   const epochs = run?.start.plan.epochs ?? 1;
-  for (const measure of /** @type {const} */ (["loss", "accuracy"])) {
-    const data = [false, true].flatMap((held) => {
-      const points = run?.measurements.filter((point) => point.held_out === held) ?? [];
-      const last = points.at(-1)?.[measure];
-      byId(`${held ? "held" : "training"}-${measure}`).textContent =
-        last === undefined ? "–" : measure === "loss" ? last.toFixed(2) : `${Math.round(100 * last)}%`;
-      // The last point is on all the held-out rows, so it stands apart from a curve on some of them.
-      const apart = held && result && run && run.start.plan.held_out > run.start.plan.sample;
-      return (apart ? [points.slice(0, -1), points.slice(-1)] : [points]).map((part) => curve(part, measure, held));
-    });
-    if (result && measure === "accuracy") data.unshift(guessingLine(result.guessing, epochs));
-    const xaxis = { range: [0, epochs], zeroline: false };
-    const top = Math.max(0.75, ...(run?.measurements.map((point) => point.loss) ?? []));
-    plot(
-      byId(measure),
-      data,
-      measure === "loss"
-        ? { xaxis, yaxis: { range: [0, 1.05 * top], nticks: 5, ticksuffix: " " }, margin: { t: 6, b: 26 } }
-        : { xaxis: { ...xaxis, title: { text: "Epoch", standoff: 2 } }, yaxis: { range: [0, 1.04], tickformat: ".0%", dtick: 0.25, ticksuffix: " " }, margin: { t: 6, b: 40 } },
-    );
-  }
+  const xaxis = { range: [0, epochs], zeroline: false };
+  const losses = run?.measurements.map((point) => point.loss) ?? [];
+  const top = LOSS_HEADROOM * Math.max(LOWEST_LOSS_AXIS, ...losses);
+  plot(byId("loss"), curves(run, result, "loss"), {
+    xaxis,
+    yaxis: { range: [0, top], nticks: 5, ticksuffix: " " },
+    margin: { t: 6, b: 26 },
+  });
+  const accuracy = curves(run, result, "accuracy");
+  if (result) accuracy.unshift(guessingLine(result.guessing, epochs));
+  plot(byId("accuracy"), accuracy, {
+    xaxis: { ...xaxis, title: { text: "Epoch", standoff: 2 } },
+    yaxis: { range: [0, ACCURACY_HEADROOM], tickformat: ".0%", dtick: 0.25, ticksuffix: " " },
+    margin: { t: 6, b: 40 },
+  });
+  showLatest("training", measured(run, { held: false }).at(-1));
+  showLatest("held", measured(run, { held: true }).at(-1));
+}
+
+/**
+ * @param {Run | null} run
+ * @param {{held: boolean}} rows those held out, or those trained on
+ */
+function measured(run, { held }) {
+  return run?.measurements.filter((point) => point.held_out === held) ?? [];
+}
+
+/**
+ * @param {"training" | "held"} rows
+ * @param {Measurement | undefined} latest
+ */
+function showLatest(rows, latest) {
+  byId(`${rows}-loss`).textContent = latest ? latest.loss.toFixed(2) : "–";
+  byId(`${rows}-accuracy`).textContent = latest ? `${percent(latest.accuracy)}%` : "–";
+}
+
+/**
+ * @param {Run | null} run
+ * @param {Result | null} result
+ * @param {"loss" | "accuracy"} measure
+ */
+function curves(run, result, measure) {
+  const held = measured(run, { held: true });
+  // The last point is on all the held-out rows, so it stands apart from a curve on some of them.
+  const apart = result && run && run.start.plan.held_out > run.start.plan.sample;
+  const parts = apart ? [held.slice(0, -1), held.slice(-1)] : [held];
+  return [
+    curve(measured(run, { held: false }), measure, false),
+    ...parts.map((part) => curve(part, measure, true)),
+  ];
 }
 
 /**
@@ -87,7 +125,7 @@ function guessingLine(share, epochs) {
     mode: "text+lines+markers",
     text: ["", "always guessing "],
     marker: { size: 6, opacity: 0 },
-    textposition: share < 0.2 ? "top left" : "bottom left",
+    textposition: share < LOW_LINE ? "top left" : "bottom left",
     textfont: { color, size: 13 * pageScale() },
     line: { color, width: pageScale() },
   };
@@ -164,7 +202,8 @@ export function showResult(run, rows, { headline, comparison, learned }) {
   const { start, ref, divergence } = run;
   const page = start.plan.layers.some(({ shapes }) => shapes.U) ? "./" : "./feedforward";
   const answers = run.answers.map(([row, favoured, probability]) => {
-    const [sentence, target] = [rows.texts[row], rows.target(run, row)];
+    const sentence = rows.texts[row];
+    const target = rows.target(run, row);
     return { sentence, favoured, probability, target, href: page + fragmentOf(RUN_LINK, { sentence, model: ref }) };
   });
   const wrong = answers.filter(({ favoured, target }) => favoured !== target).sort((a, b) => b.probability - a.probability);
@@ -173,7 +212,8 @@ export function showResult(run, rows, { headline, comparison, learned }) {
   const className = (k) => element("bdi", {}, start.classes[k]);
   const items = [...wrong, ...right].slice(0, MOST_LISTED).map(({ sentence, favoured, probability, target, href }) => {
     const mistake = favoured !== target;
-    const said = element("span", { className: "said" }, className(favoured), ` (${probability > 0.99 ? ">99" : Math.round(100 * probability)}%)`);
+    const sure = probability > NEARLY_CERTAIN ? `>${percent(NEARLY_CERTAIN)}` : percent(probability);
+    const said = element("span", { className: "said" }, className(favoured), ` (${sure}%)`);
     if (mistake) said.append(", should be ", className(target));
     const parts = [element("b", {}, mistake ? "✗" : "✓"), element("span", { dir: "auto" }, sentence), said];
     return element("li", { className: mistake ? "wrong" : "" }, element("a", { href, title: sentence }, ...parts));
