@@ -22,7 +22,11 @@ const menus = selects.map((select) => new ModelMenu(select));
 
 /** A chart's width in the server's units. */
 export function chartWidth() {
-  return clamp(Math.floor(byId("gradients").clientWidth / pageScale()), NARROWEST_CHART, WIDEST_CHART);
+  return clamp(
+    Math.floor(byId("gradients").clientWidth / pageScale()),
+    NARROWEST_CHART,
+    WIDEST_CHART,
+  );
 }
 
 /**
@@ -46,7 +50,11 @@ export function showCells(comparison, state) {
     menus[place].show(state[slot], title);
     selects[place].options[0].text = state[slot] === "auto" ? `Auto: ${title}` : "Automatic";
     byId(`${slot}-caption`).replaceChildren(element("b", {}, headline), " ", reason);
-    byId(`${slot}-run`, HTMLAnchorElement).href = linkToRun("recurrent", comparison.sentence, name || state[slot]);
+    byId(`${slot}-run`, HTMLAnchorElement).href = linkToRun(
+      "recurrent",
+      comparison.sentence,
+      name || state[slot],
+    );
     fill(byId(`${slot}-chart`), chart);
   });
   byId("gradients-caption").textContent = comparison.caption;

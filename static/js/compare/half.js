@@ -16,7 +16,9 @@ const RUN_LINK = { sentence: text(""), model: text("auto") };
  * @param {string} model
  */
 export function linkToRun(page, sentence, model) {
-  return (page === "recurrent" ? "./" : "./feedforward") + fragmentOf(RUN_LINK, { sentence, model });
+  return (
+    (page === "recurrent" ? "./" : "./feedforward") + fragmentOf(RUN_LINK, { sentence, model })
+  );
 }
 
 export class Half {
@@ -48,7 +50,10 @@ export class Half {
   show({ name, title, page, headline, reason, note, picture }, ref, { a, b }) {
     const side = this.#side;
     const { clientWidth, clientHeight } = this.#figure;
-    this.#stage.draw(picture, Math.min(pageScale(), clientWidth / picture.width, clientHeight / picture.height));
+    this.#stage.draw(
+      picture,
+      Math.min(pageScale(), clientWidth / picture.width, clientHeight / picture.height),
+    );
     this.#menu.show(ref, title);
     this.select.options[0].text = ref === "auto" ? `Automatic: ${title}` : "Automatic";
     byId(`${side}-caption`).replaceChildren(element("b", {}, headline), " ", reason);

@@ -27,7 +27,8 @@ export function bindCustomise(session) {
     const outline = session.player.storyboard?.outline;
     if (!page.offsetParent || !outline) return;
     byId("cut", HTMLInputElement).checked = cut;
-    for (const radio of byId("notations").querySelectorAll("input")) radio.checked = radio.value === notation;
+    for (const radio of byId("notations").querySelectorAll("input"))
+      radio.checked = radio.value === notation;
     const key = JSON.stringify([model, outline.model, edits, notation, numbers, first]);
     if (key === described) return;
     described = key;
@@ -35,12 +36,15 @@ export function bindCustomise(session) {
     /** @type {Settings | null} */
     const settings = await persist(ask, () => described === key, say);
     if (!settings) return;
-    for (const part of page.querySelectorAll("[data-recurrent]")) part.toggleAttribute("hidden", !settings.design.cell);
+    for (const part of page.querySelectorAll("[data-recurrent]"))
+      part.toggleAttribute("hidden", !settings.design.cell);
     for (const show of parts) show(settings);
   }
 
   byId("notations").onchange = (event) => {
-    session.change({ notation: FIELDS.notation.read(/** @type {HTMLInputElement} */ (event.target).value) });
+    session.change({
+      notation: FIELDS.notation.read(/** @type {HTMLInputElement} */ (event.target).value),
+    });
   };
   byId("train-it").onclick = () => {
     const { edits, cut } = session.shown;
@@ -58,15 +62,22 @@ export function bindCustomise(session) {
  * @param {Change} change
  * @param {{design?: Design, message?: string}} about the form that asked for it, or what to say of it
  */
-async function apply({ history, state }, { model, edits, fresh, sentence, numbers }, { design, message }) {
-  if (!model) return edits.length === state.edits.length ? "shown" : history.alter({ edits }, { message });
+async function apply(
+  { history, state },
+  { model, edits, fresh, sentence, numbers },
+  { design, message },
+) {
+  if (!model)
+    return edits.length === state.edits.length ? "shown" : history.alter({ edits }, { message });
   const { ref, problem } = await keep(model, { listed: false });
   // A model holds its words, but not the text that they were typed in.
   const typed = design?.source === "typed" ? design.sentences : "";
   const text = fresh ? typed : sourceTexts.get(state.model);
   if (text) sourceTexts.set(ref, text);
   const seed = design?.seed ?? null;
-  const outcome = await (fresh ? history.startOn(ref, { sentence, numbers, seed }) : history.alter({ model: ref, edits }, { message }));
+  const outcome = await (fresh
+    ? history.startOn(ref, { sentence, numbers, seed })
+    : history.alter({ model: ref, edits }, { message }));
   if (problem) say(problem);
   return outcome;
 }
@@ -76,7 +87,12 @@ async function apply({ history, state }, { model, edits, fresh, sentence, number
  * @returns {(settings: Settings) => void}
  */
 function bindDesign(session) {
-  const network = () => JSON.stringify([session.shown.model, session.player.storyboard?.outline.model, session.shown.edits]);
+  const network = () =>
+    JSON.stringify([
+      session.shown.model,
+      session.player.storyboard?.outline.model,
+      session.shown.edits,
+    ]);
   /** @type {Design} */
   let before;
   let showing = "";
@@ -85,9 +101,17 @@ function bindDesign(session) {
 
   async function submit() {
     const after = fields.read();
-    const counts = [after.width, after.embedding, after.outputs, after.seed, ...after.hidden.map(([units]) => units)];
-    if (!counts.every(Number.isSafeInteger)) throw new Refusal("Units, sizes and the seed are whole numbers.");
-    const ask = async () => post("customise/design", { recipe: await session.recipe(), before, after });
+    const counts = [
+      after.width,
+      after.embedding,
+      after.outputs,
+      after.seed,
+      ...after.hidden.map(([units]) => units),
+    ];
+    if (!counts.every(Number.isSafeInteger))
+      throw new Refusal("Units, sizes and the seed are whole numbers.");
+    const ask = async () =>
+      post("customise/design", { recipe: await session.recipe(), before, after });
     const change = await persist(ask, () => true, say);
     if ((await apply(session, change, { design: after })) === "refused") return;
     before = after;
@@ -104,7 +128,11 @@ function bindDesign(session) {
     if (waiting || showing === network()) return;
     showing = network();
     const { model, seed } = session.shown;
-    before = { ...design, seed: seed ?? design.seed, sentences: sourceTexts.get(model) ?? design.sentences };
+    before = {
+      ...design,
+      seed: seed ?? design.seed,
+      sentences: sourceTexts.get(model) ?? design.sentences,
+    };
     reporting(fields.form, async () => fields.write(before));
   };
 }
@@ -119,7 +147,8 @@ function bindWeights(session) {
   const text = byId("paste-text", HTMLTextAreaElement);
   const cut = byId("cut", HTMLInputElement);
   cut.onchange = async () => {
-    if ((await session.history.alter({ cut: cut.checked })) === "refused") cut.checked = session.shown.cut;
+    if ((await session.history.alter({ cut: cut.checked })) === "refused")
+      cut.checked = session.shown.cut;
   };
   byId("customise-weights").onclick = (event) => {
     const chosen = within(event, "[data-paste]")?.dataset.paste;
@@ -132,12 +161,16 @@ function bindWeights(session) {
     event.preventDefault();
     reporting(form, async () => {
       const request = { place: place.value, text: text.value, recipe: await session.recipe() };
-      await apply(session, await post("customise/paste", request), { message: cutWarning(session.shown, place.value) });
+      await apply(session, await post("customise/paste", request), {
+        message: cutWarning(session.shown, place.value),
+      });
     });
   };
   return ({ matrices }) => {
     const chosen = place.value;
-    place.replaceChildren(...matrices.map(([address, title]) => new Option(title, address, false, address === chosen)));
+    place.replaceChildren(
+      ...matrices.map(([address, title]) => new Option(title, address, false, address === chosen)),
+    );
   };
 }
 
@@ -161,14 +194,20 @@ function bindInput(session) {
 
   kind.onchange = async () => {
     const numbers = kind.value === "words" ? null : "";
-    if ((await session.change({ ...FRESH_START, numbers })) === "refused") kind.value = numbers === null ? "numbers" : "words";
+    if ((await session.change({ ...FRESH_START, numbers })) === "refused")
+      kind.value = numbers === null ? "numbers" : "words";
   };
   byId("input-form").onsubmit = async (event) => {
     event.preventDefault();
     const numbers = kind.value === "words" ? null : rows.value || " ";
     try {
       // A link's numbers are taken as they come. What has just been pasted can be asked about.
-      if (numbers?.includes(",")) await persist(() => post("typed/rows", { text: numbers }), () => true, say);
+      if (numbers?.includes(","))
+        await persist(
+          () => post("typed/rows", { text: numbers }),
+          () => true,
+          say,
+        );
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       return say(error.message);
@@ -181,7 +220,8 @@ function bindInput(session) {
     kind.value = numbers === null ? "words" : "numbers";
     kind.options[0].disabled = !reads_words;
     byId("rows-field").hidden = numbers === null;
-    byId("rows-help").textContent = `One ${design.cell ? "time step" : "example"} in each row, ${width} wide.`;
+    byId("rows-help").textContent =
+      `One ${design.cell ? "time step" : "example"} in each row, ${width} wide.`;
     first.placeholder = first_state;
     // The server's own line is known to part its rows with semicolons. Anything else stays as it was typed.
     const line = session.player.storyboard?.outline.numbers;

@@ -8,7 +8,17 @@ import { byId, within } from "../lib/dom.js";
 const USUAL_ACTIVATION = { two: "sigmoid", several: "softmax", numbers: "linear", state: "linear" };
 const NEW_LAYER = { units: "3", activation: "relu" };
 const COUNTS = ["width", "embedding", "outputs", "seed"];
-const TEXTS = ["source", "sentences", "stop_words", "encoding", "cell", "output", "pair", "classes", "activation"];
+const TEXTS = [
+  "source",
+  "sentences",
+  "stop_words",
+  "encoding",
+  "cell",
+  "output",
+  "pair",
+  "classes",
+  "activation",
+];
 
 export class DesignForm {
   form = byId("design", HTMLFormElement);
@@ -70,7 +80,8 @@ export class DesignForm {
 
   /** @param {Record<string, number>} variants the form that each kind of cell starts in */
   prefer(variants) {
-    for (const [kind, variant] of Object.entries(variants)) this.#field(`variant-${kind}`).value = String(variant);
+    for (const [kind, variant] of Object.entries(variants))
+      this.#field(`variant-${kind}`).value = String(variant);
   }
 
   /** @returns {HTMLSelectElement | null} the list of the chosen cell's forms, if it has several */

@@ -35,14 +35,18 @@ export function bindDrawer(session) {
 
   function refresh() {
     const { shown } = session;
-    const key = JSON.stringify([{ ...shown, select: null, pinned: null }, document.documentElement.dataset.theme]);
+    const key = JSON.stringify([
+      { ...shown, select: null, pinned: null },
+      document.documentElement.dataset.theme,
+    ]);
     for (const panel of drawer.querySelectorAll("details[data-panel]")) {
       if (!(panel instanceof HTMLDetailsElement) || !panel.open || !panel.offsetParent) continue;
       if (showing.get(panel) === key || !session.player.storyboard) continue;
       showing.set(panel, key);
       const ask = async () => post(`panel/${panel.dataset.panel}`, await session.recipe());
       persist(ask, () => showing.get(panel) === key, say).then(
-        (reply) => reply && fill(/** @type {HTMLElement} */ (panel.querySelector(".body")), reply.html),
+        (reply) =>
+          reply && fill(/** @type {HTMLElement} */ (panel.querySelector(".body")), reply.html),
         (error) => say(error.message),
       );
     }

@@ -30,7 +30,11 @@ export function bindExport(session) {
 
   function recording() {
     const numbers = session.shown.numbers === null ? null : inputLine(session);
-    return { numbers, inputs: lines.value.split("\n"), viewport: session.playerView.viewport(session.shown.view) };
+    return {
+      numbers,
+      inputs: lines.value.split("\n"),
+      viewport: session.playerView.viewport(session.shown.view),
+    };
   }
 
   /**
@@ -45,7 +49,9 @@ export function bindExport(session) {
       const label = button.textContent;
       Object.assign(button, { ariaBusy: "true", textContent: "Preparing…" });
       try {
-        await reporting(/** @type {HTMLElement} */ (button.closest(".offer")), async () => download(name(), await make()));
+        await reporting(/** @type {HTMLElement} */ (button.closest(".offer")), async () =>
+          download(name(), await make()),
+        );
       } finally {
         Object.assign(button, { ariaBusy: null, textContent: label });
       }
@@ -60,9 +66,21 @@ export function bindExport(session) {
   }
 
   offer("save-svg", () => `unrolled-beat-${session.player.beat}.svg`, picture);
-  offer("save-png", () => `unrolled-beat-${session.player.beat}.png`, async () => rasterised(await picture()));
-  offer("save-csv", () => "unrolled-trace.csv", () => file("csv", "text/csv"));
-  offer("save-replay", () => "unrolled-replay.html", () => file("replay", "text/html", recording()));
+  offer(
+    "save-png",
+    () => `unrolled-beat-${session.player.beat}.png`,
+    async () => rasterised(await picture()),
+  );
+  offer(
+    "save-csv",
+    () => "unrolled-trace.csv",
+    () => file("csv", "text/csv"),
+  );
+  offer(
+    "save-replay",
+    () => "unrolled-replay.html",
+    () => file("replay", "text/html", recording()),
+  );
   byId("export").addEventListener("opened", () => session.player.pause());
   session.playerView.onBeat(follow);
 }

@@ -30,10 +30,16 @@ export function bindModelFiles(session) {
     const typed = byId("file-name", HTMLInputElement).value.trim() || "My network";
     const name = session.shown.cut ? `${typed}, loop cut` : typed;
     const model = { ...(await post("customise/save", await session.recipe())), name };
-    download(`${name}.json`, new Blob([`${JSON.stringify(model)}\n`], { type: "application/json" }));
+    download(
+      `${name}.json`,
+      new Blob([`${JSON.stringify(model)}\n`], { type: "application/json" }),
+    );
     const { cut, first } = session.shown;
     const notes = [];
-    if (cut) notes.push("The loop is cut, so the file holds its weights as zeros. To keep them, restore the loop and save again.");
+    if (cut)
+      notes.push(
+        "The loop is cut, so the file holds its weights as zeros. To keep them, restore the loop and save again.",
+      );
     if (first.trim()) notes.push("A first state is part of the input, so it is not in the file.");
     byId("file-notes").textContent = notes.join(" ");
     await store(model);
@@ -43,25 +49,40 @@ export function bindModelFiles(session) {
   async function open(file) {
     byId("file-notes").textContent = "";
     const limit = Number(chooser.dataset.limit);
-    if (file.size > limit) throw new Refusal(`“${isolated(file.name)}” is over the limit of ${limit / BYTES_PER_MB} MB.`);
+    if (file.size > limit)
+      throw new Refusal(
+        `“${isolated(file.name)}” is over the limit of ${limit / BYTES_PER_MB} MB.`,
+      );
     let text;
     try {
       text = new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
     } catch {
-      throw new Refusal(`“${isolated(file.name)}” cannot be read as UTF-8 text. A model file is JSON, saved as UTF-8.`);
+      throw new Refusal(
+        `“${isolated(file.name)}” cannot be read as UTF-8 text. A model file is JSON, saved as UTF-8.`,
+      );
     }
     /** @type {import("../server.js").Opened} */
-    const { model, notes } = await post("customise/open", { text, name: file.name.replace(/\.json$/i, "") });
+    const { model, notes } = await post("customise/open", {
+      text,
+      name: file.name.replace(/\.json$/i, ""),
+    });
     const { ref, problem } = await keep(model, { listed: true });
-    await session.history.switchTo(ref, { edits: [], first: "", ...(model.vocabulary ? { numbers: null } : {}) }, { play: false });
-    if (notes.length) byId("file-notes").textContent = `“${isolated(file.name)}” is open. ${notes.join(" ")}`;
+    await session.history.switchTo(
+      ref,
+      { edits: [], first: "", ...(model.vocabulary ? { numbers: null } : {}) },
+      { play: false },
+    );
+    if (notes.length)
+      byId("file-notes").textContent = `“${isolated(file.name)}” is open. ${notes.join(" ")}`;
     if (problem) throw new Refusal(problem);
   }
 
   /** @param {string} ref */
   async function remove(ref) {
     if (ref.startsWith("saved:") && drafts().some(({ network }) => network.model === ref)) {
-      throw new Refusal("A draft in this list is made of edits to that network. Save or remove the draft first.");
+      throw new Refusal(
+        "A draft in this list is made of edits to that network. Save or remove the draft first.",
+      );
     }
     removed.set(ref, /** @type {ModelFile} */ (await resolve(ref)));
     await forget(ref);
@@ -84,7 +105,11 @@ export function bindModelFiles(session) {
     const kept = entries
       .filter(({ ref, listed }) => listed || !inDrafts.has(ref))
       .map(({ ref, name, listed, saved }) =>
-        item(listed ? isolated(name) : `Draft of ${new Date(saved).toLocaleString()}`, "Remove", () => remove(ref)),
+        item(
+          listed ? isolated(name) : `Draft of ${new Date(saved).toLocaleString()}`,
+          "Remove",
+          () => remove(ref),
+        ),
       );
     const unsaved = drafts().map((draft) =>
       item(draft.name, "Remove", async () => {

@@ -30,7 +30,11 @@ export function bindPanels(session) {
   };
   byId("download-code").onclick = () => {
     const text = program();
-    if (text) download(`unrolled_${library.value.toLowerCase()}.py`, new Blob([text], { type: "text/x-python" }));
+    if (text)
+      download(
+        `unrolled_${library.value.toLowerCase()}.py`,
+        new Blob([text], { type: "text/x-python" }),
+      );
   };
   new MutationObserver(() => report()).observe(programs, { childList: true });
 }

@@ -29,7 +29,12 @@ export function bindShare(session) {
 
   function writeLinks() {
     const src = linkTo("embed", session.fragment(), page);
-    const frame = element("iframe", { src, title: "A neural network, step by step", width: "100%", height: "480" });
+    const frame = element("iframe", {
+      src,
+      title: "A neural network, step by step",
+      width: "100%",
+      height: "480",
+    });
     byId("share-link", HTMLInputElement).value = page + session.fragment();
     byId("embed-link", HTMLInputElement).value = src;
     byId("embed-code", HTMLTextAreaElement).value = frame.outerHTML;
@@ -46,7 +51,8 @@ export function bindShare(session) {
       note.toggleAttribute("hidden", note.getAttribute("data-reach") !== shared.reach);
     }
     const others = shared.other_hosts.join(", ");
-    byId("share-hosts").textContent = others && `If they cannot connect, try its other addresses: ${others}.`;
+    byId("share-hosts").textContent =
+      others && `If they cannot connect, try its other addresses: ${others}.`;
     byId("share-command").textContent = shared.command;
     Object.assign(byId("share-problem"), { textContent: shared.problem, hidden: !shared.problem });
     byId("enlarge-qr").hidden = !shared.qr;
@@ -54,7 +60,8 @@ export function bindShare(session) {
   }
 
   function follow() {
-    if (!section.offsetParent || !session.player.storyboard || session.fragment() === described) return;
+    if (!section.offsetParent || !session.player.storyboard || session.fragment() === described)
+      return;
     described = session.fragment();
     byId("share-status").textContent = "";
     writeLinks();
@@ -76,7 +83,9 @@ export function bindShare(session) {
     if (!button) return;
     /** @type {HTMLInputElement} */ (byId(button.dataset.copies ?? "")).select();
     // Unlike the clipboard API, this exists on plain http, which is how a classroom is served.
-    byId("share-status").textContent = document.execCommand("copy") ? "Copied." : "Selected: press Ctrl+C to copy it.";
+    byId("share-status").textContent = document.execCommand("copy")
+      ? "Copied."
+      : "Selected: press Ctrl+C to copy it.";
   };
   byId("enlarge-qr").onclick = () => byId("large-qr", HTMLDialogElement).showModal();
   session.playerView.onBeat(follow);

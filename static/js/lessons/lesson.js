@@ -33,7 +33,11 @@ export function bindLesson(session, followLink) {
     name = wanted;
     try {
       /** @type {Lesson | null} */
-      const loaded = await persist(() => post("lesson", { name }), () => name === wanted, say);
+      const loaded = await persist(
+        () => post("lesson", { name }),
+        () => name === wanted,
+        say,
+      );
       if (!loaded) return;
       lesson = loaded;
     } catch (error) {
@@ -114,7 +118,10 @@ export function bindLesson(session, followLink) {
   }
 
   function leave() {
-    const place = takePlace() ?? { page: document.body.dataset.page ?? "", fragment: session.fragment() };
+    const place = takePlace() ?? {
+      page: document.body.dataset.page ?? "",
+      fragment: session.fragment(),
+    };
     const address = `${pathOf(place.page)}${place.fragment}`;
     if (place.page !== document.body.dataset.page) return location.assign(address);
     lesson = null;
@@ -146,11 +153,15 @@ export function bindLesson(session, followLink) {
   addEventListener("popstate", () => {
     if (location.search !== query) location.reload();
   });
-  new ResizeObserver(() => document.body.style.setProperty("--lesson", `${card.offsetHeight}px`)).observe(card);
+  new ResizeObserver(() =>
+    document.body.style.setProperty("--lesson", `${card.offsetHeight}px`),
+  ).observe(card);
 
   const given = new URLSearchParams(query);
   const linked = given.get("lesson");
   if (!linked) return;
   card.hidden = false;
-  open(linked, (Number.parseInt(given.get("step") ?? "") || 1) - 1, { resume: location.hash.length > 1 });
+  open(linked, (Number.parseInt(given.get("step") ?? "") || 1) - 1, {
+    resume: location.hash.length > 1,
+  });
 }

@@ -12,14 +12,16 @@ const menu = byId("lesson-menu");
  * @param {string} name
  * @param {number} [step] counted from 1
  */
-export const lessonQuery = (name, step = 1) => `?${new URLSearchParams({ lesson: name, step: String(step) })}`;
+export const lessonQuery = (name, step = 1) =>
+  `?${new URLSearchParams({ lesson: name, step: String(step) })}`;
 
 /**
  * Note what is on screen before a lesson. The window's name lasts across reloads and pages, even without storage.
  * @param {string} fragment
  */
 export function rememberPlace(fragment) {
-  if (!new URLSearchParams(location.search).has("lesson")) window.name = `${RETURN}${document.body.dataset.page}${fragment}`;
+  if (!new URLSearchParams(location.search).has("lesson"))
+    window.name = `${RETURN}${document.body.dataset.page}${fragment}`;
 }
 
 /** The page and fragment from before the lesson, if any. */
@@ -33,9 +35,19 @@ export function takePlace() {
 /** @param {import("../server.js").LessonEntry} entry */
 function item({ name, title, summary, steps }) {
   if (!steps) return element("li", { className: "mistake" }, summary);
-  const link = element("a", { href: `./${lessonQuery(name)}`, onclick: () => rememberPlace(location.hash) }, title);
+  const link = element(
+    "a",
+    { href: `./${lessonQuery(name)}`, onclick: () => rememberPlace(location.hash) },
+    title,
+  );
   link.dataset.lesson = name;
-  return element("li", {}, link, element("small", {}, ` ${steps} step${steps > 1 ? "s" : ""}`), element("p", {}, summary));
+  return element(
+    "li",
+    {},
+    link,
+    element("small", {}, ` ${steps} step${steps > 1 ? "s" : ""}`),
+    element("p", {}, summary),
+  );
 }
 
 function withdrawOffer() {
@@ -64,7 +76,11 @@ menu.addEventListener("toggle", async () => {
     if (problem) list.replaceChildren(element("li", { className: "mistake" }, problem));
   };
   try {
-    const entries = await persist(() => post("lessons", {}), () => menu.matches(":popover-open"), report);
+    const entries = await persist(
+      () => post("lessons", {}),
+      () => menu.matches(":popover-open"),
+      report,
+    );
     if (entries) list.replaceChildren(...entries.map(item));
   } catch (error) {
     report(/** @type {Error} */ (error).message);
@@ -74,5 +90,6 @@ byId("decline-lessons").onclick = () => {
   withdrawOffer();
   byId("open-lessons").focus();
 };
-const directed = document.documentElement.classList.contains("linked") || location.search || window.top !== window;
+const directed =
+  document.documentElement.classList.contains("linked") || location.search || window.top !== window;
 document.documentElement.classList.toggle("offering", !directed && !offered());

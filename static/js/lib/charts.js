@@ -13,9 +13,12 @@ const THEME_VARIABLE = /^var\(--(?<name>\w+)\)$/;
  * @param {string} html from the server, which escapes users' text
  */
 export function fill(holder, html) {
-  const controls = () => [...holder.querySelectorAll("button, select, input, textarea, [tabindex]")];
+  const controls = () => [
+    ...holder.querySelectorAll("button, select, input, textarea, [tabindex]"),
+  ];
   const place = document.activeElement ? controls().indexOf(document.activeElement) : -1;
-  for (const old of holder.querySelectorAll(".chart.js-plotly-plot")) Plotly.purge(/** @type {HTMLElement} */ (old));
+  for (const old of holder.querySelectorAll(".chart.js-plotly-plot"))
+    Plotly.purge(/** @type {HTMLElement} */ (old));
   holder.innerHTML = html;
   if (place >= 0) {
     // The keyboard keeps its place: on the picked number, or else where it was.
@@ -44,7 +47,11 @@ function drawChart(chart) {
  */
 export function plot(chart, data, layout) {
   const scale = pageScale();
-  const axis = { gridcolor: themed("hair"), linecolor: themed("line"), zerolinecolor: themed("line") };
+  const axis = {
+    gridcolor: themed("hair"),
+    linecolor: themed("line"),
+    zerolinecolor: themed("line"),
+  };
   const margins = Object.entries({ ...MARGIN, ...layout.margin });
   const template = {
     layout: {

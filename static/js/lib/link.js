@@ -32,7 +32,11 @@ export const oneOf = (...choices) => ({
 });
 
 /** @type {Field<boolean>} */
-export const flag = { usual: false, read: (written) => oneOf("0", "1").read(written) === "1", write: () => "1" };
+export const flag = {
+  usual: false,
+  read: (written) => oneOf("0", "1").read(written) === "1",
+  write: () => "1",
+};
 
 /**
  * @template {number | null} T
@@ -41,7 +45,8 @@ export const flag = { usual: false, read: (written) => oneOf("0", "1").read(writ
  */
 export const amount = (usual) => ({
   usual,
-  read: (written) => (written.trim() && Number.isFinite(Number(written)) ? Number(written) : fail()),
+  read: (written) =>
+    written.trim() && Number.isFinite(Number(written)) ? Number(written) : fail(),
   write: String,
 });
 
@@ -55,8 +60,10 @@ export const count = { usual: null, read: (written) => wholeNumber(written), wri
  */
 export const listOf = (read) => ({
   usual: [],
-  read: (written) => written.split(",").map((item) => read(item.replaceAll(/%[0-7][0-9a-f]/gi, decodeURIComponent))),
-  write: (values) => values.map((item) => String(item).replaceAll(/[%,]/g, encodeURIComponent)).join(","),
+  read: (written) =>
+    written.split(",").map((item) => read(item.replaceAll(/%[0-7][0-9a-f]/gi, decodeURIComponent))),
+  write: (values) =>
+    values.map((item) => String(item).replaceAll(/[%,]/g, encodeURIComponent)).join(","),
 });
 
 /** @param {string} written */
@@ -106,7 +113,8 @@ export function fragmentOf(fields, state) {
   const written = new URLSearchParams();
   for (const name in fields) {
     const { usual, write } = fields[name];
-    if (JSON.stringify(state[name]) !== JSON.stringify(usual)) written.set(name, write(state[name]));
+    if (JSON.stringify(state[name]) !== JSON.stringify(usual))
+      written.set(name, write(state[name]));
   }
   return `#${written}`.replaceAll("%2C", ",").replaceAll("%3A", ":").replace(/,$/, "%2C");
 }

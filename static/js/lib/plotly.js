@@ -6,7 +6,9 @@ import { byId, say } from "./dom.js";
 export const plotlyLoaded = new Promise((resolve) => {
   if ("Plotly" in window) resolve(null);
   else byId("plotly").addEventListener("load", resolve);
-  byId("plotly").addEventListener("error", () => say("The drawing library did not arrive. Reload the page."));
+  byId("plotly").addEventListener("error", () =>
+    say("The drawing library did not arrive. Reload the page."),
+  );
 });
 
 /** @type {Map<string, string>} */
@@ -20,7 +22,10 @@ export function themed(name) {
   const root = document.documentElement;
   const key = `${root.dataset.theme} ${name}`;
   if (!known.has(key)) {
-    known.set(key, name ? getComputedStyle(root).getPropertyValue(`--${name}`).trim() : "rgba(0,0,0,0)");
+    known.set(
+      key,
+      name ? getComputedStyle(root).getPropertyValue(`--${name}`).trim() : "rgba(0,0,0,0)",
+    );
   }
   return /** @type {string} */ (known.get(key));
 }

@@ -12,7 +12,8 @@ export async function reporting(form, work) {
   try {
     await work();
   } catch (error) {
-    if (error instanceof Unreachable) problem.textContent = "The server is not answering. Nothing is lost: try again.";
+    if (error instanceof Unreachable)
+      problem.textContent = "The server is not answering. Nothing is lost: try again.";
     else if (error instanceof Refusal) problem.textContent = error.message;
     else throw error;
   }

@@ -33,7 +33,9 @@ const MOST_REASONS = 3;
  * @returns {Promise<{state: S, result: R, omissions: Omission<S>[]}>} refused if the fault lies elsewhere
  */
 export async function salvage(wanted, usual, spares, attempt) {
-  let pending = spares.filter(({ name }) => JSON.stringify(wanted[name]) !== JSON.stringify(usual[name]));
+  let pending = spares.filter(
+    ({ name }) => JSON.stringify(wanted[name]) !== JSON.stringify(usual[name]),
+  );
   try {
     return { state: wanted, result: await attempt(wanted), omissions: [] };
   } catch (error) {
@@ -41,7 +43,10 @@ export async function salvage(wanted, usual, spares, attempt) {
   }
 
   /** @type {(base: S, source: S, fields: Spare<S>[]) => S} */
-  const taking = (base, source, fields) => ({ ...base, ...Object.fromEntries(fields.map(({ name }) => [name, source[name]])) });
+  const taking = (base, source, fields) => ({
+    ...base,
+    ...Object.fromEntries(fields.map(({ name }) => [name, source[name]])),
+  });
   const refusalOf = (/** @type {S} */ state) => attempt(state).then(() => "", reasonOf);
   let state = taking(wanted, usual, pending);
   /** @type {Omission<S>[]} */
@@ -100,7 +105,7 @@ async function goodItems(items, refusalOf) {
   /** @type {string[]} */
   const kept = [];
   const batches = [items];
-  for (let bad = 0; batches.length && bad < MOST_BAD_ITEMS; ) {
+  for (let bad = 0; batches.length && bad < MOST_BAD_ITEMS;) {
     const batch = batches.shift() ?? [];
     const middle = Math.floor(batch.length / 2);
     if (!(await refusalOf([...kept, ...batch]))) kept.push(...batch);

@@ -17,7 +17,8 @@ export function database(name, stores, prepare) {
     const opened = await new Promise((done, fail) => {
       const opening = indexedDB.open(name, 1);
       opening.onupgradeneeded = () => {
-        for (const store of stores.map((each) => opening.result.createObjectStore(each))) prepare?.(store);
+        for (const store of stores.map((each) => opening.result.createObjectStore(each)))
+          prepare?.(store);
       };
       opening.onsuccess = () => done(opening.result);
       opening.onerror = () => fail(opening.error);

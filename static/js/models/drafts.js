@@ -54,7 +54,10 @@ export function onDraftsChange(listener) {
 export function reviseDrafts({ keep = [], drop = [] }) {
   return inTurn(async () => {
     // A draft that is kept again keeps its place in the list.
-    const dated = keep.map((draft) => ({ ...draft, saved: stored.get(keyOf(draft.network))?.saved ?? draft.saved }));
+    const dated = keep.map((draft) => ({
+      ...draft,
+      saved: stored.get(keyOf(draft.network))?.saved ?? draft.saved,
+    }));
     const written = await transact("readwrite", (store) => {
       for (const { network } of drop) store.delete(keyOf(network));
       for (const draft of dated) store.put(draft, keyOf(draft.network));

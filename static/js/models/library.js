@@ -50,7 +50,10 @@ export function isOwn(ref) {
 export async function keep(model, { listed }) {
   const others = listed ? await library() : [];
   for (const entry of others) if (await holds(entry, model)) return { ref: entry.ref, problem: "" };
-  const name = distinct(model.name || UNNAMED, others.map((entry) => entry.name));
+  const name = distinct(
+    model.name || UNNAMED,
+    others.map((entry) => entry.name),
+  );
   const named = name === UNNAMED ? model : { ...model, name };
   const packed = await pack(JSON.stringify(named));
   const small = packed.length <= LONGEST_IN_LINK;
@@ -81,8 +84,12 @@ async function holds(entry, model) {
   const name = model.name || UNNAMED;
   if (entry.name !== name && entry.name.replace(/ \(\d+\)$/, "") !== name) return false;
   /** @type {ModelFile | undefined} */
-  const stored = await transact("readonly", (_, files) => files.get(entry.ref)).catch(() => undefined);
-  return JSON.stringify({ ...stored, name: undefined }) === JSON.stringify({ ...model, name: undefined });
+  const stored = await transact("readonly", (_, files) => files.get(entry.ref)).catch(
+    () => undefined,
+  );
+  return (
+    JSON.stringify({ ...stored, name: undefined }) === JSON.stringify({ ...model, name: undefined })
+  );
 }
 
 /** @param {string} ref */
@@ -114,12 +121,16 @@ export async function resolve(ref) {
   let model = held.get(ref);
   if (ref.startsWith("link:")) {
     model ??= await unpack(ref.slice("link:".length)).catch(() => {
-      throw new Refusal("The network in the link is damaged, perhaps cut short. Ask for the link again.");
+      throw new Refusal(
+        "The network in the link is damaged, perhaps cut short. Ask for the link again.",
+      );
     });
   }
   model ??= await transact("readonly", (_, files) => files.get(ref)).catch(() => undefined);
   if (!model) {
-    throw new Refusal("Its network is too large for a link, and is not stored in this browser. Open its model file.");
+    throw new Refusal(
+      "Its network is too large for a link, and is not stored in this browser. Open its model file.",
+    );
   }
   held.set(ref, model);
   return model;
@@ -154,5 +165,7 @@ async function unpack(packed) {
   const binary = atob(packed.replaceAll("-", "+").replaceAll("_", "/"));
   if (binary.length * BEST_COMPRESSION > LARGEST_UNPACKED) throw new RangeError();
   const bytes = Uint8Array.from(binary, (character) => character.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+  return new Response(
+    new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")),
+  ).json();
 }

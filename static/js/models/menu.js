@@ -57,7 +57,9 @@ export class ModelMenu {
   }
 
   #list() {
-    const shipped = [...this.#select.options].filter((option) => option.parentElement !== this.#own);
+    const shipped = [...this.#select.options].filter(
+      (option) => option.parentElement !== this.#own,
+    );
     const names = new Map([...this.#stored].map(([ref, name]) => [ref, isolated(name)]));
     this.#drafts.clear();
     for (const draft of drafts()) {
@@ -68,7 +70,8 @@ export class ModelMenu {
     }
     if (this.#current) {
       const { network, title } = this.#current;
-      if (!names.has(network.model) && !shipped.some(({ value }) => value === network.model)) names.set(network.model, isolated(title));
+      if (!names.has(network.model) && !shipped.some(({ value }) => value === network.model))
+        names.set(network.model, isolated(title));
     }
 
     const taken = shipped.map(({ text }) => text);

@@ -47,7 +47,8 @@ export function bindAutosave(session) {
     const now = draftOf(session.shown, outline);
     const { move } = session.history;
     last = now;
-    if (before && contentOf(before) !== contentOf(now)) queue = queue.then(() => save(before, now, move));
+    if (before && contentOf(before) !== contentOf(now))
+      queue = queue.then(() => save(before, now, move));
   });
 }
 
@@ -59,7 +60,9 @@ export function bindAutosave(session) {
 function draftOf(state, { model, title, parameters, badges }) {
   const network = networkOf(state);
   if (network.model === "auto") Object.assign(network, { model, automatic: true });
-  const facts = badges.filter(({ name }) => name !== "untrained").map(({ text }) => text.toLowerCase());
+  const facts = badges
+    .filter(({ name }) => name !== "untrained")
+    .map(({ text }) => text.toLowerCase());
   if (isOwn(network.model)) facts.unshift(`${parameters.toLocaleString("en")} parameters`);
   const text = sourceTexts.get(network.model) ?? "";
   const { sentence, numbers } = state;

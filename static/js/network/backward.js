@@ -39,8 +39,16 @@ export function bindBackward(session) {
     const request = { ...(await session.recipe()), rate: rate.valueAsNumber };
     try {
       /** @type {import("../server.js").Update | null} */
-      const update = await persist(() => post("update", request), () => sameLoss(session.state, shown), say);
-      if (update) await session.history.alter({ edits: update.edits, was, select: null, beat: 0 }, session.autoplay());
+      const update = await persist(
+        () => post("update", request),
+        () => sameLoss(session.state, shown),
+        say,
+      );
+      if (update)
+        await session.history.alter(
+          { edits: update.edits, was, select: null, beat: 0 },
+          session.autoplay(),
+        );
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       say(error.message);
@@ -54,6 +62,7 @@ export function bindBackward(session) {
     if (document.activeElement !== rate) rate.value = String(session.shown.rate);
     clip.checked = session.shown.clip > 0;
     const written = (/** @type {number} */ amount) => Number(amount.toPrecision(LOSS_DIGITS));
-    byId("progress").textContent = was === null || loss === null ? "" : `Loss ${written(was)} → ${written(loss)}`;
+    byId("progress").textContent =
+      was === null || loss === null ? "" : `Loss ${written(was)} → ${written(loss)}`;
   });
 }

@@ -49,7 +49,8 @@ export function bindEditor(session) {
     const address = session.shown.select;
     if (!address) return;
     const negated = session.player.storyboard?.peek(session.player.beat)?.negated ?? false;
-    if (entry?.address !== address) entry = { address, model: session.model, negated, text, made: false, problem: "" };
+    if (entry?.address !== address)
+      entry = { address, model: session.model, negated, text, made: false, problem: "" };
     const mine = entry;
     mine.text = text;
     inTurn(() => set(mine, text));
@@ -76,7 +77,10 @@ export function bindEditor(session) {
     const merge = mine.made && Boolean(edits.at(-1)?.startsWith(`${mine.address}:`));
     const earlier = merge ? edits.slice(0, -1) : edits;
     const options = { merge, message: cutWarning(session.state, mine.address) };
-    if ((await history.alter({ edits: [...earlier, `${mine.address}:${amount}`] }, options)) === "refused") {
+    if (
+      (await history.alter({ edits: [...earlier, `${mine.address}:${amount}`] }, options)) ===
+      "refused"
+    ) {
       await withdraw(mine, `The weight stays as it was. ${byId("message").textContent}`);
       say(mine.problem);
     } else {
@@ -120,7 +124,11 @@ export function bindEditor(session) {
     const weight = session.player.storyboard?.peek(session.player.beat)?.weight ?? null;
     if (weight === null) return;
     const typing = entry && document.activeElement === box;
-    if (!typing) Object.assign(box, { value: String(Number(weight.toPrecision(WEIGHT_DIGITS))), ariaInvalid: null });
+    if (!typing)
+      Object.assign(box, {
+        value: String(Number(weight.toPrecision(WEIGHT_DIGITS))),
+        ariaInvalid: null,
+      });
     if (entry && document.activeElement === slider) return;
     const reach = Math.max(SHORTEST_REACH, Math.ceil(Math.abs(weight)));
     Object.assign(slider, { min: -reach, max: reach, value: weight });
@@ -152,7 +160,8 @@ export function bindEditor(session) {
   session.listen(() => {
     byId("undo").hidden = !history.undoesWork;
     byId("reset").hidden = !isChanged(session.shown);
-    for (const button of document.querySelectorAll("button[data-undo]")) button.toggleAttribute("disabled", !history.canUndo);
+    for (const button of document.querySelectorAll("button[data-undo]"))
+      button.toggleAttribute("disabled", !history.canUndo);
     showWeight();
   });
 }

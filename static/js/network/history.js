@@ -46,7 +46,12 @@ export class History {
     const relabels = patch.model || patch.edits?.at(-1)?.includes("activation");
     const target = relabels ? [] : (player.storyboard?.outline.targets ?? []);
     const automatic = !patch.model && isAutomatic(state);
-    const next = withAutomatic({ ...networkOf(state), model: this.#session.model, automatic, ...patch });
+    const next = withAutomatic({
+      ...networkOf(state),
+      model: this.#session.model,
+      automatic,
+      ...patch,
+    });
     if (!merge) return this.#record({ target, ...next }, move, options);
     return this.#session.change({ target, ...next }, options);
   }
@@ -100,7 +105,12 @@ export class History {
     const random = player.storyboard?.outline.badges.some(({ name }) => name === "untrained");
     const typed = state.first || state.edits.some((edit) => !edit.includes("activation"));
     const move = typed || (isOwn(state.model) && !random) ? "switched" : "revised";
-    return this.#leaveFor({ ...plainNetwork(model), ...patch }, move, { play: false }, patch.sentence);
+    return this.#leaveFor(
+      { ...plainNetwork(model), ...patch },
+      move,
+      { play: false },
+      patch.sentence,
+    );
   }
 
   /** A link brings another network, to which the steps so far do not lead. */
@@ -115,7 +125,12 @@ export class History {
     const step = this.#past.pop();
     const before = step?.before ?? withAutomatic({ ...state, edits: state.edits.slice(0, -1) });
     const network = networkOf(before);
-    const whole = { ...FRESH_START, ...network, sentence: before.sentence, numbers: before.numbers };
+    const whole = {
+      ...FRESH_START,
+      ...network,
+      sentence: before.sentence,
+      numbers: before.numbers,
+    };
     const sameModel = before.model === state.model || (isAutomatic(before) && isAutomatic(state));
     const sentence = step?.brought === state.sentence ? before.sentence : state.sentence;
     this.move = step?.move ?? "revised";
@@ -174,5 +189,7 @@ function isAutomatic({ model, automatic }) {
  * @returns {N}
  */
 function withAutomatic(network) {
-  return network.automatic && !isChanged(network) ? { ...network, model: "auto", automatic: false } : network;
+  return network.automatic && !isChanged(network)
+    ? { ...network, model: "auto", automatic: false }
+    : network;
 }

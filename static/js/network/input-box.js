@@ -47,10 +47,14 @@ export class InputBox {
     const box = this.element;
     const input = inputLine(this.#session);
     const reads = this.#session.shown.numbers === null ? "words" : "numbers";
-    const changed = this.#last === null ? reads === "numbers" : input !== this.#last && document.activeElement !== box;
+    const changed =
+      this.#last === null
+        ? reads === "numbers"
+        : input !== this.#last && document.activeElement !== box;
     if (changed) box.value = input;
     this.#last = input;
-    box.placeholder = reads === "words" ? "Type any sentence" : "Type rows of numbers, such as 0 1; 1 0";
+    box.placeholder =
+      reads === "words" ? "Type any sentence" : "Type rows of numbers, such as 0 1; 1 0";
   }
 
   /**
@@ -71,7 +75,11 @@ export class InputBox {
     this.#pasted = { shown, whole };
     try {
       /** @type {string | null} */
-      const line = await persist(() => post("typed/rows", { text }), () => box.value === shown, say);
+      const line = await persist(
+        () => post("typed/rows", { text }),
+        () => box.value === shown,
+        say,
+      );
       if (line !== null) box.setRangeText(line, start, start + flat.length, "end");
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

@@ -28,7 +28,8 @@ export function bindPicking(session) {
   /** @param {string | undefined} address */
   function point(address) {
     const targets = stage.targets();
-    const target = targets.find((other) => other.address === address) ?? targets.find((other) => other.round);
+    const target =
+      targets.find((other) => other.address === address) ?? targets.find((other) => other.round);
     if (!target) return;
     cursor.dataset.address = target.address;
     cursor.ariaLabel = `Neuron ${target.text}. Arrow keys move, Enter explains.`;
@@ -67,7 +68,9 @@ export function bindPicking(session) {
     if (!cell || !DIRECTIONS[event.key]) return;
     event.preventDefault();
     const cells = [...byId("working").querySelectorAll("button.cell")].map(centre);
-    /** @type {HTMLElement | undefined} */ (nearest(centre(cell), cells, DIRECTIONS[event.key])?.element)?.focus();
+    /** @type {HTMLElement | undefined} */ (
+      nearest(centre(cell), cells, DIRECTIONS[event.key])?.element
+    )?.focus();
   };
   addEventListener("pointerup", (event) => within(event, "#working button.cell")?.blur());
   addEventListener(
@@ -97,7 +100,8 @@ function centre(element) {
  */
 function nearest(from, places, [dx, dy]) {
   const ahead = (/** @type {T} */ { x, y }) => (x - from.x) * dx + (y - from.y) * dy;
-  const cost = (/** @type {T} */ to) => ahead(to) + SIDEWAYS_COST * Math.abs((to.x - from.x) * dy + (to.y - from.y) * dx);
+  const cost = (/** @type {T} */ to) =>
+    ahead(to) + SIDEWAYS_COST * Math.abs((to.x - from.x) * dy + (to.y - from.y) * dx);
   return places.filter((to) => ahead(to) > 1).sort((a, b) => cost(a) - cost(b))[0];
 }
 
@@ -109,7 +113,9 @@ function heatmapCell(event) {
   const heatmap = within(event, "svg.heat");
   if (!(heatmap instanceof SVGSVGElement)) return undefined;
   const { width, height } = heatmap.viewBox.baseVal;
-  const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(heatmap.getScreenCTM()?.inverse());
+  const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(
+    heatmap.getScreenCTM()?.inverse(),
+  );
   const row = clamp(Math.floor(at.y), 0, height - 1);
   const column = clamp(Math.floor(at.x), 0, width - 1);
   const { prefix, flip } = heatmap.dataset;

@@ -54,7 +54,9 @@ export class Session {
 
   /** The model that has been asked for, or the one that `auto` last chose. */
   get model() {
-    return this.state.model === "auto" ? (this.player.storyboard?.outline.model ?? "auto") : this.state.model;
+    return this.state.model === "auto"
+      ? (this.player.storyboard?.outline.model ?? "auto")
+      : this.state.model;
   }
 
   /**
@@ -72,7 +74,9 @@ export class Session {
     // Nor may a first state that was typed for one model keep `auto` from choosing another.
     if (state.model === "auto" && state.first === this.shown.first) leftovers.push("first");
     // A change that overtakes a link, as a resize can, goes on opening what it leaves of that link.
-    const spares = SPARES.filter(({ name }) => (this.#linking ? !(name in patch) : leftovers.includes(name)));
+    const spares = SPARES.filter(({ name }) =>
+      this.#linking ? !(name in patch) : leftovers.includes(name),
+    );
     return this.#show(state, spares, options);
   }
 
@@ -84,7 +88,11 @@ export class Session {
   follow(state, options) {
     this.history.restart();
     this.#linking = { message: options.message ?? "" };
-    return this.#show({ ...state, sentence: state.sentence ?? usualState().sentence }, SPARES, options);
+    return this.#show(
+      { ...state, sentence: state.sentence ?? usualState().sentence },
+      SPARES,
+      options,
+    );
   }
 
   /**
@@ -101,14 +109,22 @@ export class Session {
     this.#viewport = JSON.stringify(viewport);
     /** @param {State} state */
     const open = async (state) => {
-      const storyboard = await Storyboard.open({ ...(await recipeOf(state)), viewport }, state.beat ?? this.player.beat, state.select);
+      const storyboard = await Storyboard.open(
+        { ...(await recipeOf(state)), viewport },
+        state.beat ?? this.player.beat,
+        state.select,
+      );
       await plotlyLoaded;
       return storyboard;
     };
     this.player.expect(wanted.beat !== null);
     let opened;
     try {
-      opened = await persist(() => salvage(wanted, usualState(), spares, open), () => this.state === wanted, say);
+      opened = await persist(
+        () => salvage(wanted, usualState(), spares, open),
+        () => this.state === wanted,
+        say,
+      );
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       this.state = this.shown;
@@ -148,7 +164,8 @@ export class Session {
     const { model, numbers } = storyboard.outline;
     this.state = this.shown = { ...state, numbers: state.numbers || numbers, beat: null };
     // Edits belong to one model, so `auto` must not carry them to the next that it chooses.
-    if (state.model === "auto" && state.edits.length) Object.assign(this.shown, { model, automatic: true });
+    if (state.model === "auto" && state.edits.length)
+      Object.assign(this.shown, { model, automatic: true });
     this.#selectedAt = Math.min(state.beat ?? this.player.beat, storyboard.length - 1);
     this.playerView.sentence = this.shown.numbers ?? state.sentence ?? "";
     this.playerView.showBadges(storyboard.outline.badges);
@@ -185,7 +202,9 @@ export class Session {
   }
 
   #refit() {
-    const resized = this.#viewport && this.#viewport !== JSON.stringify(this.playerView.viewport(this.state.view));
+    const resized =
+      this.#viewport &&
+      this.#viewport !== JSON.stringify(this.playerView.viewport(this.state.view));
     if (resized) this.change({}, { keepMessage: true });
   }
 }

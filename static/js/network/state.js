@@ -62,7 +62,14 @@ export const FIELDS = {
 };
 
 /** What no longer applies once the input or the model is another. */
-export const FRESH_START = { target: [], pinned: [], select: null, backward: false, was: null, beat: 0 };
+export const FRESH_START = {
+  target: [],
+  pinned: [],
+  select: null,
+  backward: false,
+  was: null,
+  beat: 0,
+};
 
 /** @type {Spare[]} All of a state that the server might refuse. */
 export const SPARES = [
@@ -131,5 +138,17 @@ export async function recipeOf(state) {
   const { sentence, numbers, edits, cut, target, backward, rate, clip, notation, pinned } = state;
   const page = document.body.dataset.page === "feedforward" ? "feedforward" : "recurrent";
   const network = { model: await resolve(state.model), edits, cut };
-  return { page, sentence, numbers, first_state: state.first, ...network, target, backward, rate, clip, notation, pinned };
+  return {
+    page,
+    sentence,
+    numbers,
+    first_state: state.first,
+    ...network,
+    target,
+    backward,
+    rate,
+    clip,
+    notation,
+    pinned,
+  };
 }

@@ -95,7 +95,8 @@ function arrange({ mode, gap }) {
  */
 async function ask(state) {
   if (state.mode !== "sentences") {
-    const asked = state.mode === "memory" ? { ...state, sentence: state.opinion } : { ...state, gap: null };
+    const asked =
+      state.mode === "memory" ? { ...state, sentence: state.opinion } : { ...state, gap: null };
     const [cells] = await Promise.all([askCells(asked), plotlyLoaded]);
     return () => showCells(cells, asked);
   }
@@ -123,7 +124,11 @@ async function change(patch, { message = "", linked = false } = {}) {
   // With nothing of this mode to fall back on, it opens on as much as it can.
   const spares = linking || shown?.state.mode !== asked.mode ? SPARES : [];
   try {
-    const opened = await persist(() => salvage(asked, OPENING, spares, ask), () => wanted === asked, say);
+    const opened = await persist(
+      () => salvage(asked, OPENING, spares, ask),
+      () => wanted === asked,
+      say,
+    );
     if (!opened) return;
     const { state, result: draw, omissions } = opened;
     shown = { state, draw };
@@ -147,7 +152,9 @@ function redraw() {
 function followLink() {
   const { state, problem } = readLink(FIELDS);
   const typedEarly = !shown && Object.values(boxes).some((box) => box.value !== box.defaultValue);
-  if (!typedEarly) for (const name of /** @type {const} */ (["a", "b", "sentence"])) boxes[name].value = flattened(state[name]);
+  if (!typedEarly)
+    for (const name of /** @type {const} */ (["a", "b", "sentence"]))
+      boxes[name].value = flattened(state[name]);
   const entered = typedEarly && document.documentElement.classList.contains("entered-early");
   say(problem);
   change({ ...state, ...(entered ? typed() : {}) }, { message: problem, linked: true });

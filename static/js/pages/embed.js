@@ -10,13 +10,20 @@ const session = new Session();
 /** @param {string} fragment */
 function followLink(fragment) {
   const { state, problem } = readLink(FIELDS, fragment);
-  session.follow({ ...state, present: false, beat: state.beat ?? 0 }, { play: false, message: problem });
+  session.follow(
+    { ...state, present: false, beat: state.beat ?? 0 },
+    { play: false, message: problem },
+  );
 }
 
-session.listen(() => (byId("view").textContent = session.shown.view === "folded" ? "Show unrolled" : "Show folded"));
+session.listen(
+  () =>
+    (byId("view").textContent = session.shown.view === "folded" ? "Show unrolled" : "Show folded"),
+);
 const speed = byId("speed", HTMLSelectElement);
 session.listen(() => (speed.value = session.shown.speed));
 speed.onchange = () => session.change({ speed: speed.value });
-byId("view").onclick = () => session.change({ view: session.state.view === "folded" ? "unrolled" : "folded" });
+byId("view").onclick = () =>
+  session.change({ view: session.state.view === "folded" ? "unrolled" : "folded" });
 addEventListener("hashchange", (event) => followLink(new URL(event.newURL).hash));
 followLink(location.hash);

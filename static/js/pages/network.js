@@ -45,7 +45,10 @@ async function followLink(fragment) {
   if (!typedEarly) box.value = flattened(state.sentence ?? box.defaultValue);
   const play = state.beat === null && !state.present && !state.predict && !prefersStillness();
   // A plain visit plays on from the picture that came with the page.
-  const opening = play && fragment.length <= "#".length && !session.player.storyboard ? Number(byId("stage").dataset.opening) : 0;
+  const opening =
+    play && fragment.length <= "#".length && !session.player.storyboard
+      ? Number(byId("stage").dataset.opening)
+      : 0;
   await session.follow({ ...state, beat: state.beat ?? opening }, { play, message: problem });
 }
 
@@ -58,7 +61,10 @@ function describe() {
   speed.value = session.shown.speed;
   byId("view").textContent = view === "folded" ? "Show unrolled" : "Show folded";
   for (const example of document.querySelectorAll("[data-example]")) {
-    example.toggleAttribute("hidden", example.getAttribute("data-example") !== (model === "topics" ? model : ""));
+    example.toggleAttribute(
+      "hidden",
+      example.getAttribute("data-example") !== (model === "topics" ? model : ""),
+    );
   }
   byId("reason").textContent = outline.reason ? `${outline.title}, because ${outline.reason}` : "";
   byId("parameters").textContent = `${outline.parameters.toLocaleString("en")} parameters`;
@@ -66,7 +72,10 @@ function describe() {
 
 /** @param {Event} event */
 function relabel(event) {
-  const control = within(event, event.type === "click" ? "button[data-target]" : "select[data-target]");
+  const control = within(
+    event,
+    event.type === "click" ? "button[data-target]" : "select[data-target]",
+  );
   const targets = session.player.storyboard?.outline.targets;
   if (!control || !targets) return;
   const { value } = /** @type {HTMLButtonElement} */ (control);
@@ -82,11 +91,14 @@ models.onchange = async () => {
   const reads = models.selectedOptions[0].matches("[data-reads-words]");
   const patch = reads ? { ...input.typed(), numbers: null } : input.typed();
   const { history } = session;
-  const switching = draft ? history.resume(draft, patch, session.autoplay()) : history.switchTo(models.value, patch, session.autoplay());
+  const switching = draft
+    ? history.resume(draft, patch, session.autoplay())
+    : history.switchTo(models.value, patch, session.autoplay());
   if ((await switching) === "refused") describe();
 };
 speed.onchange = () => session.change({ speed: speed.value });
-byId("view").onclick = () => session.change({ view: session.state.view === "folded" ? "unrolled" : "folded" });
+byId("view").onclick = () =>
+  session.change({ view: session.state.view === "folded" ? "unrolled" : "folded" });
 byId("working").onclick = byId("working").onchange = relabel;
 addEventListener("click", (event) => {
   const example = within(event, "[data-example]");
@@ -95,13 +107,23 @@ addEventListener("click", (event) => {
   const { model, numbers } = session.state;
   const patch = { ...FRESH_START, sentence: box.value, numbers: null };
   // A network that the user has built or changed, or that the example is for, stays; any other gives way to the best fit.
-  const stays = model === "auto" || isOwn(model) || isChanged(session.state) || example.dataset.example;
+  const stays =
+    model === "auto" || isOwn(model) || isChanged(session.state) || example.dataset.example;
   if (numbers === null && stays) session.change(patch, session.autoplay());
   else session.history.switchTo("auto", patch, session.autoplay());
 });
 // The player may already have written its own beat over the address bar.
 addEventListener("hashchange", (event) => followLink(new URL(event.newURL).hash));
-for (const bind of [bindPicking, bindEditor, bindBackward, bindDrawer, bindCustomise, bindPanels, bindPresenting]) bind(session);
+for (const bind of [
+  bindPicking,
+  bindEditor,
+  bindBackward,
+  bindDrawer,
+  bindCustomise,
+  bindPanels,
+  bindPresenting,
+])
+  bind(session);
 for (const bind of [bindShare, bindExport, bindAutosave]) bind(session);
 session.listen(describe);
 bindLesson(session, followLink);

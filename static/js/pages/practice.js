@@ -50,7 +50,8 @@ function showProgress() {
   });
   const done = solved.filter(Boolean).length;
   const news = done ? `${done} of ${stops.length} solved` : "Any order, as many tries as you like";
-  byId("progress").textContent = `Set ${shown.seed} · ${done === stops.length ? "All solved. Well done!" : news}`;
+  byId("progress").textContent =
+    `Set ${shown.seed} · ${done === stops.length ? "All solved. Well done!" : news}`;
   byId("onward").textContent = done === stops.length ? "Another set" : "Next question";
   byId("onward").classList.toggle("primary", solved[shown.question - 1]);
 }
@@ -63,7 +64,11 @@ async function open(place, { focus = true } = {}) {
   wanted = place;
   await reporting(form, async () => {
     /** @type {string | null} */
-    const card = await persist(() => post("practice/question", place), () => wanted === place, say);
+    const card = await persist(
+      () => post("practice/question", place),
+      () => wanted === place,
+      say,
+    );
     if (card === null) return;
     shown = place;
     byId("question").innerHTML = card;
@@ -93,7 +98,10 @@ async function check() {
 
 function anotherSet() {
   // A new entry in the history, so that the browser's Back returns to this set.
-  location.hash = fragmentOf(FIELDS, { seed: 1 + Math.floor(Math.random() * LAST_SEED), question: 1 });
+  location.hash = fragmentOf(FIELDS, {
+    seed: 1 + Math.floor(Math.random() * LAST_SEED),
+    question: 1,
+  });
 }
 
 /** On to the next question that is not solved yet. */
@@ -109,7 +117,10 @@ function follow() {
   say(problem);
   // A link means the same to everyone. Without one, the page opens where it was left.
   const place = location.hash.length > 1 ? state : readLink(FIELDS, lastPlace()).state;
-  open({ seed: Number.isNaN(place.seed) ? 1 : place.seed, question: place.question || 1 }, { focus: false });
+  open(
+    { seed: Number.isNaN(place.seed) ? 1 : place.seed, question: place.question || 1 },
+    { focus: false },
+  );
 }
 
 form.addEventListener("input", () => {
@@ -122,7 +133,9 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   reporting(form, check);
 });
-stops.forEach((stop, k) => stop.addEventListener("click", () => open({ ...shown, question: k + 1 })));
+stops.forEach((stop, k) =>
+  stop.addEventListener("click", () => open({ ...shown, question: k + 1 })),
+);
 byId("onward").addEventListener("click", onward);
 byId("fresh").addEventListener("click", anotherSet);
 addEventListener("storage", ({ key }) => {

@@ -49,7 +49,9 @@ class Replay {
   constructor(runs) {
     this.runs = runs;
     this.playerView.growsToFit = true;
-    this.playerView.onBeat(() => writeLink(fragmentOf(FIELDS, { ...this.state, beat: this.player.beat })));
+    this.playerView.onBeat(() =>
+      writeLink(fragmentOf(FIELDS, { ...this.state, beat: this.player.beat })),
+    );
   }
 
   /** @param {() => void} listener */
@@ -68,8 +70,14 @@ class Replay {
     this.playerView.sentence = text;
     this.playerView.showBadges(outline.badges);
     this.player.predicting = predict;
-    const frames = viewports.reduce((best, other) => (suitability(other) > suitability(best) ? other : best));
-    this.player.load(new Recording(outline, frames), beat ?? this.player.beat, beat === null && this.player.playing);
+    const frames = viewports.reduce((best, other) =>
+      suitability(other) > suitability(best) ? other : best,
+    );
+    this.player.load(
+      new Recording(outline, frames),
+      beat ?? this.player.beat,
+      beat === null && this.player.playing,
+    );
     for (const listener of this.#listeners) listener();
   }
 }
@@ -81,17 +89,26 @@ class Replay {
 function suitability([{ picture }]) {
   const { clientWidth, clientHeight } = byId("stage");
   const scale = Math.min(clientWidth / picture.width, clientHeight / picture.height);
-  return picture.width * picture.height * scale ** 2 * Math.min(1, scale / pageScale()) ** SHRINKING_PENALTY;
+  return (
+    picture.width *
+    picture.height *
+    scale ** 2 *
+    Math.min(1, scale / pageScale()) ** SHRINKING_PENALTY
+  );
 }
 
 const packed = await (await fetch(`data:;base64,${byId("recording").textContent}`)).blob();
-const replay = new Replay(await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).json());
+const replay = new Replay(
+  await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).json(),
+);
 chooser.onchange = () => {
   replay.change({ run: chooser.selectedIndex, beat: 0 });
   byId("stage").focus({ preventScroll: true });
 };
 speed.onchange = () => (replay.player.speed = Number(speed.value));
-bindPresenting(/** @type {import("../network/session.js").Session} */ (/** @type {unknown} */ (replay)));
+bindPresenting(
+  /** @type {import("../network/session.js").Session} */ (/** @type {unknown} */ (replay)),
+);
 addEventListener("themechange", () => replay.change({}));
 // An observer reports once as it starts, which draws the first frame.
 new ResizeObserver(() => requestAnimationFrame(() => replay.change({}))).observe(byId("stage"));

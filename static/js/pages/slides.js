@@ -23,7 +23,10 @@ async function show() {
   const ask = async () => {
     const linked = { ...state, sentence: state.sentence ?? usual.sentence };
     const { state: opened, omissions } = await salvage(linked, usual, SPARES, check);
-    const { text } = await post("export/slides", { ...(await recipeOf(opened)), played_only: which.value === "played" });
+    const { text } = await post("export/slides", {
+      ...(await recipeOf(opened)),
+      played_only: which.value === "played",
+    });
     await plotlyLoaded;
     return { text, omissions };
   };

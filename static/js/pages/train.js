@@ -26,8 +26,10 @@ const RESIZE_MS = 150;
 const STORE_MS = 1000;
 // A network that knows more words than this is not one for the lecture's rows.
 const LECTURE_WORDS = 6;
-const NO_STORAGE = "This browser’s storage is full or switched off, so a reload would lose your rows and this run.";
-const READ_OTHERWISE = "The rows are now read differently than when your run began, so it starts again.";
+const NO_STORAGE =
+  "This browser’s storage is full or switched off, so a reload would lose your rows and this run.";
+const READ_OTHERWISE =
+  "The rows are now read differently than when your run began, so it starts again.";
 const ABANDONED = Symbol();
 
 const form = byId("trainer", HTMLFormElement);
@@ -59,7 +61,11 @@ async function job(work) {
   /** @type {Ask} */
   const ask = async (attempt) => {
     // Wrapped, since an attempt may itself give null.
-    const boxed = await persist(async () => ({ value: await attempt() }), () => latest === mine, say);
+    const boxed = await persist(
+      async () => ({ value: await attempt() }),
+      () => latest === mine,
+      say,
+    );
     if (!boxed) throw ABANDONED;
     return boxed.value;
   };
@@ -93,8 +99,10 @@ function remember() {
   storedAt = Date.now();
   /** @type {[string, object][]} */
   const fields = [];
-  for (const id of ["cell", "rate", "optimiser", "epochs", "seed"]) fields.push([id, { value: field(id).value }]);
-  for (const id of ["random", "slow", "keep-names"]) fields.push([id, { checked: field(id).checked }]);
+  for (const id of ["cell", "rate", "optimiser", "epochs", "seed"])
+    fields.push([id, { value: field(id).value }]);
+  for (const id of ["random", "slow", "keep-names"])
+    fields.push([id, { checked: field(id).checked }]);
   const draft = { typed: data.shown.typed, typing: data.unsettled && data.shown.kind === "typed" };
   const begun = run?.start.progress.task ? run : null;
   store({ origin: data.accepted, draft, fields, own, run: begun }).catch(() => say(NO_STORAGE));
@@ -103,16 +111,28 @@ function remember() {
 /** @param {string} id */
 function numberIn(id) {
   const input = field(id);
-  if (!input.validity.valid) throw new Refusal(`The ${id} must be a whole number from ${input.min} to ${input.max}.`);
+  if (!input.validity.valid)
+    throw new Refusal(`The ${id} must be a whole number from ${input.min} to ${input.max}.`);
   return input.value ? Number(input.value) : null;
 }
 
 async function choices() {
   const cell = field("cell").value;
-  const network = cell === "own" && own ? { network: { ...own, model: await resolve(own.model) } } : { cell, network: null };
+  const network =
+    cell === "own" && own
+      ? { network: { ...own, model: await resolve(own.model) } }
+      : { cell, network: null };
   const [rate, epochs, seed] = ["rate", "epochs", "seed"].map(numberIn);
   const [random, keep_names] = ["random", "keep-names"].map((id) => field(id).checked);
-  return /** @type {Choices} */ ({ ...network, rate, epochs, seed, random, keep_names, optimiser: field("optimiser").value });
+  return /** @type {Choices} */ ({
+    ...network,
+    rate,
+    epochs,
+    seed,
+    random,
+    keep_names,
+    optimiser: field("optimiser").value,
+  });
 }
 
 /**
@@ -122,7 +142,13 @@ async function choices() {
  * @returns {Promise<number>} how many milliseconds the server asks to be left to others
  */
 async function turn(ask, current, steps) {
-  const taken = await ask(() => /** @type {Rows} */ (rows).turn(current, { steps, rate: numberIn("rate"), viewport: viewport() }));
+  const taken = await ask(() =>
+    /** @type {Rows} */ (rows).turn(current, {
+      steps,
+      rate: numberIn("rate"),
+      viewport: viewport(),
+    }),
+  );
   absorb(current, taken.piece);
   picture = taken.picture;
   byId("parameters").textContent = `${taken.parameters.toLocaleString("en")} weights.`;
@@ -172,7 +198,10 @@ async function train(ask, once) {
   const newest = await ask(() => data.rows);
   if (!newest || data.unsettled) {
     if (!run) enter("empty");
-    return say(byId("data-problem").textContent || "There are no rows to train on. Type some, or choose a set.");
+    return say(
+      byId("data-problem").textContent ||
+        "There are no rows to train on. Type some, or choose a set.",
+    );
   }
   if (!run || phase === "done" || newest !== rows) await prepare(ask);
   const current = run;
@@ -238,7 +267,10 @@ async function open(ask) {
   if (sent) field("cell").value = "own";
   else for (const [id, value] of saved?.fields ?? []) Object.assign(field(id), value);
   const theirs = saved?.origin.kind === "file" || saved?.origin.kind === "typed";
-  data.use({ ...saved?.origin, ...(sent && !theirs ? { kind: await setFor(state.model), layout: {} } : {}) });
+  data.use({
+    ...saved?.origin,
+    ...(sent && !theirs ? { kind: await setFor(state.model), layout: {} } : {}),
+  });
   history.replaceState(history.state, "", location.pathname);
   rows = await ask(() => data.rows);
   const resumed = sent ? null : (saved?.run ?? null);
@@ -256,12 +288,14 @@ async function open(ask) {
  */
 async function setFor(ref) {
   const model = await resolve(ref).catch(() => ref);
-  if (typeof model === "string") return { reviews: "reviews", topics: "three-classes" }[model.split("-")[0]] ?? "lecture";
+  if (typeof model === "string")
+    return { reviews: "reviews", topics: "three-classes" }[model.split("-")[0]] ?? "lecture";
   if ((model.labels?.length ?? 0) > 2) return "three-classes";
   return (model.vocabulary?.length ?? 0) > LECTURE_WORDS ? "reviews" : "lecture";
 }
 
-byId("go").onclick = () => job(async (ask) => (phase === "running" ? enter("paused") : train(ask, false)));
+byId("go").onclick = () =>
+  job(async (ask) => (phase === "running" ? enter("paused") : train(ask, false)));
 byId("step").onclick = () => job((ask) => train(ask, true));
 byId("reset").onclick = () => job(prepare);
 byId("finish").onclick = () =>
@@ -273,10 +307,15 @@ byId("finish").onclick = () =>
   });
 byId("save").onclick = async () => {
   const model = await resolve(run?.ref ?? "").catch(() => null);
-  if (!model || typeof model === "string") return say("This model has been removed from the browser. Train again to get it back.");
-  download(`${model.name}.json`, new Blob([`${JSON.stringify(model)}\n`], { type: "application/json" }));
+  if (!model || typeof model === "string")
+    return say("This model has been removed from the browser. Train again to get it back.");
+  download(
+    `${model.name}.json`,
+    new Blob([`${JSON.stringify(model)}\n`], { type: "application/json" }),
+  );
 };
-for (const id of ["cell", "random", "optimiser", "epochs", "seed", "keep-names"]) field(id).oninput = () => job(prepare);
+for (const id of ["cell", "random", "optimiser", "epochs", "seed", "keep-names"])
+  field(id).oninput = () => job(prepare);
 field("rate").onchange = field("slow").onchange = remember;
 form.onsubmit = (event) => event.preventDefault();
 let resizing = 0;

@@ -23,7 +23,11 @@ export function bindKeys(player) {
   });
   // A clicked button would keep the focus, and Space would press it again instead of pausing.
   addEventListener("click", (event) => {
-    if (event.detail) within(event, ".timeline :is(button, input), [data-example], #present, #view, #theme")?.blur();
+    if (event.detail)
+      within(
+        event,
+        ".timeline :is(button, input), [data-example], #present, #view, #theme",
+      )?.blur();
   });
 }
 

@@ -54,7 +54,11 @@ export class Player {
     this.#queued = null;
     this.storyboard = storyboard;
     this.playing = playing && !presses;
-    this.#show(beat + presses, this.playing, this.predicting && (this.asking || beat !== this.beat));
+    this.#show(
+      beat + presses,
+      this.playing,
+      this.predicting && (this.asking || beat !== this.beat),
+    );
   }
 
   /**
@@ -75,7 +79,8 @@ export class Player {
     this.playing = false;
     if (this.#queued !== null) this.#queued += 1;
     else if (this.asking) this.#show(this.beat, true);
-    else if (this.beat + 1 < (this.storyboard?.length ?? 0)) this.#show(this.beat + 1, true, this.predicting);
+    else if (this.beat + 1 < (this.storyboard?.length ?? 0))
+      this.#show(this.beat + 1, true, this.predicting);
     else this.seek(this.beat);
   }
 
@@ -100,7 +105,8 @@ export class Player {
       return;
     }
     this.playing = true;
-    if (this.#resting) this.#show(this.asking ? this.beat : (this.storyboard.playsAfter(this.beat) ?? 0), true);
+    if (this.#resting)
+      this.#show(this.asking ? this.beat : (this.storyboard.playsAfter(this.beat) ?? 0), true);
     else this.#screen.update();
   }
 
@@ -132,9 +138,13 @@ export class Player {
       return;
     }
 
-    const whole = (MS_PER_SECOND * (storyboard.outline.seconds[beat] || STEPPED_SECONDS)) / this.speed;
+    const whole =
+      (MS_PER_SECOND * (storyboard.outline.seconds[beat] || STEPPED_SECONDS)) / this.speed;
     const lead = this.playing && !hurried && turn > 1 ? whole * LEAD : 0;
-    const motion = Math.min((MS_PER_SECOND * MOTION_SECONDS) / this.speed, whole * LARGEST_MOTION_SHARE);
+    const motion = Math.min(
+      (MS_PER_SECOND * MOTION_SECONDS) / this.speed,
+      whole * LARGEST_MOTION_SHARE,
+    );
     const still = !moving || prefersStillness();
     const tick = () => {
       if (!isCurrent()) return;

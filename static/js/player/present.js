@@ -42,7 +42,8 @@ export function bindPresenting(session) {
   addEventListener(
     "keydown",
     (event) => {
-      if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Shift" || help.open) return;
+      if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Shift" || help.open)
+        return;
       // A page may fill the screen only in answer to a key, so after a reload it waits for one.
       if (session.state.present && event.key !== "Escape") fillScreen();
       const typing = within(event, "input:not([type=range]), textarea, select");

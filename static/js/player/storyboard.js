@@ -94,7 +94,7 @@ export class Storyboard {
     const smallest = playing ? SMALLEST_BATCH : AHEAD;
     const batch = clamp(this.length / BEATS_PER_FRAME, smallest, LARGEST_BATCH);
     const coming = playing || !beat ? [] : [beat - 1];
-    for (let at = beat; coming.length < AHEAD + batch; ) {
+    for (let at = beat; coming.length < AHEAD + batch;) {
       at = (playing ? this.playsAfter(at) : at + 1) ?? this.length;
       if (at >= this.length) break;
       coming.push(at);

@@ -57,7 +57,10 @@ export class Timeline {
     this.#scrubber.classList.toggle("on-word", this.#scrubber.matches(".by-word") && step > 0);
     this.#scrubber.style.setProperty("--at", String(at));
     for (const segment of byId("segments").children) {
-      segment.classList.toggle("done", Number(/** @type {HTMLElement} */ (segment).dataset.stop) <= at);
+      segment.classList.toggle(
+        "done",
+        Number(/** @type {HTMLElement} */ (segment).dataset.stop) <= at,
+      );
     }
     if (chapter !== this.#marked) this.#mark(storyboard, chapter);
   }
@@ -75,7 +78,9 @@ export class Timeline {
     this.#marked = -1;
     this.#width = this.#scrubber.clientWidth / pageScale();
     const steps = overview[0]?.length ?? 0;
-    const byWord = steps > FEW_STEPS && seconds.length > Math.min(MOST_SEGMENTS, this.#width / NARROWEST_SEGMENT);
+    const byWord =
+      steps > FEW_STEPS &&
+      seconds.length > Math.min(MOST_SEGMENTS, this.#width / NARROWEST_SEGMENT);
     this.#stops = chapters.flatMap(({ first, step }, k) => {
       const end = chapters[k + 1]?.first ?? seconds.length;
       return byWord && step ? [end - 1] : Array.from({ length: end - first }, (_, n) => first + n);
@@ -123,7 +128,10 @@ export class Timeline {
     for (const k of [current, verdict, ...chapters.keys()]) {
       const { title, first } = chapters[k];
       const width = title.length * LETTER_WIDTH + TITLE_PADDING;
-      const left = Math.min((this.#stopOf(first) / this.#stops.length) * this.#width, this.#width - width);
+      const left = Math.min(
+        (this.#stopOf(first) / this.#stops.length) * this.#width,
+        this.#width - width,
+      );
       const right = left + width;
       if (taken.some((other) => left < other.right && right > other.left)) continue;
       taken.push({ left, right });

@@ -43,7 +43,9 @@ export class PlayerView {
    * @param {Badge[]} badges
    */
   showBadges(badges) {
-    byId("badges").replaceChildren(...badges.map(({ name, text }) => element("b", { id: name, className: "badge" }, text)));
+    byId("badges").replaceChildren(
+      ...badges.map(({ name, text }) => element("b", { id: name, className: "badge" }, text)),
+    );
   }
 
   /**
@@ -61,7 +63,10 @@ export class PlayerView {
    */
   #draw({ beat, caption, working, picture, selected, weight, question }, hurried) {
     const stage = byId("stage");
-    const fitting = Math.min(stage.clientWidth / picture.width, stage.clientHeight / picture.height);
+    const fitting = Math.min(
+      stage.clientWidth / picture.width,
+      stage.clientHeight / picture.height,
+    );
     this.stage.draw(picture, this.growsToFit ? fitting : Math.min(pageScale(), fitting), hurried);
     if (this.player.asking) this.stage.hold();
     document.getElementById("poster")?.remove();
@@ -72,6 +77,10 @@ export class PlayerView {
     byId("explanation").classList.toggle("editing", weight !== null);
     fill(byId("working"), working);
     byId("view").hidden = !picture.one_view;
-    Object.assign(stage.dataset, { sentence: this.sentence, beat, beats: this.player.storyboard?.length });
+    Object.assign(stage.dataset, {
+      sentence: this.sentence,
+      beat,
+      beats: this.player.storyboard?.length,
+    });
   }
 }

@@ -21,7 +21,12 @@ export const keyOf = ({ seed, question }) => `unrolled-practice-${seed}-${questi
 export function attemptAt(place) {
   const blank = { typed: [], solved: false };
   try {
-    return unstored.get(keyOf(place)) ?? { ...blank, ...JSON.parse(localStorage.getItem(keyOf(place)) ?? "{}") };
+    return (
+      unstored.get(keyOf(place)) ?? {
+        ...blank,
+        ...JSON.parse(localStorage.getItem(keyOf(place)) ?? "{}"),
+      }
+    );
   } catch {
     return blank;
   }

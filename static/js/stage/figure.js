@@ -71,7 +71,14 @@ function bundled(wires) {
   const bundles = new Map();
   for (const { curve, colour, width, opacity, group } of wires) {
     const style = `${colour} ${width} ${opacity} ${group}`;
-    const bundle = bundles.get(style) ?? { path: "", fill: "", stroke: colour, width, group, opacity };
+    const bundle = bundles.get(style) ?? {
+      path: "",
+      fill: "",
+      stroke: colour,
+      width,
+      group,
+      opacity,
+    };
     const { start, firstControl, secondControl, end } = curve;
     const onward = [firstControl, secondControl, end].map(({ x, y }) => `${x},${y}`);
     bundle.path += `M${start.x},${start.y}C${onward.join(",")}`;

@@ -30,7 +30,12 @@ import { ARRIVES, GLIDES } from "./picture.js";
  * @returns {Motion}
  */
 export function drawFigure(element, figure, scale) {
-  plot(element, figure.layout, [figure.pulses, ...figure.traces.map(({ trace }) => trace)], figure.shapes.map(({ shape }) => shape));
+  plot(
+    element,
+    figure.layout,
+    [figure.pulses, ...figure.traces.map(({ trace }) => trace)],
+    figure.shapes.map(({ shape }) => shape),
+  );
   const motion = svgMotion(element, figure, scale);
   element.dataset.motion = motion ? "svg" : "redraw";
   return motion ?? redrawnMotion(element, figure);
@@ -90,7 +95,8 @@ function svgMotion(element, figure, scale) {
       pulses.forEach((point, k) => {
         const place = pose.pulses?.[k];
         point.style.visibility = place ? "" : "hidden";
-        if (place) point.setAttribute("transform", `translate(${place.x * scale},${place.y * scale})`);
+        if (place)
+          point.setAttribute("transform", `translate(${place.x * scale},${place.y * scale})`);
       });
       for (const { style } of arriving) style.opacity = String(pose.arrived);
     },

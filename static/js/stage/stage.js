@@ -37,7 +37,11 @@ export function viewportOf({ clientWidth, clientHeight }, view = "unrolled") {
   const { classList } = document.documentElement;
   return {
     width: clamp(Math.floor(clientWidth / scale), SMALLEST_VIEWPORT.width, LARGEST_VIEWPORT.width),
-    height: clamp(Math.floor(clientHeight / scale), SMALLEST_VIEWPORT.height, LARGEST_VIEWPORT.height),
+    height: clamp(
+      Math.floor(clientHeight / scale),
+      SMALLEST_VIEWPORT.height,
+      LARGEST_VIEWPORT.height,
+    ),
     view,
     projected: classList.contains("presenting"),
     fixed: classList.contains("viewer"),
@@ -103,7 +107,9 @@ export class Stage {
   targets() {
     const { dots = [], texts = [] } = this.#picture ?? {};
     return dots.toReversed().map(({ x, y, size, square, address }) => {
-      const label = texts.findLast((text) => Math.abs(text.x - x) + Math.abs(text.y - y) < LABEL_REACH);
+      const label = texts.findLast(
+        (text) => Math.abs(text.x - x) + Math.abs(text.y - y) < LABEL_REACH,
+      );
       return {
         address,
         round: !square,

@@ -40,7 +40,8 @@ export class DataCard {
     byId("sources").onclick = (event) => {
       const kind = within(event, "button")?.getAttribute("value");
       if (kind === "file") chooser.click();
-      else if (kind) this.#change({ kind, layout: kind === this.shown.kind ? this.shown.layout : {} });
+      else if (kind)
+        this.#change({ kind, layout: kind === this.shown.kind ? this.shown.layout : {} });
       if (kind === "typed") this.#typed.focus();
     };
     chooser.onchange = () => {
@@ -75,7 +76,9 @@ export class DataCard {
     this.#reading = origin;
     // A new file is shown only once it has turned out to be a table.
     if (origin.kind !== "file" || origin.file === this.shown.file) this.#show(origin);
-    this.rows = new Promise((go) => setTimeout(go, wait)).then(() => this.#read(origin)).then(() => this.#inUse);
+    this.rows = new Promise((go) => setTimeout(go, wait))
+      .then(() => this.#read(origin))
+      .then(() => this.#inUse);
   }
 
   /** @param {import("./store.js").Work["draft"]} draft */
@@ -96,7 +99,9 @@ export class DataCard {
   #open(file) {
     const limit = Number(byId("trainer").dataset.fileBytes);
     if (file.size > limit) {
-      showProblem(`“${file.name}” is over the page’s limit of ${Math.round(limit / BYTES_PER_MB)} MB. Use “unrolled train”.`);
+      showProblem(
+        `“${file.name}” is over the page’s limit of ${Math.round(limit / BYTES_PER_MB)} MB. Use “unrolled train”.`,
+      );
       return;
     }
     const reader = new FileReader();
@@ -115,7 +120,8 @@ export class DataCard {
     this.#typed.hidden = origin.kind !== "typed";
     for (const button of this.#buttons) {
       button.ariaPressed = String(button.value === origin.kind);
-      if (button.value === origin.kind) byId("about").textContent = button.dataset.about || (origin.file?.name ?? "");
+      if (button.value === origin.kind)
+        byId("about").textContent = button.dataset.about || (origin.file?.name ?? "");
     }
   }
 
@@ -159,7 +165,8 @@ export class DataCard {
     showClasses(table);
     const back = this.#wayBack();
     byId("keep-rows").hidden = !back;
-    byId("keep-rows").textContent = back?.kind === "file" ? `Back to ${back.file?.name}` : "Back to the earlier rows";
+    byId("keep-rows").textContent =
+      back?.kind === "file" ? `Back to ${back.file?.name}` : "Back to the earlier rows";
     byId("trainer").classList.toggle("unsettled", this.unsettled);
   }
 
@@ -195,8 +202,17 @@ function showClasses(table) {
   const max = Math.max(...sizes);
   data.classes.forEach((name, k) => {
     const bar = element("progress", { max, value: sizes[k], ariaHidden: "true" });
-    byId("classes").append(element("span", {}, name), bar, element("b", {}, sizes[k].toLocaleString("en")));
+    byId("classes").append(
+      element("span", {}, name),
+      bar,
+      element("b", {}, sizes[k].toLocaleString("en")),
+    );
   });
-  const [all, training, held] = [data.texts, split.training, split.held_out].map(({ length }) => length.toLocaleString("en"));
-  byId("rows").textContent = [`${all} rows: ${training} to train on, ${held} held out.`, ...data.notes].join(" ");
+  const [all, training, held] = [data.texts, split.training, split.held_out].map(({ length }) =>
+    length.toLocaleString("en"),
+  );
+  byId("rows").textContent = [
+    `${all} rows: ${training} to train on, ${held} held out.`,
+    ...data.notes,
+  ].join(" ");
 }

@@ -50,12 +50,20 @@ export function showLayout(overview, { builtIn, chosen }) {
   showPreview(overview);
   if (builtIn) return;
   const { taken, sheets, top_rows, columns, rivals } = overview;
-  if (taken.sheet !== null) show("sheet", taken.sheet, sheets.map((sheet) => new Option(sheet, sheet)));
+  if (taken.sheet !== null)
+    show(
+      "sheet",
+      taken.sheet,
+      sheets.map((sheet) => new Option(sheet, sheet)),
+    );
   if (taken.separator !== null) show("separator", taken.separator);
   // A file that reads as Unicode is in no doubt.
-  if (taken.encoding && (chosen.encoding || !/^(utf|ascii)/.test(taken.encoding))) showEncoding(taken.encoding);
+  if (taken.encoding && (chosen.encoding || !/^(utf|ascii)/.test(taken.encoding)))
+    showEncoding(taken.encoding);
   if (top_rows.length) {
-    const rows = top_rows.map(([number, cells]) => new Option(`${number}: ${cells}`, String(number)));
+    const rows = top_rows.map(
+      ([number, cells]) => new Option(`${number}: ${cells}`, String(number)),
+    );
     show("header-row", taken.header_row, [new Option("None", "0"), ...rows]);
   }
   if (columns.length > 1) {
@@ -64,8 +72,15 @@ export function showLayout(overview, { builtIn, chosen }) {
     show("label-column", taken.label_column, options());
   }
   for (const { place, name, values } of rivals.map((rival) => columns[rival])) {
-    const properties = { type: /** @type {const} */ ("button"), className: "small", value: String(place), title: values };
-    byId("rivals").append(element("button", properties, element("b", {}, element("bdi", {}, name)), `: ${values}`));
+    const properties = {
+      type: /** @type {const} */ ("button"),
+      className: "small",
+      value: String(place),
+      title: values,
+    };
+    byId("rivals").append(
+      element("button", properties, element("b", {}, element("bdi", {}, name)), `: ${values}`),
+    );
   }
 }
 
@@ -86,7 +101,8 @@ function show(id, value, options) {
 /** @param {string} encoding which may be one that the page does not list */
 function showEncoding(encoding) {
   const control = select("encoding");
-  if (![...control.options].some(({ value }) => value === encoding)) control.append(new Option(encoding, encoding));
+  if (![...control.options].some(({ value }) => value === encoding))
+    control.append(new Option(encoding, encoding));
   show("encoding", encoding);
 }
 

@@ -25,7 +25,8 @@ const CHARACTERS = Number(byId("trainer").dataset.characters);
  */
 function* groups(texts) {
   for (let from = 0, to = 0; from < texts.length; from = to) {
-    for (let size = 0; to < texts.length && size < CHARACTERS; to += 1) size += texts[to].length + 1;
+    for (let size = 0; to < texts.length && size < CHARACTERS; to += 1)
+      size += texts[to].length + 1;
     yield texts.slice(from, to);
   }
 }
@@ -57,7 +58,10 @@ export class Rows {
    */
   has({ texts, targets, classes }) {
     const own = this.data;
-    return JSON.stringify([texts, targets, classes]) === JSON.stringify([own.texts, own.targets, own.classes]);
+    return (
+      JSON.stringify([texts, targets, classes]) ===
+      JSON.stringify([own.texts, own.targets, own.classes])
+    );
   }
 
   /**
@@ -66,7 +70,11 @@ export class Rows {
    */
   suits({ start: { plan, units } }) {
     const { training, held_out } = this.#split;
-    return plan.training === training.length && plan.held_out === held_out.length && units.length === this.data.classes.length;
+    return (
+      plan.training === training.length &&
+      plan.held_out === held_out.length &&
+      units.length === this.data.classes.length
+    );
   }
 
   /**
@@ -86,7 +94,16 @@ export class Rows {
   async begin(choices, report) {
     this.#survey ??= await this.#count(report);
     const start = await post("train/start", { choices, survey: this.#survey });
-    return { choices, start, wanted: [], measurements: [], answers: [], loss: null, divergence: "", ref: "" };
+    return {
+      choices,
+      start,
+      wanted: [],
+      measurements: [],
+      answers: [],
+      loss: null,
+      divergence: "",
+      ref: "",
+    };
   }
 
   /**
@@ -103,7 +120,15 @@ export class Rows {
     const examples = {};
     for (const row of wanted) examples[row] = [encoded[row], this.target(run, row)];
     /** @type {Turn} */
-    const turn = { plan: { ...plan, chosen_rate: rate }, progress, examples, steps, shown, classes, viewport };
+    const turn = {
+      plan: { ...plan, chosen_rate: rate },
+      progress,
+      examples,
+      steps,
+      shown,
+      classes,
+      viewport,
+    };
     return post("train/advance", turn);
   }
 
@@ -113,7 +138,11 @@ export class Rows {
    */
   result(run) {
     const answers = run.answers.map(([row, favoured]) => [this.target(run, row), favoured]);
-    return post("train/result", { classes: run.start.classes, answers, held_out: run.start.plan.held_out > 0 });
+    return post("train/result", {
+      classes: run.start.classes,
+      answers,
+      held_out: run.start.plan.held_out > 0,
+    });
   }
 
   /**
@@ -127,10 +156,17 @@ export class Rows {
     const encoded = this.#encoded.get(run) ?? [];
     this.#encoded.set(run, encoded);
     while (wanted.some((row) => !encoded[row])) {
-      const missing = [...new Set([...wanted, ...this.texts.keys()])].filter((row) => !encoded[row]);
+      const missing = [...new Set([...wanted, ...this.texts.keys()])].filter(
+        (row) => !encoded[row],
+      );
       const [texts] = groups(missing.map((row) => this.texts[row]));
       /** @type {number[][]} */
-      const sentences = await post("train/encode", { texts, vocabulary, stop_words, split_unspaced });
+      const sentences = await post("train/encode", {
+        texts,
+        vocabulary,
+        stop_words,
+        split_unspaced,
+      });
       sentences.forEach((words, k) => (encoded[missing[k]] = words));
     }
     return encoded;
@@ -146,7 +182,8 @@ export class Rows {
     const counts = new Map();
     let done = 0;
     for (const texts of groups(this.texts.slice(0, training.length))) {
-      for (const [word, times] of await post("train/count", { texts })) counts.set(word, (counts.get(word) ?? 0) + times);
+      for (const [word, times] of await post("train/count", { texts }))
+        counts.set(word, (counts.get(word) ?? 0) + times);
       done += texts.length;
       report(done / training.length);
     }

@@ -22,9 +22,13 @@ const visit = Math.random();
 const left = takeLeft();
 /** @type {number | undefined} a duplicated tab has its original's history, and so begins from its record */
 const earlier = history.state?.tab;
-const transact = database("unrolled-training", ["tabs"], (tabs) => tabs.createIndex("saved", "saved"));
+const transact = database("unrolled-training", ["tabs"], (tabs) =>
+  tabs.createIndex("saved", "saved"),
+);
 
-addEventListener("pagehide", () => ifStorageWorks(() => sessionStorage.setItem(LEFT, String(history.state?.tab))));
+addEventListener("pagehide", () =>
+  ifStorageWorks(() => sessionStorage.setItem(LEFT, String(history.state?.tab))),
+);
 addEventListener("pageshow", takeLeft);
 
 function takeLeft() {
@@ -75,9 +79,23 @@ function fromFormat1({ origin: { columns, ...origin }, run, ...rest }) {
     const { classes } = run.survey;
     const units = [...classes.keys()];
     const last_measure = run.start.first_check - 2;
-    run.start = { ...run.start, classes, units, last_measure, split_unspaced: false, neutral: [], changes: [], names_differ: false };
+    run.start = {
+      ...run.start,
+      classes,
+      units,
+      last_measure,
+      split_unspaced: false,
+      neutral: [],
+      changes: [],
+      names_differ: false,
+    };
   }
   const [text_column, label_column] = columns;
   const layout = { text_column, label_column };
-  return { ...rest, origin: { ...origin, layout }, draft: { typed: origin.typed, typing: false }, run };
+  return {
+    ...rest,
+    origin: { ...origin, layout },
+    draft: { typed: origin.typed, typing: false },
+    run,
+  };
 }

@@ -138,7 +138,13 @@ function guessingLine(share, epochs) {
 export function showControls(phase, run) {
   const underway = phase === "running" || phase === "paused";
   byId("trainer").dataset.phase = phase;
-  byId("go").textContent = { empty: "Start", ready: "Start", running: "Pause", paused: "Resume", done: "Train again" }[phase];
+  byId("go").textContent = {
+    empty: "Start",
+    ready: "Start",
+    running: "Pause",
+    paused: "Resume",
+    done: "Train again",
+  }[phase];
   for (const fields of document.querySelectorAll("fieldset")) {
     fields.disabled = underway;
     fields.title = underway ? "Press Reset to change this." : "";
@@ -153,23 +159,40 @@ export function showControls(phase, run) {
   showNeutral(run?.start.neutral ?? []);
   const { plan, progress, steps = 1, tasks = 1 } = run?.start ?? {};
   const step = progress?.step ?? 0;
-  byId("epoch").textContent = plan ? `Epoch ${Math.ceil((step * plan.epochs) / steps)} of ${plan.epochs}` : "Epoch 0";
+  byId("epoch").textContent = plan
+    ? `Epoch ${Math.ceil((step * plan.epochs) / steps)} of ${plan.epochs}`
+    : "Epoch 0";
   byId("steps").textContent = plan ? `step ${written(step)} of ${written(steps)}` : "";
   byId("progress", HTMLProgressElement).value = (progress?.task ?? 0) / tasks;
   byId("epochs", HTMLInputElement).placeholder = String(plan?.epochs ?? "");
-  byId("rate", HTMLSelectElement).options[0].text = plan ? `Auto: ${plan.rate}${plan.falls ? " ↘" : ""}` : "Automatic";
+  byId("rate", HTMLSelectElement).options[0].text = plan
+    ? `Auto: ${plan.rate}${plan.falls ? " ↘" : ""}`
+    : "Automatic";
   if (phase === "done") return;
   byId("answers").replaceChildren();
-  const batch = typeof run?.loss === "number" ? ` The last batch had a loss of ${run.loss.toFixed(3)}.` : "";
+  const batch =
+    typeof run?.loss === "number" ? ` The last batch had a loss of ${run.loss.toFixed(3)}.` : "";
   const stepping = `Each step reads ${Math.min(plan?.batch ?? 0, plan?.training ?? 0)} sentences, and moves the weights a little to lower their loss.`;
   const status = {
     empty: ["Choose some data.", "It needs sentences with labels, in at least two classes."],
-    ready: ["Press Start.", `${stepping} An epoch is one pass over the training rows. Held-out rows are never learned from, so they show how the network does on new sentences.`],
+    ready: [
+      "Press Start.",
+      `${stepping} An epoch is one pass over the training rows. Held-out rows are never learned from, so they show how the network does on new sentences.`,
+    ],
     running: ["Training.", stepping],
-    paused: ["Paused.", `${batch} Step on, change the rate, or finish with the weights as they are.`],
+    paused: [
+      "Paused.",
+      `${batch} Step on, change the rate, or finish with the weights as they are.`,
+    ],
   };
   if (phase === "ready" && run?.start.changes.length) {
-    showStatus(["Before you start.", `${run.start.changes.join(" ")} Press Start to go on, or choose other rows.`], "warning");
+    showStatus(
+      [
+        "Before you start.",
+        `${run.start.changes.join(" ")} Press Start to go on, or choose other rows.`,
+      ],
+      "warning",
+    );
   } else {
     showStatus(status[phase]);
   }
@@ -178,7 +201,8 @@ export function showControls(phase, run) {
 /** @param {string[]} words those left out so that they carry no sentiment */
 function showNeutral(words) {
   byId("neutral").hidden = !words.length;
-  byId("neutral-count").textContent = `${written(words.length)} ${words.length === 1 ? "word is" : "words are"} left out`;
+  byId("neutral-count").textContent =
+    `${written(words.length)} ${words.length === 1 ? "word is" : "words are"} left out`;
   byId("neutral-words").textContent = words.join(", ");
 }
 
@@ -189,7 +213,8 @@ function showNeutral(words) {
 export function showStatus([headline, rest], tone = "") {
   const status = byId("status");
   status.className = tone;
-  if (status.textContent !== `${headline} ${rest}`) status.replaceChildren(element("b", {}, headline), " ", rest);
+  if (status.textContent !== `${headline} ${rest}`)
+    status.replaceChildren(element("b", {}, headline), " ", rest);
 }
 
 /**
@@ -204,23 +229,46 @@ export function showResult(run, rows, { headline, comparison, learned }) {
   const answers = run.answers.map(([row, favoured, probability]) => {
     const sentence = rows.texts[row];
     const target = rows.target(run, row);
-    return { sentence, favoured, probability, target, href: page + fragmentOf(RUN_LINK, { sentence, model: ref }) };
+    return {
+      sentence,
+      favoured,
+      probability,
+      target,
+      href: page + fragmentOf(RUN_LINK, { sentence, model: ref }),
+    };
   });
-  const wrong = answers.filter(({ favoured, target }) => favoured !== target).sort((a, b) => b.probability - a.probability);
+  const wrong = answers
+    .filter(({ favoured, target }) => favoured !== target)
+    .sort((a, b) => b.probability - a.probability);
   const right = answers.filter(({ favoured, target }) => favoured === target);
   /** @param {number} k */
   const className = (k) => element("bdi", {}, start.classes[k]);
-  const items = [...wrong, ...right].slice(0, MOST_LISTED).map(({ sentence, favoured, probability, target, href }) => {
-    const mistake = favoured !== target;
-    const sure = probability > NEARLY_CERTAIN ? `>${percent(NEARLY_CERTAIN)}` : percent(probability);
-    const said = element("span", { className: "said" }, className(favoured), ` (${sure}%)`);
-    if (mistake) said.append(", should be ", className(target));
-    const parts = [element("b", {}, mistake ? "✗" : "✓"), element("span", { dir: "auto" }, sentence), said];
-    return element("li", { className: mistake ? "wrong" : "" }, element("a", { href, title: sentence }, ...parts));
-  });
+  const items = [...wrong, ...right]
+    .slice(0, MOST_LISTED)
+    .map(({ sentence, favoured, probability, target, href }) => {
+      const mistake = favoured !== target;
+      const sure =
+        probability > NEARLY_CERTAIN ? `>${percent(NEARLY_CERTAIN)}` : percent(probability);
+      const said = element("span", { className: "said" }, className(favoured), ` (${sure}%)`);
+      if (mistake) said.append(", should be ", className(target));
+      const parts = [
+        element("b", {}, mistake ? "✗" : "✓"),
+        element("span", { dir: "auto" }, sentence),
+        said,
+      ];
+      return element(
+        "li",
+        { className: mistake ? "wrong" : "" },
+        element("a", { href, title: sentence }, ...parts),
+      );
+    });
   byId("answers").replaceChildren(...items);
   byId("try", HTMLAnchorElement).href = answers[0].href;
-  if (answers.length > MOST_LISTED) byId("answers").append(element("li", { className: "note" }, `The first ${MOST_LISTED} are listed.`));
+  if (answers.length > MOST_LISTED)
+    byId("answers").append(
+      element("li", { className: "note" }, `The first ${MOST_LISTED} are listed.`),
+    );
   if (divergence) showStatus([headline, `${comparison} ${divergence}`], "diverged");
-  else showStatus([headline, `${comparison} Click a sentence to watch it.`], learned ? "" : "warning");
+  else
+    showStatus([headline, `${comparison} Click a sentence to watch it.`], learned ? "" : "warning");
 }
