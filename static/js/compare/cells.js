@@ -11,7 +11,9 @@ import { linkToRun } from "./half.js";
 /** @import { CellComparison, CellsRequest } from "../server.js" */
 
 export const SLOTS = /** @type {const} */ (["first", "second", "third"]);
-/** @typedef {Record<(typeof SLOTS)[number] | "sentence", string> & {gap: number | null}} CellsState */
+/**
+ * @typedef {Record<(typeof SLOTS)[number] | "sentence", string> & {gap: number | null}} CellsState
+ */
 
 const NARROWEST_CHART = 200;
 const WIDEST_CHART = 4000;

@@ -60,7 +60,8 @@ export function bindCustomise(session) {
  * Switch to what the server worked out, as one step that can be undone.
  * @param {Session} session
  * @param {Change} change
- * @param {{design?: Design, message?: string}} about the form that asked for it, or what to say of it
+ * @param {{design?: Design, message?: string}} about
+ * the form that asked for it, or what to say of it
  */
 async function apply(
   { history, state },
@@ -223,7 +224,8 @@ function bindInput(session) {
     byId("rows-help").textContent =
       `One ${design.cell ? "time step" : "example"} in each row, ${width} wide.`;
     first.placeholder = first_state;
-    // The server's own line is known to part its rows with semicolons. Anything else stays as it was typed.
+    // The server's own line is known to part its rows with semicolons.
+    // Anything else stays as it was typed.
     const line = session.player.storyboard?.outline.numbers;
     if (numbers !== null) follow(rows, numbers === line ? line.replaceAll("; ", "\n") : numbers);
     follow(first, session.shown.first);

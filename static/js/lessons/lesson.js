@@ -27,7 +27,8 @@ export function bindLesson(session, followLink) {
   /**
    * @param {string} wanted
    * @param {number} step counted from 0
-   * @param {{resume?: boolean, push?: boolean}} [options] resume: the address already holds the stage's state
+   * @param {{resume?: boolean, push?: boolean}} [options]
+   * resume: the address already holds the stage's state
    */
   async function open(wanted, step, options) {
     name = wanted;

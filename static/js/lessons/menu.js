@@ -16,7 +16,8 @@ export const lessonQuery = (name, step = 1) =>
   `?${new URLSearchParams({ lesson: name, step: String(step) })}`;
 
 /**
- * Note what is on screen before a lesson. The window's name lasts across reloads and pages, even without storage.
+ * Note what is on screen before a lesson.
+ * The window's name lasts across reloads and pages, even without storage.
  * @param {string} fragment
  */
 export function rememberPlace(fragment) {

@@ -17,20 +17,25 @@ import { Refusal } from "./api.js";
  * @typedef {{name: keyof S, what: string, reason: string}} Omission
  */
 
-/** @typedef {(items: string[]) => Promise<string>} ListCheck gives the reason for a refusal, if there is one */
+/**
+ * @typedef {(items: string[]) => Promise<string>} ListCheck
+ * gives the reason for a refusal, if there is one
+ */
 
 // Each bad item of a list takes several requests to find.
 const MOST_BAD_ITEMS = 12;
 const MOST_REASONS = 3;
 
 /**
- * Attempt a state. If it is refused, put the spare fields that are at fault back to their usual values.
+ * Attempt a state.
+ * If it is refused, put the spare fields that are at fault back to their usual values.
  * @template S, R
  * @param {S} wanted
  * @param {S} usual
  * @param {Spare<S>[]} spares each after those that it depends on
  * @param {(state: S) => Promise<R>} attempt
- * @returns {Promise<{state: S, result: R, omissions: Omission<S>[]}>} refused if the fault lies elsewhere
+ * @returns {Promise<{state: S, result: R, omissions: Omission<S>[]}>}
+ * refused if the fault lies elsewhere
  */
 export async function salvage(wanted, usual, spares, attempt) {
   let pending = spares.filter(
@@ -52,7 +57,8 @@ export async function salvage(wanted, usual, spares, attempt) {
   /** @type {Omission<S>[]} */
   const omissions = [];
   while (pending.length) {
-    // Some fields work only together, such as a model and its input, so the longest run is tried first.
+    // Some fields work only together, such as a model and its input, so the longest run
+    // is tried first.
     let good = pending.length;
     let reason = "";
     for (; good > 0; good -= 1) {

@@ -1,4 +1,6 @@
-/** Work in progress that this browser keeps: networks that were built or edited, and never saved. */
+/**
+ * Work in progress that this browser keeps: networks that were built or edited, and never saved.
+ */
 
 import { database } from "../lib/storage.js";
 
@@ -9,7 +11,8 @@ import { database } from "../lib/storage.js";
  * @property {1} format
  * @property {string} name
  * @property {Network} network
- * @property {Partial<Pick<State, "sentence" | "numbers">>} input what it runs, where not any sentence will do
+ * @property {Partial<Pick<State, "sentence" | "numbers">>} input
+ * what it runs, where not any sentence will do
  * @property {string} text what its vocabulary was taken from, if that was typed
  * @property {number} saved
  */
@@ -29,7 +32,8 @@ let queue = load();
 changes.onmessage = () => inTurn(load);
 
 /**
- * A draft is stored under what it holds, so two tabs that change one network never overwrite each other.
+ * A draft is stored under what it holds, so two tabs that change one network never
+ * overwrite each other.
  * @param {Network} network
  */
 export function keyOf({ model, edits, cut, first }) {

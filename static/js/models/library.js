@@ -41,7 +41,8 @@ export function isOwn(ref) {
 }
 
 /**
- * Take a model in. It is stored if it is to be `listed` in the model menus, or is too large for a link.
+ * Take a model in.
+ * It is stored if it is to be `listed` in the model menus, or is too large for a link.
  * A listed model gets a name that no other has, unless it is listed already.
  * @param {ModelFile} model
  * @param {{listed: boolean}} options
@@ -102,7 +103,8 @@ export async function forget(ref) {
 }
 
 /**
- * @param {{unlisted?: boolean}} [options] unlisted: also those stored only for being too large for a link
+ * @param {{unlisted?: boolean}} [options]
+ * unlisted: also those stored only for being too large for a link
  * @returns {Promise<LibraryEntry[]>} the models for the menus, oldest first
  */
 export async function library({ unlisted = false } = {}) {

@@ -1,4 +1,6 @@
-/** A model menu's options for the user's own networks, kept in step with the library and the drafts. */
+/**
+ * A model menu's options for the user's own networks, kept in step with the library and the drafts.
+ */
 
 import { element } from "../lib/dom.js";
 import { isChanged, plainNetwork } from "../network/state.js";
@@ -25,7 +27,8 @@ export class ModelMenu {
 
   /**
    * @param {HTMLSelectElement} select with the shipped models in it
-   * @param {{offersEdited?: boolean}} [options] offersEdited: the page can run a network with its edits
+   * @param {{offersEdited?: boolean}} [options]
+   * offersEdited: the page can run a network with its edits
    */
   constructor(select, { offersEdited = false } = {}) {
     this.#select = select;

@@ -1,4 +1,6 @@
-/** Keeps the network on screen as a draft: one for each piece of work, however many steps it takes. */
+/**
+ * Keeps the network on screen as a draft: one for each piece of work, however many steps it takes.
+ */
 
 import { say } from "../lib/dom.js";
 import { drafts, draftsSettled, keyOf, reviseDrafts, sourceTexts } from "../models/drafts.js";
@@ -30,7 +32,8 @@ export function bindAutosave(session) {
     const known = drafts().some(({ network }) => keyOf(network) === key);
     const keep = [];
     if (moved && move === "switched" && (await isUnsaved(before))) keep.push(before);
-    // A link can be opened again, so what it brings becomes a draft only once it is changed or left.
+    // A link can be opened again, so what it brings becomes a draft only once it is
+    // changed or left.
     if (known || (moved && move !== "linked" && (await isUnsaved(now)))) keep.push(now);
     const drop = moved && move === "revised" ? [before] : [];
     if (!keep.length && !drop.length) return;

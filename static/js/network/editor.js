@@ -9,7 +9,8 @@ import { isChanged } from "./state.js";
  * @typedef {object} WeightEntry
  * @property {string} address
  * @property {string} model
- * @property {boolean} negated whether the notation shows the weight with the opposite of its stored sign
+ * @property {boolean} negated
+ * whether the notation shows the weight with the opposite of its stored sign
  * @property {string} text the newest setting, which may still be on its way
  * @property {boolean} made whether it is in the network now
  * @property {string} problem why the last setting was refused, if it was
@@ -57,7 +58,8 @@ export function bindEditor(session) {
   }
 
   /**
-   * The network follows each key. While the text is refused, it is as it was before the typing began.
+   * The network follows each key.
+   * While the text is refused, it is as it was before the typing began.
    * @param {WeightEntry} mine
    * @param {string} text
    */

@@ -8,7 +8,8 @@ import { FRESH_START, isChanged, networkOf, plainNetwork } from "./state.js";
  * @import { Network, State } from "./state.js"
  *
  * @typedef {"revised" | "switched" | "linked"} Move
- * How a network came to be on screen: as the next form of the one before, in its place, or by a link.
+ * How a network came to be on screen: as the next form of the one before, in its place,
+ * or by a link.
  * @typedef {{before: State, move: Move, brought: string | null}} Step
  * `brought` is the sentence that came with the step, and goes when it is undone.
  */
@@ -29,16 +30,21 @@ export class History {
     return this.#past.length > 0 || this.#session.shown.edits.length > 0;
   }
 
-  /** Whether the last step was to, from or within the user's own work, so that Undo should be in sight. */
+  /**
+   * Whether the last step was to, from or within the user's own work, so that Undo
+   * should be in sight.
+   */
   get undoesWork() {
     const states = [this.#session.shown, ...this.#past.slice(-1).map(({ before }) => before)];
     return this.canUndo && states.some((state) => isOwn(state.model) || isChanged(state));
   }
 
   /**
-   * Change the network on screen. `auto` gives way to the model it chose, until that is unchanged again.
+   * Change the network on screen. `auto` gives way to the model it chose, until that is
+   * unchanged again.
    * @param {Partial<State>} patch
-   * @param {Options & {merge?: boolean, move?: Move}} [options] merge: undo this change together with the last
+   * @param {Options & {merge?: boolean, move?: Move}} [options]
+   * merge: undo this change together with the last
    */
   alter(patch, { merge, move = "revised", ...options } = {}) {
     const { state, player } = this.#session;
@@ -100,7 +106,8 @@ export class History {
    * @param {Pick<State, "sentence" | "numbers" | "seed">} patch
    */
   startOn(model, patch) {
-    // A shape takes the place of the last one tried, unless that holds the user's numbers, which cannot come along.
+    // A shape takes the place of the last one tried, unless that holds the user's
+    // numbers, which cannot come along.
     const { state, player } = this.#session;
     const random = player.storyboard?.outline.badges.some(({ name }) => name === "untrained");
     const typed = state.first || state.edits.some((edit) => !edit.includes("activation"));
@@ -135,7 +142,8 @@ export class History {
     const sentence = step?.brought === state.sentence ? before.sentence : state.sentence;
     this.move = step?.move ?? "revised";
     let outcome = await this.#session.change(sameModel ? network : { ...whole, sentence });
-    // The network as it was may be unable to run what has been typed since. It could run what it had.
+    // The network as it was may be unable to run what has been typed since.
+    // It could run what it had.
     if (outcome === "refused") outcome = await this.#session.change(whole);
     if (outcome === "refused" && step) this.#past.push(step);
   }

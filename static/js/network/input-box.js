@@ -6,7 +6,8 @@ import { byId, flattened, say } from "../lib/dom.js";
 /** @import { Session } from "./session.js" */
 
 /**
- * The input on screen, on one line. Line breaks can matter to a matrix, so the server rewrites those.
+ * The input on screen, on one line.
+ * Line breaks can matter to a matrix, so the server rewrites those.
  * @param {Session} session
  */
 export function inputLine({ shown: { sentence, numbers }, player }) {
@@ -19,7 +20,10 @@ export class InputBox {
   #session;
   /** @type {string | null} */
   #last = null;
-  /** @type {{shown: string, whole: string} | null} pasted rows as the box holds them, and as they came */
+  /**
+   * @type {{shown: string, whole: string} | null}
+   * pasted rows as the box holds them, and as they came
+   */
   #pasted = null;
 
   /** @param {Session} session */
@@ -58,7 +62,8 @@ export class InputBox {
   }
 
   /**
-   * Rows on several lines give way to the server's one line. Until then, Run sends them as they came.
+   * Rows on several lines give way to the server's one line.
+   * Until then, Run sends them as they came.
    * @param {ClipboardEvent} event
    */
   async #paste(event) {

@@ -63,7 +63,8 @@ export function bindPicking(session) {
       event.preventDefault();
       pick(`${heatmap.dataset.prefix}.0.0`);
     }
-    // After a click the arrows still step through the beats; they move here only for keyboard users.
+    // After a click the arrows still step through the beats;
+    // they move here only for keyboard users.
     const cell = within(event, "button.cell:focus-visible");
     if (!cell || !DIRECTIONS[event.key]) return;
     event.preventDefault();

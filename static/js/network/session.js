@@ -34,7 +34,10 @@ export class Session {
   #viewport = "";
   #playWanted = false;
   #selectedAt = 0;
-  /** @type {{message: string} | null} a link that is not on screen yet, and what was wrong with its writing */
+  /**
+   * @type {{message: string} | null}
+   * a link that is not on screen yet, and what was wrong with its writing
+   */
   #linking = null;
 
   constructor() {

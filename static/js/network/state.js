@@ -9,7 +9,8 @@ import { resolve } from "../models/library.js";
  * @property {string | null} numbers rows of numbers as typed, which take the sentence's place
  * @property {string} first the first state, as typed
  * @property {string} model a reference, as in models/library.js
- * @property {boolean} automatic whether `auto` chose the model, and so takes over again when it is unchanged
+ * @property {boolean} automatic
+ * whether `auto` chose the model, and so takes over again when it is unchanged
  * @property {number | null} seed what a built network's weights were drawn from
  * @property {string[]} edits
  * @property {boolean} cut

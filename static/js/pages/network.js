@@ -106,7 +106,8 @@ addEventListener("click", (event) => {
   box.value = example.textContent ?? "";
   const { model, numbers } = session.state;
   const patch = { ...FRESH_START, sentence: box.value, numbers: null };
-  // A network that the user has built or changed, or that the example is for, stays; any other gives way to the best fit.
+  // A network that the user has built or changed, or that the example is for, stays;
+  // any other gives way to the best fit.
   const stays =
     model === "auto" || isOwn(model) || isChanged(session.state) || example.dataset.example;
   if (numbers === null && stays) session.change(patch, session.autoplay());

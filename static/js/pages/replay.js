@@ -9,7 +9,9 @@ import "../lib/theme.js";
 
 /** @import { Frame, Outline, RecordedRun } from "../server.js" */
 
-/** @type {import("../lib/link.js").Fields<{run: number | null, beat: number | null, present: boolean, predict: boolean}>} */
+/**
+ * @type {import("../lib/link.js").Fields<{run: number | null, beat: number | null, present: boolean, predict: boolean}>}
+ */
 const FIELDS = { run: count, beat: count, present: flag, predict: flag };
 // The power of the text's shrinking by which a picture is marked down.
 const SHRINKING_PENALTY = 4;

@@ -16,7 +16,8 @@ import { draw, viewport, showControls, showResult, showStatus } from "../train/v
 /**
  * @import { Choices, ModelFile, Picture, Result } from "../server.js"
  * @import { Rows, Run } from "../train/run.js"
- * @typedef {<T>(attempt: () => Promise<T>) => Promise<T>} Ask keeps trying, unless the job is abandoned
+ * @typedef {<T>(attempt: () => Promise<T>) => Promise<T>} Ask
+ * keeps trying, unless the job is abandoned
  */
 
 const MOST_STEPS = 100;

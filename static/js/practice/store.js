@@ -8,7 +8,10 @@ import { say } from "../lib/dom.js";
  */
 
 const PLACE = "unrolled-practice-place";
-/** @type {Map<string, Attempt>} what storage would not take. All else is read afresh, as another tab may change it. */
+/**
+ * @type {Map<string, Attempt>}
+ * what storage would not take. All else is read afresh, as another tab may change it.
+ */
 const unstored = new Map();
 
 /** @param {Place} place */

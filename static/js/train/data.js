@@ -1,4 +1,7 @@
-/** The train page's Data card. Rows are replaced only by other rows, so a refused file changes nothing. */
+/**
+ * The train page's Data card.
+ * Rows are replaced only by other rows, so a refused file changes nothing.
+ */
 
 import { Refusal, persist, post } from "../lib/api.js";
 import { byId, element, say, within } from "../lib/dom.js";
@@ -170,7 +173,10 @@ export class DataCard {
     byId("trainer").classList.toggle("unsettled", this.unsettled);
   }
 
-  /** @returns {Origin | null} what no other button leads to: the rows in use, or else the file that was left */
+  /**
+   * @returns {Origin | null}
+   * what no other button leads to: the rows in use, or else the file that was left
+   */
   #wayBack() {
     const { accepted, shown } = this;
     const left = shown.kind === "file" || accepted.kind === "file";

@@ -7,9 +7,14 @@ import { byId, element, within } from "../lib/dom.js";
 /** @param {string} id */
 const select = (id) => byId(id, HTMLSelectElement);
 
-/** @param {(change: (chosen: Partial<Layout>) => Partial<Layout>) => void} choose given how to amend the user's choices */
+/**
+ * @param {(change: (chosen: Partial<Layout>) => Partial<Layout>) => void} choose
+ * given how to amend the user's choices
+ */
 export function bindLayout(choose) {
-  /** @type {(id: string, amend: (value: string, chosen: Partial<Layout>) => Partial<Layout>) => void} */
+  /**
+   * @type {(id: string, amend: (value: string, chosen: Partial<Layout>) => Partial<Layout>) => void}
+   */
   const on = (id, amend) => {
     select(id).onchange = () => choose((chosen) => amend(select(id).value, chosen));
   };
@@ -40,7 +45,8 @@ function withColumn(chosen, role, place) {
 
 /**
  * @param {Overview | null} overview
- * @param {{builtIn: boolean, chosen: Partial<Layout>}} options a built-in set leaves nothing to choose
+ * @param {{builtIn: boolean, chosen: Partial<Layout>}} options
+ * a built-in set leaves nothing to choose
  */
 export function showLayout(overview, { builtIn, chosen }) {
   for (const label of byId("layout").querySelectorAll("label")) label.hidden = true;

@@ -1,4 +1,6 @@
-/** A run of training, carried from request to request. The server decides and computes everything. */
+/**
+ * A run of training, carried from request to request. The server decides and computes everything.
+ */
 
 import { post } from "../lib/api.js";
 import { byId } from "../lib/dom.js";
@@ -109,7 +111,8 @@ export class Rows {
   /**
    * Ask for the next piece of a run, and leave the run as it is.
    * @param {Run} run
-   * @param {{steps: number, rate: number | null, viewport: Viewport}} how no steps only draws it; no rate is the automatic one
+   * @param {{steps: number, rate: number | null, viewport: Viewport}} how
+   * no steps only draws it; no rate is the automatic one
    * @returns {Promise<TurnTaken>}
    */
   async turn(run, { steps, rate, viewport }) {

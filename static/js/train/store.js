@@ -8,9 +8,11 @@ import { database } from "../lib/storage.js";
 /**
  * @typedef {object} Work
  * @property {import("./data.js").Origin} origin of the rows that `run` is on
- * @property {{typed: string, typing: boolean}} draft the box of typed rows, which may not be readable yet
+ * @property {{typed: string, typing: boolean}} draft
+ * the box of typed rows, which may not be readable yet
  * @property {[string, object][]} fields the id and the properties of each setting
- * @property {Pick<import("../network/state.js").State, "model" | "edits" | "cut"> | null} own the network that “Train it” sent
+ * @property {Pick<import("../network/state.js").State, "model" | "edits" | "cut"> | null} own
+ * the network that “Train it” sent
  * @property {import("./run.js").Run | null} run
  */
 
@@ -20,7 +22,10 @@ const KEPT = 8;
 const LEFT = "unrolled-training-left";
 const visit = Math.random();
 const left = takeLeft();
-/** @type {number | undefined} a duplicated tab has its original's history, and so begins from its record */
+/**
+ * @type {number | undefined}
+ * a duplicated tab has its original's history, and so begins from its record
+ */
 const earlier = history.state?.tab;
 const transact = database("unrolled-training", ["tabs"], (tabs) =>
   tabs.createIndex("saved", "saved"),
