@@ -2,23 +2,33 @@
 
 import { post } from "../lib/api.js";
 import { fill } from "../lib/charts.js";
-import { animation } from "./half.js";
 import { byId, element, pageScale } from "../lib/dom.js";
+import { clamp } from "../lib/numbers.js";
 import { resolve } from "../models/library.js";
-import { Picker } from "../models/menu.js";
+import { ModelMenu } from "../models/menu.js";
+import { linkToRun } from "./half.js";
 
 /** @import { CellComparison, CellsRequest } from "../server.js" */
 
 export const SLOTS = /** @type {const} */ (["first", "second", "third"]);
-/** @typedef {Record<(typeof SLOTS)[number] | "sentence", string> & {gap: number | null}} CellsState */
+/**
+ * @typedef {Record<(typeof SLOTS)[number] | "sentence", string> & {gap: number | null}} CellsState
+ */
+
+const NARROWEST_CHART = 200;
+const WIDEST_CHART = 4000;
 
 export const selects = SLOTS.map((slot) => byId(slot, HTMLSelectElement));
 export const slider = byId("gap", HTMLInputElement);
-const pickers = selects.map((select) => new Picker(select));
+const menus = selects.map((select) => new ModelMenu(select));
 
 /** A chart's width in the server's units. */
 export function chartWidth() {
-  return Math.max(200, Math.min(Math.floor(byId("gradients").clientWidth / pageScale()), 4000));
+  return clamp(
+    Math.floor(byId("gradients").clientWidth / pageScale()),
+    NARROWEST_CHART,
+    WIDEST_CHART,
+  );
 }
 
 /**
@@ -39,10 +49,14 @@ export async function askCells(state) {
 export function showCells(comparison, state) {
   comparison.cells.forEach(({ name, title, headline, reason, chart }, place) => {
     const slot = SLOTS[place];
-    pickers[place].show(state[slot], title);
+    menus[place].show(state[slot], title);
     selects[place].options[0].text = state[slot] === "auto" ? `Auto: ${title}` : "Automatic";
     byId(`${slot}-caption`).replaceChildren(element("b", {}, headline), " ", reason);
-    byId(`${slot}-run`, HTMLAnchorElement).href = animation("recurrent", comparison.sentence, name || state[slot]);
+    byId(`${slot}-run`, HTMLAnchorElement).href = linkToRun(
+      "recurrent",
+      comparison.sentence,
+      name || state[slot],
+    );
     fill(byId(`${slot}-chart`), chart);
   });
   byId("gradients-caption").textContent = comparison.caption;

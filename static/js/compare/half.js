@@ -1,11 +1,13 @@
-/** One model's half of the compare page: its picker, picture, caption and links. */
+/** One model's half of the compare page: its menu, picture, caption and links. */
 
 import { byId, element, pageScale } from "../lib/dom.js";
 import { fragmentOf, text } from "../lib/link.js";
-import { Picker } from "../models/menu.js";
+import { ModelMenu } from "../models/menu.js";
 import { Stage, viewportOf } from "../stage/stage.js";
 
-const RUN = { sentence: text(""), model: text("auto") };
+// Two runs stand one above the other.
+const LOWEST_PICTURE = 280;
+const RUN_LINK = { sentence: text(""), model: text("auto") };
 
 /**
  * The link to a run, beat by beat.
@@ -13,15 +15,17 @@ const RUN = { sentence: text(""), model: text("auto") };
  * @param {string} sentence
  * @param {string} model
  */
-export function animation(page, sentence, model) {
-  return (page === "recurrent" ? "./" : "./feedforward") + fragmentOf(RUN, { sentence, model });
+export function linkToRun(page, sentence, model) {
+  return (
+    (page === "recurrent" ? "./" : "./feedforward") + fragmentOf(RUN_LINK, { sentence, model })
+  );
 }
 
 export class Half {
   #side;
   #figure;
   #stage;
-  #picker;
+  #menu;
 
   /** @param {"left" | "right"} side */
   constructor(side) {
@@ -29,14 +33,13 @@ export class Half {
     this.#figure = byId(`${side}-figure`);
     this.#stage = new Stage(this.#figure);
     this.select = byId(side, HTMLSelectElement);
-    this.#picker = new Picker(this.select);
+    this.#menu = new ModelMenu(this.select);
   }
 
   /** @returns {import("../server.js").Viewport} the picture's size in the server's units */
   viewport() {
     const viewport = viewportOf(this.#figure);
-    // Two runs stand one above the other.
-    return { ...viewport, height: Math.max(280, viewport.height) };
+    return { ...viewport, height: Math.max(LOWEST_PICTURE, viewport.height) };
   }
 
   /**
@@ -47,13 +50,16 @@ export class Half {
   show({ name, title, page, headline, reason, note, picture }, ref, { a, b }) {
     const side = this.#side;
     const { clientWidth, clientHeight } = this.#figure;
-    this.#stage.draw(picture, Math.min(pageScale(), clientWidth / picture.width, clientHeight / picture.height));
-    this.#picker.show(ref, title);
+    this.#stage.draw(
+      picture,
+      Math.min(pageScale(), clientWidth / picture.width, clientHeight / picture.height),
+    );
+    this.#menu.show(ref, title);
     this.select.options[0].text = ref === "auto" ? `Automatic: ${title}` : "Automatic";
     byId(`${side}-caption`).replaceChildren(element("b", {}, headline), " ", reason);
     byId(`${side}-note`).textContent = note;
     for (const [letter, sentence] of Object.entries({ a, b })) {
-      byId(`${side}-${letter}`, HTMLAnchorElement).href = animation(page, sentence, name || ref);
+      byId(`${side}-${letter}`, HTMLAnchorElement).href = linkToRun(page, sentence, name || ref);
     }
   }
 }

@@ -6,8 +6,19 @@ import { byId, within } from "../lib/dom.js";
 
 /** @type {Record<string, string>} */
 const USUAL_ACTIVATION = { two: "sigmoid", several: "softmax", numbers: "linear", state: "linear" };
+const NEW_LAYER = { units: "3", activation: "relu" };
 const COUNTS = ["width", "embedding", "outputs", "seed"];
-const TEXTS = ["source", "sentences", "stop_words", "encoding", "cell", "output", "pair", "classes", "activation"];
+const TEXTS = [
+  "source",
+  "sentences",
+  "stop_words",
+  "encoding",
+  "cell",
+  "output",
+  "pair",
+  "classes",
+  "activation",
+];
 
 export class DesignForm {
   form = byId("design", HTMLFormElement);
@@ -69,7 +80,8 @@ export class DesignForm {
 
   /** @param {Record<string, number>} variants the form that each kind of cell starts in */
   prefer(variants) {
-    for (const [kind, variant] of Object.entries(variants)) this.#field(`variant-${kind}`).value = String(variant);
+    for (const [kind, variant] of Object.entries(variants))
+      this.#field(`variant-${kind}`).value = String(variant);
   }
 
   /** @returns {HTMLSelectElement | null} the list of the chosen cell's forms, if it has several */
@@ -80,8 +92,8 @@ export class DesignForm {
   #addLayer() {
     this.#layers.append(byId("layer-fields", HTMLTemplateElement).content.cloneNode(true));
     const layer = this.#layers.children[this.#layers.children.length - 1];
-    this.#field("units", layer).value = "3";
-    this.#field("function", layer).value = "relu";
+    this.#field("units", layer).value = NEW_LAYER.units;
+    this.#field("function", layer).value = NEW_LAYER.activation;
     return layer;
   }
 

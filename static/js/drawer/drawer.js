@@ -35,14 +35,18 @@ export function bindDrawer(session) {
 
   function refresh() {
     const { shown } = session;
-    const key = JSON.stringify([{ ...shown, select: null, pinned: null }, document.documentElement.dataset.theme]);
+    const key = JSON.stringify([
+      { ...shown, select: null, pinned: null },
+      document.documentElement.dataset.theme,
+    ]);
     for (const panel of drawer.querySelectorAll("details[data-panel]")) {
       if (!(panel instanceof HTMLDetailsElement) || !panel.open || !panel.offsetParent) continue;
-      if (showing.get(panel) === key || !session.player.reel) continue;
+      if (showing.get(panel) === key || !session.player.storyboard) continue;
       showing.set(panel, key);
       const ask = async () => post(`panel/${panel.dataset.panel}`, await session.recipe());
       persist(ask, () => showing.get(panel) === key, say).then(
-        (reply) => reply && fill(/** @type {HTMLElement} */ (panel.querySelector(".body")), reply.html),
+        (reply) =>
+          reply && fill(/** @type {HTMLElement} */ (panel.querySelector(".body")), reply.html),
         (error) => say(error.message),
       );
     }
@@ -55,8 +59,12 @@ export function bindDrawer(session) {
     if (button) open(button.ariaExpanded === "true" && !panel ? null : button);
     if (within(event, "#close-drawer")) open(null);
   });
-  addEventListener("keydown", (event) => event.key === "Escape" && !drawer.hidden && open(null));
+  addEventListener("keydown", (event) => {
+    if (event.key === "Escape" && !drawer.hidden) open(null);
+  });
   drawer.addEventListener("toggle", refresh, { capture: true });
   // The stage comes first; panels follow once it is on screen.
-  session.listen(() => drawer.hidden || requestAnimationFrame(() => setTimeout(refresh)));
+  session.listen(() => {
+    if (!drawer.hidden) requestAnimationFrame(() => setTimeout(refresh));
+  });
 }

@@ -2,6 +2,7 @@
 
 import { persist, post } from "../lib/api.js";
 import { byId, element, say, within } from "../lib/dom.js";
+import { clamp } from "../lib/numbers.js";
 import { lessonQuery, rememberPlace, takePlace } from "./menu.js";
 
 /** @import { Lesson } from "../server.js" */
@@ -19,18 +20,25 @@ export function bindLesson(session, followLink) {
   const onward = byId("lesson-continue", HTMLButtonElement);
   /** @type {Lesson | null} */
   let lesson = null;
-  let [name, index, query] = ["", 0, location.search];
+  let name = "";
+  let index = 0;
+  let query = location.search;
 
   /**
    * @param {string} wanted
    * @param {number} step counted from 0
-   * @param {{resume?: boolean, push?: boolean}} [options] resume: the address already holds the stage's state
+   * @param {{resume?: boolean, push?: boolean}} [options]
+   * resume: the address already holds the stage's state
    */
   async function open(wanted, step, options) {
     name = wanted;
     try {
       /** @type {Lesson | null} */
-      const loaded = await persist(() => post("lesson", { name }), () => name === wanted, say);
+      const loaded = await persist(
+        () => post("lesson", { name }),
+        () => name === wanted,
+        say,
+      );
       if (!loaded) return;
       lesson = loaded;
     } catch (error) {
@@ -39,7 +47,7 @@ export function bindLesson(session, followLink) {
       byId("lesson-text").textContent = /** @type {Error} */ (error).message;
       return;
     }
-    await go(Math.max(0, Math.min(step, lesson.steps.length - 1)), options);
+    await go(clamp(step, 0, lesson.steps.length - 1), options);
   }
 
   /**
@@ -65,20 +73,28 @@ export function bindLesson(session, followLink) {
    */
   async function go(to, { resume, push } = {}) {
     if (!lesson) return;
-    const step = lesson.steps[(index = to)];
+    index = to;
+    const step = lesson.steps[index];
     const address = `${pathOf(step.page)}${lessonQuery(name, index + 1)}${step.fragment}`;
-    if (step.page !== document.body.dataset.page) return location[session.player.reel ? "assign" : "replace"](address);
+    if (step.page !== document.body.dataset.page) {
+      if (session.player.storyboard) location.assign(address);
+      else location.replace(address);
+      return;
+    }
     describe(`${lesson.title} · ${index + 1} of ${lesson.steps.length}`, step.title, step.answer);
     byId("lesson-text").innerHTML = step.html;
-    onward.textContent = index < lesson.steps.length - 1 ? "Continue" : lesson.following ? "Start the following lesson" : "Finish";
+    if (index < lesson.steps.length - 1) onward.textContent = "Continue";
+    else onward.textContent = lesson.following ? "Start the following lesson" : "Finish";
     const focused = document.activeElement;
     showPanel(step.panel);
     if (!resume) {
       // The browser's own Back button then returns to a network that was changed during a step.
-      history[push || session.shown.edits.length ? "pushState" : "replaceState"](null, "", address);
+      if (push || session.shown.edits.length) history.pushState(null, "", address);
+      else history.replaceState(null, "", address);
       query = location.search;
     }
-    ([previous, onward].find((button) => button === focused && !button.disabled) ?? card).focus({ preventScroll: true });
+    const pressed = [previous, onward].find((button) => button === focused && !button.disabled);
+    (pressed ?? card).focus({ preventScroll: true });
     if (!resume) await followLink(step.fragment);
     if (document.documentElement.scrollHeight > innerHeight) byId("stage").scrollIntoView();
   }
@@ -103,10 +119,16 @@ export function bindLesson(session, followLink) {
   }
 
   function leave() {
-    const place = takePlace() ?? { page: document.body.dataset.page ?? "", fragment: session.fragment() };
+    const place = takePlace() ?? {
+      page: document.body.dataset.page ?? "",
+      fragment: session.fragment(),
+    };
     const address = `${pathOf(place.page)}${place.fragment}`;
     if (place.page !== document.body.dataset.page) return location.assign(address);
-    [lesson, name, query, card.hidden] = [null, "", "", true];
+    lesson = null;
+    name = "";
+    query = "";
+    card.hidden = true;
     showPanel(null);
     history.pushState(null, "", address);
     byId("open-lessons").focus();
@@ -129,12 +151,18 @@ export function bindLesson(session, followLink) {
     byId("lesson-menu").hidePopover();
     open(chosen, 0, { push: true });
   };
-  addEventListener("popstate", () => location.search === query || location.reload());
-  new ResizeObserver(() => document.body.style.setProperty("--lesson", `${card.offsetHeight}px`)).observe(card);
+  addEventListener("popstate", () => {
+    if (location.search !== query) location.reload();
+  });
+  new ResizeObserver(() =>
+    document.body.style.setProperty("--lesson", `${card.offsetHeight}px`),
+  ).observe(card);
 
   const given = new URLSearchParams(query);
   const linked = given.get("lesson");
   if (!linked) return;
   card.hidden = false;
-  open(linked, (Number.parseInt(given.get("step") ?? "") || 1) - 1, { resume: location.hash.length > 1 });
+  open(linked, (Number.parseInt(given.get("step") ?? "") || 1) - 1, {
+    resume: location.hash.length > 1,
+  });
 }

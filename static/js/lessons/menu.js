@@ -12,19 +12,23 @@ const menu = byId("lesson-menu");
  * @param {string} name
  * @param {number} [step] counted from 1
  */
-export const lessonQuery = (name, step = 1) => `?${new URLSearchParams({ lesson: name, step: String(step) })}`;
+export const lessonQuery = (name, step = 1) =>
+  `?${new URLSearchParams({ lesson: name, step: String(step) })}`;
 
 /**
- * Note what is on screen before a lesson. The window's name lasts across reloads and pages, even without storage.
+ * Note what is on screen before a lesson.
+ * The window's name lasts across reloads and pages, even without storage.
  * @param {string} fragment
  */
 export function rememberPlace(fragment) {
-  if (!new URLSearchParams(location.search).has("lesson")) window.name = `${RETURN}${document.body.dataset.page}${fragment}`;
+  if (!new URLSearchParams(location.search).has("lesson"))
+    window.name = `${RETURN}${document.body.dataset.page}${fragment}`;
 }
 
 /** The page and fragment from before the lesson, if any. */
 export function takePlace() {
-  const [, page, fragment = ""] = window.name.match(`^${RETURN}([a-z]+)(#.*)?$`) ?? [];
+  const match = window.name.match(`^${RETURN}(?<page>[a-z]+)(?<fragment>#.*)?$`);
+  const { page, fragment = "" } = match?.groups ?? {};
   window.name = "";
   return page ? { page, fragment } : null;
 }
@@ -32,9 +36,19 @@ export function takePlace() {
 /** @param {import("../server.js").LessonEntry} entry */
 function item({ name, title, summary, steps }) {
   if (!steps) return element("li", { className: "mistake" }, summary);
-  const link = element("a", { href: `./${lessonQuery(name)}`, onclick: () => rememberPlace(location.hash) }, title);
+  const link = element(
+    "a",
+    { href: `./${lessonQuery(name)}`, onclick: () => rememberPlace(location.hash) },
+    title,
+  );
   link.dataset.lesson = name;
-  return element("li", {}, link, element("small", {}, ` ${steps} step${steps > 1 ? "s" : ""}`), element("p", {}, summary));
+  return element(
+    "li",
+    {},
+    link,
+    element("small", {}, ` ${steps} step${steps > 1 ? "s" : ""}`),
+    element("p", {}, summary),
+  );
 }
 
 function withdrawOffer() {
@@ -59,9 +73,15 @@ menu.addEventListener("toggle", async () => {
   withdrawOffer();
   const list = byId("lesson-list");
   /** @param {string} [problem] */
-  const report = (problem) => problem && list.replaceChildren(element("li", { className: "mistake" }, problem));
+  const report = (problem) => {
+    if (problem) list.replaceChildren(element("li", { className: "mistake" }, problem));
+  };
   try {
-    const entries = await persist(() => post("lessons", {}), () => menu.matches(":popover-open"), report);
+    const entries = await persist(
+      () => post("lessons", {}),
+      () => menu.matches(":popover-open"),
+      report,
+    );
     if (entries) list.replaceChildren(...entries.map(item));
   } catch (error) {
     report(/** @type {Error} */ (error).message);
@@ -71,5 +91,6 @@ byId("decline-lessons").onclick = () => {
   withdrawOffer();
   byId("open-lessons").focus();
 };
-const directed = document.documentElement.classList.contains("linked") || location.search || window.top !== window;
+const directed =
+  document.documentElement.classList.contains("linked") || location.search || window.top !== window;
 document.documentElement.classList.toggle("offering", !directed && !offered());

@@ -3,15 +3,22 @@
 import { pageScale } from "./dom.js";
 import { STATIC, plotlyLoaded, themed } from "./plotly.js";
 
+const FONT_SIZE = 13;
+const MARGIN = { l: 44, r: 10, t: 10, b: 36 };
+const THEME_VARIABLE = /^var\(--(?<name>\w+)\)$/;
+
 /**
  * Replace an element's content, and draw the charts in it.
  * @param {HTMLElement} holder
  * @param {string} html from the server, which escapes users' text
  */
 export function fill(holder, html) {
-  const controls = () => [...holder.querySelectorAll("button, select, input, textarea, [tabindex]")];
+  const controls = () => [
+    ...holder.querySelectorAll("button, select, input, textarea, [tabindex]"),
+  ];
   const place = document.activeElement ? controls().indexOf(document.activeElement) : -1;
-  for (const old of holder.querySelectorAll(".chart.js-plotly-plot")) Plotly.purge(/** @type {HTMLElement} */ (old));
+  for (const old of holder.querySelectorAll(".chart.js-plotly-plot"))
+    Plotly.purge(/** @type {HTMLElement} */ (old));
   holder.innerHTML = html;
   if (place >= 0) {
     // The keyboard keeps its place: on the picked number, or else where it was.
@@ -25,9 +32,10 @@ export function fill(holder, html) {
 
 /** @param {HTMLElement} chart */
 function drawChart(chart) {
-  const { data, layout } = JSON.parse(chart.dataset.figure ?? "", (_, value) =>
-    typeof value === "string" && /^var\(--\w+\)$/.test(value) ? themed(value.slice(6, -1)) : value,
-  );
+  const { data, layout } = JSON.parse(chart.dataset.figure ?? "", (_, value) => {
+    const name = typeof value === "string" && value.match(THEME_VARIABLE)?.groups?.name;
+    return name ? themed(name) : value;
+  });
   plot(chart, data, layout);
 }
 
@@ -39,13 +47,17 @@ function drawChart(chart) {
  */
 export function plot(chart, data, layout) {
   const scale = pageScale();
-  const axis = { gridcolor: themed("hair"), linecolor: themed("line"), zerolinecolor: themed("line") };
-  const margins = Object.entries({ l: 44, r: 10, t: 10, b: 36, ...layout.margin });
+  const axis = {
+    gridcolor: themed("hair"),
+    linecolor: themed("line"),
+    zerolinecolor: themed("line"),
+  };
+  const margins = Object.entries({ ...MARGIN, ...layout.margin });
   const template = {
     layout: {
-      font: { family: themed("sans"), size: 13 * scale, color: themed("ink") },
-      xaxis: { ...axis, title: { font: { size: 13 * scale } } },
-      yaxis: { ...axis, title: { font: { size: 13 * scale } } },
+      font: { family: themed("sans"), size: FONT_SIZE * scale, color: themed("ink") },
+      xaxis: { ...axis, title: { font: { size: FONT_SIZE * scale } } },
+      yaxis: { ...axis, title: { font: { size: FONT_SIZE * scale } } },
       paper_bgcolor: themed(""),
       plot_bgcolor: themed(""),
       showlegend: false,

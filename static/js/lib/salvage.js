@@ -17,23 +17,30 @@ import { Refusal } from "./api.js";
  * @typedef {{name: keyof S, what: string, reason: string}} Omission
  */
 
-/** @typedef {(items: string[]) => Promise<string>} ListCheck gives the reason for a refusal, if there is one */
+/**
+ * @typedef {(items: string[]) => Promise<string>} ListCheck
+ * gives the reason for a refusal, if there is one
+ */
 
 // Each bad item of a list takes several requests to find.
 const MOST_BAD_ITEMS = 12;
 const MOST_REASONS = 3;
 
 /**
- * Attempt a state. If it is refused, put the spare fields that are at fault back to their usual values.
+ * Attempt a state.
+ * If it is refused, put the spare fields that are at fault back to their usual values.
  * @template S, R
  * @param {S} wanted
  * @param {S} usual
  * @param {Spare<S>[]} spares each after those that it depends on
  * @param {(state: S) => Promise<R>} attempt
- * @returns {Promise<{state: S, result: R, omissions: Omission<S>[]}>} refused if the fault lies elsewhere
+ * @returns {Promise<{state: S, result: R, omissions: Omission<S>[]}>}
+ * refused if the fault lies elsewhere
  */
 export async function salvage(wanted, usual, spares, attempt) {
-  let pending = spares.filter(({ name }) => JSON.stringify(wanted[name]) !== JSON.stringify(usual[name]));
+  let pending = spares.filter(
+    ({ name }) => JSON.stringify(wanted[name]) !== JSON.stringify(usual[name]),
+  );
   try {
     return { state: wanted, result: await attempt(wanted), omissions: [] };
   } catch (error) {
@@ -41,14 +48,19 @@ export async function salvage(wanted, usual, spares, attempt) {
   }
 
   /** @type {(base: S, source: S, fields: Spare<S>[]) => S} */
-  const taking = (base, source, fields) => ({ ...base, ...Object.fromEntries(fields.map(({ name }) => [name, source[name]])) });
+  const taking = (base, source, fields) => ({
+    ...base,
+    ...Object.fromEntries(fields.map(({ name }) => [name, source[name]])),
+  });
   const refusalOf = (/** @type {S} */ state) => attempt(state).then(() => "", reasonOf);
   let state = taking(wanted, usual, pending);
   /** @type {Omission<S>[]} */
   const omissions = [];
   while (pending.length) {
-    // Some fields work only together, such as a model and its input, so the longest run is tried first.
-    let [good, reason] = [pending.length, ""];
+    // Some fields work only together, such as a model and its input, so the longest run
+    // is tried first.
+    let good = pending.length;
+    let reason = "";
     for (; good > 0; good -= 1) {
       const refusal = await refusalOf(taking(state, wanted, pending.slice(0, good)));
       if (!refusal) break;
@@ -99,7 +111,7 @@ async function goodItems(items, refusalOf) {
   /** @type {string[]} */
   const kept = [];
   const batches = [items];
-  for (let bad = 0; batches.length && bad < MOST_BAD_ITEMS; ) {
+  for (let bad = 0; batches.length && bad < MOST_BAD_ITEMS;) {
     const batch = batches.shift() ?? [];
     const middle = Math.floor(batch.length / 2);
     if (!(await refusalOf([...kept, ...batch]))) kept.push(...batch);

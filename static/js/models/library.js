@@ -4,12 +4,13 @@
  */
 
 import { Refusal } from "../lib/api.js";
-import { distinct } from "./names.js";
+import { BYTES_PER_MB } from "../lib/numbers.js";
 import { database } from "../lib/storage.js";
+import { distinct } from "./names.js";
 
 /**
  * @import { ModelFile } from "../server.js"
- * @typedef {{format: 1, ref: string, name: string, recurrent: boolean, saved: number, listed: boolean}} Entry
+ * @typedef {{format: 1, ref: string, name: string, recurrent: boolean, saved: number, listed: boolean}} LibraryEntry
  */
 
 export const NOT_KEPT =
@@ -17,7 +18,9 @@ export const NOT_KEPT =
   "It works on this page: save it as a file to keep it.";
 const UNNAMED = "Your network";
 const LONGEST_IN_LINK = 6000;
-const LARGEST_UNPACKED = 8 * 1024 * 1024;
+const LARGEST_UNPACKED = 8 * BYTES_PER_MB;
+// Deflate shrinks at most this many times.
+const BEST_COMPRESSION = 1000;
 /** @type {Map<string, ModelFile>} what this page has used, so that it works without storage too */
 const held = new Map();
 // Each model is a record of its own, so that two tabs never overwrite each other.
@@ -38,7 +41,8 @@ export function isOwn(ref) {
 }
 
 /**
- * Take a model in. It is stored if it is to be `listed` in the pickers, or is too large for a link.
+ * Take a model in.
+ * It is stored if it is to be `listed` in the model menus, or is too large for a link.
  * A listed model gets a name that no other has, unless it is listed already.
  * @param {ModelFile} model
  * @param {{listed: boolean}} options
@@ -47,18 +51,24 @@ export function isOwn(ref) {
 export async function keep(model, { listed }) {
   const others = listed ? await library() : [];
   for (const entry of others) if (await holds(entry, model)) return { ref: entry.ref, problem: "" };
-  const name = distinct(model.name || UNNAMED, others.map((entry) => entry.name));
+  const name = distinct(
+    model.name || UNNAMED,
+    others.map((entry) => entry.name),
+  );
   const named = name === UNNAMED ? model : { ...model, name };
   const packed = await pack(JSON.stringify(named));
   const small = packed.length <= LONGEST_IN_LINK;
-  const ref = small ? `link:${packed}` : `saved:${crypto.getRandomValues(new BigUint64Array(1))[0].toString(36)}`;
+  const ref = small ? `link:${packed}` : `saved:${randomKey()}`;
   held.set(ref, named);
   if (small && !listed) return { ref, problem: "" };
   const recurrent = model.layers.some((layer) => layer.U);
-  /** @type {Entry} */
+  /** @type {LibraryEntry} */
   const entry = { format: 1, ref, name, recurrent, saved: Date.now(), listed };
   try {
-    await transact("readwrite", (entries, files) => [entries.put(entry, ref), files.put(named, ref)][0]);
+    await transact("readwrite", (entries, files) => {
+      entries.put(entry, ref);
+      return files.put(named, ref);
+    });
   } catch {
     return { ref, problem: NOT_KEPT };
   }
@@ -68,29 +78,37 @@ export async function keep(model, { listed }) {
 
 /**
  * Whether an entry is this very model, under its own name or a numbered one.
- * @param {Entry} entry
+ * @param {LibraryEntry} entry
  * @param {ModelFile} model
  */
 async function holds(entry, model) {
   const name = model.name || UNNAMED;
   if (entry.name !== name && entry.name.replace(/ \(\d+\)$/, "") !== name) return false;
   /** @type {ModelFile | undefined} */
-  const stored = await transact("readonly", (_, files) => files.get(entry.ref)).catch(() => undefined);
-  return JSON.stringify({ ...stored, name: undefined }) === JSON.stringify({ ...model, name: undefined });
+  const stored = await transact("readonly", (_, files) => files.get(entry.ref)).catch(
+    () => undefined,
+  );
+  return (
+    JSON.stringify({ ...stored, name: undefined }) === JSON.stringify({ ...model, name: undefined })
+  );
 }
 
 /** @param {string} ref */
 export async function forget(ref) {
-  await transact("readwrite", (entries, files) => [entries.delete(ref), files.delete(ref)][0]);
+  await transact("readwrite", (entries, files) => {
+    entries.delete(ref);
+    return files.delete(ref);
+  });
   announce();
 }
 
 /**
- * @param {{unlisted?: boolean}} [options] unlisted: also those stored only for being too large for a link
- * @returns {Promise<Entry[]>} the models for the pickers, oldest first
+ * @param {{unlisted?: boolean}} [options]
+ * unlisted: also those stored only for being too large for a link
+ * @returns {Promise<LibraryEntry[]>} the models for the menus, oldest first
  */
 export async function library({ unlisted = false } = {}) {
-  /** @type {Entry[]} */
+  /** @type {LibraryEntry[]} */
   const all = await transact("readonly", (entries) => entries.getAll()).catch(() => []);
   return all.filter((entry) => entry.listed || unlisted).sort((a, b) => a.saved - b.saved);
 }
@@ -105,15 +123,24 @@ export async function resolve(ref) {
   let model = held.get(ref);
   if (ref.startsWith("link:")) {
     model ??= await unpack(ref.slice("link:".length)).catch(() => {
-      throw new Refusal("The network in the link is damaged, perhaps cut short. Ask for the link again.");
+      throw new Refusal(
+        "The network in the link is damaged, perhaps cut short. Ask for the link again.",
+      );
     });
   }
   model ??= await transact("readonly", (_, files) => files.get(ref)).catch(() => undefined);
   if (!model) {
-    throw new Refusal("Its network is too large for a link, and is not stored in this browser. Open its model file.");
+    throw new Refusal(
+      "Its network is too large for a link, and is not stored in this browser. Open its model file.",
+    );
   }
   held.set(ref, model);
   return model;
+}
+
+function randomKey() {
+  const [number] = crypto.getRandomValues(new BigUint64Array(1));
+  return number.toString(36);
 }
 
 function announce() {
@@ -138,8 +165,9 @@ async function pack(text) {
  */
 async function unpack(packed) {
   const binary = atob(packed.replaceAll("-", "+").replaceAll("_", "/"));
-  // Deflate shrinks at most a thousandfold.
-  if (binary.length * 1000 > LARGEST_UNPACKED) throw new RangeError();
+  if (binary.length * BEST_COMPRESSION > LARGEST_UNPACKED) throw new RangeError();
   const bytes = Uint8Array.from(binary, (character) => character.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+  return new Response(
+    new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")),
+  ).json();
 }

@@ -1,17 +1,19 @@
-/** A model picker's options for the user's own networks, kept in step with the library and the drafts. */
+/**
+ * A model menu's options for the user's own networks, kept in step with the library and the drafts.
+ */
 
 import { element } from "../lib/dom.js";
+import { isChanged, plainNetwork } from "../network/state.js";
 import { drafts, keyOf, onDraftsChange } from "./drafts.js";
 import { library, onLibraryChange } from "./library.js";
 import { distinct, isolated } from "./names.js";
-import { isChanged, plainNetwork } from "../network/state.js";
 
 /**
  * @import { Draft } from "./drafts.js"
  * @import { Network } from "../network/state.js"
  */
 
-export class Picker {
+export class ModelMenu {
   #select;
   #offersEdited;
   #own = element("optgroup", { label: "Yours" });
@@ -25,7 +27,8 @@ export class Picker {
 
   /**
    * @param {HTMLSelectElement} select with the shipped models in it
-   * @param {{offersEdited?: boolean}} [options] offersEdited: the page can run a network with its edits
+   * @param {{offersEdited?: boolean}} [options]
+   * offersEdited: the page can run a network with its edits
    */
   constructor(select, { offersEdited = false } = {}) {
     this.#select = select;
@@ -57,7 +60,9 @@ export class Picker {
   }
 
   #list() {
-    const shipped = [...this.#select.options].filter((option) => option.parentElement !== this.#own);
+    const shipped = [...this.#select.options].filter(
+      (option) => option.parentElement !== this.#own,
+    );
     const names = new Map([...this.#stored].map(([ref, name]) => [ref, isolated(name)]));
     this.#drafts.clear();
     for (const draft of drafts()) {
@@ -68,7 +73,8 @@ export class Picker {
     }
     if (this.#current) {
       const { network, title } = this.#current;
-      if (!names.has(network.model) && !shipped.some(({ value }) => value === network.model)) names.set(network.model, isolated(title));
+      if (!names.has(network.model) && !shipped.some(({ value }) => value === network.model))
+        names.set(network.model, isolated(title));
     }
 
     const taken = shipped.map(({ text }) => text);

@@ -1,4 +1,6 @@
-/** Keeps the network on screen as a draft: one for each piece of work, however many steps it takes. */
+/**
+ * Keeps the network on screen as a draft: one for each piece of work, however many steps it takes.
+ */
 
 import { say } from "../lib/dom.js";
 import { drafts, draftsSettled, keyOf, reviseDrafts, sourceTexts } from "../models/drafts.js";
@@ -30,7 +32,8 @@ export function bindAutosave(session) {
     const known = drafts().some(({ network }) => keyOf(network) === key);
     const keep = [];
     if (moved && move === "switched" && (await isUnsaved(before))) keep.push(before);
-    // A link can be opened again, so what it brings becomes a draft only once it is changed or left.
+    // A link can be opened again, so what it brings becomes a draft only once it is
+    // changed or left.
     if (known || (moved && move !== "linked" && (await isUnsaved(now)))) keep.push(now);
     const drop = moved && move === "revised" ? [before] : [];
     if (!keep.length && !drop.length) return;
@@ -41,12 +44,14 @@ export function bindAutosave(session) {
   }
 
   session.listen(() => {
-    const outline = session.player.reel?.outline;
+    const outline = session.player.storyboard?.outline;
     if (!outline) return;
-    const [before, now] = [last, draftOf(session.shown, outline)];
+    const before = last;
+    const now = draftOf(session.shown, outline);
     const { move } = session.history;
     last = now;
-    if (before && contentOf(before) !== contentOf(now)) queue = queue.then(() => save(before, now, move));
+    if (before && contentOf(before) !== contentOf(now))
+      queue = queue.then(() => save(before, now, move));
   });
 }
 
@@ -58,7 +63,9 @@ export function bindAutosave(session) {
 function draftOf(state, { model, title, parameters, badges }) {
   const network = networkOf(state);
   if (network.model === "auto") Object.assign(network, { model, automatic: true });
-  const facts = badges.filter(({ name }) => name !== "untrained").map(({ text }) => text.toLowerCase());
+  const facts = badges
+    .filter(({ name }) => name !== "untrained")
+    .map(({ text }) => text.toLowerCase());
   if (isOwn(network.model)) facts.unshift(`${parameters.toLocaleString("en")} parameters`);
   const text = sourceTexts.get(network.model) ?? "";
   const { sentence, numbers } = state;
@@ -72,7 +79,7 @@ function contentOf({ network, input }) {
 }
 
 /**
- * Whether the picker would otherwise have no way back to it.
+ * Whether the model menu would otherwise have no way back to it.
  * @param {Draft} draft
  */
 async function isUnsaved({ network: { model, edits, first } }) {

@@ -4,6 +4,8 @@ import { Refusal, persist, post } from "../lib/api.js";
 import { byId, say } from "../lib/dom.js";
 import { sameLoss } from "./state.js";
 
+const LOSS_DIGITS = 3;
+
 /** @param {import("./session.js").Session} session */
 export function bindBackward(session) {
   const rate = byId("rate", HTMLInputElement);
@@ -11,7 +13,7 @@ export function bindBackward(session) {
   const backward = byId("backward");
 
   function follow() {
-    const outline = session.player.reel?.outline;
+    const outline = session.player.storyboard?.outline;
     if (!outline) return;
     const atLoss = outline.loss !== null && session.player.beat >= outline.verdict_beat;
     const going = session.shown.backward && outline.loss !== null;
@@ -22,34 +24,45 @@ export function bindBackward(session) {
   }
 
   backward.onclick = () => {
-    const beat = session.player.reel?.length ?? 0;
+    const beat = session.player.storyboard?.length ?? 0;
     session.change({ backward: true, select: null, beat }, session.autoplay());
     byId("stage").focus({ preventScroll: true });
   };
-  rate.onchange = () => rate.reportValidity() && session.change({ rate: rate.valueAsNumber });
+  rate.onchange = () => {
+    if (rate.reportValidity()) session.change({ rate: rate.valueAsNumber });
+  };
   clip.onchange = () => session.change({ clip: clip.checked ? 1 : 0 });
   byId("descent").onsubmit = async (event) => {
     event.preventDefault();
     const { shown } = session;
-    const was = session.player.reel?.outline.loss ?? null;
+    const was = session.player.storyboard?.outline.loss ?? null;
     const request = { ...(await session.recipe()), rate: rate.valueAsNumber };
     try {
       /** @type {import("../server.js").Update | null} */
-      const update = await persist(() => post("update", request), () => sameLoss(session.state, shown), say);
-      if (update) await session.history.alter({ edits: update.edits, was, select: null, beat: 0 }, session.autoplay());
+      const update = await persist(
+        () => post("update", request),
+        () => sameLoss(session.state, shown),
+        say,
+      );
+      if (update)
+        await session.history.alter(
+          { edits: update.edits, was, select: null, beat: 0 },
+          session.autoplay(),
+        );
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       say(error.message);
     }
   };
 
-  session.theatre.onBeat(follow);
+  session.playerView.onBeat(follow);
   session.listen(() => {
     const { was } = session.shown;
-    const loss = session.player.reel?.outline.loss ?? null;
+    const loss = session.player.storyboard?.outline.loss ?? null;
     if (document.activeElement !== rate) rate.value = String(session.shown.rate);
     clip.checked = session.shown.clip > 0;
-    const written = (/** @type {number} */ amount) => Number(amount.toPrecision(3));
-    byId("progress").textContent = was === null || loss === null ? "" : `Loss ${written(was)} → ${written(loss)}`;
+    const written = (/** @type {number} */ amount) => Number(amount.toPrecision(LOSS_DIGITS));
+    byId("progress").textContent =
+      was === null || loss === null ? "" : `Loss ${written(was)} → ${written(loss)}`;
   });
 }

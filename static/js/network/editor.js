@@ -6,14 +6,19 @@ import { isChanged } from "./state.js";
 
 /**
  * One drag, or one number typed digit by digit, which is one edit.
- * @typedef {object} Entry
+ * @typedef {object} WeightEntry
  * @property {string} address
  * @property {string} model
- * @property {boolean} negated whether the notation shows the weight with the opposite of its stored sign
+ * @property {boolean} negated
+ * whether the notation shows the weight with the opposite of its stored sign
  * @property {string} text the newest setting, which may still be on its way
  * @property {boolean} made whether it is in the network now
  * @property {string} problem why the last setting was refused, if it was
  */
+
+const WEIGHT_DIGITS = 6;
+// The slider runs at least this far either side of 0.
+const SHORTEST_REACH = 4;
 
 /**
  * What to say of a change to some weights, if it will not show.
@@ -30,7 +35,7 @@ export function bindEditor(session) {
   const { history } = session;
   const box = byId("weight", HTMLInputElement);
   const slider = byId("weight-slider", HTMLInputElement);
-  /** @type {Entry | null} */
+  /** @type {WeightEntry | null} */
   let entry = null;
   /** @type {Promise<unknown>} */
   let queue = Promise.resolve();
@@ -44,16 +49,18 @@ export function bindEditor(session) {
   function enter(text) {
     const address = session.shown.select;
     if (!address) return;
-    const negated = session.player.reel?.peek(session.player.beat)?.negated ?? false;
-    if (entry?.address !== address) entry = { address, model: session.model, negated, text, made: false, problem: "" };
+    const negated = session.player.storyboard?.peek(session.player.beat)?.negated ?? false;
+    if (entry?.address !== address)
+      entry = { address, model: session.model, negated, text, made: false, problem: "" };
     const mine = entry;
     mine.text = text;
     inTurn(() => set(mine, text));
   }
 
   /**
-   * The network follows each key. While the text is refused, it is as it was before the typing began.
-   * @param {Entry} mine
+   * The network follows each key.
+   * While the text is refused, it is as it was before the typing began.
+   * @param {WeightEntry} mine
    * @param {string} text
    */
   async function set(mine, text) {
@@ -72,7 +79,10 @@ export function bindEditor(session) {
     const merge = mine.made && Boolean(edits.at(-1)?.startsWith(`${mine.address}:`));
     const earlier = merge ? edits.slice(0, -1) : edits;
     const options = { merge, message: cutWarning(session.state, mine.address) };
-    if ((await history.alter({ edits: [...earlier, `${mine.address}:${amount}`] }, options)) === "refused") {
+    if (
+      (await history.alter({ edits: [...earlier, `${mine.address}:${amount}`] }, options)) ===
+      "refused"
+    ) {
       await withdraw(mine, `The weight stays as it was. ${byId("message").textContent}`);
       say(mine.problem);
     } else {
@@ -82,7 +92,7 @@ export function bindEditor(session) {
   }
 
   /**
-   * @param {Entry} mine
+   * @param {WeightEntry} mine
    * @param {string} problem
    */
   async function withdraw(mine, problem) {
@@ -113,12 +123,16 @@ export function bindEditor(session) {
   }
 
   function showWeight() {
-    const weight = session.player.reel?.peek(session.player.beat)?.weight ?? null;
+    const weight = session.player.storyboard?.peek(session.player.beat)?.weight ?? null;
     if (weight === null) return;
     const typing = entry && document.activeElement === box;
-    if (!typing) Object.assign(box, { value: String(Number(weight.toPrecision(6))), ariaInvalid: null });
+    if (!typing)
+      Object.assign(box, {
+        value: String(Number(weight.toPrecision(WEIGHT_DIGITS))),
+        ariaInvalid: null,
+      });
     if (entry && document.activeElement === slider) return;
-    const reach = Math.max(4, Math.ceil(Math.abs(weight)));
+    const reach = Math.max(SHORTEST_REACH, Math.ceil(Math.abs(weight)));
     Object.assign(slider, { min: -reach, max: reach, value: weight });
   }
 
@@ -148,7 +162,8 @@ export function bindEditor(session) {
   session.listen(() => {
     byId("undo").hidden = !history.undoesWork;
     byId("reset").hidden = !isChanged(session.shown);
-    for (const button of document.querySelectorAll("button[data-undo]")) button.toggleAttribute("disabled", !history.canUndo);
+    for (const button of document.querySelectorAll("button[data-undo]"))
+      button.toggleAttribute("disabled", !history.canUndo);
     showWeight();
   });
 }

@@ -6,12 +6,13 @@ import { byId, flattened, say } from "../lib/dom.js";
 /** @import { Session } from "./session.js" */
 
 /**
- * The input on screen, on one line. Line breaks can matter to a matrix, so the server rewrites those.
+ * The input on screen, on one line.
+ * Line breaks can matter to a matrix, so the server rewrites those.
  * @param {Session} session
  */
 export function inputLine({ shown: { sentence, numbers }, player }) {
   if (numbers === null) return flattened(sentence ?? "");
-  return /[\r\n]/.test(numbers) ? (player.reel?.outline.numbers ?? "") : numbers;
+  return /[\r\n]/.test(numbers) ? (player.storyboard?.outline.numbers ?? "") : numbers;
 }
 
 export class InputBox {
@@ -19,7 +20,10 @@ export class InputBox {
   #session;
   /** @type {string | null} */
   #last = null;
-  /** @type {{shown: string, whole: string} | null} pasted rows as the box holds them, and as they came */
+  /**
+   * @type {{shown: string, whole: string} | null}
+   * pasted rows as the box holds them, and as they came
+   */
   #pasted = null;
 
   /** @param {Session} session */
@@ -47,14 +51,19 @@ export class InputBox {
     const box = this.element;
     const input = inputLine(this.#session);
     const reads = this.#session.shown.numbers === null ? "words" : "numbers";
-    const changed = this.#last === null ? reads === "numbers" : input !== this.#last && document.activeElement !== box;
+    const changed =
+      this.#last === null
+        ? reads === "numbers"
+        : input !== this.#last && document.activeElement !== box;
     if (changed) box.value = input;
     this.#last = input;
-    box.placeholder = reads === "words" ? "Type any sentence" : "Type rows of numbers, such as 0 1; 1 0";
+    box.placeholder =
+      reads === "words" ? "Type any sentence" : "Type rows of numbers, such as 0 1; 1 0";
   }
 
   /**
-   * Rows on several lines give way to the server's one line. Until then, Run sends them as they came.
+   * Rows on several lines give way to the server's one line.
+   * Until then, Run sends them as they came.
    * @param {ClipboardEvent} event
    */
   async #paste(event) {
@@ -62,7 +71,8 @@ export class InputBox {
     const text = event.clipboardData?.getData("text") ?? "";
     if (this.#session.state.numbers === null || !/[\r\n]/.test(text.trim())) return;
     event.preventDefault();
-    const [start, end] = [box.selectionStart ?? 0, box.selectionEnd ?? 0];
+    const start = box.selectionStart ?? 0;
+    const end = box.selectionEnd ?? 0;
     const whole = box.value.slice(0, start) + text + box.value.slice(end);
     const flat = flattened(text);
     box.setRangeText(flat, start, end, "end");
@@ -70,7 +80,11 @@ export class InputBox {
     this.#pasted = { shown, whole };
     try {
       /** @type {string | null} */
-      const line = await persist(() => post("typed/rows", { text }), () => box.value === shown, say);
+      const line = await persist(
+        () => post("typed/rows", { text }),
+        () => box.value === shown,
+        say,
+      );
       if (line !== null) box.setRangeText(line, start, start + flat.length, "end");
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

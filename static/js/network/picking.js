@@ -1,14 +1,17 @@
 /** Picking a number to explain: by click, tap or key, on the stage or in the working. */
 
 import { byId, within } from "../lib/dom.js";
+import { clamp } from "../lib/numbers.js";
 
 const MOST_PINNED = 12;
+// For the arrow keys, a pixel to the side counts as this many ahead.
+const SIDEWAYS_COST = 3;
 /** @type {Record<string, number[]>} */
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** @param {import("./session.js").Session} session */
 export function bindPicking(session) {
-  const { stage } = session.theatre;
+  const { stage } = session.playerView;
   const cursor = byId("cursor");
 
   /** @param {string | null | undefined} address */
@@ -25,7 +28,8 @@ export function bindPicking(session) {
   /** @param {string | undefined} address */
   function point(address) {
     const targets = stage.targets();
-    const target = targets.find((other) => other.address === address) ?? targets.find((other) => other.round);
+    const target =
+      targets.find((other) => other.address === address) ?? targets.find((other) => other.round);
     if (!target) return;
     cursor.dataset.address = target.address;
     cursor.ariaLabel = `Neuron ${target.text}. Arrow keys move, Enter explains.`;
@@ -42,7 +46,9 @@ export function bindPicking(session) {
     if (address) pick(address);
   });
   cursor.onfocus = () => point(cursor.dataset.address);
-  session.listen(() => document.activeElement === cursor && point(cursor.dataset.address));
+  session.listen(() => {
+    if (document.activeElement === cursor) point(cursor.dataset.address);
+  });
   cursor.onkeydown = (event) => {
     const targets = stage.targets();
     const from = targets.find(({ address }) => address === cursor.dataset.address);
@@ -57,12 +63,15 @@ export function bindPicking(session) {
       event.preventDefault();
       pick(`${heatmap.dataset.prefix}.0.0`);
     }
-    // After a click the arrows still step through the beats; they move here only for keyboard users.
+    // After a click the arrows still step through the beats;
+    // they move here only for keyboard users.
     const cell = within(event, "button.cell:focus-visible");
     if (!cell || !DIRECTIONS[event.key]) return;
     event.preventDefault();
     const cells = [...byId("working").querySelectorAll("button.cell")].map(centre);
-    /** @type {HTMLElement | undefined} */ (nearest(centre(cell), cells, DIRECTIONS[event.key])?.element)?.focus();
+    /** @type {HTMLElement | undefined} */ (
+      nearest(centre(cell), cells, DIRECTIONS[event.key])?.element
+    )?.focus();
   };
   addEventListener("pointerup", (event) => within(event, "#working button.cell")?.blur());
   addEventListener(
@@ -92,7 +101,8 @@ function centre(element) {
  */
 function nearest(from, places, [dx, dy]) {
   const ahead = (/** @type {T} */ { x, y }) => (x - from.x) * dx + (y - from.y) * dy;
-  const cost = (/** @type {T} */ to) => ahead(to) + 3 * Math.abs((to.x - from.x) * dy + (to.y - from.y) * dx);
+  const cost = (/** @type {T} */ to) =>
+    ahead(to) + SIDEWAYS_COST * Math.abs((to.x - from.x) * dy + (to.y - from.y) * dx);
   return places.filter((to) => ahead(to) > 1).sort((a, b) => cost(a) - cost(b))[0];
 }
 
@@ -104,8 +114,11 @@ function heatmapCell(event) {
   const heatmap = within(event, "svg.heat");
   if (!(heatmap instanceof SVGSVGElement)) return undefined;
   const { width, height } = heatmap.viewBox.baseVal;
-  const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(heatmap.getScreenCTM()?.inverse());
-  const inside = (/** @type {number} */ n, /** @type {number} */ end) => Math.max(0, Math.min(Math.floor(n), end - 1));
-  const place = [inside(at.y, height), inside(at.x, width)];
-  return [heatmap.dataset.prefix, ...(heatmap.dataset.flip === "1" ? place.reverse() : place)].join(".");
+  const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(
+    heatmap.getScreenCTM()?.inverse(),
+  );
+  const row = clamp(Math.floor(at.y), 0, height - 1);
+  const column = clamp(Math.floor(at.x), 0, width - 1);
+  const { prefix, flip } = heatmap.dataset;
+  return flip === "1" ? `${prefix}.${column}.${row}` : `${prefix}.${row}.${column}`;
 }

@@ -9,7 +9,8 @@ import { resolve } from "../models/library.js";
  * @property {string | null} numbers rows of numbers as typed, which take the sentence's place
  * @property {string} first the first state, as typed
  * @property {string} model a reference, as in models/library.js
- * @property {boolean} automatic whether `auto` chose the model, and so takes over again when it is unchanged
+ * @property {boolean} automatic
+ * whether `auto` chose the model, and so takes over again when it is unchanged
  * @property {number | null} seed what a built network's weights were drawn from
  * @property {string[]} edits
  * @property {boolean} cut
@@ -62,7 +63,14 @@ export const FIELDS = {
 };
 
 /** What no longer applies once the input or the model is another. */
-export const FRESH_START = { target: [], pinned: [], select: null, backward: false, was: null, beat: 0 };
+export const FRESH_START = {
+  target: [],
+  pinned: [],
+  select: null,
+  backward: false,
+  was: null,
+  beat: 0,
+};
 
 /** @type {Spare[]} All of a state that the server might refuse. */
 export const SPARES = [
@@ -131,5 +139,17 @@ export async function recipeOf(state) {
   const { sentence, numbers, edits, cut, target, backward, rate, clip, notation, pinned } = state;
   const page = document.body.dataset.page === "feedforward" ? "feedforward" : "recurrent";
   const network = { model: await resolve(state.model), edits, cut };
-  return { page, sentence, numbers, first_state: state.first, ...network, target, backward, rate, clip, notation, pinned };
+  return {
+    page,
+    sentence,
+    numbers,
+    first_state: state.first,
+    ...network,
+    target,
+    backward,
+    rate,
+    clip,
+    notation,
+    pinned,
+  };
 }

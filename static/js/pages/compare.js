@@ -3,14 +3,14 @@
  * A refused change leaves it as it was.
  */
 
-import { Refusal, persist, post } from "../lib/api.js";
 import { SLOTS, askCells, chartWidth, selects, showCells, slider } from "../compare/cells.js";
 import { Half } from "../compare/half.js";
+import { Refusal, persist, post } from "../lib/api.js";
 import { byId, flattened, say, within } from "../lib/dom.js";
 import { amount, fragmentOf, oneOf, readLink, text, writeLink } from "../lib/link.js";
-import { isOwn, resolve } from "../models/library.js";
 import { plotlyLoaded } from "../lib/plotly.js";
 import { leftOutOfLink, salvage } from "../lib/salvage.js";
+import { isOwn, resolve } from "../models/library.js";
 
 /**
  * @import { ComparisonRequest } from "../server.js"
@@ -25,7 +25,8 @@ const boxes = {
   sentence: byId("sentence", HTMLInputElement),
 };
 const AUTOMATIC = { first: "auto", second: "auto", third: "auto" };
-const [left, right] = [new Half("left"), new Half("right")];
+const left = new Half("left");
+const right = new Half("right");
 /** @type {import("../lib/link.js").Fields<State>} */
 const FIELDS = {
   mode: oneOf("sentences", "cells", "memory"),
@@ -94,7 +95,8 @@ function arrange({ mode, gap }) {
  */
 async function ask(state) {
   if (state.mode !== "sentences") {
-    const asked = state.mode === "memory" ? { ...state, sentence: state.opinion } : { ...state, gap: null };
+    const asked =
+      state.mode === "memory" ? { ...state, sentence: state.opinion } : { ...state, gap: null };
     const [cells] = await Promise.all([askCells(asked), plotlyLoaded]);
     return () => showCells(cells, asked);
   }
@@ -122,7 +124,11 @@ async function change(patch, { message = "", linked = false } = {}) {
   // With nothing of this mode to fall back on, it opens on as much as it can.
   const spares = linking || shown?.state.mode !== asked.mode ? SPARES : [];
   try {
-    const opened = await persist(() => salvage(asked, OPENING, spares, ask), () => wanted === asked, say);
+    const opened = await persist(
+      () => salvage(asked, OPENING, spares, ask),
+      () => wanted === asked,
+      say,
+    );
     if (!opened) return;
     const { state, result: draw, omissions } = opened;
     shown = { state, draw };
@@ -146,7 +152,9 @@ function redraw() {
 function followLink() {
   const { state, problem } = readLink(FIELDS);
   const typedEarly = !shown && Object.values(boxes).some((box) => box.value !== box.defaultValue);
-  if (!typedEarly) for (const name of /** @type {const} */ (["a", "b", "sentence"])) boxes[name].value = flattened(state[name]);
+  if (!typedEarly)
+    for (const name of /** @type {const} */ (["a", "b", "sentence"]))
+      boxes[name].value = flattened(state[name]);
   const entered = typedEarly && document.documentElement.classList.contains("entered-early");
   say(problem);
   change({ ...state, ...(entered ? typed() : {}) }, { message: problem, linked: true });

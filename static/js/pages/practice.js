@@ -3,14 +3,15 @@
 import { persist, post } from "../lib/api.js";
 import { byId, say } from "../lib/dom.js";
 import { fragmentOf, readLink, wholeNumber, writeLink } from "../lib/link.js";
-import { keep, keyOf, lastPlace, rememberPlace, workAt } from "../practice/store.js";
 import { reporting } from "../lib/problems.js";
+import { keepAttempt, keyOf, lastPlace, rememberPlace, attemptAt } from "../practice/store.js";
 
 /**
  * @import { Mark } from "../server.js"
  * @import { Place } from "../practice/store.js"
  */
 
+const LAST_SEED = 9999;
 const form = byId("attempt", HTMLFormElement);
 const stops = [...byId("trail").querySelectorAll("button")];
 /** @type {import("../lib/link.js").Fields<Place>} Neither is ever left out of a link. */
@@ -30,13 +31,13 @@ function questionNumber(written) {
 }
 
 const typed = () => new FormData(form).getAll("typed").map(String);
-const solvedFlags = () => stops.map((_, k) => workAt({ ...shown, question: k + 1 }).solved);
+const solvedFlags = () => stops.map((_, k) => attemptAt({ ...shown, question: k + 1 }).solved);
 
 function showAnswer() {
-  const work = workAt(shown);
+  const attempt = attemptAt(shown);
   form.querySelectorAll("input").forEach((input, k) => {
-    if (input.type === "radio") input.checked = input.value === work.typed[0];
-    else input.value = work.typed[k] ?? "";
+    if (input.type === "radio") input.checked = input.value === attempt.typed[0];
+    else input.value = attempt.typed[k] ?? "";
   });
 }
 
@@ -49,7 +50,8 @@ function showProgress() {
   });
   const done = solved.filter(Boolean).length;
   const news = done ? `${done} of ${stops.length} solved` : "Any order, as many tries as you like";
-  byId("progress").textContent = `Set ${shown.seed} · ${done === stops.length ? "All solved. Well done!" : news}`;
+  byId("progress").textContent =
+    `Set ${shown.seed} · ${done === stops.length ? "All solved. Well done!" : news}`;
   byId("onward").textContent = done === stops.length ? "Another set" : "Next question";
   byId("onward").classList.toggle("primary", solved[shown.question - 1]);
 }
@@ -62,7 +64,11 @@ async function open(place, { focus = true } = {}) {
   wanted = place;
   await reporting(form, async () => {
     /** @type {string | null} */
-    const card = await persist(() => post("practice/question", place), () => wanted === place, say);
+    const card = await persist(
+      () => post("practice/question", place),
+      () => wanted === place,
+      say,
+    );
     if (card === null) return;
     shown = place;
     byId("question").innerHTML = card;
@@ -82,7 +88,7 @@ async function check() {
   byId("feedback").replaceChildren();
   /** @type {Mark} */
   const mark = await post("practice/check", { ...place, typed: typed() });
-  if (mark.right) keep(place, { solved: true });
+  if (mark.right) keepAttempt(place, { solved: true });
   showProgress();
   if (place !== shown) return;
   byId("feedback").innerHTML = mark.feedback;
@@ -92,7 +98,10 @@ async function check() {
 
 function anotherSet() {
   // A new entry in the history, so that the browser's Back returns to this set.
-  location.hash = fragmentOf(FIELDS, { seed: 1 + Math.floor(Math.random() * 9999), question: 1 });
+  location.hash = fragmentOf(FIELDS, {
+    seed: 1 + Math.floor(Math.random() * LAST_SEED),
+    question: 1,
+  });
 }
 
 /** On to the next question that is not solved yet. */
@@ -108,12 +117,15 @@ function follow() {
   say(problem);
   // A link means the same to everyone. Without one, the page opens where it was left.
   const place = location.hash.length > 1 ? state : readLink(FIELDS, lastPlace()).state;
-  open({ seed: Number.isNaN(place.seed) ? 1 : place.seed, question: place.question || 1 }, { focus: false });
+  open(
+    { seed: Number.isNaN(place.seed) ? 1 : place.seed, question: place.question || 1 },
+    { focus: false },
+  );
 }
 
 form.addEventListener("input", () => {
   say();
-  keep(shown, { typed: typed() });
+  keepAttempt(shown, { typed: typed() });
   rememberPlace(fragmentOf(FIELDS, shown));
   byId("feedback").replaceChildren();
 });
@@ -121,7 +133,9 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   reporting(form, check);
 });
-stops.forEach((stop, k) => stop.addEventListener("click", () => open({ ...shown, question: k + 1 })));
+stops.forEach((stop, k) =>
+  stop.addEventListener("click", () => open({ ...shown, question: k + 1 })),
+);
 byId("onward").addEventListener("click", onward);
 byId("fresh").addEventListener("click", anotherSet);
 addEventListener("storage", ({ key }) => {

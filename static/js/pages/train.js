@@ -4,8 +4,9 @@ import { Refusal, persist, post } from "../lib/api.js";
 import { byId, say } from "../lib/dom.js";
 import { download } from "../lib/download.js";
 import { readLink } from "../lib/link.js";
-import { keep, resolve } from "../models/library.js";
+import { MS_PER_SECOND } from "../lib/numbers.js";
 import { plotlyLoaded } from "../lib/plotly.js";
+import { keep, resolve } from "../models/library.js";
 import { FIELDS } from "../network/state.js";
 import { DataCard } from "../train/data.js";
 import { absorb } from "../train/run.js";
@@ -15,7 +16,8 @@ import { draw, viewport, showControls, showResult, showStatus } from "../train/v
 /**
  * @import { Choices, ModelFile, Picture, Result } from "../server.js"
  * @import { Rows, Run } from "../train/run.js"
- * @typedef {<T>(attempt: () => Promise<T>) => Promise<T>} Ask keeps trying, unless the job is abandoned
+ * @typedef {<T>(attempt: () => Promise<T>) => Promise<T>} Ask
+ * keeps trying, unless the job is abandoned
  */
 
 const MOST_STEPS = 100;
@@ -23,8 +25,12 @@ const SLOW = { frames: 150, ms: 110 };
 const DRAW_MS = 250;
 const RESIZE_MS = 150;
 const STORE_MS = 1000;
-const NO_STORAGE = "This browser’s storage is full or switched off, so a reload would lose your rows and this run.";
-const READ_OTHERWISE = "The rows are now read differently than when your run began, so it starts again.";
+// A network that knows more words than this is not one for the lecture's rows.
+const LECTURE_WORDS = 6;
+const NO_STORAGE =
+  "This browser’s storage is full or switched off, so a reload would lose your rows and this run.";
+const READ_OTHERWISE =
+  "The rows are now read differently than when your run began, so it starts again.";
 const ABANDONED = Symbol();
 
 const form = byId("trainer", HTMLFormElement);
@@ -46,16 +52,23 @@ let picture = null;
 /** @type {import("../train/view.js").Phase} */
 let phase = "empty";
 let latest = {};
-let [storedAt, drawnAt, drawing] = [0, 0, 0];
+let storedAt = 0;
+let drawnAt = 0;
+let drawTimer = 0;
 
 /** @param {(ask: Ask) => Promise<void>} work */
 async function job(work) {
   const mine = (latest = {});
   /** @type {Ask} */
   const ask = async (attempt) => {
-    const boxed = await persist(async () => [await attempt()], () => latest === mine, say);
+    // Wrapped, since an attempt may itself give null.
+    const boxed = await persist(
+      async () => ({ value: await attempt() }),
+      () => latest === mine,
+      say,
+    );
     if (!boxed) throw ABANDONED;
-    return boxed[0];
+    return boxed.value;
   };
   try {
     await work(ask);
@@ -73,9 +86,9 @@ function enter(next) {
   phase = next;
   showControls(phase, run);
   if (!hurried || Date.now() - storedAt > STORE_MS) remember();
-  clearTimeout(drawing);
+  clearTimeout(drawTimer);
   const wait = hurried && !field("slow").checked ? drawnAt + DRAW_MS - Date.now() : 0;
-  drawing = setTimeout(async () => {
+  drawTimer = setTimeout(async () => {
     await plotlyLoaded;
     draw(run, picture, result);
     drawnAt = Date.now();
@@ -87,8 +100,10 @@ function remember() {
   storedAt = Date.now();
   /** @type {[string, object][]} */
   const fields = [];
-  for (const id of ["cell", "rate", "optimiser", "epochs", "seed"]) fields.push([id, { value: field(id).value }]);
-  for (const id of ["random", "slow", "keep-names"]) fields.push([id, { checked: field(id).checked }]);
+  for (const id of ["cell", "rate", "optimiser", "epochs", "seed"])
+    fields.push([id, { value: field(id).value }]);
+  for (const id of ["random", "slow", "keep-names"])
+    fields.push([id, { checked: field(id).checked }]);
   const draft = { typed: data.shown.typed, typing: data.unsettled && data.shown.kind === "typed" };
   const begun = run?.start.progress.task ? run : null;
   store({ origin: data.accepted, draft, fields, own, run: begun }).catch(() => say(NO_STORAGE));
@@ -97,16 +112,28 @@ function remember() {
 /** @param {string} id */
 function numberIn(id) {
   const input = field(id);
-  if (!input.validity.valid) throw new Refusal(`The ${id} must be a whole number from ${input.min} to ${input.max}.`);
+  if (!input.validity.valid)
+    throw new Refusal(`The ${id} must be a whole number from ${input.min} to ${input.max}.`);
   return input.value ? Number(input.value) : null;
 }
 
 async function choices() {
   const cell = field("cell").value;
-  const network = cell === "own" && own ? { network: { ...own, model: await resolve(own.model) } } : { cell, network: null };
+  const network =
+    cell === "own" && own
+      ? { network: { ...own, model: await resolve(own.model) } }
+      : { cell, network: null };
   const [rate, epochs, seed] = ["rate", "epochs", "seed"].map(numberIn);
   const [random, keep_names] = ["random", "keep-names"].map((id) => field(id).checked);
-  return /** @type {Choices} */ ({ ...network, rate, epochs, seed, random, keep_names, optimiser: field("optimiser").value });
+  return /** @type {Choices} */ ({
+    ...network,
+    rate,
+    epochs,
+    seed,
+    random,
+    keep_names,
+    optimiser: field("optimiser").value,
+  });
 }
 
 /**
@@ -116,11 +143,17 @@ async function choices() {
  * @returns {Promise<number>} how many milliseconds the server asks to be left to others
  */
 async function turn(ask, current, steps) {
-  const taken = await ask(() => /** @type {Rows} */ (rows).turn(current, { steps, rate: numberIn("rate"), viewport: viewport() }));
+  const taken = await ask(() =>
+    /** @type {Rows} */ (rows).turn(current, {
+      steps,
+      rate: numberIn("rate"),
+      viewport: viewport(),
+    }),
+  );
   absorb(current, taken.piece);
   picture = taken.picture;
   byId("parameters").textContent = `${taken.parameters.toLocaleString("en")} weights.`;
-  return 1000 * taken.rest;
+  return MS_PER_SECOND * taken.rest;
 }
 
 /**
@@ -137,13 +170,17 @@ async function followData(ask) {
 async function prepare(ask) {
   run = result = null;
   say();
-  showControls((phase = "empty"), null);
+  phase = "empty";
+  showControls(phase, null);
   showStatus(["Getting ready…", ""]);
   remember();
-  const current = (rows = await ask(() => data.rows));
+  const current = await ask(() => data.rows);
+  rows = current;
   if (!current || data.unsettled) return enter("empty");
   /** @param {number} share */
-  const counted = (share) => run ?? (byId("progress", HTMLProgressElement).value = share % 1);
+  const counted = (share) => {
+    if (!run) byId("progress", HTMLProgressElement).value = share % 1;
+  };
   const fresh = await ask(async () => current.begin(await choices(), counted));
   // The notes take their room before the picture is laid out.
   showControls(phase, fresh);
@@ -158,10 +195,14 @@ async function prepare(ask) {
  * @param {boolean} once whether to take a single step
  */
 async function train(ask, once) {
-  const [agreed, newest] = [changesShown, await ask(() => data.rows)];
+  const agreed = changesShown;
+  const newest = await ask(() => data.rows);
   if (!newest || data.unsettled) {
     if (!run) enter("empty");
-    return say(byId("data-problem").textContent || "There are no rows to train on. Type some, or choose a set.");
+    return say(
+      byId("data-problem").textContent ||
+        "There are no rows to train on. Type some, or choose a set.",
+    );
   }
   if (!run || phase === "done" || newest !== rows) await prepare(ask);
   const current = run;
@@ -202,9 +243,9 @@ function modelOf({ choices, start }) {
  */
 async function conclude(ask, current) {
   const checked = /** @type {Rows} */ (rows);
-  const judged = (result = await ask(() => checked.result(current)));
+  result = await ask(() => checked.result(current));
   enter("done");
-  showResult(current, checked, judged);
+  showResult(current, checked, result);
 }
 
 /** @param {Ask} ask */
@@ -227,7 +268,10 @@ async function open(ask) {
   if (sent) field("cell").value = "own";
   else for (const [id, value] of saved?.fields ?? []) Object.assign(field(id), value);
   const theirs = saved?.origin.kind === "file" || saved?.origin.kind === "typed";
-  data.use({ ...saved?.origin, ...(sent && !theirs ? { kind: await setFor(state.model), layout: {} } : {}) });
+  data.use({
+    ...saved?.origin,
+    ...(sent && !theirs ? { kind: await setFor(state.model), layout: {} } : {}),
+  });
   history.replaceState(history.state, "", location.pathname);
   rows = await ask(() => data.rows);
   const resumed = sent ? null : (saved?.run ?? null);
@@ -245,12 +289,14 @@ async function open(ask) {
  */
 async function setFor(ref) {
   const model = await resolve(ref).catch(() => ref);
-  if (typeof model === "string") return { reviews: "reviews", topics: "three-classes" }[model.split("-")[0]] ?? "lecture";
+  if (typeof model === "string")
+    return { reviews: "reviews", topics: "three-classes" }[model.split("-")[0]] ?? "lecture";
   if ((model.labels?.length ?? 0) > 2) return "three-classes";
-  return (model.vocabulary?.length ?? 0) > 6 ? "reviews" : "lecture";
+  return (model.vocabulary?.length ?? 0) > LECTURE_WORDS ? "reviews" : "lecture";
 }
 
-byId("go").onclick = () => job(async (ask) => (phase === "running" ? enter("paused") : train(ask, false)));
+byId("go").onclick = () =>
+  job(async (ask) => (phase === "running" ? enter("paused") : train(ask, false)));
 byId("step").onclick = () => job((ask) => train(ask, true));
 byId("reset").onclick = () => job(prepare);
 byId("finish").onclick = () =>
@@ -262,17 +308,24 @@ byId("finish").onclick = () =>
   });
 byId("save").onclick = async () => {
   const model = await resolve(run?.ref ?? "").catch(() => null);
-  if (!model || typeof model === "string") return say("This model has been removed from the browser. Train again to get it back.");
-  download(`${model.name}.json`, new Blob([`${JSON.stringify(model)}\n`], { type: "application/json" }));
+  if (!model || typeof model === "string")
+    return say("This model has been removed from the browser. Train again to get it back.");
+  download(
+    `${model.name}.json`,
+    new Blob([`${JSON.stringify(model)}\n`], { type: "application/json" }),
+  );
 };
-for (const id of ["cell", "random", "optimiser", "epochs", "seed", "keep-names"]) field(id).oninput = () => job(prepare);
+for (const id of ["cell", "random", "optimiser", "epochs", "seed", "keep-names"])
+  field(id).oninput = () => job(prepare);
 field("rate").onchange = field("slow").onchange = remember;
 form.onsubmit = (event) => event.preventDefault();
 let resizing = 0;
 for (const change of ["resize", "themechange"]) {
   addEventListener(change, () => {
     clearTimeout(resizing);
-    resizing = setTimeout(() => run && phase !== "running" && job(redraw), RESIZE_MS);
+    resizing = setTimeout(() => {
+      if (run && phase !== "running") job(redraw);
+    }, RESIZE_MS);
   });
 }
 job(open);

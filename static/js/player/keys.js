@@ -12,7 +12,7 @@ export function bindKeys(player) {
     PageDown: () => player.next(),
     PageUp: () => player.back(),
     Home: () => player.seek(0),
-    End: () => player.seek(player.reel?.outline.verdict_beat ?? 0),
+    End: () => player.seek(player.storyboard?.outline.verdict_beat ?? 0),
   };
   addEventListener("keydown", (event) => {
     const action = actions[event.key];
@@ -23,7 +23,11 @@ export function bindKeys(player) {
   });
   // A clicked button would keep the focus, and Space would press it again instead of pausing.
   addEventListener("click", (event) => {
-    if (event.detail) within(event, ".timeline :is(button, input), [data-example], #present, #view, #theme")?.blur();
+    if (event.detail)
+      within(
+        event,
+        ".timeline :is(button, input), [data-example], #present, #view, #theme",
+      )?.blur();
   });
 }
 

@@ -1,7 +1,11 @@
-/** The train page's Data card. Rows are replaced only by other rows, so a refused file changes nothing. */
+/**
+ * The train page's Data card.
+ * Rows are replaced only by other rows, so a refused file changes nothing.
+ */
 
 import { Refusal, persist, post } from "../lib/api.js";
 import { byId, element, say, within } from "../lib/dom.js";
+import { BYTES_PER_MB } from "../lib/numbers.js";
 import { bindLayout, showLayout } from "./layout.js";
 import { Rows } from "./run.js";
 
@@ -15,6 +19,7 @@ import { Rows } from "./run.js";
  */
 
 const TYPING_MS = 350;
+const LONGEST_TITLE = 60;
 
 export class DataCard {
   /** @type {Origin} where the rows in use came from */
@@ -38,7 +43,8 @@ export class DataCard {
     byId("sources").onclick = (event) => {
       const kind = within(event, "button")?.getAttribute("value");
       if (kind === "file") chooser.click();
-      else if (kind) this.#change({ kind, layout: kind === this.shown.kind ? this.shown.layout : {} });
+      else if (kind)
+        this.#change({ kind, layout: kind === this.shown.kind ? this.shown.layout : {} });
       if (kind === "typed") this.#typed.focus();
     };
     chooser.onchange = () => {
@@ -59,7 +65,7 @@ export class DataCard {
   /** What the rows are called in a model's name. */
   get title() {
     const { kind, file } = this.accepted;
-    if (kind === "file") return file?.name.replace(/\.\w+$/, "").slice(0, 60) ?? "";
+    if (kind === "file") return file?.name.replace(/\.\w+$/, "").slice(0, LONGEST_TITLE) ?? "";
     if (kind === "typed") return "your rows";
     return this.#buttons.find(({ value }) => value === kind)?.textContent ?? "";
   }
@@ -69,10 +75,13 @@ export class DataCard {
    * @param {number} [wait] milliseconds in which a newer change may overtake this one
    */
   use(patch, wait = 0) {
-    const origin = (this.#reading = { ...this.shown, ...patch });
+    const origin = { ...this.shown, ...patch };
+    this.#reading = origin;
     // A new file is shown only once it has turned out to be a table.
     if (origin.kind !== "file" || origin.file === this.shown.file) this.#show(origin);
-    this.rows = new Promise((go) => setTimeout(go, wait)).then(() => this.#read(origin)).then(() => this.#inUse);
+    this.rows = new Promise((go) => setTimeout(go, wait))
+      .then(() => this.#read(origin))
+      .then(() => this.#inUse);
   }
 
   /** @param {import("./store.js").Work["draft"]} draft */
@@ -93,7 +102,9 @@ export class DataCard {
   #open(file) {
     const limit = Number(byId("trainer").dataset.fileBytes);
     if (file.size > limit) {
-      showProblem(`“${file.name}” is over the page’s limit of ${Math.round(limit / 2 ** 20)} MB. Use “unrolled train”.`);
+      showProblem(
+        `“${file.name}” is over the page’s limit of ${Math.round(limit / BYTES_PER_MB)} MB. Use “unrolled train”.`,
+      );
       return;
     }
     const reader = new FileReader();
@@ -112,7 +123,8 @@ export class DataCard {
     this.#typed.hidden = origin.kind !== "typed";
     for (const button of this.#buttons) {
       button.ariaPressed = String(button.value === origin.kind);
-      if (button.value === origin.kind) byId("about").textContent = button.dataset.about || (origin.file?.name ?? "");
+      if (button.value === origin.kind)
+        byId("about").textContent = button.dataset.about || (origin.file?.name ?? "");
     }
   }
 
@@ -156,11 +168,15 @@ export class DataCard {
     showClasses(table);
     const back = this.#wayBack();
     byId("keep-rows").hidden = !back;
-    byId("keep-rows").textContent = back?.kind === "file" ? `Back to ${back.file?.name}` : "Back to the earlier rows";
+    byId("keep-rows").textContent =
+      back?.kind === "file" ? `Back to ${back.file?.name}` : "Back to the earlier rows";
     byId("trainer").classList.toggle("unsettled", this.unsettled);
   }
 
-  /** @returns {Origin | null} what no other button leads to: the rows in use, or else the file that was left */
+  /**
+   * @returns {Origin | null}
+   * what no other button leads to: the rows in use, or else the file that was left
+   */
   #wayBack() {
     const { accepted, shown } = this;
     const left = shown.kind === "file" || accepted.kind === "file";
@@ -192,8 +208,17 @@ function showClasses(table) {
   const max = Math.max(...sizes);
   data.classes.forEach((name, k) => {
     const bar = element("progress", { max, value: sizes[k], ariaHidden: "true" });
-    byId("classes").append(element("span", {}, name), bar, element("b", {}, sizes[k].toLocaleString("en")));
+    byId("classes").append(
+      element("span", {}, name),
+      bar,
+      element("b", {}, sizes[k].toLocaleString("en")),
+    );
   });
-  const [all, training, held] = [data.texts, split.training, split.held_out].map(({ length }) => length.toLocaleString("en"));
-  byId("rows").textContent = [`${all} rows: ${training} to train on, ${held} held out.`, ...data.notes].join(" ");
+  const [all, training, held] = [data.texts, split.training, split.held_out].map(({ length }) =>
+    length.toLocaleString("en"),
+  );
+  byId("rows").textContent = [
+    `${all} rows: ${training} to train on, ${held} held out.`,
+    ...data.notes,
+  ].join(" ");
 }

@@ -8,9 +8,11 @@ import { database } from "../lib/storage.js";
 /**
  * @typedef {object} Work
  * @property {import("./data.js").Origin} origin of the rows that `run` is on
- * @property {{typed: string, typing: boolean}} draft the box of typed rows, which may not be readable yet
+ * @property {{typed: string, typing: boolean}} draft
+ * the box of typed rows, which may not be readable yet
  * @property {[string, object][]} fields the id and the properties of each setting
- * @property {Pick<import("../network/state.js").State, "model" | "edits" | "cut"> | null} own the network that “Train it” sent
+ * @property {Pick<import("../network/state.js").State, "model" | "edits" | "cut"> | null} own
+ * the network that “Train it” sent
  * @property {import("./run.js").Run | null} run
  */
 
@@ -20,16 +22,23 @@ const KEPT = 8;
 const LEFT = "unrolled-training-left";
 const visit = Math.random();
 const left = takeLeft();
-/** @type {number | undefined} a duplicated tab has its original's history, and so begins from its record */
+/**
+ * @type {number | undefined}
+ * a duplicated tab has its original's history, and so begins from its record
+ */
 const earlier = history.state?.tab;
-const transact = database("unrolled-training", ["tabs"], (tabs) => tabs.createIndex("saved", "saved"));
+const transact = database("unrolled-training", ["tabs"], (tabs) =>
+  tabs.createIndex("saved", "saved"),
+);
 
-addEventListener("pagehide", () => remembering(() => sessionStorage.setItem(LEFT, String(history.state?.tab))));
+addEventListener("pagehide", () =>
+  ifStorageWorks(() => sessionStorage.setItem(LEFT, String(history.state?.tab))),
+);
 addEventListener("pageshow", takeLeft);
 
 function takeLeft() {
-  const key = Number(remembering(() => sessionStorage.getItem(LEFT)));
-  remembering(() => sessionStorage.removeItem(LEFT));
+  const key = Number(ifStorageWorks(() => sessionStorage.getItem(LEFT)));
+  ifStorageWorks(() => sessionStorage.removeItem(LEFT));
   return key || undefined;
 }
 
@@ -37,7 +46,7 @@ function takeLeft() {
  * @template T
  * @param {() => T} use of sessionStorage, which throws where storage is switched off
  */
-function remembering(use) {
+function ifStorageWorks(use) {
   try {
     return use();
   } catch {
@@ -75,8 +84,23 @@ function fromFormat1({ origin: { columns, ...origin }, run, ...rest }) {
     const { classes } = run.survey;
     const units = [...classes.keys()];
     const last_measure = run.start.first_check - 2;
-    run.start = { ...run.start, classes, units, last_measure, split_unspaced: false, neutral: [], changes: [], names_differ: false };
+    run.start = {
+      ...run.start,
+      classes,
+      units,
+      last_measure,
+      split_unspaced: false,
+      neutral: [],
+      changes: [],
+      names_differ: false,
+    };
   }
-  const layout = { text_column: columns[0], label_column: columns[1] };
-  return { ...rest, origin: { ...origin, layout }, draft: { typed: origin.typed, typing: false }, run };
+  const [text_column, label_column] = columns;
+  const layout = { text_column, label_column };
+  return {
+    ...rest,
+    origin: { ...origin, layout },
+    draft: { typed: origin.typed, typing: false },
+    run,
+  };
 }
