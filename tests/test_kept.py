@@ -25,9 +25,9 @@ def kept_beats(text):
         assert int(line["beat"]) == len(beats), line[0]
         first, last = int(line["first"]), int(line["last"] or line["first"])
         steps = range(first, last + 1) if first <= last else range(first, last - 1, -1)
+        phases = line["phases"].split(", ")
         for step in steps:
-            for phase in line["phases"].split(", "):
-                beats.append((line["way"], int(line["layer"]), step, phase))
+            beats += [(line["way"], int(line["layer"]), step, phase) for phase in phases]
     return beats
 
 
@@ -67,3 +67,6 @@ def test_each_model_answers_as_it_did(client, name):
 def test_every_shipped_model_is_pinned():
     assert {name for run in RUNS for name in run["models"]} == {"auto", *TITLES}
     assert ANSWERS.keys() == TITLES.keys()
+    # XOR's output is no probability, so it has no loss to go back from.
+    backward = {name for run in RUNS if " backward " in run["beats"] for name in run["models"]}
+    assert backward == {"auto", *TITLES} - {"xor"}

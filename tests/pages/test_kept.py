@@ -22,8 +22,7 @@ LINKS = {
     "GRU backward": (
         "/#sentence=not+good&model=lecture-gru&backward=1&beat=20",
         31,
-        "Back to the reset gate: the gradient × the memory it guards × the slope. "
-        "Its size is now 0.0021.",
+        "the reset gate: the gradient × the memory it guards × the slope. Its size is now 0.0021.",
     ),
     "LSTM backward": (
         "/#sentence=a+lovely+film&model=reviews-lstm&backward=1&beat=37",
