@@ -78,6 +78,8 @@ def overlapping(picture):
 
 
 def faults(shown, *checks):
+    assert shown
+    assert all(each.picture.texts for each in shown)
     return {
         fault: (each.beat, each.picture.width)
         for each in shown
@@ -86,7 +88,11 @@ def faults(shown, *checks):
     }
 
 
-def random_recipe(seed):
+def random_recipe(seed, *, with_loss=False):
+    """Twenty seeds in a row give every cell, and none, with words and with numbers.
+
+    Only a network that ends in a probability has a loss and a backward pass. Few do by chance.
+    """
     rng = np.random.default_rng(seed)
     words, recurrent = seed % 2, seed % 4 < 2
 
@@ -94,7 +100,9 @@ def random_recipe(seed):
         return int(rng.choice([1, 2, 3, 5, 6, 7, 16, 64]))
 
     def weights(*shape):
-        return rng.normal(size=shape).round(2).tolist()
+        # Saturated units would pass back gradients of exactly zero.
+        spread = shape[0] ** -0.5 if with_loss else 1
+        return rng.normal(0, spread, shape).round(2).tolist()
 
     def layer(make, width):
         units, activation = size(), str(rng.choice(ACTIVATIONS))
@@ -108,12 +116,20 @@ def random_recipe(seed):
     width = size()
     vocabulary = ["good", "food", *(f"word{k}" for k in range(62))][:width]
     layers = [{"type": "embedding", "W": weights(width, size())}] if words and seed % 3 else []
-    wanted = len(layers) + 1 + int(rng.integers(8 - len(layers)))
+    most = 7 if with_loss else 8
+    wanted = len(layers) + 1 + int(rng.integers(most - len(layers)))
+
+    def last_width():
+        return len(layers[-1].get("U") or layers[-1]["W"][0]) if layers else width
+
     for make in [rnn] * recurrent + [dense] * 8:
         if len(layers) < wanted:
-            layers.append(
-                layer(make, len(layers[-1].get("U") or layers[-1]["W"][0]) if layers else width)
-            )
+            layers.append(layer(make, last_width()))
+    if with_loss:
+        units = int(rng.choice([1, 1, 2, 3, 16]))
+        activation = "sigmoid" if units == 1 else "softmax"
+        W = weights(last_width(), units)
+        layers.append(dense(last_width(), units, activation, W=W, b=weights(units)))
     if words:
         return {"model": model(*layers, vocabulary=vocabulary), "sentence": "good new food word3"}
     return {"model": model(*layers), "numbers": json.dumps(weights(int(rng.integers(1, 8)), width))}

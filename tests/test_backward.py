@@ -11,6 +11,7 @@ from tests.models import COUNTER
 from webapp.explain.moment import Moment
 from webapp.explain.storyboard import frame
 from webapp.explain.update import update
+from webapp.models.catalogue import TITLES
 from webapp.runs.derivatives import Derived
 from webapp.runs.influence import gradient_sizes, influence
 from webapp.runs.terms import Number, terms
@@ -19,20 +20,36 @@ from webapp.web.pages import GRADIENT_EXAMPLES
 # COUNTER reads "good good" to a state of 2 and a score of 4, so against class 0 the error is σ(4).
 ERROR = 1 / (1 + math.exp(-4))
 TWICE = {"model": COUNTER, "sentence": "good good", "target": [0], "backward": True}
+RECIPES = {f"seed {seed}": random_recipe(seed, with_loss=True) for seed in range(60)} | {
+    name: {"model": name, "sentence": "The food is not good"} for name in TITLES if name != "xor"
+}
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_every_gradient_is_exactly_the_sum_of_its_terms(seed):
-    story = story_of(**({"backward": True} | random_recipe(seed)))
-    waiting, seen = [v for v in story.beat_of if isinstance(v, Derived)], set()
-    assert bool(waiting) == bool(story.loss)
+def test_the_random_networks_have_every_cell_and_both_forms_of_the_gru():
+    layers = [layer for seed in range(60) for layer in RECIPES[f"seed {seed}"]["model"]["layers"]]
+    # The default GRU resets after the product, and so has two rows of biases.
+    kinds = {(layer["type"], np.ndim(layer["b"])) for layer in layers if "U" in layer}
+    assert kinds == {("rnn", 1), ("lstm", 1), ("gru", 1), ("gru", 2)}
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_every_gradient_is_exactly_the_sum_of_its_terms(name):
+    story = story_of(backward=True, **RECIPES[name])
+    waiting, seen = {v for v in story.beat_of if isinstance(v, Derived)}, set()
+    nonzero = 0
     while waiting:
         seen.add(value := waiting.pop())
-        waiting += [v for v in value.inputs if isinstance(v, Derived) and v not in seen]
-        number = Number(value, *(size - 1 for size in value.data.shape))
-        amounts = [term.amount for term in terms(number)]
-        slack = 1e-11 * sum(map(abs, amounts))
-        assert sum(amounts) == pytest.approx(number.amount, abs=slack + 1e-15), number.address
+        waiting |= {v for v in value.inputs if isinstance(v, Derived)} - seen
+        largest = np.unravel_index(np.abs(value.data).argmax(), value.data.shape)
+        last = [size - 1 for size in value.data.shape]
+        for row, column in (largest, last):
+            number = Number(value, int(row), int(column))
+            amounts = [term.amount for term in terms(number)]
+            slack = 1e-11 * sum(map(abs, amounts))
+            assert sum(amounts) == pytest.approx(number.amount, abs=slack + 1e-15), number.address
+        nonzero += bool(value.data.any())
+    assert {value.layer for value in seen} >= set(range(1, len(story.layers) + 1))
+    assert nonzero >= 3
 
 
 def test_the_shares_of_the_steps_add_up_in_the_shared_weight():

@@ -42,6 +42,9 @@ def test_bulk_gives_the_same_outputs_and_gradients(kind, shape, sentences):
         for key, array in layer.arrays.items():
             pair = ours[key].dense(array.shape), theirs[key].dense(array.shape)
             np.testing.assert_allclose(*pair, atol=1e-13)
+        # With no bias, an embedding learns nothing from unknown words alone.
+        if "b" in layer.arrays:
+            assert ours["b"].dense(layer.arrays["b"].shape).any()
 
 
 def test_adam_follows_the_textbook_formula_on_the_rows_that_were_read():

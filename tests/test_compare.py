@@ -25,6 +25,7 @@ def post(client, a, b, models=("auto", "auto"), **more):
 def halves(client, *arguments, **more):
     response = post(client, *arguments, **more)
     assert response.status_code == 200, response.json
+    assert len(response.json["models"]) == 2
     return response.json["models"]
 
 
@@ -110,6 +111,7 @@ def test_every_neuron_is_inside_its_picture(client, a, b, model, width, height):
     viewport = {"width": width, "height": height}
     for half in halves(client, " ".join(a), " ".join(b), [model, model], viewport=viewport):
         picture = half["picture"]
+        assert picture["dots"]
         for x, y, size, *_ in picture["dots"]:
             assert size / 2 <= x <= picture["width"] - size / 2
             assert size / 2 <= y <= picture["height"] - size / 2

@@ -34,8 +34,10 @@ def numbers(pattern, html):
 def check_sum(working):
     """Do the arithmetic on the printed numbers, as a student would."""
     amounts = numbers(r'class="amount">([^<]+)<', working)
+    assert amounts
     for card, amount in zip(working.split('class="addend"')[1:], amounts, strict=True):
         factors = numbers(r'class="cell [^>]*>([^<]+)<', card.partition('class="amount"')[0])
+        assert factors
         slack = 0.00051 * (1 + sum(map(abs, factors))) * max(1, *map(abs, factors))
         assert math.prod(factors) == pytest.approx(amount, abs=slack, rel=2e-3)
     (total,) = numbers(r'class="cell total[^>]*>([^<]+)<', working)
@@ -44,10 +46,26 @@ def check_sum(working):
     return total
 
 
-@settings(max_examples=500)
-@given(st.integers(0, 10_000), st.sampled_from(NOTATIONS), st.sampled_from(VIEWPORTS), st.randoms())
-def test_the_terms_shown_add_up_to_the_value_shown(seed, notation, viewport, random):
-    story = story_of(notation=notation, backward=True, **random_recipe(seed))
+@pytest.mark.parametrize("with_loss", [False, True])
+def test_the_terms_shown_add_up_to_the_value_shown(with_loss):
+    sums = []
+
+    @settings(max_examples=250)
+    @given(
+        st.integers(0, 10_000), st.sampled_from(NOTATIONS), st.sampled_from(VIEWPORTS), st.randoms()
+    )
+    def check(seed, notation, viewport, random):
+        recipe = random_recipe(seed, with_loss=with_loss)
+        story = story_of(notation=notation, backward=True, **recipe)
+        assert story.loss or not with_loss
+        sums.append(check_any_number(story, viewport, random))
+
+    check()
+    assert len([total for total in sums if total]) >= 25
+
+
+def check_any_number(story, viewport, random):
+    """Pick a number, and return the total that its working shows, if it is a sum."""
     value = random.choice([*story.values.values(), *story.beat_of, *story.beat_of])
     while value.inputs and random.random() < 0.4:
         value = random.choice(value.inputs)
@@ -56,11 +74,13 @@ def test_the_terms_shown_add_up_to_the_value_shown(seed, notation, viewport, ran
     shown = explain(story, address, random.randrange(len(story.beats)), viewport)
     assert shown.selected == address
     assert not outside(shown.picture)
-    if 'class="addend"' in shown.working:
-        total = check_sum(shown.working)
-        squashed = SQUASH.get(value.op.name, lambda z: z)(total)
-        if value.op.name != "softmax":
-            assert squashed == pytest.approx(value.data[row, column], abs=0.0006, rel=2e-3)
+    if 'class="addend"' not in shown.working:
+        return None
+    total = check_sum(shown.working)
+    squashed = SQUASH.get(value.op.name, lambda z: z)(total)
+    if value.op.name != "softmax":
+        assert squashed == pytest.approx(value.data[row, column], abs=0.0006, rel=2e-3)
+    return total
 
 
 def test_a_sum_shows_its_bias_and_leads_back_to_the_word():

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from urllib.parse import urljoin
 
 import pytest
@@ -37,7 +38,12 @@ def test_a_picture_has_the_badges_of_its_run(client, recipe, badges):
     recipe = recipe | {"sentence": "good food"}
     outline = client.post("/api/storyboard", json=recipe).json["outline"]
     assert [badge["text"] for badge in outline["badges"]] == badges
-    assert texts_of(export(client, "svg", **recipe))[: len(badges)] == badges
+    texts = texts_of(export(client, "svg", **recipe))
+    assert "good" in texts
+    assert [
+        text for text in texts if re.search("edit|Loop cut|Untrained|state set", text)
+    ] == badges
+    assert texts[: len(badges)] == badges
 
 
 def test_a_picture_that_asks_holds_back_the_answer(client):

@@ -88,8 +88,10 @@ def test_an_edit_shuts_a_gate(form, recipe):
 def test_an_update_steps_against_the_gradient(client, recipe):
     gradients = client.post("/api/trace", json=recipe | {"target": 0}).json["gradients"][0]
     step = descend(story_of(backward=True, target=[0], rate=0.1, **recipe))
-    for key, new in step.model.network.layers[0].arrays.items():
-        expected = np.array(recipe["model"]["layers"][0][key]) - 0.1 * np.array(gradients[key])
+    for key in "WUb":
+        new, change = step.model.network.layers[0].arrays[key], -0.1 * np.array(gradients[key])
+        assert np.abs(change).max() > 2e-4, "too small a step to tell from none"
+        expected = np.array(recipe["model"]["layers"][0][key]) + change
         np.testing.assert_allclose(new, expected, atol=1e-4)
 
 

@@ -37,7 +37,9 @@ def export(client, kind, **recipe):
 
 def rows_of(text):
     assert text.startswith("\ufeffexample,")
-    return list(csv.DictReader(io.StringIO(text[1:])))
+    rows = list(csv.DictReader(io.StringIO(text[1:])))
+    assert rows
+    return rows
 
 
 def share(listening, page, fragment="#beat=1"):

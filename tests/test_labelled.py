@@ -144,9 +144,9 @@ def test_what_the_csv_module_writes_is_read_back(endings):
         ("verified-beside-stars.csv", {"1": 3, "2": 3, "4": 3, "5": 3}, ""),
         ("rating-not-offered.csv", {"1": 3, "2": 3, "4": 3, "5": 3}, ""),
         ("plus-zero-minus.csv", {"-": 50, "0": 50, "+": 50}, "above the header (row 1)"),
-        ("two-cell-title.csv", {"negative": 45, "positive": 55}, ""),
-        ("question-headers.csv", {"games": 50, "kitchen": 50, "météo": 50}, ""),
-        ("offset.xlsx", {"games": 50, "kitchen": 50, "météo": 50}, ""),
+        ("two-cell-title.csv", {"negative": 45, "positive": 55}, "Took row 2 as the header"),
+        ("question-headers.csv", {"games": 50, "kitchen": 50, "météo": 50}, "Took row 2"),
+        ("offset.xlsx", {"games": 50, "kitchen": 50, "météo": 50}, "Took row 4"),
         ("wrapped-cell.csv", {"anger": 3, "joy": 4}, ""),
         ("paragraphs.csv", {"1": 6, "5": 7}, ""),
         (
@@ -164,7 +164,10 @@ def test_files_as_people_have_them(name, sizes, note):
     found = read_labelled((INPUTS / name).read_bytes()).examples
     assert found.classes == list(sizes)
     assert Counter(found.classes[k] for k in found.targets) == sizes
-    assert note in " ".join(found.notes)
+    if note:
+        assert note in " ".join(found.notes)
+    else:
+        assert found.notes == []
 
 
 @pytest.mark.parametrize(
@@ -318,14 +321,24 @@ def test_a_workbook_that_unpacks_too_far_is_refused():
 
 PIECES = st.sampled_from([*',;\t"\n\n 01', "text", "label", "good", "a b", "é", "yes", "\r"])
 COLUMN = st.none() | st.integers(0, 3)
+ANYTHING = st.lists(PIECES, max_size=40).map("".join) | st.binary(max_size=40)
+# Noise alone is nearly always refused, so it is also put after rows that can be read.
+AFTER_ROWS = st.lists(PIECES, max_size=12).map(lambda noise: "a b,0\ngood,1\n" + "".join(noise))
 
 
-@settings(derandomize=True, max_examples=400, deadline=None, database=None)
-@given(st.lists(PIECES, max_size=40).map("".join) | st.binary(max_size=40), COLUMN, COLUMN)
-@example("a,0\nb,1", None, None)
-def test_anything_is_read_or_refused(data, text, label):
-    with suppress(Refusal):
-        labelled = read_labelled(data, "", Layout(text_column=text, label_column=label))
+def test_anything_is_read_or_refused():
+    read = []
+
+    @settings(max_examples=600)
+    @given(ANYTHING | AFTER_ROWS, COLUMN, COLUMN)
+    @example("a,0\nb,1", None, None)
+    def check(data, text, label):
+        with suppress(Refusal):
+            read.append(read_labelled(data, "", Layout(text_column=text, label_column=label)))
+
+    check()
+    assert len(read) >= 10
+    for labelled in read:
         found, overview = labelled.examples, labelled.overview
         assert len(found.texts) == len(found.targets)
         assert set(found.targets) == set(range(len(found.classes)))

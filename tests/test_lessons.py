@@ -42,6 +42,7 @@ def write(tmp_path, monkeypatch):
 def test_every_step_runs(client, path):
     reply = fetch(client, path.stem)
     assert reply.status_code == 200, reply.json
+    assert reply.json["steps"]
     for step in reply.json["steps"]:
         _, state = frame_of(client, step)
         assert step["html"]
@@ -110,6 +111,7 @@ def test_a_mistake_names_its_file_and_line(client, write, line, cause):
 def test_a_broken_file_leaves_the_others_listed(client, write, content):
     write(content)
     *shipped, mine = client.post("/api/lessons").json
+    assert len(shipped) == len(list(SHIPPED.glob("*.md"))) > 0
     assert all(entry["steps"] for entry in shipped)
     assert mine["summary"].startswith("mine.md, line 1: ")
 

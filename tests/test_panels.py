@@ -6,6 +6,7 @@ from html import unescape
 
 import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 
 from scripts.check_exports import stories
 from tests.models import COUNTER, dense, model, rnn
@@ -16,6 +17,13 @@ from webapp.runs.checked import read
 from webapp.runs.partial_outputs import outputs_so_far
 
 STORIES = dict(stories())
+LAST_ACTIVATIONS = {
+    "linear": lambda z: z,
+    "relu": lambda z: np.maximum(z, 0),
+    "tanh": np.tanh,
+    "sigmoid": lambda z: 1 / (1 + np.exp(-z)),
+    "softmax": lambda z: np.exp(z) / np.exp(z).sum(),
+}
 
 
 def panel(client, name, **recipe):
@@ -41,8 +49,44 @@ def test_panels_fit_any_network(name):
     sizes = [int(row["size"].replace(",", "")) for row in ledger.context(story)["rows"]]
     assert sum(sizes) == story.reading.model.network.parameters
     assert len(word_by_word.context(story).get("rows", [])) == (len(story.words) or story.steps)
-    assert ("map" in word_map.context(story)) <= (story.layers[0].kind == "embedding")
-    several, one = collapse.context(story).get("outputs", ([], []))
+    assert ("map" in word_map.context(story)) == (story.layers[0].kind == "embedding")
+    activations = [layer.activation for layer in story.layers if layer.kind == "dense"]
+    collapses = set(activations[:-1]) == {"linear"}
+    assert ("outputs" in collapse.context(story)) == collapses
+
+
+def collapsed_outputs(client, **recipe):
+    """Press “Switch hidden activations off”, and read the outputs of all layers and of one."""
+    offer = BeautifulSoup(panel(client, "collapse", **recipe), "html.parser")
+    edits = offer.button["data-edits"].split()
+    table = BeautifulSoup(panel(client, "collapse", edits=edits, **recipe), "html.parser")
+    return [[float(cell.text.replace("−", "-")) for cell in row("td")] for row in table.tfoot("tr")]
+
+
+@pytest.mark.parametrize("last", LAST_ACTIVATIONS)
+@pytest.mark.parametrize("depth", [2, 3, 7])
+@pytest.mark.parametrize("recurrent", [False, True])
+def test_without_hidden_activations_one_layer_gives_the_output(client, recurrent, depth, last):
+    rng = np.random.default_rng(depth)
+    x = np.array([0.5, -1, 2])
+    recipe, layers = {"numbers": json.dumps(x.tolist())}, []
+    if recurrent:
+        layers.append(rnn(3, 3, W=np.eye(3).tolist()))
+        x = np.tanh(x)
+    for activation in ["tanh"] * (depth - 1) + [last]:
+        W, b = rng.normal(0, 0.6, (3, 3)), rng.uniform(0, 1, 3)
+        layers.append(dense(3, 3, activation, W=W.tolist(), b=b.tolist()))
+        x = x @ W + b
+    expected = LAST_ACTIVATIONS[last](x)
+    assert np.abs(expected).max() > 0.1
+    shown = collapsed_outputs(client, model=model(*layers), **recipe)
+    assert shown == [pytest.approx(expected, abs=6e-4)] * 2
+
+
+@pytest.mark.parametrize("name", ["lecture-feedforward", "reviews-feedforward", "xor"])
+def test_the_shipped_feedforward_networks_collapse(client, name):
+    several, one = collapsed_outputs(client, model=name)
+    assert len(several) == 1
     assert several == one
 
 

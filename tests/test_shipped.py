@@ -78,6 +78,7 @@ def test_recurrent_models_read_word_order(name):
 @pytest.mark.parametrize("name", LECTURE_RNNS)
 def test_lecture_rnns_are_right_on_every_phrase(name):
     expected = {t: shipped(name).verdict(np.array([y]), 2) for t, y in lecture.phrases().items()}
+    assert {"positive", "negative"} <= set(expected.values())
     assert {text: verdict(name, text) for text in expected} == expected
 
 

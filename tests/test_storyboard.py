@@ -2,9 +2,11 @@
 
 import itertools
 import re
+from html import unescape
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from tests.frames import NOTATIONS, VIEWPORTS, faults, frames, outside, overlapping, random_recipe
 from tests.models import COUNTER, dense, model, rnn
@@ -26,6 +28,13 @@ def page_of(name):
     return "recurrent" if shipped(name).network.cell else "feedforward"
 
 
+def test_the_checks_of_layout_find_a_fault():
+    picture = frames(model=COUNTER, sentence="good")[-1].picture
+    assert not outside(picture) | overlapping(picture)
+    assert outside(replace(picture, width=picture.width // 2))
+    assert overlapping(replace(picture, texts=picture.texts * 2))
+
+
 @pytest.mark.parametrize("sentence", SENTENCES)
 @pytest.mark.parametrize("name", TITLES)
 def test_shipped_models_draw_cleanly(name, sentence):
@@ -38,7 +47,10 @@ def test_shipped_models_draw_cleanly(name, sentence):
 @pytest.mark.parametrize("seed", range(60))
 def test_any_network_draws_inside_the_picture(seed):
     rooms = [VIEWPORTS[0], VIEWPORTS[1 + seed // 4 % 4]]
-    shown = frames(rooms, backward=True, notation=NOTATIONS[seed // 3 % 4], **random_recipe(seed))
+    with_loss = seed >= 40
+    recipe = random_recipe(seed, with_loss=with_loss)
+    shown = frames(rooms, backward=True, notation=NOTATIONS[seed // 3 % 4], **recipe)
+    assert shown[-1].picture.backward or not with_loss
     assert not faults(shown, outside)
     assert not any(re.search(r"\b(nan|inf)\b", each.caption + each.working) for each in shown)
 
@@ -103,8 +115,11 @@ def test_a_caption_names_only_units_whose_numbers_are_shown():
 
 def test_words_never_become_markup():
     hostile = COUNTER | {"vocabulary": ["<i>", "good", "bad"], "labels": ["<u>", "<s>"]}
-    for each in frames(model=hostile, sentence="good <b>x</b>"):
-        drawn = each.working + "".join(text.markup for text in each.picture.texts)
+    shown = frames(model=hostile, sentence="good <b>x</b>")
+    working = "".join(each.working for each in shown)
+    stage = "".join(text.markup for each in shown for text in each.picture.texts)
+    for drawn in (working, stage):
+        assert {"<i>", "<s>"} <= set(re.findall(r"<\w>", unescape(re.sub("<.*?>", "", drawn))))
         assert not re.search(r"<[us]>|<i>|<b>x", drawn)
 
 

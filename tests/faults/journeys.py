@@ -58,7 +58,9 @@ def look_and_export(post, recipe, beats):
     for name in PANELS:
         panel = post(f"panel/{name}", recipe)
         if name == "code" and panel:
-            for listing in BeautifulSoup(panel["html"], "html.parser").select("pre"):
+            listings = BeautifulSoup(panel["html"], "html.parser").select("pre")
+            assert listings
+            for listing in listings:
                 assert "alert" not in names_in(listing.text)
     if table := post("export/csv", recipe):
         cells = (cell for row in csv.reader(io.StringIO(table["text"])) for cell in row)
@@ -175,4 +177,20 @@ def practise(post, dice: Random):
     post("share", {"page": page, "fragment": dice.choice(generate.NAMES)})
 
 
-JOURNEYS = (watch, customise, compare, train, practise)
+def under(folder, names):
+    return {f"{folder}/{name}" for name in names}
+
+
+# The routes that must answer each journey at least once, since a refusal checks little.
+JOURNEYS = {
+    watch: {
+        "storyboard",
+        "update",
+        *under("panel", PANELS),
+        *under("export", ["csv", "svg", "slides"]),
+    },
+    customise: {"storyboard", *under("customise", ["open", "settings", "save", "paste", "design"])},
+    compare: {"compare", "compare/cells", "trace"},
+    train: under("train", ["read", "count", "start", "encode", "advance", "result", "finish"]),
+    practise: {"practice/question", "practice/check", "share"},
+}

@@ -68,15 +68,17 @@ def test_requests_from_the_description(app, path, method, data):
 
 @pytest.mark.parametrize("journey", JOURNEYS)
 def test_journeys_past_validation(client, journey):
-    replies = []
+    answered = set()
 
     def post(route, body):
-        replies.append(ask(client, route, body))
-        return replies[-1]
+        reply = ask(client, route, body)
+        if reply is not None:
+            answered.add(route)
+        return reply
 
     for seed in range(12 * ROUNDS):
         journey(post, Random(seed))
-    assert any(replies)
+    assert answered == JOURNEYS[journey]
 
 
 @pytest.mark.parametrize("kind", READERS)
@@ -87,5 +89,11 @@ def test_a_damaged_file_is_read_or_refused(kind, splices):
     for share, new, cut in splices:
         at = int(share * len(content))
         content = content[:at] + new + content[at + cut :]
-    with suppress(*[Refusal] * bool(splices)):
+    with suppress(Refusal):
         assert read(content)
+
+
+@pytest.mark.parametrize("kind", READERS)
+def test_each_file_is_read_before_it_is_damaged(kind):
+    content, read = READERS[kind]
+    assert read(content)
