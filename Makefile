@@ -3,13 +3,19 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test lint bench demo browser
+# One worker for each core, so NumPy's own threads would only get in the way.
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses logical --maxprocesses 8 --dist worksteal
+
+.PHONY: run test test-fast lint bench demo browser
 
 run: .venv/.run
 	@$(BIN)/unrolled serve $(ARGS)
 
 test: browser
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) $(ARGS)
+
+test-fast: .venv/.dev
+	$(PYTEST) --ignore tests/pages --ignore tests/faults -m "not slow" $(ARGS)
 
 lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/ruff check

@@ -1,9 +1,9 @@
 """Drawing frames without a browser, random recipes, and checks on a picture's layout."""
 
 import html
-import itertools
 import json
 import re
+from functools import cache
 
 import msgspec
 import numpy as np
@@ -42,13 +42,18 @@ def frames(viewports=(VIEWPORTS[0],), **fields):
     ]
 
 
-def extent(text):
-    """A text's left, top, right and bottom. Indices are smaller than their symbol."""
-    parts = re.split(r"</?su[bp]>", text.markup)
-    width = sum(
-        text_width(html.unescape(part), text.size * (0.7 if k % 2 else 1), bold=text.face == "bold")
-        for k, part in enumerate(parts)
+@cache
+def markup_width(markup, size, face):
+    """Indices are smaller than their symbol."""
+    return sum(
+        text_width(html.unescape(part), size * (0.7 if k % 2 else 1), bold=face == "bold")
+        for k, part in enumerate(re.split(r"</?su[bp]>", markup))
     )
+
+
+def extent(text):
+    """A text's left, top, right and bottom."""
+    width = markup_width(text.markup, text.size, text.face)
     left = text.x - width * {"start": 0, "middle": 0.5, "end": 1}[text.anchor]
     return left, text.y - 0.4 * text.size, left + width, text.y + 0.4 * text.size
 
@@ -68,13 +73,15 @@ def outside(picture):
 def overlapping(picture):
     replaced = {(round(dot.x), round(dot.y)) for dot in picture.dots if dot.group & ARRIVES}
     texts = [t for t in picture.texts if t.group & ARRIVES or (t.x, t.y) not in replaced]
-    return {
-        (one, other)
-        for (one, a), (other, b) in itertools.combinations(
-            [(text.markup, extent(text)) for text in texts], 2
-        )
-        if min(a[2], b[2]) - max(a[0], b[0]) > 1 and min(a[3], b[3]) - max(a[1], b[1]) > 1
-    }
+    from_the_left = sorted((*extent(text), text.markup) for text in texts)
+    found = set()
+    for k, (_, top, right, bottom, markup) in enumerate(from_the_left, 1):
+        for other_left, other_top, other_right, other_bottom, other in from_the_left[k:]:
+            if right - other_left <= 1:
+                break
+            if other_right - other_left > 1 and min(bottom, other_bottom) - max(top, other_top) > 1:
+                found.add((markup, other))
+    return found
 
 
 def faults(shown, *checks):

@@ -14,6 +14,7 @@ import pytest
 
 from tests.servers import serving
 
+pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[1]
 
 

@@ -232,6 +232,7 @@ def test_numpys_own_printouts_are_read_back_on_one_line_too(array):
             np.testing.assert_allclose(parse_matrix(text.replace("\n", line_break)), array, 1e-7)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", ["", "W = np.array([", "\\begin{bmatrix}", "x\n"])
 @pytest.mark.parametrize(
     "unit", ["1 ", "[1],", "1", " ", "\n", "(", "a.", '"', "1,", "-", "# ", "\t"]

@@ -13,6 +13,8 @@ import pytest
 
 from tests.servers import UNROLLED, serving
 
+pytestmark = pytest.mark.slow
+
 
 def test_it_listens_on_loopback(server):
     assert urlsplit(server).hostname == "127.0.0.1"

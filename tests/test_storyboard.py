@@ -8,20 +8,26 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from tests.frames import NOTATIONS, VIEWPORTS, faults, frames, outside, overlapping, random_recipe
+from tests.frames import (
+    NOTATIONS,
+    VIEWPORTS,
+    faults,
+    frames,
+    outside,
+    overlapping,
+    random_recipe,
+    story_of,
+)
 from tests.models import COUNTER, dense, model, rnn
+from webapp.explain.moment import Moment
 from webapp.explain.recipe import StoryboardRequest
-from webapp.explain.storyboard import storyboard
+from webapp.explain.storyboard import frame, storyboard
 from webapp.models.address import Address
 from webapp.models.catalogue import TITLES, shipped
 
 READERS = [name for name in TITLES if shipped(name).lexicon.vocabulary]
-SENTENCES = [
-    "good",
-    "The food is bad, not good",
-    "It is a <b>x</b> 😀 supercalifragilisticexpialidocious and it is not a good film, is it",
-    "zzqx blorf",
-]
+SENTENCES = ["good", "The food is bad, not good", "zzqx blorf"]
+LONG = "It is a <b>x</b> 😀 supercalifragilisticexpialidocious and it is not a good film, is it"
 
 
 def page_of(name):
@@ -35,15 +41,32 @@ def test_the_checks_of_layout_find_a_fault():
     assert overlapping(replace(picture, texts=picture.texts * 2))
 
 
-@pytest.mark.parametrize("sentence", SENTENCES)
-@pytest.mark.parametrize("name", TITLES)
-def test_shipped_models_draw_cleanly(name, sentence):
-    shown = frames(VIEWPORTS, model=name, sentence=sentence, backward=True)
+def check_clean(shown):
     assert not faults(shown, outside, overlapping)
     assert min(text.size for each in shown for text in each.picture.texts) >= 13
     assert all(each.caption.endswith(".") for each in shown)
 
 
+@pytest.mark.parametrize(
+    ("name", "sentence"), [*itertools.product(READERS, SENTENCES), ("xor", None)]
+)
+def test_shipped_models_draw_cleanly(name, sentence):
+    check_clean(frames(VIEWPORTS, model=name, sentence=sentence, backward=True))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", READERS)
+def test_a_long_sentence_draws_cleanly(name):
+    """Every step has the same phases, so the beats within time take turns at the viewports."""
+    story = story_of(model=name, sentence=LONG, backward=True)
+    shown = []
+    for number, beat in enumerate(story.beats):
+        viewports = [VIEWPORTS[number % len(VIEWPORTS)]] if beat.step else VIEWPORTS
+        shown += [frame(Moment(story, number, viewport)) for viewport in viewports]
+    check_clean(shown)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(60))
 def test_any_network_draws_inside_the_picture(seed):
     rooms = [VIEWPORTS[0], VIEWPORTS[1 + seed // 4 % 4]]
