@@ -1,9 +1,9 @@
 """Drawing frames without a browser, random recipes, and checks on a picture's layout."""
 
 import html
-import itertools
 import json
 import re
+from functools import cache
 
 import msgspec
 import numpy as np
@@ -43,13 +43,18 @@ def frames(viewports=(VIEWPORTS[0],), **fields):
     ]
 
 
-def extent(text):
-    """A text's left, top, right and bottom. Indices are smaller than their symbol."""
-    parts = re.split(r"</?su[bp]>", text.markup)
-    width = sum(
-        text_width(html.unescape(part), text.size * (0.7 if k % 2 else 1), bold=text.face == "bold")
-        for k, part in enumerate(parts)
+@cache
+def markup_width(markup, size, face):
+    """Indices are smaller than their symbol."""
+    return sum(
+        text_width(html.unescape(part), size * (0.7 if k % 2 else 1), bold=face == "bold")
+        for k, part in enumerate(re.split(r"</?su[bp]>", markup))
     )
+
+
+def extent(text):
+    """A text's left, top, right and bottom."""
+    width = markup_width(text.markup, text.size, text.face)
     left = text.x - width * {"start": 0, "middle": 0.5, "end": 1}[text.anchor]
     return left, text.y - 0.4 * text.size, left + width, text.y + 0.4 * text.size
 
@@ -69,16 +74,20 @@ def outside(picture):
 def overlapping(picture):
     replaced = {(round(dot.x), round(dot.y)) for dot in picture.dots if dot.group & ARRIVES}
     texts = [t for t in picture.texts if t.group & ARRIVES or (t.x, t.y) not in replaced]
-    return {
-        (one, other)
-        for (one, a), (other, b) in itertools.combinations(
-            [(text.markup, extent(text)) for text in texts], 2
-        )
-        if min(a[2], b[2]) - max(a[0], b[0]) > 1 and min(a[3], b[3]) - max(a[1], b[1]) > 1
-    }
+    from_the_left = sorted((*extent(text), text.markup) for text in texts)
+    found = set()
+    for k, (_, top, right, bottom, markup) in enumerate(from_the_left, 1):
+        for other_left, other_top, other_right, other_bottom, other in from_the_left[k:]:
+            if right - other_left <= 1:
+                break
+            if other_right - other_left > 1 and min(bottom, other_bottom) - max(top, other_top) > 1:
+                found.add((markup, other))
+    return found
 
 
 def faults(shown, *checks):
+    assert shown
+    assert all(each.picture.texts for each in shown)
     return {
         fault: (each.beat, each.picture.width)
         for each in shown
@@ -87,7 +96,11 @@ def faults(shown, *checks):
     }
 
 
-def random_recipe(seed):
+def random_recipe(seed, *, with_loss=False):
+    """Twenty seeds in a row give every cell, and none, with words and with numbers.
+
+    Only a network that ends in a probability has a loss and a backward pass. Few do by chance.
+    """
     rng = np.random.default_rng(seed)
     words, recurrent = seed % 2, seed % 4 < 2
 
@@ -95,7 +108,9 @@ def random_recipe(seed):
         return int(rng.choice([1, 2, 3, 5, 6, 7, 16, 64]))
 
     def weights(*shape):
-        return rng.normal(size=shape).round(2).tolist()
+        # Saturated units would pass back gradients of exactly zero.
+        spread = shape[0] ** -0.5 if with_loss else 1
+        return rng.normal(0, spread, shape).round(2).tolist()
 
     def layer(make, width):
         units, activation = size(), str(rng.choice(ACTIVATIONS))
@@ -109,12 +124,20 @@ def random_recipe(seed):
     width = size()
     vocabulary = ["good", "food", *(f"word{k}" for k in range(62))][:width]
     layers = [{"type": "embedding", "W": weights(width, size())}] if words and seed % 3 else []
-    wanted = len(layers) + 1 + int(rng.integers(8 - len(layers)))
+    most = 7 if with_loss else 8
+    wanted = len(layers) + 1 + int(rng.integers(most - len(layers)))
+
+    def last_width():
+        return len(layers[-1].get("U") or layers[-1]["W"][0]) if layers else width
+
     for make in [rnn] * recurrent + [dense] * 8:
         if len(layers) < wanted:
-            layers.append(
-                layer(make, len(layers[-1].get("U") or layers[-1]["W"][0]) if layers else width)
-            )
+            layers.append(layer(make, last_width()))
+    if with_loss:
+        units = int(rng.choice([1, 1, 2, 3, 16]))
+        activation = "sigmoid" if units == 1 else "softmax"
+        W = weights(last_width(), units)
+        layers.append(dense(last_width(), units, activation, W=W, b=weights(units)))
     if words:
         return {"model": model(*layers, vocabulary=vocabulary), "sentence": "good new food word3"}
     return {"model": model(*layers), "numbers": json.dumps(weights(int(rng.integers(1, 8)), width))}
