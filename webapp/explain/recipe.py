@@ -47,6 +47,8 @@ class Viewport(msgspec.Struct, frozen=True):
     projected: bool = False
     # In a picture, slide or recording nothing can be picked, so nothing invites it.
     fixed: bool = False
+    # Under “Predict, then reveal”, nothing gives away what a later beat will ask.
+    predicting: bool = False
 
 
 class StoryboardRequest(Recipe, kw_only=True):

@@ -66,6 +66,8 @@ class Frame(msgspec.Struct):
     question: str | None = None
     # Whether the notation shows the picked weight with the opposite of its stored sign.
     negated: bool = False
+    # A quieter second sentence under the caption.
+    detail: str = ""
 
 
 class Storyboard(msgspec.Struct):

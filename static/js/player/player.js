@@ -9,12 +9,11 @@ import { MS_PER_SECOND, clamp } from "../lib/numbers.js";
  * @import { Frame } from "../server.js"
  *
  * @typedef {object} Screen
- * @property {(frame: Frame, hurried: boolean) => void} draw
+ * @property {(frame: Frame, hurried: boolean) => number} draw gives the seconds that its motion wants
  * @property {(progress: number) => void} move from 0 to 1, where the picture rests
  * @property {() => void} update the beat or the playing has changed
  */
 
-const MOTION_SECONDS = 0.75;
 const LARGEST_MOTION_SHARE = 0.8;
 // A beat that Play passes over has no length of its own, and gets this when it is stepped to.
 const STEPPED_SECONDS = 1.2;
@@ -131,7 +130,7 @@ export class Player {
     if (!frame) return;
     const began = performance.now();
     this.asking &&= frame.question !== null;
-    this.#screen.draw(frame, hurried);
+    const motionSeconds = this.#screen.draw(frame, hurried);
     storyboard.lookAhead(beat, this.playing);
     if (this.asking) {
       this.#resting = true;
@@ -142,7 +141,7 @@ export class Player {
       (MS_PER_SECOND * (storyboard.outline.seconds[beat] || STEPPED_SECONDS)) / this.speed;
     const lead = this.playing && !hurried && turn > 1 ? whole * LEAD : 0;
     const motion = Math.min(
-      (MS_PER_SECOND * MOTION_SECONDS) / this.speed,
+      (MS_PER_SECOND * motionSeconds) / this.speed,
       whole * LARGEST_MOTION_SHARE,
     );
     const still = !moving || prefersStillness();

@@ -82,5 +82,6 @@ export class PlayerView {
       beat,
       beats: this.player.storyboard?.length,
     });
+    return this.stage.seconds;
   }
 }

@@ -81,6 +81,11 @@ export class Stage {
     this.#motion = drawFigure(this.#element, figureOf(picture, this.#pulses, scale), scale);
   }
 
+  /** How long the picture's motion takes at its own pace. */
+  get seconds() {
+    return 0.75;
+  }
+
   /** Show the picture before its motion, with the window already in place. */
   hold() {
     this.#glide = 0;

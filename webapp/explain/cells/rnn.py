@@ -1,17 +1,16 @@
-"""The simple RNN's drawing and beats: the word, the memory, then their sum."""
+"""The simple RNN's beats: the word, the memory, then their sum."""
 
 import numpy as np
 
-from webapp.drawing.picture import box
 from webapp.drawing.wording import number, quote
 from webapp.engine.layers import Layer
 from webapp.engine.values import Words
 from webapp.explain.cells.view import CellCode, CellView
+from webapp.explain.diagrams.rnn import DIAGRAM
 from webapp.explain.moment import Moment
 from webapp.explain.notation import CellSymbols, Letters
 from webapp.explain.script import gradients
 from webapp.explain.stage.columns import drawn_units
-from webapp.explain.stage.step_area import StepArea
 from webapp.explain.story import Phase
 from webapp.explain.working.chain_rule import ChainRule
 from webapp.explain.working.equations import Equation
@@ -105,28 +104,9 @@ def _memory_share_caption(moment: Moment) -> str:
     )
 
 
-def _draw(area: StepArea) -> None:
-    """Every old state feeds every new one, and the word's wires come up from below."""
-    painter, before, here = area.painter, area.before, area.here
-    moment = painter.moment
-    word, memory, total = (area.value(name) for name in ("xW", "hU", "z"))
-    inset, drop = here.radius * 0.13, round(here.radius / 2)
-    painter.wires(memory, before.edge(1), here.edge(-1))
-    area.word_wires(word, {unit: (x + inset, y + drop) for unit, (x, y) in here.edge(-1).items()})
-    # The last step's biases stand on its left, clear of the verdict.
-    side = -1 if area.step == painter.story.run.steps else 1
-    x, y = before.x + here.radius + 22, moment.viewport.height - 88
-    covered = side < 0 and moment.fresh(total) and y - max(here.ys.values()) < 20
-    if painter.here(word) and not covered:
-        painter.path(box(x - 11, y - 9, 22, 18, 9), "glow")
-        painter.maths((x, y), moment.symbol(word.inputs[1]), painter.colour(word))
-    painter.biases(total, here, side)
-    painter.maths((area.x(0.5), 42), moment.symbol(memory.inputs[1]), painter.colour(memory))
-
-
 VIEW = CellView(
     title="Simple RNN",
-    draw=_draw,
+    diagram=DIAGRAM,
     phases=(
         Phase("word", _word_caption, Equation("h", ("z", "xW"), "xW"), ("xW",)),
         Phase("memory", _memory_caption, Equation("h", ("z", "hU"), "hU"), ("hU",)),

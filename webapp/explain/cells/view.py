@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 from webapp.engine.layers import Layer
 from webapp.explain.notation import CellSymbols
-from webapp.explain.stage.columns import Column
-from webapp.explain.stage.painter import Painter
-from webapp.explain.stage.step_area import StepArea
+from webapp.explain.stage.step_area import Diagram
 from webapp.explain.story import Phase
 
 
@@ -46,8 +44,7 @@ class CellView(NamedTuple):
     """How a cell is drawn and told."""
 
     title: str
-    # Draws what lies between two states of the unrolled chain.
-    draw: Callable[[StepArea], None]
+    diagram: Diagram
     # The beats of one time step, after the word has entered. A name that the cell lacks is skipped.
     phases: tuple[Phase, ...]
     symbols: CellSymbols
@@ -55,12 +52,6 @@ class CellView(NamedTuple):
     backward: tuple[Phase, ...]
     through_time: Phase
     code: CellCode
-    # Whether the current step is widened to show the inside of the cell, in rows of two levels.
-    opens: bool = False
-    # Which level the neurons of h stand on: −1 the upper, 1 the lower.
-    state_drop: int = 0
-    # Draws any state besides h, at a step's column.
-    draw_state: Callable[[Painter, int, Column], None] = lambda *_: None
     # What captions call a picked value or weight, by name. `{}` stands for its symbol, and
     # `{f}` for the notation's word for the gate f.
     meanings: Mapping[str, str] = MappingProxyType({})

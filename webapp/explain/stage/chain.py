@@ -71,10 +71,10 @@ def _opened_window(
 def _state_column(painter: Painter, band: tuple[float, float]) -> Column:
     """The state's neurons, which in a gated cell stand on one of their row's two levels."""
     moment, story = painter.moment, painter.story
-    if not story.cell.opens:
+    if not story.cell.diagram.opens:
         return column(moment, moment.shown_pass.layer, 0, band)
     state = column(moment, moment.shown_pass.layer, 0, band, largest=18, gap=16)
-    drop = story.cell.state_drop * (rise(state) // 2) + 2
+    drop = story.cell.diagram.state_drop * (rise(state) // 2) + 2
     return state._replace(
         radius=min(18, state.pitch / 2 - 10),
         ys={unit: y + drop for unit, y in state.ys.items()},
@@ -93,7 +93,7 @@ def draw_unrolled(painter: Painter, left: float, right: float) -> None:
     # Where only some units are drawn, each row says which it is.
     numbered = bool(state.rest) and right - left > 500
     span = (left + 30 + 26 * numbered, right - verdict_room(story))
-    if story.cell.opens and beat.step:
+    if story.cell.diagram.opens and beat.step:
         window = _opened_window(painter, links, now, span, right)
     else:
         window = _window(painter, links, now, span, (NARROWEST_STEP, WIDEST_STEP))
@@ -117,7 +117,7 @@ def draw_unrolled(painter: Painter, left: float, right: float) -> None:
             painter.maths((x, SYMBOL_Y - 2 * len(others)), heading, colour)
             if not leading:
                 draw_step(painter, link, before, here, window.pitch)
-            story.cell.draw_state(painter, link, here)
+            story.cell.diagram.draw_state(painter, link, here)
         before = here
     if window.last == links:
         draw_verdict(painter, before, right, height - 58)
@@ -130,7 +130,7 @@ def draw_unrolled(painter: Painter, left: float, right: float) -> None:
         painter.text((window.left - state.radius - 5, y), f"#{unit + 1}", anchor="end")
     noun = "word" if story.words else "row"
     title = (
-        f"Unrolled: the same {story.cell.title + ' cell' if story.cell.opens else 'layer'}, "
+        f"Unrolled: the same {story.cell.title + ' cell' if story.cell.diagram.opens else 'layer'}, "
         f"once per {noun}"
     )
     if window.first or window.last < steps:

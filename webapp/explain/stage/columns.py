@@ -54,7 +54,7 @@ def drawn_units(moment: Moment, layer: int) -> list[int]:
     band = height - (126 if story.run.recurrent else 84)
     whole = min(ALL_DRAWN_UP_TO if story.run.recurrent else 8, int(band / SMALLEST_PITCH))
     most = int((band - STRIP_HEIGHT) / 40)
-    if story.run.pass_of(layer) and story.cell.opens:
+    if story.run.pass_of(layer) and story.cell.diagram.opens:
         whole, most = (
             int((band - 4) / ROW_OF_GATES),
             min(3, int((band - STRIP_HEIGHT) / ROW_OF_GATES)),

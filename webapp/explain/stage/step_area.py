@@ -1,7 +1,9 @@
 """One step of the unrolled chain, handed to a cell's file to draw."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from webapp.drawing.picture import Point
 from webapp.drawing.typeset import label_width
@@ -71,3 +73,15 @@ def _upward(a: Point, b: Point) -> Curve:
     swing, bend = round(b[0] - min(38, climb * 0.42)), round(min(26, climb * 0.35))
     start = swing if climb > 70 else round((a[0] + swing) / 2)
     return (round(a[0]), a[1], start, a[1] - bend, swing, b[1] + bend, round(b[0]), b[1])
+
+
+class Diagram(NamedTuple):
+    """How a cell is drawn."""
+
+    draw: Callable[[StepArea], None]
+    # Whether the current step is widened to show the inside of the cell, in rows of two levels.
+    opens: bool = False
+    # Which level the neurons of h stand on: −1 the upper, 1 the lower.
+    state_drop: int = 0
+    # Draws any state besides h, at a step's column.
+    draw_state: Callable[[Painter, int, Column], None] = lambda *_: None

@@ -23,7 +23,7 @@ def draw_step(painter: Painter, step: int, before: Column, here: Column, pitch: 
     sources = _input_cells(
         painter, story.run.into(moment.shown_pass.layer, step), (centre, height - 64), pitch - 14
     )
-    story.cell.draw(StepArea(painter, step, before, here, sources, opened))
+    story.cell.diagram.draw(StepArea(painter, step, before, here, sources, opened))
     now = moment.place.step == step
     colour = "now" if now else "muted"
     painter.text((centre - 5, height - 15), f"t = {step}", 14, colour, anchor="end")

@@ -1,0 +1,1 @@
+"""How each recurrent cell is drawn, one file each."""
