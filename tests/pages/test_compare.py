@@ -60,7 +60,7 @@ def test_a_model_of_ones_own(page):
     visit(page, a="up down", b="down up")
     page.evaluate(
         """async (model) => {
-          const { href } = document.querySelector('link[href*="/models."]');
+          const { href } = document.querySelector('[href$="/models/library.js"]');
           await (await import(href)).keep(model, { listed: true });
         }""",
         HALVING | {"name": "Halving"},
