@@ -1,7 +1,7 @@
 /**
- * Drawing a figure, and moving it. Plotly's public calls are too slow to play with (see
- * docs/speed.md), so motion writes into the SVG that Plotly drew. That SVG is private to Plotly:
- * only `svgMotion` knows it, and where it is not as expected, Plotly redraws each pose instead.
+ * Drawing a figure, and moving it. `Plotly.animate` moves the pulses. Hiding, fading and gliding
+ * need a redraw, which is too slow to play with, so they style the SVG that Plotly drew. That SVG is
+ * private to Plotly: only `svgMotion` knows it, and where it is not as expected, each pose is redrawn.
  */
 
 import { STATIC } from "../lib/plotly.js";
@@ -21,6 +21,13 @@ import { ARRIVES, GLIDES } from "./picture.js";
  * @property {(pose: Pose) => void} show
  * @property {() => void} release called before the next figure is drawn
  */
+
+/** @type {Partial<Plotly.AnimationOpts>} */
+const AT_ONCE = {
+  mode: "immediate",
+  transition: { duration: 0 },
+  frame: { duration: 0, redraw: false },
+};
 
 /**
  * The element's `data-motion` tells which way the figure moves: "svg" or "redraw".
@@ -92,20 +99,28 @@ function svgMotion(element, figure, scale) {
   return {
     show(pose) {
       glide(pose);
-      pulses.forEach((point, k) => {
-        const place = pose.pulses?.[k];
-        point.style.visibility = place ? "" : "hidden";
-        if (place)
-          point.setAttribute("transform", `translate(${place.x * scale},${place.y * scale})`);
-      });
+      if (pose.pulses?.length) movePulses(element, pose.pulses);
+      for (const { style } of pulses) style.visibility = pose.pulses ? "" : "hidden";
       for (const { style } of arriving) style.opacity = String(pose.arrived);
     },
-    // Plotly reuses its nodes, and resets only the styles that it sets itself.
     release() {
+      // No frames, at once: this drops a move that is still queued.
+      if (pulses.length) Plotly.animate(element, [], AT_ONCE);
+      // Plotly reuses its nodes, and resets only the styles that it sets itself.
       for (const { style } of gliding) Object.assign(style, { translate: "", clipPath: "" });
       for (const { style } of pulses) style.visibility = "";
     },
   };
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {Point[]} places
+ */
+function movePulses(element, places) {
+  const data = [{ x: places.map(({ x }) => x), y: places.map(({ y }) => y) }];
+  // Plotly rejects a move that a later one overtakes.
+  Plotly.animate(element, { data, traces: [0] }, AT_ONCE).catch(() => {});
 }
 
 /**
