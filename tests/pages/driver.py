@@ -64,6 +64,23 @@ def layout_faults(page, smallest=13):
     return page.evaluate(LAYOUT, smallest)
 
 
+def seek(page, **state):
+    """Follow a link within the open page, which is much quicker than loading it again."""
+    page.evaluate("fragment => location.hash = fragment", urlencode(state))
+    reaches(page, state["beat"])
+
+
+def open_every_panel(page):
+    """Unfold all that the open drawer holds, and wait for it to be filled."""
+    page.evaluate(
+        "document.querySelectorAll('#drawer details').forEach((each) => (each.open = true))"
+    )
+    page.wait_for_function(
+        "() => [...document.querySelectorAll('#drawer [data-panel] > .body')]"
+        ".every((body) => !body.checkVisibility() || body.children.length)"
+    )
+
+
 def hold(page, pattern):
     """Keep the next request that matches waiting. It arrives in the list, to be let go."""
     held = []

@@ -33,10 +33,12 @@
   // A neuron's new value is drawn over its old one, on a disc that hides it.
   const replaces = (a, b) => Math.abs(a.left + a.right - b.left - b.right) < 2 && Math.abs(a.top - b.top) < 1 && b.line.closest?.(".tracetexts2");
 
+  let measured = 0;
   for (const holder of document.querySelectorAll(".scene, .explanation, .timeline")) {
     // Presenting moves the timeline's buttons up beside the sentence.
     const edge = (holder.matches(".presenting .timeline") ? document.body : holder).getBoundingClientRect();
     const found = texts(holder);
+    measured += found.length;
     found.forEach((a, k) => {
       const outside = Math.max(edge.left - a.left, a.right - edge.right, edge.top - a.top, a.bottom - edge.bottom);
       if (outside > 1) faults.push(`“${a.text}” sticks out of .${holder.classList[0]}`);
@@ -45,5 +47,6 @@
       }
     });
   }
+  if (!measured) faults.push("there is no text to measure");
   return faults;
 }

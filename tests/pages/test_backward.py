@@ -55,12 +55,14 @@ def test_a_ready_example_shows_a_log_chart_and_shaded_words(page):
 
 @pytest.mark.parametrize("size", [LAPTOP, PHONE], ids=["laptop", "phone"])
 @pytest.mark.parametrize("path", ["/", "/feedforward"])
-@pytest.mark.parametrize("sentence", ["not good", "lovely film"])
-def test_every_backward_beat_fits(page, size, path, sentence):
+def test_every_backward_beat_fits(page, size, path):
     page.set_viewport_size(size)
     page.emulate_media(reduced_motion="reduce")
-    visit(page, path, sentence=sentence, target=0, backward=1, beat=LAST)
-    for number in range(beats(page) - 1, 12 if path == "/" else 8, -1):
-        reaches(page, number)
-        assert not layout_faults(page), number
-        page.keyboard.press("PageUp")
+    for sentence in ("not good", "lovely film"):
+        visit(page, path, sentence=sentence, target=0, backward=1, beat=LAST)
+        numbers = range(beats(page) - 1, 12 if path == "/" else 8, -1)
+        assert len(numbers) >= 7
+        for number in numbers:
+            reaches(page, number)
+            assert not layout_faults(page), (sentence, number)
+            page.keyboard.press("PageUp")

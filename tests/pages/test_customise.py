@@ -135,10 +135,11 @@ def test_a_textbook_exercise_can_be_entered(page, client, exercise):
         choose(page, "activation", layers[1]["activation"])
     count = sum(np.size(layer.get(key, [])) for layer in layers for key in "WUb")
     expect(page.locator("#parameters")).to_have_text(f"{count} parameters")
+    expect(page.locator("#badges")).to_contain_text("Untrained")
     for number, layer in enumerate(layers, 1):
         for key in sorted(layer.keys() & set("WUb")):
             settle(page, lambda: paste(page, f"{number}.{key}.0.0.0", json.dumps(layer[key])))  # noqa: B023
-    expect(page.locator("#untrained")).to_be_hidden()
+    expect(page.locator("#badges")).not_to_contain_text("Untrained")
     typed = "\n".join("\t".join(map(str, row)) for row in rows)
     page.fill("#rows", typed)
     button(page, "Use this input").click()

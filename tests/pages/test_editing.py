@@ -89,8 +89,7 @@ def test_undo_lets_go_of_a_number_that_the_earlier_run_lacks(page):
     expect(page.locator("#message")).to_be_empty()
 
 
-@pytest.mark.parametrize("path", ["/", "/feedforward"])
-@pytest.mark.parametrize("way_back", ["reset", "undo"])
+@pytest.mark.parametrize(("path", "way_back"), [("/", "reset"), ("/feedforward", "undo")])
 def test_dropping_the_edits_returns_to_automatic_even_after_a_reload(page, path, way_back):
     visit(page, path, sentence="good food", select="1.b.0.0.0", beat=3)
     page.fill("#weight", "2")

@@ -12,7 +12,18 @@ from playwright.sync_api import expect
 
 from tests.faults.generate import NAMES
 from tests.models import COUNTER
-from tests.pages.driver import LAST, beat, box, button, enter, hold, link, run, visit
+from tests.pages.driver import (
+    LAST,
+    beat,
+    box,
+    button,
+    enter,
+    hold,
+    link,
+    open_every_panel,
+    run,
+    visit,
+)
 from tests.servers import serving
 
 MARKUP = "<blink>x</blink><a href='//x'>y</a>"
@@ -152,9 +163,8 @@ def test_markup_stays_text_in_every_view(page):
     live = "blink, a[href='//x'], svg a"
     visit(page, **state)
     button(page, "Look closer").click()
-    for panel in page.locator("details[data-panel]:visible").all():
-        panel.evaluate("(details) => (details.open = true)")
-    page.wait_for_load_state("networkidle")
+    open_every_panel(page)
+    expect(page.locator("#word_by_word")).to_contain_text("<blink>")
     expect(page.locator(live)).to_have_count(0)
     page.goto(page.url.replace("/#", "/slides#"))
     expect(page.locator("#deck")).to_contain_text("<blink>")

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.frames import story_of
-from tests.pages.driver import LAPTOP, PHONE, button, layout_faults, link, reaches, visit
+from tests.pages.driver import LAPTOP, PHONE, button, layout_faults, link, seek, visit
 from tests.pages.test_customise import choose, customise, settle
 from tests.pages.test_train import reaches as training_reaches
 
@@ -14,11 +14,11 @@ from tests.pages.test_train import reaches as training_reaches
 def test_every_beat_of_a_step_fits_the_screen(page, name, size):
     page.set_viewport_size(size)
     story = story_of(model=name, sentence="not good", backward=True)
+    numbers = [k for k, beat in enumerate(story.beats) if beat.step == 2]
+    assert len(numbers) >= 11
     visit(page, beat=0)
-    for number in (k for k, beat in enumerate(story.beats) if beat.step == 2):
-        fragment = f"model={name}&sentence=not+good&backward=1&beat={number}"
-        page.evaluate("fragment => location.hash = fragment", fragment)
-        reaches(page, number)
+    for number in numbers:
+        seek(page, model=name, sentence="not good", backward=1, beat=number)
         assert not layout_faults(page), number
 
 

@@ -1,10 +1,8 @@
 """In the real browser nothing scrolls, overlaps, sticks out or is too small to read."""
 
-from urllib.parse import urlencode
-
 import pytest
 
-from tests.pages.driver import LAPTOP, PHONE, beats, button, layout_faults, reaches, visit
+from tests.pages.driver import LAPTOP, PHONE, beats, button, layout_faults, seek, visit
 
 SCREENS = {
     "laptop": (LAPTOP, {}),
@@ -26,18 +24,29 @@ def test_every_kind_of_beat_fits_the_screen(page, path, screen):
     visit(page, path, beat=1, **mode)
     faults = {}
     for sentence in SENTENCES:
-
-        def seek(number, sentence=sentence):
-            fragment = urlencode({"sentence": sentence, "beat": number} | mode)
-            page.evaluate("fragment => location.hash = fragment", fragment)
-            reaches(page, number)
-
-        seek(0)
+        seek(page, sentence=sentence, beat=0, **mode)
         total = beats(page)
         for number in sorted({*range(7), *range(total - 3, total)}):
-            seek(number)
+            seek(page, sentence=sentence, beat=number, **mode)
             faults |= dict.fromkeys(layout_faults(page, 18 if mode else 13), (sentence[:9], number))
     assert not faults
+
+
+def test_the_check_of_layout_finds_each_kind_of_fault(page):
+    page.set_content(
+        """<div class="scene" style="position: relative; width: 99px; height: 99px; font-size: 9px">
+          <p style="position: absolute">one</p><p style="position: absolute">two</p>
+          <p style="position: absolute; left: 5000px">far</p>
+        </div>"""
+    )
+    assert set(layout_faults(page)) >= {
+        "the page scrolls sideways",
+        "“one” is 9 px",
+        "“one” overlaps “two”",
+        "“far” sticks out of .scene",
+    }
+    page.set_content("")
+    assert layout_faults(page) == ["there is no text to measure"]
 
 
 def test_a_phone_shows_one_view_at_a_time(page):

@@ -83,6 +83,7 @@ def test_the_offer_moves_nothing_and_is_made_once(page):
     expect(offer).to_be_visible()
     parts = page.locator("#stage, .top nav, .actions").all()
     before = [part.bounding_box() for part in parts]
+    assert len(before) >= 3
     button(page, "Dismiss the offer").click()
     assert [part.bounding_box() for part in parts] == before
     visit(page)

@@ -31,6 +31,7 @@ BROKEN = {
 def test_a_refused_sentence_keeps_the_text_and_the_picture(page, path):
     visit(page, path, beat=5)
     picture = stage_texts(page)
+    assert picture
     for sentence, message in REFUSED.items():
         enter(page, sentence)
         expect(page.get_by_role("alert")).to_contain_text(message)
@@ -59,6 +60,7 @@ def test_a_stopped_server_is_reported_and_the_page_carries_on_when_it_is_back(pa
     with serving() as first:
         visit(page, f"{first.url}/", beat=5)
     picture = stage_texts(page)
+    assert picture
     enter(page, "bad food")
     expect(page.get_by_role("alert")).to_contain_text("The server is not answering")
     expect(box(page)).to_have_value("bad food")

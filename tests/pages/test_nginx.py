@@ -83,6 +83,7 @@ def test_every_page_opens_and_its_links_keep_the_prefix(page, site):
         assert page.goto(site + path).headers["content-security-policy"].startswith("default-src")
         page.wait_for_selector(selector, state="attached")
         links |= set(page.evaluate("[...document.links].map((a) => a.href.split('#')[0])"))
+    assert f"{site}train" in links
     assert {link for link in links if not link.startswith(site)} == set()
     assert all(page.request.get(link).ok for link in links)
     assert page.request.get(site.rstrip("/")).url == site

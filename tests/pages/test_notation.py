@@ -1,14 +1,12 @@
 """The notations in the browser: a book's exercise from start to end, and how the symbols fit."""
 
-from urllib.parse import urlencode
-
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from tests.books import BOOKS
 from tests.frames import story_of
-from tests.pages.driver import LAPTOP, PHONE, button, layout_faults, link, reaches, visit
+from tests.pages.driver import LAPTOP, PHONE, button, layout_faults, link, seek, visit
 from tests.pages.test_customise import choose, customise, paste, settle, type_in
 
 
@@ -64,20 +62,18 @@ def test_a_step_fits_the_screen_in_both_passes(page, size, name, notation):
     visit(page, backward=1, beat=0, **state)
     faults = {}
     for number in numbers:
-        fragment = urlencode(state | {"backward": 1, "beat": number})
-        page.evaluate("fragment => location.hash = fragment", fragment)
-        reaches(page, number)
+        seek(page, backward=1, beat=number, **state)
         faults |= dict.fromkeys(layout_faults(page), number)
     assert not faults
 
 
-@pytest.mark.parametrize("address", ["1.f.2.0.0", "1.c.2.0.0", "1.dh.1.0.0"])
-def test_a_picked_sum_has_room_for_long_symbols(page, address):
+def test_a_picked_sum_has_room_for_long_symbols(page):
     page.set_viewport_size(LAPTOP)
     state = {"model": "lecture-lstm", "sentence": "not good", "notation": "goodfellow"}
-    visit(page, select=address, backward=1, beat=8, **state)
-    expect(page.locator(".addend").first).to_be_visible()
-    assert not layout_faults(page)
+    for address in ("1.f.2.0.0", "1.c.2.0.0", "1.dh.1.0.0"):
+        visit(page, select=address, backward=1, beat=8, **state)
+        expect(page.locator(".addend").first).to_be_visible()
+        assert not layout_faults(page), address
 
 
 def test_slides_and_a_printed_page_invite_no_click(page):

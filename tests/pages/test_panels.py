@@ -55,7 +55,7 @@ def test_switching_activations_off_collapses_the_layers_and_can_be_undone(page):
     button(page, "Switch hidden activations off").click()
     expect(panel).to_contain_text("collapse into one matrix")
     several, one = panel.locator("tfoot td").all_text_contents()
-    assert several == one
+    assert several == one != ""
     button(page, "Undo the last change").click()
     expect(button(page, "Switch hidden activations off")).to_be_visible()
     assert "edits" not in link(page)

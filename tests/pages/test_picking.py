@@ -5,7 +5,17 @@ import math
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages.driver import LAPTOP, LAST, PHONE, button, layout_faults, link, reaches, visit
+from tests.pages.driver import (
+    LAPTOP,
+    LAST,
+    PHONE,
+    button,
+    layout_faults,
+    link,
+    reaches,
+    seek,
+    visit,
+)
 
 GOOD = {"sentence": "the food is good", "model": "lecture"}
 
@@ -32,6 +42,7 @@ def test_clicking_a_neuron_shows_its_sum_and_curve_and_each_term_leads_on(page):
 
 def test_moving_on_lets_go_of_the_picked_number(page):
     visit(page, beat=5, select="1.h.1.0.0", **GOOD)
+    expect(page.locator(".addend").first).to_be_visible()
     page.keyboard.press("PageDown")
     reaches(page, 6)
     page.keyboard.press("PageUp")
@@ -98,16 +109,15 @@ def test_edits_survive_a_look_at_another_model(page):
 
 
 @pytest.mark.parametrize("size", [LAPTOP, PHONE], ids=["laptop", "phone"])
-@pytest.mark.parametrize(
-    ("model", "address"),
-    [
-        ("lecture", "1.h.3.0.1"),
-        ("lecture", "1.W.0.2.1"),
-        ("reviews-rnn", "2.h.3.0.4"),
-        ("reviews-rnn", "2.U.0.5.5"),
-    ],
-)
-def test_explanations_fit(page, size, model, address):
+def test_explanations_fit(page, size):
     page.set_viewport_size(size)
-    visit(page, sentence="the food is good", model=model, beat=9, select=address)
-    assert not layout_faults(page)
+    visit(page, beat=0)
+    for model, address, beat in [
+        ("lecture", "1.h.3.0.1", 9),
+        ("lecture", "1.W.0.2.1", 10),
+        ("reviews-rnn", "2.h.3.0.4", 9),
+        ("reviews-rnn", "2.U.0.5.5", 10),
+    ]:
+        seek(page, sentence="the food is good", model=model, beat=beat, select=address)
+        assert picked(page) == address
+        assert not layout_faults(page), address

@@ -92,13 +92,13 @@ def test_keys_in_the_box_only_type(page):
 
 
 @BOTH
-@pytest.mark.parametrize(("motion", "shown"), [("no-preference", "Pause"), ("reduce", "Play")])
-def test_enter_plays_unless_motion_is_reduced(page, path, motion, shown):
-    page.emulate_media(reduced_motion=motion)
-    visit(page, path, beat=4)
-    expect(button(page, "Play")).to_be_visible()
-    run(page, "Bad food!")
-    expect(button(page, shown)).to_be_visible()
+def test_enter_plays_unless_motion_is_reduced(page, path):
+    for motion, shown in [("reduce", "Play"), ("no-preference", "Pause")]:
+        page.emulate_media(reduced_motion=motion)
+        visit(page, path, beat=4)
+        expect(button(page, "Play")).to_be_visible()
+        run(page, "Bad food!")
+        expect(button(page, shown)).to_be_visible()
 
 
 @pytest.mark.parametrize(("path", "start"), [("/", 8), ("/feedforward", 3)])
@@ -131,6 +131,7 @@ def test_seeking_to_a_beat_looks_like_playing_to_it(page, path, sentence, start)
     stop_clock(page)
     page.clock.run_for(1000)
     played, number = page.evaluate(SEEN), beat(page)
+    assert len(played) > 20
     page.clock.resume()
     page.reload()
     reaches(page, number)

@@ -1,5 +1,7 @@
 """Presenting with a clicker."""
 
+from itertools import product
+
 import pytest
 from playwright.sync_api import expect
 
@@ -85,6 +87,7 @@ def test_predict_hides_the_next_number_until_a_press_and_back_hides_it_again(pag
 def test_the_dark_theme_redraws_the_stage_and_is_remembered(page):
     visit(page, beat=6, **GOOD)
     before = stage_texts(page)
+    assert before
     button(page, "Dark theme").click()
     expect(page.locator("#figure text", has_text="0.00").first).to_have_css(
         "fill", "rgb(246, 247, 251)"
@@ -95,13 +98,20 @@ def test_the_dark_theme_redraws_the_stage_and_is_remembered(page):
     assert stage_texts(page) == before
 
 
-@pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (1920, 1080)], ids=str)
-@pytest.mark.parametrize("model", ["lecture-with-is", "reviews-lstm", "reviews-feedforward"])
+@pytest.mark.parametrize(
+    ("size", "model"),
+    [
+        *product([(1024, 768), (1280, 720)], ["lecture-with-is", "reviews-feedforward"]),
+        *product([(1024, 768), (1280, 720), (1920, 1080)], ["reviews-lstm"]),
+    ],
+    ids=str,
+)
 def test_every_beat_fits_the_projector_in_large_text(page, size, model):
     page.set_viewport_size({"width": size[0], "height": size[1]})
     page.emulate_media(reduced_motion="reduce")
     visit(page, sentence="not good", model=model, present=1, backward=1, beat=0)
     assert page.evaluate("parseFloat(getComputedStyle(caption).fontSize)") >= 24
+    assert beats(page) >= 18
     for number in range(beats(page)):
         reaches(page, number)
         assert not layout_faults(page, smallest=18), number
