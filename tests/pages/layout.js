@@ -34,7 +34,7 @@
   const replaces = (a, b) => Math.abs(a.left + a.right - b.left - b.right) < 2 && Math.abs(a.top - b.top) < 1 && b.line.closest?.(".tracetexts2");
 
   let measured = 0;
-  for (const holder of document.querySelectorAll(".scene, .explanation, .timeline")) {
+  for (const holder of document.querySelectorAll(".scene, .explanation, .timeline, #cells :is(.lane, .scores)")) {
     // Presenting moves the timeline's buttons up beside the sentence.
     const edge = (holder.matches(".presenting .timeline") ? document.body : holder).getBoundingClientRect();
     const found = texts(holder);
