@@ -35,12 +35,12 @@ def deck(request: frames.SlidesRequest) -> Exported:
 
 
 def replay(request: frames.RecordingRequest) -> Exported:
-    takes = frames.record(request)
+    runs = frames.record(request)
     files = load_bundle().files
     page = render(
         "replay.html",
-        takes=takes,
-        recording=b64encode(gzip.compress(msgspec.json.encode(takes), 6, mtime=0)).decode(),
+        runs=runs,
+        recording=b64encode(gzip.compress(msgspec.json.encode(runs), 6, mtime=0)).decode(),
         styles="\n".join(files[f"css/{sheet}.css"].decode() for sheet in REPLAY_SHEETS),
         plotly=script_url(files["plotly.min.js"]),
         imports=import_map("pages/replay.js"),
