@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from webapp.compare.pair import NAMES, Pair, Slot
 from webapp.drawing.palette import tone, wire_colour
-from webapp.drawing.picture import Canvas, Dot, Picture, Wire, box
+from webapp.drawing.canvas import Canvas, Size
+from webapp.drawing.geometry import across, box
+from webapp.drawing.picture import Picture
 from webapp.drawing.wording import number, text_width
 from webapp.engine.values import Array
 from webapp.explain.recipe import Viewport
-from webapp.explain.stage.painter import OPACITY, across
 from webapp.explain.verdicts import verdict
 from webapp.runs.predictions import Standing
 
@@ -32,12 +33,12 @@ class Placed:
 def draw(pair: Pair, sentences: list[str], viewport: Viewport) -> tuple[Picture, bool]:
     """The picture of one model, and whether it leaves units out."""
     drawing = _Drawing(pair, viewport)
-    return drawing.finish(sentences), drawing.partial
+    return drawing.of(sentences), drawing.partial
 
 
 class _Drawing(Canvas):
     def __init__(self, pair: Pair, viewport: Viewport) -> None:
-        super().__init__(Picture(viewport.width, viewport.height))
+        super().__init__(viewport.width, viewport.height)
         self.pair, self.narrow = pair, viewport.width < NARROW
         self.partial = False
         self.band = (viewport.height - MIDDLE) / 2
@@ -49,7 +50,7 @@ class _Drawing(Canvas):
         self.xs = [left + (k + 0.5) * self.pitch for k in range(len(self.slots) - 1)]
         self.xs.append(viewport.width - self.last / 2)
 
-    def finish(self, sentences: list[str]) -> Picture:
+    def of(self, sentences: list[str]) -> Picture:
         self._middle()
         for side, sentence in enumerate(sentences):
             top = side * (self.band + MIDDLE)
@@ -58,7 +59,7 @@ class _Drawing(Canvas):
             words, room = " ".join(sentence.split()), self.picture.width - 30
             self.text((27, top + 12), words, 15, "ink", anchor="start", room=room)
             self._run(side, top + HEADING, top + self.band)
-        return self.picture
+        return self.finish()
 
     def _middle(self) -> None:
         top = self.band + 3
@@ -121,11 +122,8 @@ class _Drawing(Canvas):
         x, size = round(placed.x), placed.size
         for unit, y in placed.ys.items():
             amount = float(values[unit])
-            stroke, width = ("line", 1.0) if counts else ("ink", 1.3)
-            self.picture.dots.append(Dot(x, y, size, counts, tone(amount), stroke, width, "", 0))
-            written = number(amount, 0 if counts else 2)
-            if text_width(written, 13) <= size + 1:
-                self.text((x, y), written, 13, "ink", face="bold" if size >= 39 else "plain")
+            look = Size(size, size, "box" if counts else "round")
+            self.neuron((x, y), look, amount, number(amount, 0 if counts else 2))
             if counts:
                 end = x - size / 2 - 5
                 self.text((end, y), vocabulary[unit], 15, "ink", anchor="end", room=end)
@@ -140,9 +138,7 @@ class _Drawing(Canvas):
         largest = max(map(abs, drawn.values()), default=0.0) or 1.0
         for (i, j), weight in drawn.items():
             curve = across((left, start.ys[i]), (right, end.ys[j]))
-            colour = wire_colour(weight)
-            width = round(1 + 1.8 * abs(weight) / largest)
-            self.picture.wires.append(Wire(curve, colour, width, OPACITY["near"], 0, False, "", 0))
+            self.weight(curve, weight / largest, 0.55)
 
     def _step(self, slot: Slot, side: int, x: float, top: float, bottom: float) -> None:
         """The word above its state and the verdict so far below, lit where the words differ."""

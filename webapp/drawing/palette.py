@@ -1,5 +1,7 @@
 """Colours by name. Pictures carry only the names; pages and exports look them up here."""
 
+from itertools import product
+from typing import NamedTuple
 from functools import cache
 
 SHADES = 5
@@ -18,6 +20,10 @@ THEMES = {
         "glow": "#f1ebfc",
         "pos": "#1565c0",
         "neg": "#bf5000",
+        "gpos": "#00796b",
+        "gneg": "#b0218f",
+        "yes": "#0a6638",
+        "no": "#a8183c",
         "alarm": "#8f1616",
     },
     "dark": {
@@ -32,49 +38,62 @@ THEMES = {
         "glow": "#251f3a",
         "pos": "#5aa7ff",
         "neg": "#ff9440",
+        "gpos": "#2fc4b2",
+        "gneg": "#f57fdc",
+        "yes": "#63d99a",
+        "no": "#ff9db1",
         "alarm": "#ffb0b0",
     },
 }
 
 
-def _scale(letter: str, zero: str) -> list[str]:
+class Hues(NamedTuple):
+    """The colours of a number's sign, and the light and strong scales between them."""
+
+    negative: str
+    positive: str
+    tones: list[str]
+    heats: list[str]
+
+
+def _scale(prefix: str, zero: str) -> list[str]:
     shades = range(1, SHADES + 1)
-    return [*(f"{letter}n{k}" for k in shades[::-1]), zero, *(f"{letter}p{k}" for k in shades)]
+    return [*(f"{prefix}n{k}" for k in shades[::-1]), zero, *(f"{prefix}p{k}" for k in shades)]
 
 
-_TONES, _HEATS = _scale("", "paper"), _scale("h", "wash")
+# Orange and blue for signals and weights; magenta and teal for gradients.
+SIGNALS = Hues("neg", "pos", _scale("", "paper"), _scale("h", "wash"))
+GRADIENTS = Hues("gneg", "gpos", _scale("g", "paper"), _scale("hg", "wash"))
 
 
 def _place(share: float) -> int:
     return -1 if share >= 1 else 0 if share <= -1 else int(share * SHADES + SHADES + 0.5)
 
 
-def wire_colour(weight: float) -> str:
-    """Blue if positive, orange if negative, and grey for a weight of zero."""
-    return "pos" if weight > 0 else "neg" if weight < 0 else "line"
+def wire_colour(amount: float, hues: Hues = SIGNALS) -> str:
+    """The colour of a sign, and grey for zero."""
+    return hues.positive if amount > 0 else hues.negative if amount < 0 else "line"
 
 
-def tone(value: float, scale: float = 1.0) -> str:
-    """The fill behind a number: blue if positive, orange if negative, deeper when larger."""
-    return _TONES[_place(value / scale)]
+def tone(value: float, scale: float = 1.0, hues: Hues = SIGNALS) -> str:
+    """The fill behind a number: its sign's colour, deeper when it is larger."""
+    return hues.tones[_place(value / scale)]
 
 
-def heat(value: float, scale: float = 1.0) -> str:
+def heat(value: float, scale: float = 1.0, hues: Hues = SIGNALS) -> str:
     """The stronger fill of a cell too small for its number."""
-    return _HEATS[_place(value / scale)]
+    return hues.heats[_place(value / scale)]
 
 
 @cache
 def colours(theme: str) -> dict[str, str]:
     """Every colour of a theme, the shades included."""
     named = dict(THEMES[theme])
-    for shade in range(1, SHADES + 1):
-        for sign in ("pos", "neg"):
-            share = shade / SHADES
-            named[f"{sign[0]}{shade}"] = _mix(
-                named["paper"], named[sign], DEEPEST_FILL[theme] * share
-            )
-            named[f"h{sign[0]}{shade}"] = _mix(named["wash"], named[sign], share)
+    for hues, shade in product((SIGNALS, GRADIENTS), range(1, SHADES + 1)):
+        share = shade / SHADES
+        for place, full in ((SHADES - shade, hues.negative), (SHADES + shade, hues.positive)):
+            named[hues.tones[place]] = _mix(named["paper"], named[full], DEEPEST_FILL[theme] * share)
+            named[hues.heats[place]] = _mix(named["wash"], named[full], share)
     return named
 
 

@@ -1,18 +1,45 @@
-"""The few things that a stage is drawn with. Colours are names from the palette."""
+"""The few things that a stage is drawn with. Colours are names from the palette.
 
-from html import escape
-from typing import Literal
+Every item stands where it rests. Its `motion` is a place in the picture's list of motions, which
+say how it gets there, so the picture at any instant follows from the picture and the time.
+"""
+
+from typing import Literal, NamedTuple
 
 import msgspec
 
-from webapp.drawing.typeset import label, label_width
-from webapp.drawing.wording import fit
-
 Point = tuple[float, float]
+# A start, then two control points and an end for each cubic piece, as x, y, x, y and so on.
+Curve = tuple[float, ...]
 Anchor = Literal["start", "middle", "end"]
 Face = Literal["plain", "bold", "maths", "struck"]
-# Bits of an item's `group`: it glides with the window; it appears when the pulses arrive.
-GLIDES, ARRIVES = 1, 2
+# A gradient is pointed, so that it never looks like a signal.
+Form = Literal["round", "box", "pointed"]
+FADE_SECONDS = 0.2
+
+
+class Slide(NamedTuple):
+    """Between two times, in seconds, an item comes from (x·sx + dx, y·sy + dy) to (x, y)."""
+
+    begins: float
+    ends: float
+    dx: float = 0
+    dy: float = 0
+    sx: float = 1
+    sy: float = 1
+
+
+class Motion(NamedTuple):
+    """How an item slides, and when it begins to fade in and out."""
+
+    slide: Slide | None = None
+    appears: float | None = None
+    leaves: float | None = None
+
+    def shows_at(self, seconds: float) -> bool:
+        """Whether it has begun to appear, and not yet begun to leave."""
+        arrived = self.appears is None or self.appears < seconds
+        return arrived and (self.leaves is None or seconds <= self.leaves)
 
 
 class Shape(msgspec.Struct, array_like=True, gc=False):
@@ -22,35 +49,54 @@ class Shape(msgspec.Struct, array_like=True, gc=False):
     fill: str
     stroke: str
     width: float
-    group: int
+    motion: int
 
 
 class Wire(msgspec.Struct, array_like=True, gc=False):
-    """A cubic curve. Its pulse's sign is that of the signal, and its size a diameter."""
+    """A curve that can be picked, if it has an address."""
 
-    curve: tuple[float, float, float, float, float, float, float, float]
+    curve: Curve
     colour: str
     width: float
     opacity: float
-    pulse: float
-    # The pulse belongs to an earlier beat, and is shown only when Play passed over that beat.
-    recap: bool
     address: str
-    group: int
+    motion: int
+
+
+class Pulse(msgspec.Struct, array_like=True, gc=False):
+    """A signal that travels along the wire at this place in the picture's list."""
+
+    wire: int
+    size: float
+    colour: str
+    begins: float
+    ends: float
 
 
 class Dot(msgspec.Struct, array_like=True, gc=False):
-    """A neuron, or a square cell."""
+    """A neuron or a cell, by its centre."""
 
     x: float
     y: float
-    size: float
-    square: bool
+    width: float
+    height: float
+    form: Form
     fill: str
     stroke: str
-    width: float
+    line: float
     address: str
-    group: int
+    motion: int
+
+
+class Raster(msgspec.Struct, array_like=True, gc=False):
+    """Cells too many to draw one by one. Each digit of a row is a place in `colours`, in base 36."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+    rows: list[str]
+    colours: list[str]
 
 
 class Text(msgspec.Struct, array_like=True, gc=False):
@@ -63,84 +109,54 @@ class Text(msgspec.Struct, array_like=True, gc=False):
     colour: str
     anchor: Anchor
     face: Face
-    group: int
+    motion: int
 
 
 class Picture(msgspec.Struct):
-    """One beat's stage, back to front: panels, wires, shapes, dots, texts."""
+    """One beat's stage, back to front: panels, wires, shapes, rasters, pulses, dots, texts."""
 
     width: int
     height: int
     panels: list[Shape] = []
     wires: list[Wire] = []
     shapes: list[Shape] = []
+    rasters: list[Raster] = []
+    pulses: list[Pulse] = []
     dots: list[Dot] = []
     texts: list[Text] = []
-    # How far the window has moved along the chain, and the edges that gliding items stay within.
-    offset: float = 0
-    window: Point = (0, 0)
+    motions: list[Motion] = []
+    # How long the motion takes. Up to `recap` it goes over beats that Play passes by, and is
+    # otherwise skipped. At `held` everything is in place, and nothing is computed yet.
+    seconds: float = 0
+    recap: float = 0
+    held: float = 0
+    # Where each time step's stretch of the picture begins, and where the last one ends.
+    step_edges: list[float] = []
     # Whether the room holds only one of two views.
     one_view: bool = False
-    # Whether pulses travel from the end of each wire to its start.
+    # Whether pulses are gradients, which travel from the end of each wire to its start.
     backward: bool = False
 
 
-class Canvas:
-    """Draws into a picture. New items join `group`."""
-
-    def __init__(self, picture: Picture) -> None:
-        self.picture = picture
-        self.group = 0
-
-    def text(
-        self,
-        at: Point,
-        text: str,
-        size: int = 13,
-        colour: str = "muted",
-        *,
-        anchor: Anchor = "middle",
-        face: Face = "plain",
-        room: float = 0,
-        group: int = 0,
-    ) -> None:
-        """Write text, fitted into `room` if one is given. Whatever it holds, it stays text."""
-        if room:
-            text, size = fit(text, room, size, bold=face == "bold")
-        markup = escape(text, quote=False)
-        self.picture.texts.append(
-            Text(round(at[0]), round(at[1]), markup, size, colour, anchor, face, self.group | group)
-        )
-
-    def maths(self, at: Point, tex: str, colour: str = "ink", anchor: Anchor = "middle") -> None:
-        """Write a symbol, large enough for its indices to be read."""
-        half = label_width(tex) / 2 if anchor == "middle" else 0
-        x = max(half, min(at[0], self.picture.width - half))
-        self.picture.texts.append(
-            Text(round(x), round(at[1]), label(tex), 19, colour, anchor, "maths", self.group)
-        )
-
-    def path(
-        self, path: str, fill: str = "", stroke: str = "", width: float = 1, group: int = 0
-    ) -> None:
-        """Draw a shape over the wires."""
-        self.picture.shapes.append(Shape(path, fill, stroke, width, self.group | group))
-
-    def panel(self, path: str, fill: str = "", stroke: str = "") -> None:
-        """Draw a shape behind the wires."""
-        self.picture.panels.append(Shape(path, fill, stroke, 1, self.group))
+def at_time(picture: Picture, seconds: float) -> Picture:
+    """Only the items that are in sight at one time."""
+    seen = {k for k, motion in enumerate(picture.motions) if motion.shows_at(seconds)}
+    return with_motions(picture, seen)
 
 
-def line(*points: Point) -> str:
-    """The path through some points."""
-    return "M" + "L".join(f"{x:.1f},{y:.1f}" for x, y in points)
+def at_rest(picture: Picture) -> Picture:
+    """Only the items that stay."""
+    return at_time(picture, picture.seconds)
 
 
-def box(left: float, top: float, width: float, height: float, radius: float = 6) -> str:
-    """The path of a rounded rectangle."""
-    r = round(min(radius, width / 2, height / 2))
-    x, y, X, Y = round(left), round(top), round(left + width), round(top + height)
-    return (
-        f"M{x + r},{y}L{X - r},{y}Q{X},{y} {X},{y + r}L{X},{Y - r}Q{X},{Y} {X - r},{Y}"
-        f"L{x + r},{Y}Q{x},{Y} {x},{Y - r}L{x},{y + r}Q{x},{y} {x + r},{y}Z"
+def with_motions(picture: Picture, motions: set[int]) -> Picture:
+    """Only the items that move in some ways, and no pulses."""
+    return msgspec.structs.replace(
+        picture,
+        panels=[panel for panel in picture.panels if panel.motion in motions],
+        wires=[wire for wire in picture.wires if wire.motion in motions],
+        shapes=[shape for shape in picture.shapes if shape.motion in motions],
+        dots=[dot for dot in picture.dots if dot.motion in motions],
+        texts=[text for text in picture.texts if text.motion in motions],
+        pulses=[],
     )

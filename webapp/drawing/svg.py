@@ -1,5 +1,8 @@
 """A picture at rest as SVG, for where Plotly is not running."""
 
+from webapp.drawing.canvas import NUMBERED_WIDTH
+from webapp.drawing.geometry import box, line
+from itertools import groupby
 import re
 from html import escape
 
@@ -7,7 +10,7 @@ import msgspec
 
 from webapp.bidi import ISOLATE
 from webapp.drawing.palette import colours
-from webapp.drawing.picture import ARRIVES, Dot, Picture, Shape, Text, Wire, box
+from webapp.drawing.picture import Dot, Picture, Raster, Shape, Text, Wire, at_rest, at_time
 from webapp.drawing.wording import text_width
 
 SANS = "Arial, 'Liberation Sans', Helvetica, sans-serif"
@@ -27,30 +30,30 @@ BADGE_SIZE, BADGE_LINE = 15, 22
 
 def svg(picture: Picture, *, themed: bool = False) -> str:
     """A scalable SVG element: light and standing alone, or `themed` by the page that it is in."""
+    return layer(at_rest(picture), themed=themed)
+
+
+def layer(picture: Picture, *, themed: bool, style: str = "") -> str:
+    """All of a picture's items as an SVG element, whatever their motion."""
     light = colours("light")
     colour = ({name: f"var(--{name})" for name in light} if themed else light) | {"": "none"}
     items = [_shape(colour, shape) for shape in picture.panels]
     items += [_wire(colour, wire) for wire in sorted(picture.wires, key=lambda wire: wire.opacity)]
     items += [_shape(colour, shape) for shape in picture.shapes]
-    for arrives in (0, ARRIVES):
-        items += [_dot(colour, dot) for dot in picture.dots if dot.group & ARRIVES == arrives]
-        items += [_text(colour, text) for text in picture.texts if text.group & ARRIVES == arrives]
+    items += [_raster(colour, raster) for raster in picture.rasters]
+    items += [_dot(colour, dot) for dot in picture.dots]
+    items += [_text(colour, text) for text in picture.texts]
+    styled = f' style="{style}"' if style else ""
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {picture.width} {picture.height}" '
-        f'font-family="{SANS}" stroke-linejoin="round">{"".join(items)}</svg>'
+        f'font-family="{SANS}" stroke-linejoin="round"{styled}>{"".join(items)}</svg>'
     )
 
 
 def before_arrival(picture: Picture) -> Picture:
     """A beat's picture without what the beat computes."""
-    return msgspec.structs.replace(
-        picture,
-        panels=[panel for panel in picture.panels if not panel.group & ARRIVES],
-        wires=[wire for wire in picture.wires if not wire.group & ARRIVES],
-        shapes=[shape for shape in picture.shapes if not shape.group & ARRIVES],
-        dots=[dot for dot in picture.dots if not dot.group & ARRIVES],
-        texts=[text for text in picture.texts if not text.group & ARRIVES],
-    )
+    held = at_time(picture, picture.held)
+    return msgspec.structs.replace(held, seconds=picture.held)
 
 
 def captioned(picture: Picture, caption: str, badges: list[str]) -> str:
@@ -65,9 +68,9 @@ def captioned(picture: Picture, caption: str, badges: list[str]) -> str:
         _badges(light, badges),
         svg(picture).replace("<svg", f'<svg {place} overflow="visible"', 1),
     ]
-    for k, line in enumerate(lines, 1):
+    for k, words in enumerate(lines, 1):
         y = top + picture.height + CAPTION_LINE * k
-        text = Text(MARGIN, y, escape(line), CAPTION_SIZE, "ink", "start", "bold", 0)
+        text = Text(MARGIN, y, escape(words), CAPTION_SIZE, "ink", "start", "bold", 0)
         parts.append(_text(light, text))
     return _NOT_XML.sub(
         "\ufffd",
@@ -108,7 +111,8 @@ def _shape(colour: dict[str, str], shape: Shape) -> str:
 
 
 def _wire(colour: dict[str, str], wire: Wire) -> str:
-    path = "M{},{}C{},{} {},{} {},{}".format(*wire.curve)
+    x, y, *onward = wire.curve
+    path = f"M{x},{y}C{','.join(map(str, onward))}"
     return (
         f'<path d="{path}" fill="none" stroke="{colour[wire.colour]}" '
         f'stroke-width="{wire.width}" opacity="{wire.opacity}"/>'
@@ -116,12 +120,36 @@ def _wire(colour: dict[str, str], wire: Wire) -> str:
 
 
 def _dot(colour: dict[str, str], dot: Dot) -> str:
-    half = dot.size / 2
+    left, top = dot.x - dot.width / 2, dot.y - dot.height / 2
+    if dot.form == "pointed":
+        right, bottom = left + dot.width, top + dot.height
+        point = dot.height / 4 if dot.width >= NUMBERED_WIDTH else dot.width / 2
+        upper = [(left, dot.y), (left + point, top), (right - point, top)]
+        lower = [(right, dot.y), (right - point, bottom), (left + point, bottom)]
+        return _shape(colour, Shape(line(*upper, *lower) + "Z", dot.fill, dot.stroke, dot.line, 0))
     return (
-        f'<rect x="{dot.x - half:g}" y="{dot.y - half:g}" width="{dot.size}" height="{dot.size}" '
-        f'rx="{0 if dot.square else half}" fill="{colour[dot.fill]}" '
-        f'stroke="{colour[dot.stroke]}" stroke-width="{dot.width}"/>'
+        f'<rect x="{left:g}" y="{top:g}" width="{dot.width}" height="{dot.height}" '
+        f'rx="{dot.height / 2 if dot.form == "round" else 0}" fill="{colour[dot.fill]}" '
+        f'stroke="{colour[dot.stroke]}" stroke-width="{dot.line}"/>'
     )
+
+
+def _raster(colour: dict[str, str], raster: Raster) -> str:
+    """Each run of like cells in a row is one rectangle."""
+    paths: dict[str, list[str]] = {}
+    for y, row in enumerate(raster.rows):
+        x = 0
+        for digit, run in groupby(row):
+            length = len(list(run))
+            paths.setdefault(digit, []).append(f"M{x} {y}h{length}v1h-{length}z")
+            x += length
+    cells = "".join(
+        f'<path fill="{colour[raster.colours[int(digit, 36)]]}" d="{"".join(parts)}"/>'
+        for digit, parts in paths.items()
+    )
+    scale = f"{raster.width / len(raster.rows[0]):.4f} {raster.height / len(raster.rows):.4f}"
+    place = f"translate({raster.left} {raster.top}) scale({scale})"
+    return f'<g shape-rendering="crispEdges" transform="{place}">{cells}</g>'
 
 
 def _text(colour: dict[str, str], text: Text) -> str:

@@ -13,7 +13,7 @@ from webapp.explain.moment import Moment
 from webapp.explain.recipe import StoryboardRequest
 from webapp.explain.script.ending import LONE_SOFTMAX, LOSS
 from webapp.explain.selection import Selection
-from webapp.explain.stage import draw
+from webapp.explain.stage.scene import draw
 from webapp.explain.story import Story
 from webapp.explain.story_cache import cached_story
 from webapp.explain.working.sums import sum_caption, sum_working

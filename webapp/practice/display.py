@@ -5,7 +5,8 @@ from html import escape
 from itertools import pairwise, product
 
 from webapp.drawing.palette import tone
-from webapp.drawing.picture import Canvas, Dot, Picture, box, line
+from webapp.drawing.canvas import Canvas, Size
+from webapp.drawing.geometry import box, line, spread
 from webapp.drawing.svg import svg
 from webapp.drawing.typeset import mathml
 from webapp.drawing.wording import count, decimals_for, number
@@ -44,11 +45,10 @@ def sketch(sizes: Sequence[int], *, loop: bool = False) -> str:
     """Columns of at most six circles, inputs first. With `loop`, the second feeds itself."""
     below = max(sizes) * SPACING // 2 + 4
     middle = max(below, sizes[1] * SPACING // 2 + 34) if loop else below
-    picture = Picture(WIDTH, middle + below + 22)
-    canvas = Canvas(picture)
+    canvas = Canvas(WIDTH, middle + below + 22)
     across = (WIDTH - 68) / (len(sizes) - 1)
     columns = [
-        [(34 + k * across, middle + (unit - (size - 1) / 2) * SPACING) for unit in range(size)]
+        [(34 + k * across, y) for y in spread(middle, SPACING, size)]
         for k, size in enumerate(sizes)
     ]
     for before, after in pairwise(columns):
@@ -61,6 +61,7 @@ def sketch(sizes: Sequence[int], *, loop: bool = False) -> str:
         canvas.path(curve, stroke="now", width=2)
     nouns = ["input", *["unit"] * (len(sizes) - 2), "output"]
     for column, noun in zip(columns, nouns, strict=True):
-        picture.dots += [Dot(x, y, 17, False, "paper", "ink", 1.5, "", 0) for x, y in column]
-        canvas.text((column[0][0], picture.height - 10), count(len(column), noun), 14)
-    return svg(picture, themed=True)
+        for at in column:
+            canvas.neuron(at, Size(17, 17), None)
+        canvas.text((column[0][0], canvas.picture.height - 10), count(len(column), noun), 14)
+    return svg(canvas.finish(), themed=True)

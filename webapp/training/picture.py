@@ -3,13 +3,14 @@
 import numpy as np
 
 from webapp.drawing.palette import tone, wire_colour
-from webapp.drawing.picture import Canvas, Dot, Picture, Wire, box
+from webapp.drawing.canvas import Canvas, Size
+from webapp.drawing.geometry import across, box, spread
+from webapp.drawing.picture import Curve, Picture
 from webapp.drawing.wording import number, text_width
 from webapp.engine.layers import Cell, Embedding, Layer
 from webapp.engine.network import Network
 from webapp.engine.values import Array
 from webapp.explain.recipe import Viewport
-from webapp.explain.stage.painter import Curve, across
 
 TOP, MOST_DRAWN, MOST_LOOPS = 50, 6, 3
 WORD, CLASS_NAME = 84, 19
@@ -19,7 +20,7 @@ def draw(
     network: Network, words: list[tuple[int, str]], classes: list[str], viewport: Viewport
 ) -> Picture:
     """`words` are the vocabulary's rows to show, the most telling first."""
-    canvas = Canvas(Picture(viewport.width, viewport.height))
+    canvas = Canvas(viewport.width, viewport.height)
     height, count = viewport.height - TOP, len(network.layers)
     words = words[: min(8, height // 30)]
     pitch = (viewport.width - WORD - 44) / count
@@ -47,7 +48,7 @@ def draw(
         x, ys, sources = centre + radius, targets, list(range(drawn))
     for name, y in zip(classes[-layer.units :], ys, strict=False):
         canvas.text((centre, y + radius + 9), name, 13, "ink", face="bold", room=86)
-    return canvas.picture
+    return canvas.finish()
 
 
 def _title(layer: Layer) -> str:
@@ -62,8 +63,7 @@ def _heading(canvas: Canvas, x: float, title: str, drawn: int, total: int, room:
 
 
 def _spread(count: int, height: float) -> list[float]:
-    pitch = min(height / count, 96)
-    return [round(TOP + height / 2 + (k - (count - 1) / 2) * pitch) for k in range(count)]
+    return spread(TOP + height / 2, min(height / count, 96), count)
 
 
 def _wire(canvas: Canvas, curve: Curve, weight: float) -> None:
@@ -71,7 +71,7 @@ def _wire(canvas: Canvas, curve: Curve, weight: float) -> None:
     level = round(6 * float(np.tanh(abs(weight) / 1.5)))
     colour = wire_colour(weight)
     width, opacity = 0.8 + 0.65 * level, 0.22 + 0.11 * level
-    canvas.picture.wires.append(Wire(curve, colour, width, opacity, 0, False, "", 0))
+    canvas.wire(curve, colour, width, opacity)
 
 
 def _loops(canvas: Canvas, U: Array, x: float, r: float, ys: list[float], pitch: float) -> None:
@@ -90,6 +90,4 @@ def _neurons(canvas: Canvas, layer: Layer, x: float, radius: float, ys: list[flo
     plain = "b" in layer.arrays and layer.gate_count == 1
     for unit, y in enumerate(ys):
         bias = float(layer.arrays["b"][unit]) if plain else 0.0
-        canvas.picture.dots.append(Dot(x, y, 2 * radius, False, tone(bias), "ink", 1.3, "", 0))
-        if plain and text_width(written := number(bias), 13) <= 2 * radius + 1:
-            canvas.text((x, y), written, 13, "ink")
+        canvas.neuron((x, y), Size(2 * radius, 2 * radius), bias, number(bias) if plain else "")

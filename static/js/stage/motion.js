@@ -1,25 +1,21 @@
 /**
- * Drawing a figure, and moving it. `Plotly.animate` moves the pulses. Hiding, fading and gliding
- * need a redraw, which is too slow to play with, so they style the SVG that Plotly drew. That SVG is
- * private to Plotly: only `svgMotion` knows it, and where it is not as expected, each pose is redrawn.
+ * Drawing a picture, and moving it. `Plotly.animate` moves the pulses. Fading and sliding need a
+ * redraw, which is too slow to play with, so they style the SVG that Plotly drew. That SVG is
+ * private to Plotly: only `svgMover` knows it, and where it is not as expected, each pose is redrawn.
  */
 
 import { STATIC } from "../lib/plotly.js";
-import { ARRIVES, GLIDES } from "./picture.js";
+import { figureOf } from "./figure.js";
+import { itemsWhere } from "./picture.js";
 
 /**
  * @import { Figure, Trace } from "./figure.js"
- * @import { Point } from "./picture.js"
+ * @import { Picture, Point } from "./picture.js"
+ * @import { Placing, Pose } from "./pose.js"
  *
- * @typedef {object} Pose one instant of a beat's motion, in the picture's units
- * @property {Point[] | null} pulses where each one is, while they travel
- * @property {number} arrived the opacity of what arrives
- * @property {number} shift how far what glides is to the right of its place
- * @property {{left: number, right: number}} window the edges that it stays within
- *
- * @typedef {object} Motion
+ * @typedef {object} Mover
  * @property {(pose: Pose) => void} show
- * @property {() => void} release called before the next figure is drawn
+ * @property {() => void} release called before the next picture is drawn
  */
 
 /** @type {Partial<Plotly.AnimationOpts>} */
@@ -28,33 +24,30 @@ const AT_ONCE = {
   transition: { duration: 0 },
   frame: { duration: 0, redraw: false },
 };
+const AT_REST = { visibility: "", opacity: "", translate: "", scale: "" };
 
 /**
  * The element's `data-motion` tells which way the figure moves: "svg" or "redraw".
  * @param {HTMLElement} element
- * @param {Figure} figure
+ * @param {Picture} picture
  * @param {number} scale pixels per unit of the picture
- * @returns {Motion}
+ * @returns {Mover}
  */
-export function drawFigure(element, figure, scale) {
-  plot(
-    element,
-    figure.layout,
-    [figure.pulses, ...figure.traces.map(({ trace }) => trace)],
-    figure.shapes.map(({ shape }) => shape),
-  );
-  const motion = svgMotion(element, figure, scale);
-  element.dataset.motion = motion ? "svg" : "redraw";
-  return motion ?? redrawnMotion(element, figure);
+export function drawPicture(element, picture, scale) {
+  const figure = figureOf(picture, scale);
+  plot(element, figure);
+  const mover = svgMover(element, figure, scale);
+  element.dataset.motion = mover ? "svg" : "redraw";
+  return mover ?? redrawingMover(element, picture, scale);
 }
 
 /**
  * @param {HTMLElement} element
  * @param {Figure} figure
  * @param {number} scale
- * @returns {Motion | null} null unless every trace, point, text and shape is found
+ * @returns {Mover | null} null unless every point, text and shape is found
  */
-function svgMotion(element, figure, scale) {
+function svgMover(element, figure, scale) {
   let complete = true;
   /** @type {(selector: string, expected: number) => SVGElement[]} */
   const find = (selector, expected) => {
@@ -63,54 +56,54 @@ function svgMotion(element, figure, scale) {
     return [...found];
   };
   /** @param {Trace} trace */
-  const findTrace = ({ uid, mode, x }) => ({
-    // Plotly leaves out a trace that has no points.
-    nodes: find(`.trace${uid}`, x.length ? 1 : 0),
-    points: find(`.trace${uid} ${mode === "text" ? ".textpoint" : ".point"}`, x.length),
-  });
+  const findPoints = ({ uid, mode, x }) =>
+    find(`.trace${uid} ${mode === "text" ? ".textpoint" : ".point"}`, x.length);
 
-  const pulses = findTrace(figure.pulses).points;
-  const parts = figure.traces.map(({ trace, group }) => ({ nodes: findTrace(trace).nodes, group }));
-  const paths = find(".shapelayer path[data-index]", figure.shapes.length);
-  figure.shapes.forEach(({ group }, index) => {
-    const path = paths.find(({ dataset }) => dataset.index === String(index));
-    if (path) parts.push({ nodes: [path], group });
+  const pulses = findPoints(figure.pulses);
+  const items = figure.traces.flatMap(({ trace, motions }) =>
+    findPoints(trace).map((node, k) => ({ node, motion: motions[k], opacity: 1 })),
+  );
+  for (const node of find(".shapelayer path[data-index]", figure.shapes.length)) {
+    const drawn = figure.shapes[Number(node.dataset.index)];
+    if (drawn) items.push({ node, motion: drawn.motion, opacity: drawn.shape.opacity ?? 1 });
     else complete = false;
-  });
+  }
   if (!complete) return null;
 
-  const gliding = parts.filter(({ group }) => group & GLIDES).flatMap(({ nodes }) => nodes);
-  const arriving = parts.filter(({ group }) => group & ARRIVES).flatMap(({ nodes }) => nodes);
-  let shifted = 0;
-
-  /** @param {Pose} pose */
-  function glide({ shift, window }) {
-    if (shift === shifted) return;
-    shifted = shift;
-    const left = (window.left - shift) * scale;
-    const right = (window.right - shift) * scale;
-    const clip = `polygon(${left}px 0, ${right}px 0, ${right}px 100%, ${left}px 100%) view-box`;
-    for (const { style } of gliding) {
-      style.translate = shift ? `${shift * scale}px` : "";
-      style.clipPath = shift ? clip : "";
-    }
-  }
-
+  // The picture's first motion is none at all.
+  const moving = items.filter(({ motion }) => motion > 0);
+  /** @type {string[]} */
+  let shown = [];
   return {
-    show(pose) {
-      glide(pose);
-      if (pose.pulses?.length) movePulses(element, pose.pulses);
-      for (const { style } of pulses) style.visibility = pose.pulses ? "" : "hidden";
-      for (const { style } of arriving) style.opacity = String(pose.arrived);
+    show({ placings, pulses: places }) {
+      const now = placings.map((placing) => Object.values(placing).join());
+      for (const { node, motion, opacity } of moving)
+        if (now[motion] !== shown[motion]) place(node, placings[motion], opacity, scale);
+      shown = now;
+      if (places.some(({ travelling }) => travelling)) movePulses(element, places);
+      pulses.forEach(({ style }, k) => (style.visibility = places[k].travelling ? "" : "hidden"));
     },
     release() {
       // No frames, at once: this drops a move that is still queued.
       if (pulses.length) Plotly.animate(element, [], AT_ONCE);
       // Plotly reuses its nodes, and resets only the styles that it sets itself.
-      for (const { style } of gliding) Object.assign(style, { translate: "", clipPath: "" });
+      for (const { node } of moving) Object.assign(node.style, AT_REST);
       for (const { style } of pulses) style.visibility = "";
     },
   };
+}
+
+/**
+ * @param {SVGElement} node
+ * @param {Placing} placing
+ * @param {number} ownOpacity
+ * @param {number} scale
+ */
+function place({ style }, { opacity, dx, dy, sx, sy }, ownOpacity, scale) {
+  style.visibility = opacity ? "" : "hidden";
+  style.opacity = String(opacity * ownOpacity);
+  style.translate = dx || dy ? `${dx * scale}px ${dy * scale}px` : "";
+  style.scale = sx === 1 && sy === 1 ? "" : `${sx} ${sy}`;
 }
 
 /**
@@ -124,23 +117,22 @@ function movePulses(element, places) {
 }
 
 /**
- * Motion by Plotly's public API alone. That cannot clip a trace, so the window does not glide.
+ * Motion by redrawing alone. Pulses travel, and all else comes and goes without sliding.
  * @param {HTMLElement} element
- * @param {Figure} figure
- * @returns {Motion}
+ * @param {Picture} picture
+ * @param {number} scale
+ * @returns {Mover}
  */
-function redrawnMotion(element, figure) {
+function redrawingMover(element, picture, scale) {
   return {
-    show({ pulses, arrived }) {
-      const places = pulses ?? [];
-      const moved = { ...figure.pulses, x: places.map(({ x }) => x), y: places.map(({ y }) => y) };
-      const traces = figure.traces.map(({ trace, group }) =>
-        group & ARRIVES ? { ...trace, opacity: arrived } : trace,
-      );
-      const shapes = figure.shapes.map(({ shape, group }) =>
-        group & ARRIVES ? { ...shape, opacity: arrived } : shape,
-      );
-      plot(element, figure.layout, [moved, ...traces], shapes);
+    show({ placings, pulses }) {
+      const seen = itemsWhere(picture, (_, k) => placings[k].opacity >= 1 / 2);
+      const places = pulses.filter(({ travelling }) => travelling);
+      seen.pulses = picture.pulses.filter((_, k) => pulses[k].travelling);
+      const figure = figureOf(seen, scale);
+      figure.pulses.x = places.map(({ x }) => x);
+      figure.pulses.y = places.map(({ y }) => y);
+      plot(element, figure);
     },
     release() {},
   };
@@ -148,10 +140,9 @@ function redrawnMotion(element, figure) {
 
 /**
  * @param {HTMLElement} element
- * @param {Figure["layout"]} layout
- * @param {Trace[]} traces
- * @param {Partial<Plotly.Shape>[]} shapes
+ * @param {Figure} figure
  */
-function plot(element, layout, traces, shapes) {
-  Plotly.react(element, traces, { ...layout, shapes }, STATIC);
+function plot(element, { pulses, heatmaps, traces, shapes, layout }) {
+  const data = [pulses, ...traces.map(({ trace }) => trace), ...heatmaps];
+  Plotly.react(element, data, { ...layout, shapes: shapes.map(({ shape }) => shape) }, STATIC);
 }

@@ -7,72 +7,84 @@
  * @typedef {ReturnType<typeof unpackPicture>} Picture
  * @typedef {ReturnType<typeof unpackShape>} Shape
  * @typedef {ReturnType<typeof unpackWire>} Wire
+ * @typedef {ReturnType<typeof unpackPulse>} Pulse
  * @typedef {ReturnType<typeof unpackDot>} Dot
+ * @typedef {ReturnType<typeof unpackRaster>} Raster
  * @typedef {ReturnType<typeof unpackText>} Text
+ * @typedef {ReturnType<typeof unpackMotion>} Motion
  */
-
-/** Bits of an item's group: it glides with the window; it appears when the pulses arrive. */
-export const GLIDES = 1;
-export const ARRIVES = 2;
 
 /** @param {Packed} picture its fields are described in `drawing/picture.py` */
 export function unpackPicture(picture) {
-  const [left, right] = picture.window;
+  const wires = picture.wires.map(unpackWire);
   return {
     ...picture,
-    window: { left, right },
     panels: picture.panels.map(unpackShape),
-    wires: picture.wires.map(unpackWire),
+    wires,
     shapes: picture.shapes.map(unpackShape),
+    rasters: picture.rasters.map(unpackRaster),
+    pulses: picture.pulses.map((pulse) => unpackPulse(pulse, wires)),
     dots: picture.dots.map(unpackDot),
     texts: picture.texts.map(unpackText),
+    motions: picture.motions.map(unpackMotion),
+  };
+}
+
+/**
+ * Only the items whose motion passes a test.
+ * @param {Picture} picture
+ * @param {(motion: Motion, place: number) => boolean} test
+ * @returns {Picture}
+ */
+export function itemsWhere(picture, test) {
+  const passed = picture.motions.map(test);
+  const passes = (/** @type {{motion: number}} */ item) => passed[item.motion];
+  return {
+    ...picture,
+    panels: picture.panels.filter(passes),
+    wires: picture.wires.filter(passes),
+    shapes: picture.shapes.filter(passes),
+    dots: picture.dots.filter(passes),
+    texts: picture.texts.filter(passes),
   };
 }
 
 /** @param {Packed["shapes"][number]} shape */
-function unpackShape([path, fill, stroke, width, group]) {
-  return { path, fill, stroke, width, group, opacity: 1 };
+function unpackShape([path, fill, stroke, width, motion]) {
+  return { path, fill, stroke, width, motion, opacity: 1 };
 }
 
 /** @param {Packed["wires"][number]} wire */
-function unpackWire([curve, colour, width, opacity, pulse, recap, address, group]) {
-  return { curve: unpackCurve(curve), colour, width, opacity, pulse, recap, address, group };
-}
-
-/** @param {number[]} curve a cubic Bézier curve */
-function unpackCurve([x0, y0, x1, y1, x2, y2, x3, y3]) {
-  return {
-    start: { x: x0, y: y0 },
-    firstControl: { x: x1, y: y1 },
-    secondControl: { x: x2, y: y2 },
-    end: { x: x3, y: y3 },
-  };
-}
-
-/** @param {Packed["dots"][number]} dot */
-function unpackDot([x, y, size, square, fill, stroke, width, address, group]) {
-  return { x, y, size, square, fill, stroke, width, address, group };
-}
-
-/** @param {Packed["texts"][number]} text */
-function unpackText([x, y, markup, size, colour, anchor, face, group]) {
-  return { x, y, markup, size, colour, anchor, face, group };
+function unpackWire([curve, colour, width, opacity, address, motion]) {
+  return { curve, colour, width, opacity, address, motion };
 }
 
 /**
- * The point a share `t` of the way along a wire.
- * @param {Wire} wire
- * @param {number} t
- * @returns {Point}
+ * @param {Packed["pulses"][number]} pulse
+ * @param {Wire[]} wires
  */
-export function along(wire, t) {
-  const { start, firstControl, secondControl, end } = wire.curve;
-  const u = 1 - t;
-  /** @param {"x" | "y"} axis */
-  const blend = (axis) =>
-    u * u * u * start[axis] +
-    3 * u * u * t * firstControl[axis] +
-    3 * u * t * t * secondControl[axis] +
-    t * t * t * end[axis];
-  return { x: blend("x"), y: blend("y") };
+function unpackPulse([wire, size, colour, begins, ends], wires) {
+  return { curve: wires[wire].curve, size, colour, begins, ends };
+}
+
+/** @param {Packed["dots"][number]} dot */
+function unpackDot([x, y, width, height, form, fill, stroke, line, address, motion]) {
+  return { x, y, width, height, form, fill, stroke, line, address, motion };
+}
+
+/** @param {Packed["rasters"][number]} raster */
+function unpackRaster([left, top, width, height, rows, colours]) {
+  return { left, top, width, height, rows, colours };
+}
+
+/** @param {Packed["texts"][number]} text */
+function unpackText([x, y, markup, size, colour, anchor, face, motion]) {
+  return { x, y, markup, size, colour, anchor, face, motion };
+}
+
+/** @param {Packed["motions"][number]} motion */
+function unpackMotion([slide = null, appears = null, leaves = null]) {
+  if (!slide) return { slide, appears, leaves };
+  const [begins, ends, dx = 0, dy = 0, sx = 1, sy = 1] = slide;
+  return { slide: { begins, ends, dx, dy, sx, sy }, appears, leaves };
 }

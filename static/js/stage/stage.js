@@ -2,26 +2,25 @@
 
 import { pageScale } from "../lib/dom.js";
 import { clamp } from "../lib/numbers.js";
-import { figureOf } from "./figure.js";
-import { drawFigure } from "./motion.js";
-import { along, unpackPicture } from "./picture.js";
+import { along } from "./curves.js";
+import { drawPicture } from "./motion.js";
+import { itemsWhere, unpackPicture } from "./picture.js";
+import { placingAt, poseAt } from "./pose.js";
 
 /**
  * @import { Picture as PackedPicture, Viewport } from "../server.js"
- * @import { Motion } from "./motion.js"
+ * @import { Mover } from "./motion.js"
  * @import { Picture, Point, Wire } from "./picture.js"
  */
 
-// Shares of a beat's motion: the window glides, then pulses travel, then values appear.
-const GLIDE_ENDS = 0.3;
-const ARRIVAL_BEGINS = 0.8;
-const TRAVEL_ENDS = 0.85;
+// After going over the beats that Play passed by, a beat's own motion runs this many times as fast.
+const HURRY = 2.2;
 // Lengths, in the picture's units.
 const SMALLEST_VIEWPORT = { width: 280, height: 230 };
 const LARGEST_VIEWPORT = { width: 4000, height: 2000 };
-const LONGEST_GLIDE = 400;
 const LABEL_REACH = 2;
 const WIRE_REACH = 11;
+const SMALLEST_TARGET = 14;
 // Where wires cross, the brighter one was aimed at, so a faint one counts as this much further off.
 const FAINT_WIRE_PENALTY = 2;
 const WIRE_SAMPLES = 48;
@@ -52,13 +51,12 @@ export class Stage {
   #element;
   /** @type {Picture | null} */
   #picture = null;
-  /** @type {Motion | null} */
-  #motion = null;
+  /** @type {Picture | null} only what stays once the motion is over */
+  #resting = null;
+  /** @type {Mover | null} */
+  #mover = null;
   #scale = 1;
-  /** How far the window has moved since the last picture, if it is to glide there. */
-  #glide = 0;
-  /** @type {Wire[]} */
-  #pulses = [];
+  #hurried = false;
 
   /** @param {HTMLElement} element */
   constructor(element) {
@@ -68,60 +66,56 @@ export class Stage {
   /**
    * @param {PackedPicture} packed
    * @param {number} scale pixels per unit of the picture
-   * @param {boolean} [hurried] whether to show the pulses of beats that Play passed over
+   * @param {boolean} [hurried] whether to go over the beats that Play passed by
    */
   draw(packed, scale, hurried = false) {
-    const picture = unpackPicture(packed);
-    const shift = picture.offset - (this.#picture?.offset ?? picture.offset);
-    this.#glide = Math.abs(shift) < LONGEST_GLIDE ? shift : 0;
+    const whole = unpackPicture(packed);
+    this.#hurried = hurried && whole.recap > 0;
+    const start = this.#hurried ? 0 : whole.recap;
+    const picture = itemsWhere(whole, ({ leaves }) => leaves === null || leaves >= start);
+    picture.pulses = whole.pulses.filter(({ ends }) => ends > start);
     this.#picture = picture;
+    this.#resting = itemsWhere(picture, (motion) => placingAt(motion, whole.seconds).opacity > 0);
     this.#scale = scale;
-    this.#pulses = picture.wires.filter(({ pulse, recap }) => pulse && (hurried || !recap));
-    this.#motion?.release();
-    this.#motion = drawFigure(this.#element, figureOf(picture, this.#pulses, scale), scale);
+    this.#mover?.release();
+    this.#mover = drawPicture(this.#element, picture, scale);
   }
 
   /** How long the picture's motion takes at its own pace. */
   get seconds() {
-    return 0.75;
+    const { seconds = 0, recap = 0 } = this.#picture ?? {};
+    return this.#hurried ? recap + (seconds - recap) / HURRY : seconds - recap;
   }
 
-  /** Show the picture before its motion, with the window already in place. */
+  /** Show the picture with everything in its place, and nothing of the beat computed yet. */
   hold() {
-    this.#glide = 0;
-    this.move(0);
+    if (this.#picture) this.#mover?.show(poseAt(this.#picture, this.#picture.held));
   }
 
   /** @param {number} progress from 0 to 1 */
   move(progress) {
-    if (!this.#picture || !this.#motion) return;
-    const { backward, window } = this.#picture;
-    const travelBegins = this.#glide ? GLIDE_ENDS : 0;
-    const travelled = (progress - travelBegins) / (TRAVEL_ENDS - travelBegins);
-    const travelling = travelled > 0 && travelled < 1;
-    const share = eased(backward ? 1 - travelled : travelled);
-    this.#motion.show({
-      pulses: travelling ? this.#pulses.map((wire) => along(wire, share)) : null,
-      arrived: eased((progress - ARRIVAL_BEGINS) / (1 - ARRIVAL_BEGINS)),
-      shift: this.#glide * (1 - eased(progress / GLIDE_ENDS)),
-      window,
-    });
+    if (!this.#picture) return;
+    const { recap } = this.#picture;
+    const elapsed = progress * this.seconds;
+    const hurriedTime = elapsed < recap ? elapsed : recap + (elapsed - recap) * HURRY;
+    this.#mover?.show(poseAt(this.#picture, this.#hurried ? hurriedTime : recap + elapsed));
   }
 
   /** Every neuron and cell, in pixels, with the number written in it. The topmost comes first. */
   targets() {
-    const { dots = [], texts = [] } = this.#picture ?? {};
-    return dots.toReversed().map(({ x, y, size, square, address }) => {
+    const { dots = [], texts = [] } = this.#resting ?? {};
+    const pickable = dots.filter(({ address }) => address);
+    return pickable.toReversed().map(({ x, y, width, height, form, address }) => {
       const label = texts.findLast(
         (text) => Math.abs(text.x - x) + Math.abs(text.y - y) < LABEL_REACH,
       );
       return {
         address,
-        round: !square,
+        round: form !== "box",
         text: label?.markup ?? "",
         x: x * this.#scale,
         y: y * this.#scale,
-        size: size * this.#scale,
+        size: Math.max(width, height) * this.#scale,
       };
     });
   }
@@ -131,14 +125,34 @@ export class Stage {
    * @param {MouseEvent} event
    */
   addressAt(event) {
-    if (!this.#picture) return undefined;
+    if (!this.#resting) return undefined;
+    const pointer = this.#pointer(event);
+    /** @param {number} least */
+    const dotAt = (least) =>
+      this.#resting?.dots.findLast(
+        ({ x, y, width, height, address }) =>
+          address &&
+          Math.abs(pointer.x - x) <= Math.max(width, least) / 2 &&
+          Math.abs(pointer.y - y) <= Math.max(height, least) / 2,
+      );
+    const hit = dotAt(0) ?? dotAt(SMALLEST_TARGET) ?? nearestWire(this.#resting.wires, pointer);
+    return hit?.address;
+  }
+
+  /**
+   * The time step, from 1, whose stretch of the picture the pointer is in, if any.
+   * @param {MouseEvent} event
+   */
+  stepAt(event) {
+    const { x } = this.#pointer(event);
+    const step = this.#picture?.step_edges.findIndex((edge) => x < edge) ?? 0;
+    return step > 0 ? step : undefined;
+  }
+
+  /** @param {MouseEvent} event */
+  #pointer({ clientX, clientY }) {
     const { left, top } = this.#element.getBoundingClientRect();
-    const x = (event.clientX - left) / this.#scale;
-    const y = (event.clientY - top) / this.#scale;
-    const hit = this.#picture.dots.findLast(
-      (dot) => Math.max(Math.abs(x - dot.x), Math.abs(y - dot.y)) <= dot.size / 2,
-    );
-    return (hit ?? nearestWire(this.#picture.wires, { x, y }))?.address;
+    return { x: (clientX - left) / this.#scale, y: (clientY - top) / this.#scale };
   }
 }
 
@@ -153,7 +167,7 @@ function nearestWire(wires, pointer) {
   for (const wire of wires.filter(({ address }) => address)) {
     const penalty = FAINT_WIRE_PENALTY * (1 - wire.opacity);
     for (let t = 0; t <= 1; t += 1 / WIRE_SAMPLES) {
-      const { x, y } = along(wire, t);
+      const { x, y } = along(wire.curve, t);
       const distance = Math.hypot(x - pointer.x, y - pointer.y) + penalty;
       if (distance < shortest) {
         nearest = wire;
@@ -162,10 +176,4 @@ function nearestWire(wires, pointer) {
     }
   }
   return nearest;
-}
-
-/** @param {number} share */
-function eased(share) {
-  const t = clamp(share, 0, 1);
-  return t * t * (3 - 2 * t);
 }

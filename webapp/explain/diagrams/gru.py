@@ -1,56 +1,44 @@
-"""The GRU's drawing."""
+"""The GRU's open step. The state runs along the top, and what is not kept of it is replaced."""
 
-from webapp.engine.cells.gru import GRU
-from webapp.engine.layers import Layer
-from webapp.explain.cells.gru_letters import AdmittingGRU
-from webapp.explain.moment import Moment
-from webapp.explain.stage.plumbing import Plumbing, Port
+from webapp.explain.diagrams.inside import Inside, Level
 from webapp.explain.stage.step_area import Diagram, StepArea
 
-RESET: Port = (0.22, "lower")
-OFFER: Port = (0.42, "lower")
-KEEP: Port = (0.63, "upper")
-ADMIT: Port = (0.76, "lower")
-
-
-def _reset_after(layer: Layer) -> bool:
-    return isinstance(layer, GRU) and layer.reset_after
-
-
-def _admits(moment: Moment) -> bool:
-    """Whether the update gate is the candidate's share, rather than the old state's."""
-    return isinstance(moment.shown_pass.cell, AdmittingGRU)
+# How far across each part stands, and the share of the width that a gate takes.
+RESET, RECALL, UPDATE, REST, CANDIDATE = 0.19, 0.365, 0.54, 0.7, 0.86
+GATE_SHARE = 0.225
 
 
 def _draw(area: StepArea) -> None:
-    """The state runs along the top. As one valve opens to keep it, its twin shuts out the new."""
-    pipes, value = Plumbing(area, "upper"), area.value
-    old, kept, written, h = area.previous("h"), value("kept"), value("written"), value("h")
-    admits = _admits(area.painter.moment)
-    keeping, admitting = (value("zc"), value("z")) if admits else (value("z"), value("zc"))
-    keep: Port = KEEP if area.opened else (0.25, "upper")
-    admit: Port = ADMIT if area.opened else (0.25, "lower")
-    joint: Port = (0.91 if area.opened else 0.72, "upper")
-    pipes.pipe(old, (0, "upper"), keep, moves_with=kept)
-    pipes.erased(old, kept, keep, joint)
-    pipes.pipe(kept, keep, joint)
-    pipes.pipe(written, admit, joint)
-    pipes.pipe(h, joint, (1, "upper"))
-    pipes.valve(keeping, keep)
-    pipes.junction(joint)
-    if area.opened:
-        memory = value("m") if _reset_after(pipes.moment.shown_pass.cell) else old
-        pipes.pipe(memory, (0.01, "upper"), RESET, moves_with=value("rm"))
-        pipes.pipe(value("rm"), RESET, OFFER)
-        pipes.pipe(value("n"), OFFER, admit, moves_with=written)
-        pipes.valve(value("r"), RESET)
-        pipes.valve(admitting, admit)
-        pipes.neurons(value("n"), OFFER)
-        pipes.heading(value("r"), RESET[0] - 0.05)
-        pipes.heading(value("n"), OFFER[0])
-        pipes.heading(keeping, KEEP[0])
-        pipes.heading(admitting, ADMIT[0] + 0.06)
-    pipes.feed({"r": RESET, "n": OFFER, "z": ADMIT if admits else KEEP})
+    cell, value, old = Inside(area, GATE_SHARE), area.value, area.previous("h")
+    at, kept, written, h = cell.at, value("kept"), value("written"), value("h")
+    scaled, added = at(UPDATE, Level.STATE), at(CANDIDATE, Level.STATE)
+    reset, admitted, fork = at(RESET, Level.MIX), at(CANDIDATE, Level.MIX), at(UPDATE, Level.MIX)
+    # One notation's update gate is the candidate's share, and the others' the old state's.
+    keeps = value("z") in kept.inputs
+    between = (fork[0], (fork[1] + scaled[1]) / 2)
+
+    cell.bundle(old, at(0, Level.STATE), scaled, into=kept, enters="h")
+    cell.bundle(kept, scaled, added, leg=1)
+    cell.bundle(old, at(RESET - 0.08, Level.STATE), at(RESET, Level.STATE), reset, into=value("rm"))
+    cell.bundle(value("n"), at(CANDIDATE, Level.VALUES), admitted, into=written)
+    cell.bundle(written, admitted, added, leg=1)
+    cell.bundle(h, added, at(1, Level.STATE), leg=1, leaves="h")
+
+    down = [at(0.02, Level.STATE), at(0.02, Level.BUS)]
+    cell.control(cell.gate("r", RESET, memory=down), value("rm"), at(RESET, Level.VALUES), reset)
+    update = cell.gate("z", UPDATE, memory=down)
+    cell.gate("n", CANDIDATE, memory=[reset, at(RECALL, Level.MIX), at(RECALL, Level.UNDER_GATES)])
+    cell.control(update, kept, at(UPDATE, Level.VALUES), scaled)
+    cell.control(update, written, fork, admitted)
+
+    cell.node(reset, "×", value("rm"))
+    cell.node(scaled, "×", kept)
+    cell.node(at(REST, Level.MIX) if keeps else between, "1−", value("zc"))
+    cell.node(admitted, "×", written)
+    cell.node(added, "+", h)
+    if cell.roomy:
+        cell.values(kept, at(REST, Level.STATE), "kept")
+    cell.note()
 
 
-DIAGRAM = Diagram(_draw, opens=True, state_drop=-1)
+DIAGRAM = Diagram(_draw, {"h": "hidden state"}, gated=True, word_at=0.27)

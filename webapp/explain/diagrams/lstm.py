@@ -1,50 +1,44 @@
-"""The LSTM's drawing."""
+"""The LSTM's open step. The cell state runs along the top: it is scaled, added to, and read."""
 
-from webapp.explain.stage.columns import Column
-from webapp.explain.stage.painter import Painter
-from webapp.explain.stage.plumbing import Plumbing, Port, rise, tag
+from webapp.explain.diagrams.inside import Inside, Level
 from webapp.explain.stage.step_area import Diagram, StepArea
 
-PORTS: dict[str, Port] = {
-    "f": (0.19, "upper"),
-    "g": (0.3, "lower"),
-    "i": (0.55, "lower"),
-    "o": (0.91, "lower"),
-}
-# Headings stand a little off their parts, so that they clear each other.
-NUDGE = {"f": -0.06, "g": 0.04, "o": -0.11}
+# How far across each part stands, and the share of the width that a gate takes.
+FORGET, ADMIT, CANDIDATE, OUTPUT, READ = 0.1, 0.32, 0.54, 0.76, 0.96
+GATE_SHARE = 0.205
 
 
 def _draw(area: StepArea) -> None:
-    """The cell state is a lane on top. A valve erases from it; a pipe from below writes to it."""
-    pipes, value = Plumbing(area, "lower"), area.value
-    old, kept, written, c = area.previous("c"), value("kept"), value("written"), value("c")
-    forget: Port = PORTS["f"] if area.opened else (0.25, "upper")
-    joint: Port = (0.66 if area.opened else 0.72, "upper")
-    pipes.pipe(old, (0, "upper"), forget, moves_with=c)
-    pipes.erased(old, kept, forget, joint)
-    pipes.pipe(kept, forget, joint)
-    pipes.pipe(written, PORTS["i"] if area.opened else (0.25, "lower"), joint)
-    pipes.pipe(c, joint, (1, "upper"))
-    pipes.valve(value("f"), forget)
-    pipes.junction(joint)
-    if area.opened:
-        pipes.pipe(value("g"), PORTS["g"], PORTS["i"], moves_with=written)
-        pipes.pipe(value("tc"), (0.69, "upper"), PORTS["o"])
-        pipes.pipe(value("h"), PORTS["o"], (1, "lower"))
-        pipes.neurons(value("g"), PORTS["g"])
-        for gate in "io":
-            pipes.valve(value(gate), PORTS[gate])
-        for gate in PORTS:
-            pipes.heading(value(gate), PORTS[gate][0] + NUDGE.get(gate, 0))
-    pipes.feed(PORTS)
+    cell, value = Inside(area, GATE_SHARE), area.value
+    at, kept, written, c, h = cell.at, value("kept"), value("written"), value("c"), value("h")
+    scaled, added = at(FORGET, Level.STATE), at(CANDIDATE, Level.STATE)
+    admitted, shown = at(CANDIDATE, Level.MIX), at(READ, Level.VALUES)
+    squashed, bus = at(READ, Level.MIX), at(0, Level.BUS)
+
+    cell.bundle(area.previous("h"), at(-0.005, Level.BUS), bus, into=value("hU_f"), enters="h")
+    cell.bundle(area.previous("c"), at(0, Level.STATE), scaled, into=kept, enters="c")
+    cell.bundle(kept, scaled, added, leg=1)
+    cell.bundle(value("g"), at(CANDIDATE, Level.VALUES), admitted, into=written)
+    cell.bundle(written, admitted, added, leg=1)
+    cell.bundle(c, added, at(1, Level.STATE), leg=1, leaves="c")
+    cell.bundle(c, at(READ - 0.06, Level.STATE), at(READ, Level.STATE), squashed, into=value("tc"))
+    cell.bundle(value("tc"), squashed, shown)
+    cell.bundle(h, shown, at(READ, Level.BUS), at(1, Level.BUS), leg=1, leaves="h")
+
+    cell.control(cell.gate("f", FORGET), kept, at(FORGET, Level.VALUES), scaled)
+    cell.control(cell.gate("i", ADMIT), written, at(ADMIT, Level.VALUES), at(ADMIT, Level.MIX), admitted)
+    cell.gate("g", CANDIDATE)
+    cell.control(cell.gate("o", OUTPUT), h, at(OUTPUT, Level.VALUES), shown)
+
+    cell.node(scaled, "×", kept)
+    cell.node(admitted, "×", written)
+    cell.node(added, "+", c)
+    cell.activation(squashed, value("tc"))
+    cell.node(shown, "×", h)
+    if cell.roomy:
+        cell.values(kept, at(ADMIT, Level.STATE), "kept")
+        cell.values(written, at(OUTPUT - 0.05, Level.MIX), "written")
+    cell.note()
 
 
-def _draw_cell_state(painter: Painter, step: int, here: Column) -> None:
-    story = painter.story
-    c = painter.held(story.run.values[painter.moment.shown_pass.layer, "c", step])
-    for unit, y in here.ys.items():
-        tag(painter, c, unit, (here.x, y - rise(here)))
-
-
-DIAGRAM = Diagram(_draw, opens=True, state_drop=1, draw_state=_draw_cell_state)
+DIAGRAM = Diagram(_draw, {"c": "cell state", "h": "hidden state"}, gated=True, word_at=0.27)

@@ -1,26 +1,30 @@
-"""The simple RNN's drawing."""
+"""The simple RNN's open step: every old unit feeds every new one, and the word comes from below."""
 
-from webapp.drawing.picture import box
+from webapp.explain.stage.chain import nearest_step
+from webapp.drawing.geometry import upward
 from webapp.explain.stage.step_area import Diagram, StepArea
+from webapp.explain.stage.wiring import biases, wires
+
+WORD_WIRES = 14
+# The step has to be this wide for the matrices' names.
+NAMED_WIDTH = 66
 
 
 def _draw(area: StepArea) -> None:
-    """Every old state feeds every new one, and the word's wires come up from below."""
-    painter, before, here = area.painter, area.before, area.here
-    moment = painter.moment
-    word, memory, total = (area.value(name) for name in ("xW", "hU", "z"))
-    inset, drop = here.radius * 0.13, round(here.radius / 2)
-    painter.wires(memory, before.edge(1), here.edge(-1))
-    area.word_wires(word, {unit: (x + inset, y + drop) for unit, (x, y) in here.edge(-1).items()})
-    # The last step's biases stand on its left, clear of the verdict.
-    side = -1 if area.step == painter.story.run.steps else 1
-    x, y = before.x + here.radius + 22, moment.viewport.height - 88
-    covered = side < 0 and moment.fresh(total) and y - max(here.ys.values()) < 20
-    if painter.here(word) and not covered:
-        painter.path(box(x - 11, y - 9, 22, 18, 9), "glow")
-        painter.maths((x, y), moment.symbol(word.inputs[1]), painter.colour(word))
-    painter.biases(total, here, side)
-    painter.maths((area.x(0.5), 42), moment.symbol(memory.inputs[1]), painter.colour(memory))
+    painter, before, after = area.painter, area.before["h"], area.after["h"]
+    moment, total = painter.moment, area.value("z")
+    word, memory, _ = total.inputs
+    wires(painter, memory, before.edge(1), after.edge(-1))
+    # The word's wires land a little lower than the memory's, so that the two can be told apart.
+    inset, drop = after.half * 0.13, round(after.size.height / 4)
+    targets = {unit: (x + inset, y + drop) for unit, (x, y) in after.edge(-1).items()}
+    wires(painter, word, area.sources, targets, upward, WORD_WIRES)
+    if area.step == nearest_step(painter, moment.place):
+        biases(painter, total, after, 1)
+    if area.span.length >= NAMED_WIDTH:
+        painter.maths((area.span.middle, after.rows.start - 10), moment.symbol(memory.inputs[1]), painter.colour(memory))
+        if painter.here(word) and area.entry[1] - after.rows.end >= 22:
+            painter.maths((area.span.start + 4, area.entry[1] - 13), moment.symbol(word.inputs[1]), painter.colour(word), "start")
 
 
-DIAGRAM = Diagram(_draw)
+DIAGRAM = Diagram(_draw, {"h": "hidden state"}, total="z")

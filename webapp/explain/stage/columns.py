@@ -1,94 +1,99 @@
-"""Where a layer's neurons stand."""
+"""Where a layer's units stand: all of them, always in the same order."""
 
-import math
-from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
+from webapp.drawing.canvas import Size
+from webapp.drawing.geometry import spread
 from webapp.drawing.picture import Point
-from webapp.explain.moment import Moment
 
-SMALLEST_PITCH = 36.5
-ALL_DRAWN_UP_TO = 6
-PROMINENT = 4
-ROW_OF_GATES = 54
-STRIP_HEIGHT = 26
+LARGEST_NEURON, WIDEST_PITCH = 50, 76
+# Units closer together than this are cells of a strip, not circles.
+CLOSEST_CIRCLES, WIDEST_STRIP = 8, 22
+NUMBER_CELL = 37
+
+
+class Band(NamedTuple):
+    """A stretch of the picture, across or down."""
+
+    start: float
+    end: float
+
+    @property
+    def length(self) -> float:
+        return self.end - self.start
+
+    @property
+    def middle(self) -> float:
+        return (self.start + self.end) / 2
+
+    def at(self, share: float) -> float:
+        """The place a share of the way along."""
+        return self.start + share * self.length
 
 
 class Column(NamedTuple):
-    """Circles for some units, and under them a strip of small cells for the rest."""
+    """Units one under the other."""
 
     x: float
-    radius: float
     ys: dict[int, float]
-    rest: list[int]
-    strip_top: float
+    size: Size
     pitch: float
 
-    def at(self, x: float) -> "Column":
+    @classmethod
+    def fitted(
+        cls, units: list[int], x: float, rows: Band, room: float, largest: float = LARGEST_NEURON
+    ) -> Self:
+        """As large as fits the rows, and the `room` from this column's centre to the next's."""
+        pitch = min(rows.length / max(len(units), 1), WIDEST_PITCH)
+        ys = dict(zip(units, spread(rows.middle, pitch, len(units)), strict=True))
+        diameter = int(min(largest, pitch - max(1, pitch / 14), room * 0.86))
+        if diameter >= CLOSEST_CIRCLES - 1:
+            return cls(x, ys, Size(diameter, diameter), pitch)
+        width = round(min(WIDEST_STRIP, max(room - 2, room * 0.7)), 1)
+        return cls(x, ys, Size(width, round(pitch, 1), "box"), pitch)
+
+    @property
+    def half(self) -> float:
+        """From its centre to its side."""
+        return self.size.width / 2
+
+    @property
+    def rows(self) -> Band:
+        """From the top of its first unit to the bottom of its last."""
+        ys, half = list(self.ys.values()) or [0], self.size.height / 2
+        return Band(ys[0] - half, ys[-1] + half)
+
+    def at(self, x: float) -> Self:
         """The same column somewhere else."""
-        return Column(x, self.radius, self.ys, self.rest, self.strip_top, self.pitch)
+        return self._replace(x=x)
 
     def edge(self, side: int) -> dict[int, Point]:
-        """Where wires meet each circle: on the left for −1, on the right for 1."""
-        x = round(self.x + side * self.radius, 1)
+        """Where wires meet each unit: on the left for −1, on the right for 1."""
+        x = round(self.x + side * self.half, 1)
         return {unit: (x, y) for unit, y in self.ys.items()}
 
-    def strip(self) -> tuple[float, list[Point]]:
-        """The size and centres of the small cells."""
-        rows = min(4, math.ceil(math.sqrt(len(self.rest) / 3.5)))
-        across = math.ceil(len(self.rest) / rows)
-        size = min(11.0, (STRIP_HEIGHT - 3) / rows, 54 / across)
-        xs, ys = spread(self.x, size, across), spread(self.strip_top + rows * size / 2, size, rows)
-        return round(size, 1), [(x, y) for y in ys for x in xs][: len(self.rest)]
+    def cells(self) -> list["Cell"]:
+        """Each unit's place and size."""
+        return [Cell(unit, (self.x, y), self.size) for unit, y in self.ys.items()]
 
 
-@lru_cache(maxsize=1024)
-def spread(centre: float, pitch: float, count: int) -> list[float]:
-    """Evenly spaced places around a centre."""
-    return [round(centre + (k - (count - 1) / 2) * pitch, 1) for k in range(count)]
+class Cell(NamedTuple):
+    """Where one unit of a value is drawn."""
+
+    unit: int
+    at: Point
+    size: Size
 
 
-def drawn_units(moment: Moment, layer: int) -> list[int]:
-    """The units that the stage and the working show as numbers."""
-    story, height = moment.story, moment.viewport.height
-    band = height - (126 if story.run.recurrent else 84)
-    whole = min(ALL_DRAWN_UP_TO if story.run.recurrent else 8, int(band / SMALLEST_PITCH))
-    most = int((band - STRIP_HEIGHT) / 40)
-    if story.run.pass_of(layer) and story.cell.diagram.opens:
-        whole, most = (
-            int((band - 4) / ROW_OF_GATES),
-            min(3, int((band - STRIP_HEIGHT) / ROW_OF_GATES)),
-        )
-    width = story.run.width(layer)
-    if width <= whole or (layer == 0 and story.words and width <= ALL_DRAWN_UP_TO):
-        return list(range(width))
-    return moment.units(layer, max(2, min(PROMINENT if story.run.recurrent else 6, most)))
-
-
-def column(
-    moment: Moment,
-    layer: int,
-    x: float,
-    band: tuple[float, float],
-    *,
-    largest: float = 24,
-    gap: float = 3,
-    units: list[int] | None = None,
-) -> Column:
-    """Spread a layer's drawn units over a band of the stage, leaving `gap` between circles."""
-    story = moment.story
-    rest: list[int] = []
-    if units is None:
-        units = drawn_units(moment, layer)
-        if layer == 0 and story.words:
-            every = story.focus.ranking(0)[:64]
-        else:
-            every = list(range(story.run.width(layer)))
-        rest = [unit for unit in every if unit not in units][:64]
-    top, bottom = band
-    strip = STRIP_HEIGHT if rest else 0
-    pitch = min((bottom - top - strip) / max(len(units), 1), 2 * largest + gap + 26)
-    first = (top + bottom - strip - pitch * (len(units) - 1)) / 2
-    ys = {unit: round(first + k * pitch) for k, unit in enumerate(units)}
-    radius = min(largest, max((pitch - gap) / 2, min(18, pitch / 2 - 0.5)))
-    return Column(x, radius, dict(ys), rest, first + (len(units) - 1) * pitch + radius + 5, pitch)
+def strip(units: int, centre: Point, size: Size, widened: int | None = None) -> list[Cell]:
+    """Units side by side within a size. One of them can be `widened` to hold its number."""
+    widths = [size.width / units] * units
+    if widened is not None and widths[0] < NUMBER_CELL < size.width:
+        widths = [(size.width - NUMBER_CELL) / (units - 1)] * units
+        widths[widened] = NUMBER_CELL
+    cells, left = [], centre[0] - size.width / 2
+    for unit, width in enumerate(widths):
+        at = (left + width / 2, centre[1])
+        cells.append(Cell(unit, at, Size(round(width, 1), size.height, "box")))
+        left += width
+    return cells

@@ -1,0 +1,181 @@
+"""Drawing into a picture: the one way to draw a neuron, a wire and a piece of text."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from html import escape
+from typing import NamedTuple
+
+from webapp.drawing.palette import GRADIENTS, SIGNALS, heat, tone, wire_colour
+from webapp.drawing.picture import (
+    FADE_SECONDS,
+    Anchor,
+    Curve,
+    Dot,
+    Face,
+    Form,
+    Motion,
+    Picture,
+    Point,
+    Shape,
+    Slide,
+    Text,
+    Wire,
+)
+from webapp.drawing.typeset import label, label_width
+from webapp.drawing.wording import fit, text_width
+
+SMALLEST_TEXT, MATHS_SIZE = 13, 19
+# From this width a cell has room for a number, and is filled lightly enough to read it.
+NUMBERED_WIDTH, NUMBERED_HEIGHT = 34, 16
+# From these widths its number is bold, and then larger.
+_BOLD_WIDTH, _LARGE_WIDTH, _LARGE_TEXT = 40, 46, 15
+# Below this size an outline would hide the fill.
+_OUTLINED = 7
+# A wire's width, by its weight's share of the largest beside it.
+_WIRE_WIDTHS = ((0.3, 1.0), (0.65, 1.8), (float("inf"), 2.8))
+
+
+class Size(NamedTuple):
+    """The size and form that some neurons or cells share."""
+
+    width: float
+    height: float
+    form: Form = "round"
+
+    @property
+    def holds_number(self) -> bool:
+        """Whether any number of about five characters fits inside."""
+        return self.width >= NUMBERED_WIDTH and self.height >= NUMBERED_HEIGHT
+
+
+class Canvas:
+    """New items take the motion of the `with` blocks that they are drawn in."""
+
+    def __init__(self, width: int, height: int) -> None:
+        self.picture = Picture(width, height)
+        self._motion = Motion()
+        self._places = {self._motion: 0}
+        self._place = 0
+
+    def sliding(self, slide: Slide | None) -> AbstractContextManager[None]:
+        """Draw what slides into place."""
+        return self._moving(self._motion._replace(slide=slide))
+
+    def appearing(self, seconds: float | None) -> AbstractContextManager[None]:
+        """Draw what fades in at some time; with None, no later than it otherwise would."""
+        if seconds is None:
+            return self._moving(self._motion)
+        return self._moving(self._motion._replace(appears=round(seconds, 2)))
+
+    def leaving(self, seconds: float) -> AbstractContextManager[None]:
+        """Draw what fades out at some time, and so is not in the picture at rest."""
+        return self._moving(self._motion._replace(leaves=round(seconds, 2)))
+
+    @contextmanager
+    def _moving(self, motion: Motion) -> Iterator[None]:
+        outer = self._motion, self._place
+        self._motion, self._place = motion, self._places.setdefault(motion, len(self._places))
+        yield
+        self._motion, self._place = outer
+
+    def text(
+        self,
+        at: Point,
+        text: str,
+        size: int = SMALLEST_TEXT,
+        colour: str = "muted",
+        *,
+        anchor: Anchor = "middle",
+        face: Face = "plain",
+        room: float = 0,
+    ) -> None:
+        """Write text, fitted into `room` if one is given. Whatever it holds, it stays text."""
+        if room:
+            text, size = fit(text, room, size, bold=face == "bold")
+        markup = escape(text, quote=False)
+        self.picture.texts.append(
+            Text(round(at[0]), round(at[1]), markup, size, colour, anchor, face, self._place)
+        )
+
+    def maths(self, at: Point, tex: str, colour: str = "ink", anchor: Anchor = "middle") -> None:
+        """Write a symbol, large enough for its indices to be read."""
+        half = label_width(tex) / 2 if anchor == "middle" else 0
+        x, y = round(max(half, min(at[0], self.picture.width - half))), round(at[1])
+        self.picture.texts.append(
+            Text(x, y, label(tex), MATHS_SIZE, colour, anchor, "maths", self._place)
+        )
+
+    def path(self, path: str, fill: str = "", stroke: str = "", width: float = 1) -> None:
+        """Draw a shape over the wires."""
+        self.picture.shapes.append(Shape(path, fill, stroke, width, self._place))
+
+    def panel(self, path: str, fill: str = "", stroke: str = "", width: float = 1) -> None:
+        """Draw a shape behind the wires."""
+        self.picture.panels.append(Shape(path, fill, stroke, width, self._place))
+
+    def dot(
+        self, at: Point, size: Size, fill: str, stroke: str = "", line: float = 1, address: str = ""
+    ) -> None:
+        """Draw a circle, a box or a pointed cell."""
+        x, y = round(at[0], 1), round(at[1], 1)
+        self.picture.dots.append(Dot(x, y, *size, fill, stroke, line, address, self._place))
+
+    def neuron(
+        self,
+        at: Point,
+        size: Size,
+        share: float | None,
+        written: str = "",
+        *,
+        ring: bool = False,
+        address: str = "",
+    ) -> None:
+        """A unit, coloured by a share from −1 to 1 or else empty, with its number if that fits."""
+        hues = GRADIENTS if size.form == "pointed" else SIGNALS
+        numbered = size.height >= NUMBERED_HEIGHT and text_width(written, SMALLEST_TEXT) <= size.width + 1
+        numbered = numbered and bool(written)
+        fill = "paper"
+        if share is not None:
+            fill = tone(share, hues=hues) if numbered or size.holds_number else heat(share, hues=hues)
+        stroke, line = "line" if size.holds_number or share is None else "hair", 1.0
+        if ring:
+            stroke, line = "now", 2.5 if size.holds_number else 1.5
+        if min(size.width, size.height) < _OUTLINED:
+            stroke, fill = "", "hair" if share is None else fill
+        self.dot(at, size, fill, stroke, line, address)
+        if numbered:
+            large = size.width >= _LARGE_WIDTH and text_width(written, _LARGE_TEXT) < size.width - 6
+            face: Face = "bold" if size.width >= _BOLD_WIDTH else "plain"
+            self.text(at, written, _LARGE_TEXT if large else SMALLEST_TEXT, "ink", face=face)
+
+    def wire(
+        self, curve: Curve, colour: str, width: float, opacity: float = 1.0, address: str = ""
+    ) -> None:
+        """Draw a curve."""
+        self.picture.wires.append(Wire(curve, colour, width, opacity, address, self._place))
+
+    def weight(self, curve: Curve, share: float, opacity: float, address: str = "") -> None:
+        """A weight as a wire: coloured by its sign, and as wide as its share of the largest."""
+        width = next(width for below, width in _WIRE_WIDTHS if abs(share) < below)
+        self.wire(curve, wire_colour(share), width, opacity, address)
+
+    def finish(self) -> Picture:
+        """The picture, with its motions listed and timed."""
+        picture = self.picture
+        picture.panels, picture.shapes = _merged(picture.panels), _merged(picture.shapes)
+        picture.motions = list(self._places)
+        ends = [picture.held, *(pulse.ends for pulse in picture.pulses)]
+        for slide, appears, leaves in picture.motions:
+            ends += [begins + FADE_SECONDS for begins in (appears, leaves) if begins is not None]
+            if slide:
+                ends.append(slide.ends)
+        picture.seconds = round(max(ends), 2)
+        return picture
+
+
+def _merged(shapes: list[Shape]) -> list[Shape]:
+    """Each shape costs Plotly time, so those of one style become one path."""
+    paths: dict[tuple[str, str, float, int], list[str]] = {}
+    for shape in shapes:
+        paths.setdefault((shape.fill, shape.stroke, shape.width, shape.motion), []).append(shape.path)
+    return [Shape("".join(parts), *style) for style, parts in paths.items()]

@@ -1,0 +1,221 @@
+"""The parts of a gated cell in the textbooks' layout: gates in a row, and the state along the top.
+
+A state travels as a bundle with a strand for each unit, as thick as what the unit carries.
+"""
+
+from webapp.explain.stage.key import KEY_WIDTH
+from enum import Enum
+
+from webapp.drawing.canvas import Size
+from webapp.drawing.geometry import across, arrowhead, box, joined, piped
+from webapp.drawing.palette import wire_colour
+from webapp.drawing.picture import Curve, Point
+from webapp.drawing.typeset import label_width
+from webapp.drawing.wording import text_width
+from webapp.engine.layers import of_gate
+from webapp.engine.values import Value
+from webapp.explain.stage.clock import Slot
+from webapp.explain.stage.columns import NUMBER_CELL, Band, strip
+from webapp.explain.stage.states import noted_units
+from webapp.explain.stage.step_area import StepArea
+from webapp.explain.stage.wiring import UNPICKED_WIRE, carried_by, travelling
+from webapp.models.address import address
+from webapp.runs.derived import source_of
+from webapp.runs.operations import ACTIVATION_WORDS
+
+MOST_STRANDS, WIDEST_STRAND, WIDEST_BUNDLE = 16, 8, 26
+FAN_SHARE, WIDEST_FAN = 0.06, 40
+BEND, WIDEST_STRIP, STRIP_HEIGHT, BOX_HEIGHT = 18, 132, 22, 26
+# From this size the values between the gates are written out too.
+ROOMY = Size(380, 190)
+# How far the word's line runs under the last state's, and their stems stand from a gate's middle.
+BUS_GAP, STEM = 9, 9
+
+
+class Level(Enum):
+    """How far down the cell each row of parts is."""
+
+    STATE = 0.08
+    MIX = 0.33
+    VALUES = 0.55
+    GATES = 0.74
+    UNDER_GATES = 0.885
+    BUS = 0.95
+
+
+class Inside:
+    """Draws one open step. Places are a share of the way across, on a level."""
+
+    def __init__(self, area: StepArea, gate_share: float) -> None:
+        self._area, self._painter, self._moment = area, area.painter, area.painter.moment
+        fan = min(WIDEST_FAN, area.span.length * FAN_SHARE)
+        self._across = Band(area.span.start + fan, area.span.end - fan)
+        self._gate_width = min(WIDEST_STRIP, self._across.length * gate_share)
+        cell = self._moment.shown_pass
+        self._units, self._noted = cell.cell.units, noted_units(area.painter, area.step)[0]
+        self._strands = self._moment.units(cell.layer, MOST_STRANDS)
+        self._bundle = min(WIDEST_BUNDLE, area.rows.length / 10, self._across.length / 22)
+        self._gap = min(WIDEST_STRAND, self._bundle / len(self._strands))
+        self.roomy = self._across.length >= ROOMY.width and area.rows.length >= ROOMY.height
+
+    def at(self, share: float, level: Level) -> Point:
+        """A place in the cell."""
+        return round(self._across.at(share)), round(self._area.rows.at(level.value))
+
+    def bundle(
+        self,
+        value: Value,
+        *corners: Point,
+        into: Value | None = None,
+        leg: int = 0,
+        enters: str = "",
+        leaves: str = "",
+    ) -> None:
+        """Carry a value, when it or the one that it goes `into` is computed: first or second `leg`.
+
+        It `enters` from the column of an old state, or `leaves` for that of a new one.
+        """
+        curves = {unit: self._strand(k, corners, enters, leaves) for k, unit in enumerate(self._strands)}
+        painter, slot = self._painter, self._slot(into or value, leg)
+        own = painter.clock.computing(value)
+        filled = own.leg(leg).arrives if own else None
+        known, picked = self._moment.known(value), self._moment.selection
+        carried = value.grad if self._moment.beat.backward else value.data
+        for unit, curve in curves.items():
+            if own or not known:
+                painter.wire(curve, "line", min(1.0, self._gap / 2), 0.3)
+            if not known:
+                continue
+            amount = float(value.data[0, unit])
+            width = round(2 * max(0.5, self._gap * (0.12 + 0.7 * min(1.0, abs(amount))))) / 2
+            opacity = 0.4 if self._moment.beat.backward else 0.9
+            if picked:
+                opacity = 0.9 if (value, unit) in picked.numbers else 3 * UNPICKED_WIRE
+            with painter.appearing(filled):
+                painter.wire(curve, wire_colour(amount), width, opacity, address(value, 0, unit))
+            if slot and carried is not None:
+                painter.pulse(float(carried[0, unit]), slot)
+
+    def _strand(self, place: int, corners: tuple[Point, ...], enters: str, leaves: str) -> Curve:
+        unit = self._strands[place]
+        curve = piped(corners, BEND, (place - (len(self._strands) - 1) / 2) * self._gap)
+        if enters:
+            curve = joined(across(self._area.before[enters].edge(1)[unit], (curve[0], curve[1])), curve)
+        if leaves:
+            curve = joined(curve, across((curve[-2], curve[-1]), self._area.after[leaves].edge(-1)[unit]))
+        return curve
+
+    def _slot(self, value: Value, leg: int) -> Slot | None:
+        clock = self._painter.clock
+        if forward := clock.computing(value):
+            return forward.leg(leg)
+        backward = clock.returning(value)
+        return backward.leg(1 - leg) if backward else None
+
+    def control(self, gate: Value, into: Value, *corners: Point) -> None:
+        """The arrow from a gate to the product that it scales."""
+        painter = self._painter
+        *way, (x, y) = corners
+        dx, dy = _sign(x - way[-1][0]), _sign(y - way[-1][1])
+        tip = (x - dx * self._node_radius, y - dy * self._node_radius)
+        colour = "now" if self._in_focus(gate) or self._moment.fresh(into) else "line"
+        painter.wire(piped([*way, tip], 6), colour, 1.8)
+        if slot := painter.clock.computing(into):
+            painter.pulse(float(gate.data[0, self._noted]), slot.leg(0))
+        painter.path(arrowhead(tip, (dx, dy)), colour)
+
+    @property
+    def _node_radius(self) -> float:
+        return max(10, round(self._bundle * 0.68))
+
+    def node(self, at: Point, sign: str, result: Value) -> None:
+        """An operation. Picking it picks its result."""
+        painter, diameter = self._painter, 2 * self._node_radius
+        size = Size(max(diameter, text_width(sign, 13) + 8), diameter)
+        fresh = self._moment.fresh(result) or result in self._moment.beat.flows
+        stroke, line = ("now", 2.5) if fresh else ("ink", 1.3)
+        painter.dot(at, size, "paper", stroke, line, address(result, 0, self._noted))
+        painter.text(at, sign, 19 if len(sign) == 1 else 13, "ink")
+
+    def activation(self, at: Point, result: Value) -> None:
+        """The node of an activation."""
+        self.node(at, ACTIVATION_WORDS[result.op.name].symbol or "=", result)
+
+    def values(self, value: Value, at: Point, title: str = "") -> None:
+        """All a value's units in a row. If they are many, one is widened to show its number."""
+        painter = self._painter
+        size = Size(min(self._gate_width, self._units * (NUMBER_CELL + 6)), STRIP_HEIGHT)
+        cells = strip(self._units, at, size, self._noted)
+        held = [value.inputs[0], value] if self._moment.beat.backward and value.inputs[0].gate else [value]
+        painter.in_turn(held, lambda shown: painter.cells(shown or value, cells, empty=shown is None))
+        if title:
+            painter.text((at[0], at[1] - STRIP_HEIGHT + 1), title)
+
+    def gate(self, name: str, share: float, *, memory: list[Point] | None = None) -> Value:
+        """A gate's layer with its stems and its values. `memory` is the way that the state comes."""
+        area, painter = self._area, self._painter
+        gate, (x, y), bus = area.value(name), self.at(share, Level.GATES), self.at(0, Level.BUS)
+        height = min(BOX_HEIGHT, area.rows.length / 8)
+        bottom, word_bus = y + height / 2, bus[1] + BUS_GAP
+        memory = memory or [bus]
+        rising = [(x - STEM, memory[-1][1]), (x - STEM, bottom)]
+        self._stem(area.value(of_gate("hU", name)), [*memory, *rising])
+        entry_x = round(area.entry[0])
+        way = [(entry_x, word_bus), (x + STEM, word_bus)] if abs(entry_x - x - STEM) > 2 else []
+        self._stem(area.value(of_gate("xW", name)), [area.entry, *way, (x + STEM if way else entry_x, bottom)])
+        focus = self._in_focus(gate)
+        colour = "now" if focus else "line"
+        painter.wire(piped([(x, y), self.at(share, Level.VALUES)], 0), colour, 1.8)
+        outline = box(x - self._gate_width / 2, y - height / 2, self._gate_width, height, 7)
+        painter.path(outline, "paper", "now" if focus else "ink", 2.5 if focus else 1.2)
+        self._name(gate, (x, y), "now" if focus else "ink")
+        self.values(gate, self.at(share, Level.VALUES))
+        return gate
+
+    def _stem(self, product: Value, corners: list[Point]) -> None:
+        """One line for all of a product's wires. It picks, and carries, the noted unit's share."""
+        painter, picked = self._painter, self._moment.selection
+        x, W = product.inputs
+        row = int(abs(x.matrix()[0] * W.data[:, self._noted]).argmax())
+        slot = travelling(painter, product)
+        active = self._moment.fresh(product) or product in self._moment.beat.flows
+        if picked:
+            active = picked.involves(product) or picked.number.value is W
+        where = address(W, row, self._noted)
+        painter.wire(piped(corners, 8), "now" if active else "line", 2.5 if active else 1.5, 1.0 if active else 0.99, where)
+        amounts = product.grad if self._moment.beat.backward else product.data
+        if slot and amounts is not None:
+            painter.pulse(float(amounts[0, self._noted]), slot)
+
+    def _name(self, gate: Value, at: Point, colour: str) -> None:
+        """Its activation, its word and its symbol, or as much of that as fits."""
+        story, room = self._painter.story, self._gate_width - 8
+        word, symbol = story.gate_words[gate.name], story.notation.letter(gate.name)
+        full = f"{ACTIVATION_WORDS[gate.op.name].symbol} {word}".strip()
+        for text in (full, word):
+            width = text_width(f"{text} ", 13) + label_width(symbol)
+            if width <= room:
+                middle = at[0] + width / 2 - label_width(symbol)
+                self._painter.text((middle - 4, at[1]), text, colour=colour, anchor="end")
+                self._painter.maths((middle, at[1] - 2), symbol, colour, "start")
+                return
+        self._painter.text(at, word, colour=colour, room=room + 6)
+
+    def _in_focus(self, gate: Value) -> bool:
+        """Whether the moment is about this gate: its value, its weights or its gradient."""
+        if picked := self._moment.selection:
+            value = source_of(picked.number.value)
+            return value is gate or value.gate == gate.name
+        found = self._moment.beat.values
+        return gate in found or any(value.gate == gate.name for value in found[:1])
+
+    def note(self) -> None:
+        """Say whose numbers are written, if not every unit's."""
+        x, y = self._across.end, self._area.entry[1] + STRIP_HEIGHT / 2
+        if self._units * NUMBER_CELL > self._gate_width and self._units > 1:
+            inset = 0 if self.roomy else KEY_WIDTH - 20
+            self._painter.text((x - inset, y), f"numbers: unit {self._noted + 1}", anchor="end")
+
+
+def _sign(number: float) -> int:
+    return 1 if number > 0 else -1 if number < 0 else 0

@@ -1,0 +1,86 @@
+"""Where each time step stands. The open steps are wide, and the opening travels with the reading."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate, groupby
+from typing import Self
+
+from webapp.drawing.picture import Slide
+from webapp.explain.stage.clock import OPENING
+from webapp.explain.stage.columns import Band
+
+WIDEST_CLOSED = 150
+
+
+@dataclass(frozen=True)
+class Spacing:
+    """How wide a step is when it is open, how many are open, and the room after the last of them."""
+
+    open_width: float
+    open_count: int
+    margin: float
+
+
+@dataclass(frozen=True)
+class Axis:
+    """`xs[0]` is the first state's centre, and `xs[t]` that of the state after step t."""
+
+    xs: list[float]
+    opened: range
+    # From one closed step to the next.
+    pitch: float
+
+    @classmethod
+    def laid_out(cls, span: Band, steps: int, spacing: Spacing, step: int) -> Self:
+        """The opening ends at `step`, or as near as it can. At step 0 all are closed."""
+        count = spacing.open_count if step else 0
+        first = max(1, step - count + 1)
+        opened = range(first, first + count)
+        margin = spacing.margin if count else 0
+        pitch = spacing.open_width
+        if count < steps:
+            room = span.length - count * spacing.open_width - margin
+            pitch = min(room / (steps - count), WIDEST_CLOSED)
+        gaps = [spacing.open_width if t in opened else pitch for t in range(1, steps + 1)]
+        spare = span.length - sum(gaps) - margin
+        if opened and opened[-1] < steps:
+            gaps[opened[-1]] += margin
+        return cls(list(accumulate(gaps, initial=span.start + spare / 2)), opened, pitch)
+
+    def span(self, step: int) -> Band:
+        """From the state before a step to the state after it."""
+        return Band(self.xs[step - 1], self.xs[step])
+
+
+@dataclass(frozen=True)
+class Shift:
+    """How things get from their places on one axis to their places on the next."""
+
+    old: Axis
+    new: Axis
+
+    def of_column(self, step: int) -> Slide | None:
+        """For what stands at one state."""
+        return moved(self.old.xs[step] - self.new.xs[step])
+
+    def of_span(self, step: int) -> Slide | None:
+        """For what reaches from one state to the next, and so stretches."""
+        old, new = self.old.span(step), self.new.span(step)
+        stretch = old.length / new.length
+        if abs(stretch - 1) < 1e-6:
+            return self.of_column(step)
+        return Slide(0, OPENING, round(old.start - stretch * new.start, 1), sx=round(stretch, 4))
+
+    def spans(self, steps: range) -> Iterator[tuple[Slide | None, list[int]]]:
+        """Runs of steps whose spans slide alike."""
+        return ((slide, list(run)) for slide, run in groupby(steps, self.of_span))
+
+    @property
+    def stretches(self) -> bool:
+        """Whether the closed steps move closer together or further apart."""
+        return self.old.pitch != self.new.pitch
+
+
+def moved(dx: float, dy: float = 0) -> Slide | None:
+    """Coming from so far away while a step opens."""
+    return Slide(0, OPENING, round(dx, 1), round(dy, 1)) if round(dx) or round(dy) else None

@@ -1,0 +1,168 @@
+"""Above the words, on their axis: the answer so far, or on the way back the gradient's size."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from webapp.drawing.canvas import Size
+from webapp.drawing.geometry import line
+from webapp.drawing.labels import Shelf
+from webapp.drawing.picture import Face, Slide
+from webapp.drawing.wording import fit, number, percent, precise, text_width
+from webapp.engine.values import Array
+from webapp.explain.stage.axis import Shift
+from webapp.explain.stage.columns import Band
+from webapp.explain.stage.painter import Painter
+from webapp.explain.stage.plan import GUTTER, VIEW_BUTTON, Plan
+from webapp.explain.stage.states import held_by
+from webapp.explain.story import Story
+from webapp.runs.influence import gradient_sizes
+from webapp.runs.predictions import outputs_so_far
+
+PADDING, POINT, CLOSEST_POINTS = 12, 9, 12
+RISE_SECONDS = 0.35
+LABEL_ROOM, LABEL_OFFSET = 120, 15
+DASH = 4
+# The step that was added last, and when it appears if that is within this motion.
+News = tuple[int, float | None]
+
+
+class Course(NamedTuple):
+    """A height from 0 to 1 for each step, with its colour and what is written beside it."""
+
+    heights: list[float]
+    colours: list[str]
+    notes: list[str]
+    # From top to bottom, each with its colour.
+    labels: list[tuple[str, str]]
+    # Steps whose note is always wanted, since it differs from the one before.
+    turns: list[int]
+
+
+def answers(story: Story) -> Course:
+    """One of two classes, the leader of several, or else the first output."""
+    run, model = story.run, story.run.model
+    outputs = np.nan_to_num(outputs_so_far(run)).clip(-1e100, 1e100)
+    neutral = ["line"] * run.steps
+    if run.classes < 2 or model.untrained or run.knows_nothing:
+        low, high = (0.0, 1.0) if run.classes else (min(outputs.min(), 0), max(outputs.max(), 0))
+        heights = (outputs[:, 0] - low) / ((high - low) or 1.0)
+        labels = [(number(high, 1), "muted"), ("output", "muted"), (number(low, 1), "muted")]
+        return Course(heights.tolist(), neutral, [*map(number, outputs[:, 0])], labels, [])
+    if story.prediction.is_binary:
+        heights = outputs[:, 0].tolist()
+        labels = [(model.class_name(1), "yes"), ("so far", "muted"), (model.class_name(0), "no")]
+        colours = ["line" if abs(p - 0.5) < 0.1 else "yes" if p > 0.5 else "no" for p in heights]
+        return Course(heights, colours, [*map(percent, heights)], labels, [])
+    leaders, heights = outputs.argmax(axis=1).tolist(), outputs.max(axis=1).tolist()
+    turns = [k + 1 for k, leader in enumerate(leaders) if not k or leader != leaders[k - 1]]
+    labels = [("100%", "muted"), ("likeliest", "muted"), ("0%", "muted")]
+    colours = ["yes" if p > 0.5 else "line" for p in heights]
+    return Course(heights, colours, [*map(model.class_name, leaders)], labels, turns)
+
+
+def swings(story: Story, course: Course) -> Array:
+    """How far each step moves the answer. Before the first, two classes stand level."""
+    start = 0.5 if story.prediction.is_binary else course.heights[0]
+    return np.diff(course.heights, prepend=start)
+
+
+def _gradients(story: Story) -> Course:
+    """On a scale of whole powers of ten."""
+    sizes = gradient_sizes(story.run)
+    powers = np.log10(sizes[sizes > 0]) if sizes.any() else np.zeros(1)
+    low = math.floor(powers.min())
+    high = max(math.ceil(powers.max()), low + 1)
+    heights = (np.log10(sizes.clip(max(10.0**low, 1e-320))) - low) / (high - low)
+    labels = [(_power(high), "muted"), ("gradient", "gpos"), (_power(low), "muted")]
+    return Course(heights.tolist(), ["gpos"] * len(sizes), [*map(precise, sizes)], labels, [])
+
+
+def _power(exponent: int) -> str:
+    return f"{10.0**exponent:g}" if abs(exponent) <= 4 else f"1e{exponent}".replace("-", "−")
+
+
+def draw_course(painter: Painter, plan: Plan, shift: Shift, course: Course) -> range:
+    """Draw as much as is known, and return the steps whose answer is."""
+    moment, run = painter.moment, painter.story.run
+    name = moment.shown_pass.cell.output_name
+    known = range(1, sum(map(moment.known, run.states)) + 1)
+    if moment.viewport.predicting and not moment.known(run.output):
+        known = known[: run.steps - 1]
+    shown, newest = known, known[-1] if known else 0
+    arrival = painter.arrival(*held_by(painter, name, newest)) if newest else None
+    if moment.beat.backward and (reached := _reached(painter)):
+        course, shown, newest = _gradients(painter.story), reached, reached[0]
+        gradient = painter.story.gradient(run.states[newest - 1])
+        arrival = painter.arrival(gradient) if gradient else None
+    band = Band(plan.heights.course.end - PADDING / 2, plan.heights.course.start + PADDING)
+    _frame(painter, plan, band, course)
+    if shown:
+        _line(painter, shift, band, course, shown, (newest, arrival))
+        _notes(painter, plan, shift, band, course, shown, (newest, arrival))
+    return known
+
+
+def _reached(painter: Painter) -> range:
+    """The steps that the gradient has come back to."""
+    moment, run = painter.moment, painter.story.run
+    if not moment.beat.step:
+        return range(1, run.steps + 1) if not moment.beat.layer else range(0)
+    before = painter.story.gradient(run.states[moment.beat.step - 2]) if moment.beat.step > 1 else None
+    return range(moment.beat.step - 1 if before and moment.known(before) else moment.beat.step, run.steps + 1)
+
+
+def _frame(painter: Painter, plan: Plan, band: Band, course: Course) -> None:
+    left, right = plan.chain.start + plan.gutter, plan.steps.end
+    dashes = range(round(left), round(right), 2 * DASH + 2)
+    painter.panel("".join(f"M{x},{band.middle:.0f}H{x + DASH}" for x in dashes), "", "hair")
+    for (text, colour), share in zip(course.labels, (1, 0.5, 0), strict=True):
+        if share != 0.5 or (abs(band.length) >= 2 * LABEL_OFFSET and plan.gutter):
+            face: Face = "plain" if colour == "muted" else "bold"
+            at = (plan.chain.start + 2, band.at(share))
+            painter.text(at, text, colour=colour, anchor="start", face=face, room=GUTTER - 4)
+
+
+def _line(
+    painter: Painter, shift: Shift, band: Band, course: Course, shown: range, news: News
+) -> None:
+    xs, (newest, arrival) = shift.new.xs, news
+    points = {step: (xs[step], band.at(course.heights[step - 1])) for step in shown}
+    settled = shown
+    if arrival is not None:
+        settled = shown[:-1] if newest == shown[-1] and not painter.moment.beat.backward else shown[1:]
+    for slide, steps in shift.spans(settled[1:]):
+        with painter.sliding(slide):
+            painter.path(line(*(points[step] for step in (steps[0] - 1, *steps))), "", "ink", 1.8)
+    size = Size(POINT, POINT)
+    for step in settled if shift.new.pitch >= CLOSEST_POINTS else ():
+        with painter.sliding(shift.of_column(step)):
+            painter.dot(points[step], size, course.colours[step - 1], "paper")
+    rise = None
+    if arrival is not None and settled:
+        x, y = points[newest - 1 if newest - 1 in settled else newest + 1]
+        dx, dy = round(x - points[newest][0], 1), round(y - points[newest][1], 1)
+        rise = Slide(round(arrival, 2), round(arrival + RISE_SECONDS, 2), dx, dy)
+        with painter.appearing(arrival), painter.sliding(rise._replace(dx=round(x, 1), dy=round(y, 1), sx=0, sy=0)):
+            painter.path(line((x, y), points[newest]), "", "ink", 1.8)
+    with painter.appearing(arrival), painter.sliding(rise or shift.of_column(newest)):
+        painter.dot(points[newest], Size(POINT + 3, POINT + 3), course.colours[newest - 1], "paper")
+
+
+def _notes(
+    painter: Painter, plan: Plan, shift: Shift, band: Band, course: Course, shown: range, news: News
+) -> None:
+    """Beside the newest point, and beside each turn that has room."""
+    newest, arrival = news
+    shelf = Shelf(plan.chain.start + GUTTER, plan.steps.end + LABEL_OFFSET)
+    if painter.picture.one_view:
+        shelf.reserve(painter.picture.width - VIEW_BUTTON, painter.picture.width)
+    turns = [step for step in reversed(course.turns) if step in shown]
+    for step in [newest, *turns]:
+        text, height = fit(course.notes[step - 1], LABEL_ROOM, 13, bold=True)[0], course.heights[step - 1]
+        x = shelf.claim(shift.new.xs[step], text_width(text, 13, bold=True))
+        if x is not None:
+            y = band.at(height) + (LABEL_OFFSET if height > 0.5 else -LABEL_OFFSET)
+            with painter.appearing(arrival if step == newest else None), painter.sliding(shift.of_column(step)):
+                painter.text((x, y), text, colour="ink", face="bold" if step == newest else "plain")

@@ -1,0 +1,87 @@
+"""The layers outside time: those that read the last state, or all of a feedforward network's."""
+
+from webapp.drawing.canvas import Size
+from webapp.drawing.geometry import across
+from webapp.drawing.typeset import label_width
+from webapp.engine.values import Value
+from webapp.explain.moment import Moment
+from webapp.explain.stage.columns import Band, Column
+from webapp.explain.stage.painter import TAG_ROOM, Painter
+from webapp.explain.stage.verdict import answer_column, answer_width, draw_answer
+from webapp.explain.stage.wiring import biases, wires
+
+HIDDEN_WIDTH, LARGEST_HEAD_SHARE, WIRES_TO_ANSWER = 70, 0.5, 40
+# With this much room, a layer's sums have boxes of their own, and its symbols are written.
+SPLIT_GAP, LABELLED_GAP, TAGGED_GAP = 190, 84, 100
+BOX_GAP, HEADING_RISE = 12, 16
+
+
+def head_width(moment: Moment) -> float:
+    """The room that a recurrent network's head wants after the last state."""
+    width, hidden = moment.viewport.width, max(0, len(moment.story.run.head) - 1)
+    answer = answer_width(moment) + min(WIRES_TO_ANSWER, width / 20)
+    return max(answer, min(answer + hidden * HIDDEN_WIDTH, width * LARGEST_HEAD_SHARE))
+
+
+def draw_head(
+    painter: Painter, before: Column, span: Band, rows: Band, *, wired: bool = True
+) -> dict[int, Column]:
+    """Draw from the centre of `before` to the end of `span`. Returns each layer's column."""
+    run = painter.story.run
+    if not run.head:
+        return {}
+    answer = answer_column(painter, span.end, rows)
+    gap = (answer.x - span.start) / len(run.head)
+    columns = {}
+    for place, layer in enumerate(run.head, 1):
+        units = list(range(run.width(layer)))
+        here = answer
+        if layer != run.head[-1]:
+            here = Column.fitted(units, span.start + place * gap, rows, gap * 0.6, largest=46)
+        _layer(painter, layer, before, here, rows, wired=wired or place > 1)
+        columns[layer] = before = here
+    return columns
+
+
+def _layer(
+    painter: Painter, layer: int, before: Column, here: Column, rows: Band, *, wired: bool
+) -> None:
+    moment, run = painter.moment, painter.story.run
+    a, z = run.signal(layer), run.values.get((layer, "z", 0))
+    product, gap, entry = z.inputs[0] if z else a, here.x - before.x, here
+    labelled = gap >= LABELLED_GAP and here.rows.start >= HEADING_RISE + 12
+    values = [z, a] if z else [a]
+    if z and gap >= SPLIT_GAP and here.size.holds_number and not run.recurrent:
+        side = min(here.size.height - 4, 44)
+        entry = here._replace(x=here.x - here.half - BOX_GAP - side / 2, size=Size(side, side, "box"))
+        _activation(painter, a, entry, here)
+        painter.neurons([z], entry, ring=moment.fresh(z))
+        painter.heading([z], (entry.x, here.rows.start - HEADING_RISE))
+        values = [a]
+    wires(painter, product, before.edge(1), entry.edge(-1))
+    if a is run.output:
+        draw_answer(painter, here, values, rows)
+    else:
+        tagged = painter.story.focus.ranking(layer) if gap >= TAGGED_GAP else []
+        painter.neurons(values, here, ring=painter.here(a), tagged=tagged)
+        if labelled:
+            painter.heading(values, (here.x, here.rows.start - HEADING_RISE))
+    weights = moment.symbol(product.inputs[1])
+    middle = (before.x + before.half + entry.x - entry.half) / 2
+    if wired and entry.x - before.x >= LABELLED_GAP + label_width(weights) and before.rows.start >= HEADING_RISE + 12:
+        top = (before.rows.start + entry.rows.start) / 2 - HEADING_RISE
+        painter.maths((middle, min(top, before.rows.start + HEADING_RISE)), weights, painter.colour(product))
+    if z and (moment.selection or entry.x - entry.half - before.x - before.half >= 2 * TAG_ROOM + 20):
+        biases(painter, z, entry, -1)
+
+
+def _activation(painter: Painter, a: Value, boxes: Column, circles: Column) -> None:
+    """The short wire that takes each sum to its activation, and the gradient back."""
+    z = a.inputs[0]
+    carried, slot = z, painter.clock.computing(a)
+    if gradient := painter.story.gradient(z) if painter.moment.beat.backward else None:
+        carried, slot = gradient, painter.clock.computing(gradient)
+    for unit, y in boxes.ys.items():
+        painter.wire(across((boxes.x, y), (circles.x, y)), "line", 1.8)
+        if slot:
+            painter.pulse(float(carried.data[painter.story.focus.example, unit]), slot)

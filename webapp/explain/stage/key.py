@@ -1,0 +1,16 @@
+"""The key to the colours, in the picture's lower right corner."""
+
+from webapp.drawing.canvas import Canvas, Size
+from webapp.drawing.palette import GRADIENTS, SIGNALS
+
+KEY_WIDTH, LINE, SWATCH = 72, 16, 11
+
+
+def draw_key(canvas: Canvas, *, gradients: bool = False) -> None:
+    """What the two colours of a signal mean, or those of a gradient."""
+    hues = GRADIENTS if gradients else SIGNALS
+    size = Size(SWATCH, SWATCH, "pointed" if gradients else "round")
+    x, bottom = canvas.picture.width - KEY_WIDTH, canvas.picture.height - LINE / 2 - 1
+    for y, colour, words in ((bottom - LINE, hues.positive, "above 0"), (bottom, hues.negative, "below 0")):
+        canvas.dot((x + SWATCH / 2, y), size, colour)
+        canvas.text((x + SWATCH + 5, y), words, anchor="start")

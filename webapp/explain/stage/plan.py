@@ -1,0 +1,126 @@
+"""How the stage of a recurrent network is shared out. It is the same at every beat."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from webapp.explain.moment import Moment
+from webapp.explain.stage.axis import Spacing
+from webapp.explain.stage.columns import Band
+from webapp.explain.stage.head import head_width
+from webapp.explain.stage.painter import TAG_ROOM
+
+# Heights: the answer so far, the symbols over the units, and the words with their vectors.
+COURSE_SHARE, LOWEST_COURSE, TALLEST_COURSE = 0.27, 38, 96
+HEADINGS, WORDS, BARE_WORDS = 24, 66, 40
+# Widths: the loop as the blackboard has it, the compact loop, and the names of the rows.
+BLACKBOARD, COMPACT_LOOP, NARROW_LOOP, GUTTER = 380, 190, 150, 74
+# A simple cell's open step, and the least that leaves a closed one its neurons' numbers.
+NARROWEST_OPEN, USUAL_OPEN, WIDEST_OPEN, ROOMY_CLOSED = 104, 170, 200, 66
+# A gated cell's open step, across and down, and what each closed one beside it should keep.
+NARROWEST_CELL, WIDEST_CELL, LOWEST_CELL, TALLEST_CELL = 430, 700, 150, 250
+CLOSED_BESIDE_CELL = 34
+# Up to so many units and inputs, every wire is drawn, and as many steps are open as fit.
+FEW_UNITS = 6
+# A sentence of this many words is to be legible; a longer one thins.
+LEGIBLE_STEPS = 12
+NARROW_STAGE, LOOP_BESIDE_STEPS, LOOP_BESIDE_CELL = 600, 760, 1100
+FIRST_STATE = 26
+# The page puts the switch between the two views in the top right corner.
+VIEW_BUTTON = 104
+
+
+class Heights(NamedTuple):
+    """From top to bottom."""
+
+    course: Band
+    rows: Band
+    words: Band
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`loop` is None where it does not fit beside the chain."""
+
+    loop: Band | None
+    chain: Band
+    gutter: float
+    # From the first state's centre to the last's.
+    steps: Band
+    head: Band
+    heights: Heights
+    spacing: Spacing
+    # Where a gated cell is opened under the chain, as there is no room within it.
+    cell_below: Band | None
+
+
+def heights(height: float) -> Heights:
+    """A stage too low for everything drops the symbols over its units, and the words' vectors."""
+    low = height < LOWEST_COURSE + HEADINGS + WORDS + 100
+    course = min(TALLEST_COURSE, max(LOWEST_COURSE, (height - 100) * COURSE_SHARE))
+    words = min(BARE_WORDS, height / 4) if low else WORDS
+    top = course + (4 if low else HEADINGS)
+    return Heights(Band(0, course), Band(top, height - words), Band(height - words, height))
+
+
+def is_blackboard(moment: Moment) -> bool:
+    """Whether the network is small enough to draw each input, unit and wire."""
+    run, layer = moment.story.run, moment.shown_pass.layer
+    few = run.width(layer) <= FEW_UNITS and run.width(layer - 1) <= FEW_UNITS
+    return few and not moment.story.cell.diagram.gated
+
+
+def plan(moment: Moment) -> Plan:
+    """The loop on the left if it fits, then the steps, then the layers that read the last."""
+    width, height = moment.viewport.width, moment.viewport.height
+    steps, gated = moment.story.run.steps, moment.story.cell.diagram.gated
+    gutter = GUTTER if width >= NARROW_STAGE else 0
+    head = head_width(moment)
+    loop = _loop_width(moment, width - gutter - head - FIRST_STATE)
+    span = Band(loop + gutter + FIRST_STATE - (0 if gutter else 6), width - head)
+    below = None
+    if not gated:
+        spacing = _simple_spacing(moment, span.length)
+    else:
+        closed = min(steps - 1, LEGIBLE_STEPS) * CLOSED_BESIDE_CELL
+        room = span.length - TAG_ROOM
+        spacing = Spacing(min(WIDEST_CELL, max(NARROWEST_CELL, room - closed)), 1, TAG_ROOM)
+        if room - NARROWEST_CELL < closed * 0.4:
+            spacing = Spacing(0, 0, 0)
+            below = Band(height - max(LOWEST_CELL, min(TALLEST_CELL, height * 0.58)), height)
+    return Plan(
+        loop=Band(0, loop - 20) if loop else None,
+        chain=Band(loop, width),
+        gutter=gutter,
+        steps=span,
+        head=Band(width - head, width),
+        heights=heights(below.start if below else height),
+        spacing=spacing,
+        cell_below=below,
+    )
+
+
+def _loop_width(moment: Moment, room: float) -> float:
+    """The blackboard's picture has to leave room for every step to be open."""
+    width, steps = moment.viewport.width, moment.story.run.steps
+    if moment.story.cell.diagram.gated:
+        return NARROW_LOOP if width >= LOOP_BESIDE_CELL else 0
+    if is_blackboard(moment):
+        wanted = min(BLACKBOARD, room - steps * NARROWEST_OPEN - TAG_ROOM)
+        if wanted >= BLACKBOARD * 0.7 and width >= LOOP_BESIDE_STEPS:
+            return min(wanted, width / 3)
+    if width < LOOP_BESIDE_STEPS:
+        return 0
+    return COMPACT_LOOP if width >= LOOP_BESIDE_CELL else NARROW_LOOP
+
+
+def _simple_spacing(moment: Moment, length: float) -> Spacing:
+    steps = moment.story.run.steps
+    margin = TAG_ROOM if length >= 3 * NARROWEST_OPEN else 0
+    room = length - margin
+    if moment.story.run.width(moment.shown_pass.layer) > FEW_UNITS:
+        return Spacing(min(WIDEST_OPEN if steps < LEGIBLE_STEPS else USUAL_OPEN, room * 0.42), 1, margin)
+    if room >= steps * NARROWEST_OPEN:
+        return Spacing(min(WIDEST_OPEN, room / steps), steps, margin)
+    width = min(NARROWEST_OPEN * 1.2, room * 0.48)
+    count = (room - steps * ROOMY_CLOSED) // max(width - ROOMY_CLOSED, 1)
+    return Spacing(width, int(max(1, min(count, steps - 1))), margin)

@@ -1,0 +1,175 @@
+"""The states of the unrolled chain: a column for each step, or a heatmap when they are many."""
+
+from itertools import groupby
+from string import ascii_lowercase, digits
+
+import numpy as np
+
+from webapp.drawing.canvas import Size
+from webapp.drawing.geometry import box, line
+from webapp.drawing.labels import apart
+from webapp.drawing.palette import GRADIENTS, SHADES, SIGNALS
+from webapp.drawing.picture import Raster
+from webapp.engine.values import Value
+from webapp.explain.stage.axis import Shift
+from webapp.explain.stage.columns import Band, Column
+from webapp.explain.stage.painter import MOST_TAGS, Painter
+from webapp.runs.derived import Derived
+
+TRACK_GAP, TALLEST_TRACK_GAP = 0.12, 30
+# Past so many units in all, or with steps closer than this, the closed steps are a heatmap.
+MOST_DOTS, CLOSEST_STEPS = 800, 9
+OPEN_STRIP = 10
+# What a unit carries to the next step is drawn as a band, if there is this much room between.
+SHORTEST_BAND, WIDEST_BAND, BAND_LEVELS = 6, 7, 3
+SMALLEST_MARKER = 16
+LINE = 15
+_DIGITS = np.frombuffer((digits + ascii_lowercase).encode(), np.uint8)
+
+
+def tracks(painter: Painter, rows: Band, room: float) -> dict[str, Column]:
+    """A column for each of the cell's states, one under the other."""
+    names = list(painter.story.cell.diagram.tracks)
+    units = list(range(painter.moment.shown_pass.cell.units))
+    gap = min(TALLEST_TRACK_GAP, rows.length * TRACK_GAP)
+    height = (rows.length - gap * (len(names) - 1)) / len(names)
+    tops = [rows.start + k * (height + gap) for k in range(len(names))]
+    return {
+        name: Column.fitted(units, 0, Band(top, top + height), room)
+        for name, top in zip(names, tops, strict=True)
+    }
+
+
+def held_by(painter: Painter, name: str, step: int) -> list[Value]:
+    """What a state's neurons hold in turn: their sum, if the cell shows one, and then the state."""
+    values, layer = painter.story.run.values, painter.moment.shown_pass.layer
+    total = values.get((layer, painter.story.cell.diagram.total, step))
+    state = values[layer, name, step]
+    return [total, state] if total and painter.moment.place.step == step else [state]
+
+
+def noted_units(painter: Painter, step: int) -> list[int]:
+    """The units whose numbers matter most at a step, the picked one first."""
+    layer, picked = painter.moment.shown_pass.layer, painter.moment.selection
+    movers = painter.story.focus.movers(layer, step)[:MOST_TAGS]
+    if picked and picked.number.value.layer == layer:
+        return list(dict.fromkeys([picked.number.column, *movers]))
+    return movers
+
+
+class States:
+    """Draws all of the chain's columns but the current step's."""
+
+    def __init__(self, painter: Painter, shift: Shift, rows: Band) -> None:
+        self._painter, self._shift, self._axis = painter, shift, shift.new
+        run = painter.story.run
+        self.tracks = tracks(painter, rows, self._axis.pitch)
+        units = sum(len(column.ys) for column in self.tracks.values())
+        self._as_heatmap = run.steps * units > MOST_DOTS or self._axis.pitch < CLOSEST_STEPS
+
+    def at(self, step: int) -> dict[str, Column]:
+        """Where a step's states stand."""
+        x = self._axis.xs[step]
+        if not self._as_heatmap:
+            return {name: column.at(x) for name, column in self.tracks.items()}
+        opened = step in self._axis.opened
+        width = max(self._axis.pitch, OPEN_STRIP) if opened else self._axis.pitch
+        return {
+            name: column._replace(x=x, size=Size(round(width, 1), round(column.pitch, 1), "box"))
+            for name, column in self.tracks.items()
+        }
+
+    def draw(self, read: int, current: int) -> None:
+        """The first state and the steps up to `read`, and outlines for those still to come."""
+        steps = [step for step in range(read + 1) if step != current or not current]
+        for name, column in self.tracks.items():
+            if self._as_heatmap:
+                self._heatmap(name, column, steps)
+                continue
+            for step in steps:
+                self._column(name, column, step)
+            self._bands(name, column, read)
+        self._to_come(range(read + 1, len(self._axis.xs)))
+
+    def _column(self, name: str, column: Column, step: int) -> None:
+        painter, shift = self._painter, self._shift
+        # Small dots that slide alike are one shape to Plotly, so they stretch with their span.
+        closed = step and step not in shift.old.opened and step not in shift.new.opened
+        stretched = closed and shift.stretches and column.size.width < SMALLEST_MARKER
+        with painter.sliding(shift.of_span(step) if stretched else shift.of_column(step)):
+            painter.neurons(held_by(painter, name, step), column.at(self._axis.xs[step]))
+
+    def _shown(self, name: str, step: int) -> Value:
+        return self._painter.history(*held_by(self._painter, name, step)[-1:])[-1]
+
+    def _bands(self, name: str, column: Column, read: int) -> None:
+        """Between closed steps, each unit's row is as thick as what the unit passes on."""
+        painter, axis = self._painter, self._axis
+        if axis.pitch - column.size.width < SHORTEST_BAND or column.size.form == "box":
+            return
+        widest = min(WIDEST_BAND, column.size.height * 0.42)
+        for step in (step for step in range(1, read + 1) if step not in axis.opened):
+            value, span = self._shown(name, step - 1), axis.span(step)
+            gradient = isinstance(value, Derived)
+            tones = (GRADIENTS if gradient else SIGNALS).tones
+            shares = value.data[0] / (painter.story.gradient_scale if gradient else 1.0)
+            levels = np.rint(shares.clip(-1, 1) * BAND_LEVELS).astype(int).tolist()
+            with painter.sliding(self._shift.of_span(step)):
+                for y, level in zip(column.ys.values(), levels, strict=True):
+                    colour = tones[SHADES + 3] if level > 0 else tones[SHADES - 3] if level else "hair"
+                    width = round(max(1, widest * abs(level) / BAND_LEVELS), 1)
+                    painter.panel(line((span.start, y), (span.end, y)), "", colour, width)
+
+    def _heatmap(self, name: str, column: Column, steps: list[int]) -> None:
+        """One raster for each run of evenly spaced steps that all hold states, or all gradients."""
+        painter, axis = self._painter, self._axis
+        shown = {step: self._shown(name, step) for step in steps}
+        last_open = axis.opened[-1] if axis.opened else 0
+
+        def kind(step: int) -> tuple[int, bool, bool]:
+            alone = step if step in axis.opened else 0
+            return alone, bool(last_open) and step > last_open, isinstance(shown[step], Derived)
+
+        for (_, _, gradient), group in groupby(steps, kind):
+            run = list(group)
+            shares = np.concatenate([shown[step].data for step in run]).T
+            shares = shares / (painter.story.gradient_scale if gradient else 1.0)
+            shades = np.rint(shares.clip(-1, 1) * SHADES).astype(int) + SHADES
+            painter.picture.rasters.append(
+                Raster(
+                    left=round(axis.xs[run[0]] - axis.pitch / 2, 1),
+                    top=round(column.ys[0] - column.pitch / 2, 1),
+                    width=round(axis.pitch * len(run), 1),
+                    height=round(column.pitch * len(column.ys), 1),
+                    rows=[row.tobytes().decode() for row in _DIGITS[shades]],
+                    colours=(GRADIENTS if gradient else SIGNALS).heats,
+                )
+            )
+
+    def _to_come(self, steps: range) -> None:
+        painter, xs = self._painter, self._axis.xs
+        for column in self.tracks.values() if steps else ():
+            top, height = column.rows.start, column.rows.length
+            if self._as_heatmap:
+                left = xs[steps[0]] - self._axis.pitch / 2
+                painter.panel(box(left, top, xs[-1] + self._axis.pitch / 2 - left, height), "wash")
+                continue
+            for step in steps:
+                with painter.sliding(self._shift.of_column(step)):
+                    left, width = xs[step] - column.half, column.size.width
+                    painter.panel(box(left, top, width, height, column.half), "", "hair")
+
+    def name_rows(self, step: int, x: float) -> None:
+        """Left of the first state: which state each track is, or which unit each row."""
+        painter, titles = self._painter, self._painter.story.cell.diagram.tracks
+        if len(titles) > 1:
+            for name, column in self.tracks.items():
+                for k, word in enumerate(titles[name].split()):
+                    painter.text((x, column.rows.middle + LINE * (k - 0.5)), word, anchor="end")
+            return
+        (column,) = self.tracks.values()
+        noted = noted_units(painter, step) if step and not column.size.holds_number else []
+        every = list(column.ys) if column.pitch >= 2 * LINE else [0, len(column.ys) - 1]
+        for unit in apart(((unit, column.ys[unit]) for unit in [*noted, *every]), LINE):
+            colour = "ink" if unit in noted else "muted"
+            painter.text((x, column.ys[unit]), f"unit {unit + 1}", colour=colour, anchor="end")

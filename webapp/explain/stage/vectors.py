@@ -1,0 +1,59 @@
+"""The vector that enters an open step, which rises out of its word."""
+
+from webapp.drawing.canvas import Size
+from webapp.drawing.picture import Point, Slide
+from webapp.drawing.typeset import label_width
+from webapp.engine.values import Role, Value, Words
+from webapp.explain.stage.columns import NUMBER_CELL, Cell, strip
+from webapp.explain.stage.painter import Painter
+
+HEIGHT, ONE_HOT_CELL, NARROWEST_ONE_HOT = 21, 22, 5
+RISE = 26
+# Of a long one-hot vector, the word's place and so many beside it are drawn.
+EXCERPT = 3
+
+
+def draw_vector(painter: Painter, x: Value, centre: Point, room: float) -> dict[int, Point]:
+    """Draw it within `room`, with its symbol if that fits too. Returns where its wires start."""
+    symbol = painter.moment.heading((painter.history(x) or [x])[-1])
+    cells, cut = _cells(x, centre, room)
+    slot, rise, appears = painter.clock.computing(x), None, None
+    if slot and painter.story.words:
+        appears = slot.begins + 0.05 if painter.moment.fresh(x) else slot.begins / 2
+        rise = Slide(round(appears, 2), round(appears + 0.4, 2), dy=RISE)
+    with painter.sliding(rise), painter.appearing(appears):
+        if rise:
+            painter.cells(x, cells)
+        else:
+            painter.in_turn([x], lambda held: painter.cells(held or x, cells, empty=held is None))
+    left, right = cells[0].at[0] - cells[0].size.width / 2, cells[-1].at[0] + cells[-1].size.width / 2
+    if cut:
+        left, right = left - 16, right + 16
+        for at in (left + 8, right - 8):
+            painter.text((at, centre[1] - 3), "…")
+    if right - left + 2 * label_width(symbol) <= room + 36:
+        painter.maths((left - 4, centre[1] - 2), symbol, painter.colour(x), "end")
+    wired = wired_inputs(painter, x)
+    return {cell.unit: (cell.at[0], centre[1] - HEIGHT / 2) for cell in cells if cell.unit in wired}
+
+
+def _cells(x: Value, centre: Point, room: float) -> tuple[list[Cell], bool]:
+    """The cells, and whether they are only an excerpt."""
+    width = x.shape[1] if isinstance(x, Words) else x.data.shape[1]
+    if not isinstance(x, Words):
+        return strip(width, centre, Size(min(room, width * NUMBER_CELL), HEIGHT)), False
+    if width <= EXCERPT or width * NARROWEST_ONE_HOT <= room:
+        return strip(width, centre, Size(min(room, width * ONE_HOT_CELL), HEIGHT)), False
+    first = max(0, min(int(x.ids[0]) - 1, width - EXCERPT))
+    cells = strip(EXCERPT, centre, Size(min(room, EXCERPT * ONE_HOT_CELL), HEIGHT))
+    return [cell._replace(unit=first + cell.unit) for cell in cells], True
+
+
+def wired_inputs(painter: Painter, x: Value) -> set[int] | range:
+    """Of a one-hot vector, only the 1 has wires, and the row of a picked weight."""
+    if not isinstance(x, Words):
+        return range(x.data.shape[1])
+    picked = painter.moment.selection
+    if picked and picked.number.value.role is Role.INPUT_WEIGHTS:
+        return {place for place in (int(x.ids[0]), picked.number.row) if 0 <= place < x.shape[1]}
+    return {int(x.ids[0])} - {-1}

@@ -1,0 +1,128 @@
+"""Weights as wires, with a pulse of weight × signal along each while its product is computed."""
+
+from numpy.typing import NDArray
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from webapp.drawing.geometry import across
+from webapp.drawing.palette import wire_colour
+from webapp.drawing.picture import Curve, Point
+from webapp.drawing.wording import decimals_for, signed
+from webapp.engine.values import Array, Value
+from webapp.explain.stage.clock import Slot
+from webapp.explain.stage.columns import Column
+from webapp.explain.stage.painter import FAINTEST_WIRE, NEAR_WIRE, TAG, TAG_ROOM, Painter
+from webapp.models.address import address, prefix
+from webapp.runs.derived import is_matrix, source_of
+
+Route = Callable[[Point, Point], Curve]
+IDLE_WIRE, UNPICKED_WIRE = 0.26, 0.06
+# Up to so many weights all have wires. Past that, each unit keeps its strongest, up to about so many.
+ALL_WIRES, STRONGEST_WIRES = 64, 36
+PICKED_WIDTH = 4.5
+BIAS_WIRE = 14
+
+
+def wires(
+    painter: Painter,
+    product: Value,
+    sources: Mapping[int, Point],
+    targets: Mapping[int, Point],
+    route: Route = across,
+    most: int = STRONGEST_WIRES,
+) -> int:
+    """Draw the wires of x·W, and return how many there are. A weight looks the same in every copy."""
+    W, picked = product.inputs[1], painter.moment.selection
+    if not sources:
+        return 0
+    rows, columns = list(sources), list(targets)
+    block = W.data.take(rows, axis=0).take(columns, axis=1)
+    largest = float(np.abs(W.data if W.data.size <= ALL_WIRES else block).max()) or 1.0
+    drawn = _strongest(block, most)
+    if picked:
+        drawn |= _picked(painter, product, rows, columns)
+    slot, carried = travelling(painter, product), carried_by(painter, product)
+    usual, name = emphasis(painter, product), prefix(W)
+    places = np.argwhere(drawn).tolist()
+    for (row, column), weight in zip(places, block[drawn].tolist(), strict=True):
+        i, j = rows[row], columns[column]
+        amount = carried(i, j, weight) if slot else 0.0
+        opacity = IDLE_WIRE if slot and not amount else usual
+        if picked:
+            opacity = 1.0 if picked.lights_wire(product, i, j) else UNPICKED_WIRE
+        painter.weight(route(sources[i], targets[j]), weight / largest, opacity, f"{name}.{i}.{j}")
+        if picked and picked.number == (W, i, j):
+            painter.picture.wires[-1].width = PICKED_WIDTH
+        if slot:
+            painter.pulse(amount, slot)
+    return len(places)
+
+
+def _strongest(block: Array, most: int) -> NDArray[np.bool_]:
+    """Which weights get a wire: all, or for each unit of the longer side its strongest."""
+    if block.size <= max(ALL_WIRES * most // STRONGEST_WIRES, *block.shape):
+        return np.ones(block.shape, bool)
+    axis = 0 if block.shape[1] >= block.shape[0] else 1
+    ranks = np.argsort(np.argsort(-np.abs(block), axis=axis, kind="stable"), axis=axis)
+    return np.asarray(ranks < max(1, most // max(block.shape)))
+
+
+def _picked(painter: Painter, product: Value, rows: list[int], columns: list[int]) -> NDArray[np.bool_]:
+    """Which wires have a part in the picked number. Each of those shares its row or its column."""
+    picked, lit = painter.moment.selection, np.zeros((len(rows), len(columns)), bool)
+    if picked:
+        unit = picked.number.column
+        for row, i in enumerate(rows):
+            for column, j in enumerate(columns):
+                lit[row, column] = unit in (i, j) and picked.lights_wire(product, i, j)
+    return lit
+
+
+def travelling(painter: Painter, product: Value) -> Slot | None:
+    """When pulses travel along a product's wires, forward or back."""
+    return painter.clock.computing(product) or painter.clock.returning(product)
+
+
+def emphasis(painter: Painter, product: Value) -> float:
+    """The opacity of the wires that make a product."""
+    moment = painter.moment
+    if moment.fresh(product) or product in moment.beat.flows:
+        return 1.0
+    if not moment.known(product):
+        return IDLE_WIRE if painter.here(product) else FAINTEST_WIRE
+    return NEAR_WIRE if painter.here(product) else IDLE_WIRE
+
+
+def carried_by(painter: Painter, product: Value) -> Callable[[int, int, float], float]:
+    """What the wire from i to j carries, given its weight."""
+    beat, example = painter.moment.beat, painter.story.focus.example
+    signals = product.inputs[0].matrix()[example]
+    if product.grad is None or not beat.backward:
+        return lambda i, _, weight: weight * float(signals[i])
+    grads = product.grad[example].tolist()
+    if beat.values and is_matrix(beat.values[0]):
+        return lambda i, j, _: float(signals[i]) * grads[j]
+    return lambda _, j, weight: weight * grads[j]
+
+
+def biases(painter: Painter, total: Value, column: Column, side: int) -> None:
+    """While a sum is computed, each large neuron's bias on a tag, with a wire of its own."""
+    picked, bias = painter.moment.selection, total.inputs[-1]
+    units = list(column.ys) if painter.moment.fresh(total) and column.size.holds_number else []
+    if picked and picked.lights_bias(total) and (picked.is_weight or column.size.holds_number):
+        units = [picked.number.column]
+        bias = picked.number.value if picked.is_weight else bias
+    amounts = bias.data[0].tolist()
+    decimals = decimals_for(amounts)
+    for unit in units:
+        x, y = column.edge(side)[unit]
+        at, where = (x + side * (BIAS_WIRE + TAG.width / 2), y), address(bias, 0, unit)
+        curve = across((x + side * BIAS_WIRE, y), (x, y))
+        painter.wire(curve, wire_colour(amounts[unit]), 1.8, address=where)
+        if not picked:
+            painter.pulse(amounts[unit], painter.clock.now)
+        painter.dot(at, TAG, "paper", "now", address=where)
+        painter.text(at, signed(amounts[unit], decimals), colour="ink")
+    if units and not picked:
+        painter.text((at[0], min(column.ys.values()) - TAG.height - 1), "bias", colour="now")

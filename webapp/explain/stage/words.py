@@ -1,0 +1,186 @@
+"""The sentence under the chain. As it grows its words stagger, and then only some keep a label."""
+
+from webapp.explain.stage.states import held_by
+from itertools import takewhile
+from typing import NamedTuple
+
+import numpy as np
+
+from webapp.drawing.canvas import SMALLEST_TEXT
+from webapp.drawing.geometry import arrowhead, box, line
+from webapp.drawing.labels import GAP, Shelf
+from webapp.drawing.picture import Face, Point, Slide
+from webapp.drawing.wording import fit, text_width
+from webapp.engine.values import Array
+from webapp.explain.script import opening
+from webapp.explain.stage.axis import Axis, Shift, moved
+from webapp.explain.stage.columns import Band
+from webapp.explain.stage.painter import Painter
+
+# Lines and text sizes, tried in this order.
+ARRANGEMENTS = ((1, 20), (1, 18), (1, 16), (1, 14), (2, 16), (2, 14), (2, 13), (3, 13))
+LINE, BASELINE, LONGEST_WORD = 19, 15, 130
+CURRENT_SIZE, STOP_SIZE = 20, 15
+# Of a long sentence, so many words are offered a label, those that move the answer most first.
+MOST_LABELS = 48
+# A word that moves the answer by this much is underlined.
+TURNING = 0.2
+ARROW = 12
+# The words of the first beat drop into place one after another.
+DROP, DROP_SECONDS, ALL_DROPPED, LONGEST_WAIT = 70, 0.5, 0.7, 0.16
+
+
+class Label(NamedTuple):
+    """A word as it is written."""
+
+    text: str
+    size: int
+    width: float
+
+
+def word_x(painter: Painter, axis: Axis, step: int) -> float:
+    """A closed step's word is under its state, and an open one's under its wires."""
+    if step in axis.opened:
+        return axis.span(step).at(painter.story.cell.diagram.word_at)
+    return axis.xs[step]
+
+
+def entering(painter: Painter, place: int, count: int) -> tuple[Slide, float] | None:
+    """How and when a word comes onto the stage, if the sentence is being split now."""
+    if painter.moment.beat.phase is not opening.SPLIT or painter.moment.selection:
+        return None
+    begins = round(place * min(LONGEST_WAIT, ALL_DROPPED / count), 1)
+    return Slide(begins, begins + DROP_SECONDS, dy=-DROP), begins
+
+
+def is_looked_up(painter: Painter) -> bool:
+    """Whether the words have been looked for in the vocabulary yet."""
+    return painter.moment.beat.phase not in (opening.SPLIT, opening.STOP)
+
+
+class Sentence:
+    """Writes each word that has room."""
+
+    def __init__(self, painter: Painter, shift: Shift, across: Band, down: Band) -> None:
+        self._painter, self._shift, self._axis, self._down = painter, shift, shift.new, down
+        story = painter.story
+        self._texts = [token.word for token in story.words]
+        self._texts = self._texts or [f"t = {step + 1}" for step in range(story.run.steps)]
+        self._lines, self._size, self._all_fit = self._arrangement(int(down.length // LINE))
+        self._shelves = [Shelf(*across) for _ in range(max(1, int(down.length // LINE)))]
+
+    def _arrangement(self, most_lines: int) -> tuple[int, int, bool]:
+        if len(self._texts) <= MOST_LABELS:
+            ems = np.array([text_width(text, 1, bold=True) for text in self._texts])
+            for lines, size in ARRANGEMENTS:
+                widths = (ems * size).clip(max=LONGEST_WORD)
+                needed = ((widths[lines:] + widths[:-lines]) / 2).max(initial=0) + GAP
+                if lines <= most_lines and needed <= lines * self._axis.pitch:
+                    return lines, size, True
+        return max(1, min(most_lines, 3)), SMALLEST_TEXT, False
+
+    def keep_free(self, span: Band) -> None:
+        """An open step's vector stands over the lowest line."""
+        for shelf in self._shelves[1:]:
+            shelf.reserve(*span)
+
+    def draw(self, current: int, swings: Array, known: range) -> None:
+        """`swings` is how far each word moves the answer, which shows once it is `known`."""
+        steps = list(range(1, len(self._texts) + 1))
+        if not self._all_fit:
+            steps = [1, steps[-1], *(np.argsort(-np.abs(swings))[:MOST_LABELS] + 1).tolist()]
+        first = [current, *self._axis.opened] if current else list(self._axis.opened)
+        placed = {}
+        for step in dict.fromkeys([*first, *steps]):
+            label = self._label(step, current)
+            if at := self._place(step, label, lowest=step in first):
+                placed[step] = at
+                swing = float(swings[step - 1]) if step in known else 0.0
+                self._write(step, label, at, current, swing)
+        self._arrows(placed)
+        if self._all_fit and self._painter.story.words:
+            self._stop_words(placed)
+
+    def _is_unknown(self, step: int) -> bool:
+        story = self._painter.story
+        unknown = bool(story.words) and story.words[step - 1].status == "unknown"
+        return unknown and is_looked_up(self._painter)
+
+    def _label(self, step: int, current: int) -> Label:
+        size, room = self._size, float(LONGEST_WORD)
+        if step in self._axis.opened:
+            size, room = CURRENT_SIZE, min(room, self._axis.span(step).length * 0.8)
+        text, size = fit(self._texts[step - 1], room, size, bold=step == current)
+        text += "?" if self._is_unknown(step) else ""
+        return Label(text, size, text_width(text, size, bold=step == current))
+
+    def _place(self, step: int, label: Label, *, lowest: bool) -> Point | None:
+        x = word_x(self._painter, self._axis, step)
+        usual = 0 if lowest else step % self._lines
+        for row in dict.fromkeys([usual, *range(len(self._shelves))]):
+            at = self._shelves[row].claim(x, label.width, play=label.width * 0.35)
+            if at is not None:
+                return at, self._down.end - min(BASELINE, self._down.length / 2) - row * LINE
+        return None
+
+    def _write(self, step: int, label: Label, at: Point, current: int, swing: float) -> None:
+        painter, (x, y) = self._painter, at
+        old, new = (word_x(painter, axis, step) for axis in (self._shift.old, self._axis))
+        slide, appears = moved(old - new), None
+        tokens = painter.story.run.tokens
+        if tokens and (entry := entering(painter, painter.story.run.places[step - 1], len(tokens))):
+            slide, appears = entry
+        colour = "now" if step == current else "muted" if self._is_unknown(step) else "ink"
+        with painter.sliding(slide), painter.appearing(appears):
+            painter.text(at, label.text, label.size, colour, face="bold" if step == current else "plain")
+            if abs(swing) >= TURNING:
+                name = painter.moment.shown_pass.cell.output_name
+                with painter.appearing(painter.arrival(*held_by(painter, name, step))):
+                    underline = box(x - label.width / 2, y + label.size * 0.55, label.width, 3, 1)
+                    painter.path(underline, "yes" if swing > 0 else "no")
+
+    def _arrows(self, placed: dict[int, Point]) -> None:
+        """From each closed step's word up to its state."""
+        painter, top = self._painter, self._down.start + 3
+        for step, (_, y) in placed.items():
+            x = self._axis.xs[step]
+            if step in self._axis.opened or y - top < ARROW + LINE / 2 - 4:
+                continue
+            over = [shelf for row, shelf in enumerate(self._shelves) if self._down.end - BASELINE - row * LINE < y]
+            if not any(shelf.covers(x) for shelf in over):
+                with painter.sliding(self._shift.of_column(step)):
+                    shaft = line((x, top + 4), (x, y - LINE / 2 - 3))
+                    painter.path(shaft + arrowhead((x, top), (0, -1), 5), "line", "line")
+
+    def _stop_words(self, placed: dict[int, Point]) -> None:
+        """Between their neighbours, struck out once they have been dropped."""
+        painter, run = self._painter, self._painter.story.run
+        for step, start in enumerate([0, *(place + 1 for place in run.places)]):
+            dropped = [t.word for t in takewhile(lambda t: t.status == "stop", run.tokens[start:])]
+            beside = [placed[k][0] for k in (step, step + 1) if k in placed]
+            if not dropped or not beside:
+                continue
+            text, size = fit(" ".join(dropped), LONGEST_WORD, min(STOP_SIZE, self._size))
+            width, x = text_width(text, size), sum(beside) / len(beside)
+            for row, shelf in enumerate(self._shelves):
+                play = width + LONGEST_WORD / 2 if len(beside) == 1 else (beside[1] - beside[0]) / 2
+                nudge = 0 if len(beside) > 1 else 1 if step else -1
+                if (at := shelf.claim(x + nudge, width, play)) is not None:
+                    y = self._down.end - BASELINE - row * LINE
+                    write_dropped(painter, (at, y), Label(text, size, width), start)
+                    break
+
+
+def write_dropped(painter: Painter, at: Point, label: Label, place: int) -> None:
+    """A stop word: one of the sentence's at first, and struck out from the beat that drops it."""
+    if entry := entering(painter, place, len(painter.story.run.tokens)):
+        with painter.sliding(entry[0]), painter.appearing(entry[1]):
+            painter.text(at, label.text, label.size, "ink")
+        return
+    struck = None
+    if painter.moment.beat.phase is opening.STOP and not painter.moment.selection:
+        struck = painter.clock.now.leg(0).arrives
+        with painter.leaving(struck):
+            painter.text(at, label.text, label.size, "ink")
+    with painter.appearing(struck):
+        painter.text(at, label.text, label.size, face="struck")
