@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from webapp.explain.focus import Focus
 from webapp.runs.derived import source_of
 from webapp.runs.predictions import predictions
+from webapp.runs.spellings import spellings
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
@@ -100,6 +101,11 @@ class Story:
     def prediction(self) -> Prediction:
         """The answer for the example in view."""
         return predictions(self.run)[self.focus.example]
+
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        """The nearest known spelling of unknown words."""
+        return spellings(self.run, self.recipe.sentence or "")
 
     @property
     def beats(self) -> tuple[Beat, ...]:

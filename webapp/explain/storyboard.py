@@ -12,6 +12,7 @@ from webapp.explain.badges import Badge, badges
 from webapp.explain.moment import Moment
 from webapp.explain.recipe import StoryboardRequest
 from webapp.explain.script.ending import LONE_SOFTMAX, LOSS
+from webapp.explain.script.portraits import portraits
 from webapp.explain.selection import Selection
 from webapp.explain.stage import draw
 from webapp.explain.story import Story
@@ -20,6 +21,8 @@ from webapp.explain.working.sums import sum_caption, sum_working
 from webapp.explain.working.weights import weight_caption, weight_working
 from webapp.models.address import Address
 from webapp.models.catalogue import Choice
+from webapp.text.spelling import respelled
+from webapp.text.words import fold
 
 HOW_TO_REVEAL = "Press → to reveal it."
 
@@ -50,6 +53,12 @@ class Outline(msgspec.Struct):
     loss: float | None
     # The state, a row per unit and a column per step, scaled to within ±1.
     overview: list[list[float]]
+    # What each unit responds to, by layer and unit. Layer 0 is the input, and is empty.
+    portraits: list[list[str]]
+    # Unknown words, each with its nearest known spelling.
+    spellings: list[tuple[str, str]]
+    # The sentence as it was typed but for those spellings; empty if there are none.
+    corrected: str
 
 
 class Frame(msgspec.Struct):
@@ -166,4 +175,14 @@ def outline_of(story: Story, choice: Choice) -> Outline:
         chapters=chapters,
         verdict_beat=story.script.beat_of[run.output],
         overview=overview,
+        portraits=portraits(run.model),
+        spellings=list(story.spellings.items()),
+        corrected=_corrected(story),
     )
+
+
+def _corrected(story: Story) -> str:
+    if not story.spellings:
+        return ""
+    spellings = {fold(word): better for word, better in story.spellings.items()}
+    return respelled(story.recipe.sentence or "", spellings)

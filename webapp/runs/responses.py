@@ -1,0 +1,89 @@
+"""What each unit responds to: found by giving the network one word, or one input, at a time."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from webapp.engine.layers import Dense
+from webapp.engine.network import Network
+from webapp.engine.values import Array
+from webapp.models.catalogue import shipped, shipped_name
+from webapp.models.model import Model
+
+# A trained vocabulary lists its commonest words first, and only so many are tried.
+WORDS_TRIED = 400
+NAMED = 2
+# A push counts from this size, and from this share of the unit's strongest push either way.
+LEAST_PUSH, LEAST_SHARE = 0.02, 0.25
+
+
+class Vote(NamedTuple):
+    """The class that a unit's high value counts towards, and its weight to that output."""
+
+    favours: int
+    weight: float
+
+
+class Response(NamedTuple):
+    """The inputs that move a unit furthest from where an input of zeros leaves it."""
+
+    up: list[int]
+    down: list[int]
+    vote: Vote | None
+
+
+def responses(model: Model) -> list[list[Response]]:
+    """For each layer from the first, a response for each unit."""
+    name = shipped_name(model)
+    return _of_shipped(name) if name else _measured(model)
+
+
+@cache
+def _of_shipped(name: str) -> list[list[Response]]:
+    return _measured(shipped(name))
+
+
+def _measured(model: Model) -> list[list[Response]]:
+    network = model.network
+    tried = min(network.layers[0].width, WORDS_TRIED)
+    # The last example is an unknown word, which is all zeros.
+    run = network.read([[place] for place in [*range(tried), -1]])
+    found = []
+    for layer in range(1, len(network.layers) + 1):
+        signal = run.signal(layer, run.steps_of(layer)[0]).data[np.argsort(run.order)]
+        with np.errstate(all="ignore"):
+            pushes = np.nan_to_num(signal[:-1] - signal[-1]).T
+        votes = _votes(network, layer, run.classes)
+        found.append(list(map(Response, _strongest(pushes), _strongest(-pushes), votes)))
+    return found
+
+
+def _strongest(pushes: Array) -> list[list[int]]:
+    """For each row of (units, inputs), the places of its largest pushes upward."""
+    least = np.maximum(LEAST_PUSH, LEAST_SHARE * np.abs(pushes).max(axis=1))
+    units = np.arange(len(pushes))
+    left = pushes.copy()
+    found: list[list[int]] = [[] for _ in units]
+    for _ in range(NAMED):
+        best = left.argmax(axis=1)
+        for unit in np.flatnonzero(left[units, best] >= least):
+            found[unit].append(int(best[unit]))
+        left[units, best] = 0
+    return found
+
+
+def _votes(network: Network, layer: int, classes: int) -> list[Vote | None]:
+    """Only the layer under the output has weights to the classes."""
+    output = network.layers[-1]
+    if layer != len(network.layers) - 1 or classes < 2 or not isinstance(output, Dense):
+        return [None] * network.layers[layer - 1].units
+    return [_vote(weights) for weights in output.arrays["W"].tolist()]
+
+
+def _vote(weights: list[float]) -> Vote | None:
+    if len(weights) == 1:
+        (weight,) = weights
+        return Vote(1 if weight > 0 else 0, weight) if abs(weight) >= LEAST_PUSH else None
+    largest = max(weights)
+    return Vote(weights.index(largest), largest) if largest - min(weights) >= LEAST_PUSH else None
