@@ -14,7 +14,10 @@ def report(request: TraceRequest, trace: Trace) -> str:
     model, name, reason = choose(request.model, request.sentence)
     title = f"{name or model.name or 'from a file'}, {trace.parameters:,} parameters"
     words = " ".join(token.word + NOTES[token.status] for token in trace.tokens)
-    lines = [f"Model    {title}" + (f" (auto: {reason})" if reason else ""), f"Words    {words}"]
+    lines = [f"Model    {title}"]
+    if reason:
+        lines.append(f"         {reason}")
+    lines.append(f"Words    {words}")
     if trace.states:
         lines += ["", *_states(trace), ""]
     lines += [f"Output   {_output(model, trace.outputs[0])}", f"Verdict  {_verdict(trace)}"]

@@ -22,6 +22,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # Each line is a text of its own, and half an isolate isolates nothing.
 _UNBROKEN = re.compile(rf"(?:{ISOLATE.pattern}|\S)+")
 MARGIN, CAPTION_SIZE, CAPTION_LINE = 24, 19, 25
+DETAIL_SIZE = 16
 BADGE_SIZE, BADGE_LINE = 15, 22
 
 
@@ -53,10 +54,11 @@ def before_arrival(picture: Picture) -> Picture:
     )
 
 
-def captioned(picture: Picture, caption: str, badges: list[str]) -> str:
+def captioned(picture: Picture, caption: str, badges: list[str], detail: str = "") -> str:
     """A file of its own: the picture on white paper, between its badges and its caption."""
     light = colours("light")
-    lines = _wrapped(caption, picture.width)
+    headlines = _wrapped(caption, picture.width)
+    lines = headlines + _wrapped(detail, picture.width)
     top = MARGIN + BADGE_LINE if badges else MARGIN
     width = picture.width + 2 * MARGIN
     height = top + picture.height + CAPTION_LINE * len(lines) + MARGIN
@@ -68,6 +70,8 @@ def captioned(picture: Picture, caption: str, badges: list[str]) -> str:
     for k, line in enumerate(lines, 1):
         y = top + picture.height + CAPTION_LINE * k
         text = Text(MARGIN, y, escape(line), CAPTION_SIZE, "ink", "start", "bold", 0)
+        if k > len(headlines):
+            text = Text(MARGIN, y, escape(line), DETAIL_SIZE, "muted", "start", "plain", 0)
         parts.append(_text(light, text))
     return _NOT_XML.sub(
         "\ufffd",

@@ -77,11 +77,21 @@ def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
 
 
-def quote(text: str, longest: int = 24) -> str:
-    """Someone's text in quotation marks, cut when it would crowd out a caption."""
+def shortened(text: str, longest: int) -> str:
+    """Someone's text, cut when it would crowd out a caption."""
     if len(text) > longest:
         text = text[: longest - 1] + "…"
-    return f"“{isolated(text)}”"
+    return isolated(text)
+
+
+def quote(text: str, longest: int = 24) -> str:
+    """The same in quotation marks."""
+    return f"“{shortened(text, longest)}”"
+
+
+def capitalised(text: str) -> str:
+    """Our words at the start of a sentence. Unlike `str.capitalize`, it lowers nothing."""
+    return text[:1].upper() + text[1:]
 
 
 def listing(words: Sequence[str], most: int = 3) -> str:

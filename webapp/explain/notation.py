@@ -216,8 +216,8 @@ class Notation:
             return "X" if x.matrix().shape[0] > 1 else self.style.input
         if self.style.name != "rows":
             return self._timed(self.style.input, x.step)
-        # The lecture's indices: sentence 1, then the word's position.
-        return f"x_{{1,{x.step}}}" if x.step > 9 else f"x_{{1{x.step}}}"
+        # Sentence 1, then the word's position.
+        return f"x_{{1,{x.step}}}"
 
     def _in_dense(self, value: Value) -> str:
         layers, style = self.network.layers, self.style

@@ -7,9 +7,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from webapp.explain.focus import Focus
+from webapp.runs.course import Course
 from webapp.runs.derived import source_of
 from webapp.runs.predictions import predictions
-from webapp.runs.spellings import spellings
+from webapp.runs.spellings import corrected, spellings
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from webapp.engine.layers import Layer
     from webapp.engine.training import Gradients
     from webapp.engine.values import Value
+    from webapp.explain.caption import Caption
     from webapp.explain.cells.view import CellView
     from webapp.explain.moment import Moment
     from webapp.explain.notation import Notation
@@ -32,7 +34,7 @@ class Phase(NamedTuple):
     """A kind of beat: one idea, with the values it computes and how it is told."""
 
     name: str
-    caption: Callable[[Moment], str]
+    caption: Callable[[Moment], Caption]
     working: Callable[[Moment], str]
     # The names of values of the beat's layer and step.
     computes: tuple[str, ...] = ()
@@ -53,6 +55,8 @@ class Beat(NamedTuple):
     values: tuple[Value, ...] = ()
     backward: bool = False
     flows: tuple[Value, ...] = ()
+    # Whether it tells something new, so that Play waits for its headline to be read.
+    teaches: bool = False
 
 
 @dataclass(frozen=True)
@@ -106,6 +110,16 @@ class Story:
     def spellings(self) -> dict[str, str]:
         """The nearest known spelling of unknown words."""
         return spellings(self.run, self.recipe.sentence or "")
+
+    @cached_property
+    def corrected(self) -> str:
+        """The sentence with those spellings; empty if there are none."""
+        return corrected(self.recipe.sentence or "", self.spellings)
+
+    @cached_property
+    def course(self) -> Course:
+        """A recurrent network's answer so far, step by step."""
+        return Course(self.run)
 
     @property
     def beats(self) -> tuple[Beat, ...]:

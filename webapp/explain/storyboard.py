@@ -11,8 +11,11 @@ from webapp.drawing.wording import fit, listing, one_line, quote
 from webapp.explain.badges import Badge, badges
 from webapp.explain.moment import Moment
 from webapp.explain.recipe import StoryboardRequest
-from webapp.explain.script.ending import LONE_SOFTMAX, LOSS
+from webapp.explain.script import pace
+from webapp.explain.script.ending import LOSS
 from webapp.explain.script.portraits import portraits
+from webapp.explain.script.unread import dropped_faces
+from webapp.explain.script.verdict import LONE_SOFTMAX
 from webapp.explain.selection import Selection
 from webapp.explain.stage import draw
 from webapp.explain.story import Story
@@ -21,8 +24,6 @@ from webapp.explain.working.sums import sum_caption, sum_working
 from webapp.explain.working.weights import weight_caption, weight_working
 from webapp.models.address import Address
 from webapp.models.catalogue import Choice
-from webapp.text.spelling import respelled
-from webapp.text.words import fold
 
 HOW_TO_REVEAL = "Press → to reveal it."
 
@@ -111,12 +112,14 @@ def frame(moment: Moment) -> Frame:
     beat, selection, weight = moment.index, moment.selection, None
     if selection is None:
         phase, question = moment.beat.phase, question_of(moment)
+        caption = phase.caption(moment)
         return Frame(
             beat,
-            phase.caption(moment),
+            caption.headline,
             phase.working(moment),
             draw(moment),
             question=question and f"{question} {HOW_TO_REVEAL}",
+            detail=caption.detail,
         )
     number = selection.number
     # A number picked before its time is shown as it will be.
@@ -128,8 +131,16 @@ def frame(moment: Moment) -> Frame:
         caption, working = LOSS.caption(moment), LOSS.working(moment)
     else:
         caption, working = sum_caption(moment, selection), sum_working(moment, selection)
-    negated = moment.story.notation.negates(number.value)
-    return Frame(beat, caption, working, draw(moment), number.address, weight, negated=negated)
+    return Frame(
+        beat,
+        caption.headline,
+        working,
+        draw(moment),
+        number.address,
+        weight,
+        negated=moment.story.notation.negates(number.value),
+        detail=caption.detail,
+    )
 
 
 def question_of(moment: Moment) -> str | None:
@@ -155,12 +166,6 @@ def outline_of(story: Story, choice: Choice) -> Outline:
     if run.recurrent:
         states = np.concatenate([state.data for state in run.states]).T
         overview = (states / max(1.0, np.abs(states).max())).round(2).tolist()
-    notice = ""
-    if run.knows_nothing:
-        words = listing([token.word for token in story.words], 2)
-        notice = f"No verdict: this network knows none of these words ({words})."
-    if run.classes == 1:
-        notice = LONE_SOFTMAX
     return Outline(
         loss=story.loss.data.item() if story.loss else None,
         badges=badges(story),
@@ -168,21 +173,24 @@ def outline_of(story: Story, choice: Choice) -> Outline:
         model=choice.name,
         title=isolated(run.model.name) or "Your network",
         reason=quotations_isolated(choice.reason),
-        notice=notice,
+        notice=_notice(story),
         parameters=run.model.network.parameters,
         targets=story.targets,
-        seconds=[beat.seconds for beat in story.beats],
+        seconds=pace.seconds(story),
         chapters=chapters,
         verdict_beat=story.script.beat_of[run.output],
         overview=overview,
         portraits=portraits(run.model),
         spellings=list(story.spellings.items()),
-        corrected=_corrected(story),
+        corrected=story.corrected,
     )
 
 
-def _corrected(story: Story) -> str:
-    if not story.spellings:
-        return ""
-    spellings = {fold(word): better for word, better in story.spellings.items()}
-    return respelled(story.recipe.sentence or "", spellings)
+def _notice(story: Story) -> str:
+    """What a visitor must hear at once, whichever beat is showing."""
+    if story.run.classes == 1:
+        return " ".join(LONE_SOFTMAX)
+    if story.run.knows_nothing:
+        words = listing([token.word for token in story.words], 2)
+        return f"No verdict: this network knows none of these words ({words})."
+    return dropped_faces(story)

@@ -65,11 +65,13 @@ def still(request: StillRequest) -> str:
     request.beats = request.beats[:1] or [0]
     with cached_story(request) as (_, story):
         beat = min(request.beats[0], len(story.beats) - 1)
-        moment = picking(Moment(story, beat, SHEET), request.select)
+        predicting = request.asking or request.viewport.predicting
+        sheet = msgspec.structs.replace(SHEET, predicting=predicting)
+        moment = picking(Moment(story, beat, sheet), request.select)
         drawn, marks = frame(moment), [badge.text for badge in badges(story)]
         if request.asking and not moment.selection and (question := question_of(moment)):
             return captioned(before_arrival(drawn.picture), question, marks)
-        return captioned(drawn.picture, drawn.caption, marks)
+        return captioned(drawn.picture, drawn.caption, marks, drawn.detail)
 
 
 def slides(request: SlidesRequest) -> dict[str, Any]:

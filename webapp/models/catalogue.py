@@ -11,12 +11,15 @@ from webapp.models.model import Lexicon, Model
 
 FOLDER = Path(__file__).parent / "shipped"
 AUTO = "auto"
+# What the pages open with. No model has been changed yet, so there is nothing to explain.
+OPENING_WORDS = ["the", "food", "is", "good"]
+QUOTED = 24
 TITLES = {
-    "lecture": "Lecture RNN",
-    "lecture-with-is": "Lecture RNN with “is”",
-    "lecture-gru": "Lecture GRU",
-    "lecture-lstm": "Lecture LSTM",
-    "lecture-feedforward": "Lecture feedforward",
+    "lecture": "Five-word RNN",
+    "lecture-with-is": "Five-word RNN with “is”",
+    "lecture-gru": "Five-word GRU",
+    "lecture-lstm": "Five-word LSTM",
+    "lecture-feedforward": "Five-word feedforward",
     "reviews-rnn": "Reviews RNN",
     "reviews-gru": "Reviews GRU",
     "reviews-lstm": "Reviews LSTM",
@@ -30,7 +33,7 @@ TITLES = {
 
 
 class Choice(NamedTuple):
-    """The model to run, its name if it is a shipped one, and why `auto` took it."""
+    """The model to run, its name if it is a shipped one, and a sentence on why `auto` took it."""
 
     model: Model
     name: str = ""
@@ -75,6 +78,12 @@ def choose(model: str | ModelFile, sentence: str | None, *, feedforward: bool = 
     )
     tokens = shipped(small).lexicon.tokens(sentence or "")
     stranger = next((token.word for token in tokens if token.status == "unknown"), None)
-    if stranger is None:
-        return Choice(shipped(small), small, "every word is one of the lecture’s")
-    return Choice(shipped(large), large, f"“{stranger}” is not one of the lecture’s words")
+    if stranger is not None:
+        word = stranger if len(stranger) <= QUOTED else stranger[: QUOTED - 1] + "…"
+        reason = (
+            f"The five-word network does not know “{word}”, so one trained on reviews reads this."
+        )
+        return Choice(shipped(large), large, reason)
+    if not tokens or [token.word for token in tokens] == OPENING_WORDS:
+        return Choice(shipped(small), small)
+    return Choice(shipped(small), small, "The five-word network is enough for these words.")

@@ -99,9 +99,9 @@ def next_state(dice: Dice, activation: str) -> Question:
     parts = [_value(scene, "xW", 1), _value(scene, "hU", 1), _value(scene, "b")]
     return Question(
         title=f"The next state, with {ACTIVATION_WORDS[activation].title}",
-        text=f"An RNN holds the state $o_{{0}}$ and reads “{word}”, the one-hot row $x_{{11}}$. "
+        text=f"An RNN holds the state $o_{{0}}$ and reads “{word}”, the one-hot row $x_{{1,1}}$. "
         "What is its next state, "
-        rf"$o_{{1}} = \text{{{ACTIVATION_WORDS[activation].symbol}}}(x_{{11}}W + o_{{0}}W′ + b)$? "
+        rf"$o_{{1}} = \text{{{ACTIVATION_WORDS[activation].symbol}}}(x_{{1,1}}W + o_{{0}}W′ + b)$? "
         + REMINDERS[activation],
         given="".join([*given, _value(scene, "U"), _value(scene, "b")]),
         sketch=sketch([len(WORDS), 2, 1], loop=True),

@@ -13,6 +13,7 @@ from webapp.engine.values import Array, Value
 from webapp.errors import Refusal
 from webapp.models.format import as_array
 from webapp.models.model import Model
+from webapp.text.faces import faces
 from webapp.text.words import Token
 
 Rows = list[list[float]]
@@ -125,6 +126,12 @@ def _tokens(model: Model, sentence: str) -> list[Token]:
         raise Refusal("This model has no vocabulary, so it cannot read words. Give it numbers.")
     tokens = model.lexicon.tokens(sentence)
     limits.check(len(tokens), limits.WORDS, "The sentence", "words")
+    if not tokens and (typed := faces(sentence)):
+        face, emoji = next(iter(typed.items()))
+        raise Refusal(
+            f"There are no words here: “{face[:12]}” is only punctuation, which is dropped. "
+            f"Type a word, or an emoji such as {emoji}."
+        )
     if not tokens:
         raise Refusal("There are no words here, only punctuation. Type at least one word.")
     if all(token.status == "stop" for token in tokens):

@@ -36,6 +36,8 @@ class Binding(Enum):
     THROUGH_MATRIX = auto()
     BACK_THROUGH_MATRIX = auto()
     OUTER = auto()
+    # The examples’ rows added up.
+    DOWN_ROWS = auto()
     # It brings its own brackets, or is never written inside a product.
     CLOSED = auto()
 
@@ -283,7 +285,7 @@ _BACKWARD = {
     "error": Rule(terms=_error_terms, spelling=_error_spelling),
     "back": Rule(terms=_back_terms, spelling=_between("·"), binding=Binding.BACK_THROUGH_MATRIX),
     "outer": Rule(terms=_outer_terms, spelling=_between("·"), binding=Binding.OUTER),
-    "rows": Rule(terms=_rows_terms, spelling=lambda _: ("Σ", 0)),
+    "rows": Rule(terms=_rows_terms, spelling=lambda _: ("Σ", 0), binding=Binding.DOWN_ROWS),
     "negate": Rule(
         terms=lambda number: [Term((-1.0, number.of(number.value.inputs[0])))],
         spelling=lambda _: ("−", 0),

@@ -12,6 +12,8 @@ from webapp.runs.checked import CheckedRun
 UNSURE = "unsure"
 # A sigmoid between these is no verdict, nor is a softmax with no class above a half.
 SURE_BELOW, SURE_ABOVE = 0.2, 0.8
+# Short of that, a sigmoid outside these still leans one way.
+LEANS_BELOW, LEANS_ABOVE = 0.4, 0.6
 
 
 class Standing(Enum):
@@ -39,6 +41,7 @@ class Prediction(NamedTuple):
     # What `/api/trace` calls `decided`. None if the outputs are no classes.
     label: str | None
     standing: Standing
+    favoured_label: str
 
     @property
     def is_judgement(self) -> bool:
@@ -50,16 +53,31 @@ class Prediction(NamedTuple):
         """Whether one sigmoid stands for two classes."""
         return len(self.outputs) < len(self.probabilities)
 
+    @property
+    def leans(self) -> bool:
+        """Whether a sigmoid that is not sure is still clearly on one side of a half."""
+        if self.standing is not Standing.UNSURE or not self.is_binary:
+            return False
+        return not LEANS_BELOW < self.probabilities[1] < LEANS_ABOVE
+
+    @property
+    def side(self) -> int | None:
+        """The class that the network is sure of or leans to, if any."""
+        return self.favoured if self.standing is Standing.SURE or self.leans else None
+
+    @property
+    def followed(self) -> int:
+        """The class whose probability is quoted: a sigmoid's own, or else the likeliest."""
+        return 1 if self.is_binary else self.favoured
+
     def agrees_with(self, other: "Prediction") -> bool:
         """Whether the two come to the same verdict."""
-        if self.standing is not other.standing:
-            return False
-        return self.standing is not Standing.SURE or self.decided == other.decided
+        return self.standing is other.standing and self.side == other.side
 
 
 def predictions(run: CheckedRun) -> list[Prediction]:
     """One for each example."""
-    return [_predict(run, run.output.step, row, heard=not run.knows_nothing) for row in run.outputs]
+    return [predict(run, run.output.step, row, heard=not run.knows_nothing) for row in run.outputs]
 
 
 def predictions_so_far(run: CheckedRun) -> list[Prediction]:
@@ -67,7 +85,7 @@ def predictions_so_far(run: CheckedRun) -> list[Prediction]:
     found, heard = [], not run.words
     for step, row in enumerate(outputs_so_far(run), 1):
         heard = heard or run.words[step - 1].status == "known"
-        found.append(_predict(run, step, row, heard=heard))
+        found.append(predict(run, step, row, heard=heard))
     return found
 
 
@@ -104,7 +122,8 @@ def decide(outputs: Array, classes: int) -> int | None:
     return int(outputs.argmax()) if outputs.max() > 1 / 2 else None
 
 
-def _predict(run: CheckedRun, step: int, outputs: Array, *, heard: bool) -> Prediction:
+def predict(run: CheckedRun, step: int, outputs: Array, *, heard: bool) -> Prediction:
+    """What one row of outputs says. `heard` is whether any word up to then was known."""
     probabilities: list[float] = []
     favoured, decided, label = int(outputs.argmax()), None, None
     if run.classes:
@@ -122,4 +141,5 @@ def _predict(run: CheckedRun, step: int, outputs: Array, *, heard: bool) -> Pred
         Standing.UNSURE: decided is None,
     }
     standing = next((cause for cause, applies in causes.items() if applies), Standing.SURE)
-    return Prediction(step, outputs, probabilities, favoured, decided, label, standing)
+    name = run.model.label(favoured) if run.classes else ""
+    return Prediction(step, outputs, probabilities, favoured, decided, label, standing, name)

@@ -1,7 +1,10 @@
-"""Known spellings to offer for a run's unknown words."""
+"""Known spellings to offer for what a network could not read, and what it would make of them."""
 
+from webapp import limits
 from webapp.runs.checked import CheckedRun
-from webapp.text.spelling import nearest, typed_words
+from webapp.runs.predictions import Prediction, predict
+from webapp.text.faces import faces, with_emoji
+from webapp.text.spelling import nearest, respelled, typed_words
 from webapp.text.words import fold
 
 # Past so many unknown words the text is in another language, rather than misspelled.
@@ -9,13 +12,30 @@ WORDS_TRIED = 8
 
 
 def spellings(run: CheckedRun, sentence: str) -> dict[str, str]:
-    """The nearest known word for each of the first few unknown ones that has one."""
-    unknown = list(dict.fromkeys(token.word for token in run.tokens if token.status == "unknown"))
-    if not unknown:
+    """The nearest known word for the first few unknown words, and a known emoji for typed faces."""
+    if not run.tokens:
         return {}
-    lexicon, typed = run.model.lexicon, typed_words(sentence)
-    found = {}
+    lexicon, found = run.model.lexicon, {}
+    unknown = list(dict.fromkeys(token.word for token in run.tokens if token.status == "unknown"))
+    typed = typed_words(sentence) if unknown else set()
     for word in unknown[:WORDS_TRIED]:
         if fold(word) in typed and (place := nearest(word, lexicon.index)) is not None:
             found[word] = lexicon.vocabulary[place]
-    return found
+    tried = list(faces(sentence).items())[:WORDS_TRIED]
+    return found | {face: emoji for face, emoji in tried if emoji in lexicon.index}
+
+
+def corrected(sentence: str, spellings: dict[str, str]) -> str:
+    """The sentence as it was typed but for those spellings; nothing if there are none."""
+    if not spellings:
+        return ""
+    words = {fold(word): better for word, better in spellings.items()}
+    better = respelled(with_emoji(sentence, spellings), words)
+    return better if len(better) <= limits.CHARACTERS else ""
+
+
+def answer_to(run: CheckedRun, sentence: str) -> Prediction:
+    """The same network's answer to a corrected sentence."""
+    ids = [token.index for token in run.model.lexicon.tokens(sentence) if token.status != "stop"]
+    outputs = run.model.network.read([ids or [-1]], run.first_state, in_bulk=True).outputs
+    return predict(run, 0, outputs[0], heard=True)

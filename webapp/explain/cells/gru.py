@@ -1,26 +1,17 @@
 """The GRU's beats and captions."""
 
-import numpy as np
-
 from webapp.drawing.wording import number, percent
 from webapp.engine.cells.gru import GRU
 from webapp.engine.layers import Layer
-from webapp.explain.cells.gated import (
-    gate_gradient,
-    gate_phase,
-    meanings,
-    numbers,
-    old_numbers,
-    opening,
-    share_phases,
-    strongest,
-    subject,
-)
+from webapp.explain.caption import Caption
+from webapp.explain.cells.gated import gate_gradient, gate_phase, meanings, opening, share_phases
 from webapp.explain.cells.gru_letters import SYMBOLS, AdmittingGRU
 from webapp.explain.cells.view import CellCode, CellView
 from webapp.explain.diagrams.gru import DIAGRAM
 from webapp.explain.moment import Moment
 from webapp.explain.script import gradients
+from webapp.explain.script.phrases import numbered_units, numbers, old_numbers, strongest, subject
+from webapp.explain.script.step import movement, step_caption
 from webapp.explain.story import Phase
 from webapp.explain.working.equations import Equation
 
@@ -37,20 +28,25 @@ def _admits(moment: Moment) -> bool:
     return isinstance(moment.shown_pass.cell, AdmittingGRU)
 
 
-def _reset_caption(moment: Moment) -> str:
-    gate, how_far = moment.story.gate_title("r"), opening(moment, "r")
-    if not old_numbers(moment, "h").any():
-        return f"The {gate} opens {how_far}, but there is no memory to consult yet."
-    return f"On {subject(moment)} the {gate} lets the memory be consulted: {how_far}."
+def _reset_caption(moment: Moment) -> Caption:
+    old = old_numbers(moment, "h")
+    headline = f"The {moment.story.gate_title('r')} filters the memory."
+    how_far = opening(moment, "r", old)
+    if not old.any():
+        return Caption(headline, f"It opens {how_far}, but the hidden state is still empty.")
+    return Caption(
+        headline, f"On {subject(moment)} it opens {how_far}. The candidate sees only what passes."
+    )
 
 
-def _candidate_caption(moment: Moment) -> str:
-    offer = numbers(moment, "n")
-    unit = strongest(moment, np.abs(offer / 2 - old_numbers(moment, "h") / 2))
-    memory = "and the consulted memory" if numbers(moment, "rm").any() else "alone"
-    return (
-        f"From {subject(moment)} {memory} comes a candidate for the new state: "
-        f"{number(offer[unit])} for unit {unit + 1}."
+def _candidate_caption(moment: Moment) -> Caption:
+    offer, old = numbers(moment, "n"), old_numbers(moment, "h")
+    unit = strongest(moment, abs(offer - old))
+    memory = "and the filtered memory" if old.any() else "alone"
+    return Caption(
+        "The candidate offers a new hidden state.",
+        f"From {subject(moment)} {memory}, it offers {number(offer[unit])} to unit {unit + 1}, "
+        f"which holds {number(old[unit])}.",
     )
 
 
@@ -59,11 +55,13 @@ def _candidate_working(moment: Moment) -> str:
     return Equation("n", ("a_n",), fuller=fuller, with_caveat=True)(moment)
 
 
-def _update_caption(moment: Moment) -> str:
-    z, how_far = moment.letter("z"), opening(moment, "z")
+def _update_caption(moment: Moment) -> Caption:
+    z = moment.letter("z")
+    how_far = opening(moment, "z", numbers(moment, "n") - old_numbers(moment, "h"))
+    detail = f"{z} keeps the old state: {how_far}. The rest, 1 − {z}, will be new."
     if _admits(moment):
-        return f"The update gate {z} lets the candidate in: {how_far}. The rest, 1 − {z}, is kept."
-    return f"The update gate {z} keeps the old state: {how_far}. The rest, 1 − {z}, will be new."
+        detail = f"{z} lets the candidate in: {how_far}. The rest, 1 − {z}, is kept."
+    return Caption("The update gate mixes old and new.", detail)
 
 
 def _difference(moment: Moment) -> str:
@@ -75,16 +73,9 @@ def _candidates_share(moment: Moment) -> str:
     return z if _admits(moment) else f"(1 − {z})"
 
 
-def _mix_caption(moment: Moment) -> str:
-    old, new = old_numbers(moment, "h"), numbers(moment, "h")
-    keep = numbers(moment, "zc" if _admits(moment) else "z")
-    unit = strongest(moment, np.abs(new / 2 - old / 2))
-    if abs(new[unit] - old[unit]) < 0.05:
-        return f"After {subject(moment)} the units drawn hardly change: the memory passes through."
-    return (
-        f"After {subject(moment)}, unit {unit + 1} is {percent(keep[unit])} old and the rest new: "
-        f"from {number(old[unit])} to {number(new[unit])}."
-    )
+def _mix_caption(moment: Moment) -> Caption:
+    keep = numbers(moment, "zc" if _admits(moment) else "z")[numbered_units(moment)[0]]
+    return step_caption(moment, f"{movement(moment)} It is {percent(keep)} old and the rest new.")
 
 
 def _step(layer: Layer) -> list[str]:

@@ -2,18 +2,16 @@
 
 import numpy as np
 
-from webapp.drawing.wording import number, percent, precise
+from webapp.drawing.wording import number, parse, percent, precise
 from webapp.engine.layers import Layer
+from webapp.explain.caption import Caption
 from webapp.explain.cells.gated import (
+    CONTRAST,
     gate_gradient,
     gate_phase,
     meanings,
-    numbers,
-    old_numbers,
     opening,
     share_phases,
-    strongest,
-    subject,
 )
 from webapp.explain.cells.letters import (
     D2L,
@@ -29,9 +27,19 @@ from webapp.explain.diagrams.lstm import DIAGRAM
 from webapp.explain.moment import Moment
 from webapp.explain.notation import CellSymbols, Letters
 from webapp.explain.script import gradients
+from webapp.explain.script.phrases import (
+    numbered_units,
+    numbers,
+    old_numbers,
+    strongest,
+    subject,
+    word_at,
+)
+from webapp.explain.script.step import step_caption
 from webapp.explain.story import Phase
 from webapp.explain.working.chain_rule import ChainRule
 from webapp.explain.working.equations import Equation
+from webapp.runs.course import set_at
 
 GATES = {"f": "forget", "g": "candidate", "i": "input", "o": "output"}
 _UNLETTERED = in_words(kept="kept", written="written", tc="squashed")
@@ -74,80 +82,100 @@ _D2L = Letters(
 SYMBOLS: CellSymbols = {"rows": [_ROWS], "goodfellow": [_GOODFELLOW], "ng": [_NG], "d2l": [_D2L]}
 
 
-def _forget_caption(moment: Moment) -> str:
-    start = f"On {subject(moment)} the forget gate"
+def _forget_caption(moment: Moment) -> Caption:
+    headline = "The forget gate filters the cell state."
     old, gate = old_numbers(moment, "c"), numbers(moment, "f")
-    if not old.any():
+    if not old.round(2).any():
         c = moment.letter("c")
-        return f"{start} opens {opening(moment, 'f')}, but the lane on top, {c}, is still empty."
-    unit = strongest(moment, np.abs(old) * (1 - gate))
-    if gate.min() > 0.85:
-        return f"{start} stays open, {opening(moment, 'f')}: the lane keeps most of what it holds."
-    return (
-        f"{start} erases {percent(1 - gate[unit])} of unit {unit + 1}’s "
-        f"{number(old[unit])}, the biggest cut in any lane drawn."
-    )
+        return Caption(
+            headline,
+            f"It opens {opening(moment, 'f', gate)}, but the cell state {c} is still empty.",
+        )
+    unit = strongest(moment, abs(old) * gate)
+    kept = f"On {subject(moment)} it keeps {percent(gate[unit])} of unit {unit + 1}"
+    since = set_at(moment.story.run, "c", unit, moment.shown_pass.previous(moment.beat.step))
+    if since:
+        kept += f", which {word_at(moment.story, since)} set"
+    other = strongest(moment, abs(old) * (1 - gate))
+    if gate[unit] - gate[other] < CONTRAST:
+        return Caption(headline, f"{kept}.")
+    return Caption(headline, f"{kept}, and only {percent(gate[other])} of unit {other + 1}.")
 
 
-def _candidate_caption(moment: Moment) -> str:
+def _candidate_caption(moment: Moment) -> Caption:
     offer = numbers(moment, "g")
-    unit = strongest(moment, np.abs(offer))
-    return (
-        f"The candidate is what {subject(moment)} could write. Its strongest offer: "
-        f"{number(offer[unit])} for unit {unit + 1}."
+    unit = strongest(moment, abs(offer))
+    return Caption(
+        "The candidate offers new content.",
+        f"From {subject(moment)} and the last hidden state, "
+        f"it offers {number(offer[unit])} to unit {unit + 1}.",
     )
 
 
-def _input_caption(moment: Moment) -> str:
-    gate = moment.story.gate_title("i")
-    return f"The {gate} sets how much of that offer gets in: {opening(moment, 'i')}."
+def _input_caption(moment: Moment) -> Caption:
+    return Caption(
+        f"The {moment.story.gate_title('i')} lets some in.",
+        f"Of the candidate’s offer it admits {opening(moment, 'i', numbers(moment, 'g'))}.",
+    )
 
 
-def _cell_caption(moment: Moment) -> str:
+def _cell_caption(moment: Moment) -> Caption:
+    headline = "Kept + written: the new cell state."
     old, new = old_numbers(moment, "c"), numbers(moment, "c")
-    unit = strongest(moment, np.abs(new / 2 - old / 2))
-    kept, written = (number(numbers(moment, name)[unit]) for name in ("kept", "written"))
+    unit = strongest(moment, abs(new - old))
+    kept, written, now = (number(numbers(moment, name)[unit]) for name in ("kept", "written", "c"))
     if not old.any():
-        return f"The lane was empty, so it holds what is written: {written} in unit {unit + 1}."
-    return (
-        f"The lane is updated. Unit {unit + 1} keeps {kept} of its {number(old[unit])}, "
-        f"and {written} is written: now {number(new[unit])}."
+        return Caption(
+            headline, f"It was empty, so it holds what is written: {written} in unit {unit + 1}."
+        )
+    if number(parse(kept) + parse(written)) != now:
+        now = f"about {now}"
+    return Caption(
+        headline,
+        f"Unit {unit + 1} keeps {kept} of its {number(old[unit])}, "
+        f"and {written} is written: now {now}.",
     )
 
 
-def _output_caption(moment: Moment) -> str:
-    return f"The output gate sets how much of the lane is shown: {opening(moment, 'o')}."
-
-
-def _state_caption(moment: Moment) -> str:
-    c, h = numbers(moment, "c"), numbers(moment, "h")
-    unit = strongest(moment, np.abs(h / 2 - old_numbers(moment, "h") / 2))
-    return (
-        f"After {subject(moment)}, unit {unit + 1} holds {number(c[unit])} in "
-        f"its lane and shows {number(h[unit])} as the new state {moment.letter('h')}."
+def _output_caption(moment: Moment) -> Caption:
+    how_far = opening(moment, "o", numbers(moment, "c"))
+    return Caption(
+        "The output gate decides what shows.",
+        f"Of the squashed cell state, the hidden state gets {how_far}.",
     )
 
 
-def _lane_gradient_caption(moment: Moment) -> str:
-    following = moment.shown_pass.following(moment.beat.step)
+def _state_caption(moment: Moment) -> Caption:
+    unit = numbered_units(moment)[0]
+    c, h = (number(numbers(moment, name)[unit]) for name in ("c", "h"))
+    return step_caption(
+        moment,
+        f"Unit {unit + 1} holds {c} in the cell state, "
+        f"and shows {h} in the hidden state {moment.letter('h')}.",
+    )
+
+
+def _cell_gradient_caption(moment: Moment) -> Caption:
+    following, c = moment.shown_pass.following(moment.beat.step), moment.letter("c")
     if following is None:
-        lane = f"the lane, the cell state {moment.letter('c')}"
-        return f"The gradient passes through the output gate and onto {lane}."
+        return Caption(
+            f"The gradient reaches the cell state {c}.", "It passes through the output gate."
+        )
     later = moment.story.get(moment.beat.layer, "f", following).data
-    return (
-        f"The gradient from {moment.letter('h')} joins the lane’s, which came back past no "
-        f"weights, only forget gates up to {percent(later.max())} open."
+    return Caption(
+        f"The gradient from {moment.letter('h')} joins that of the cell state {c}.",
+        f"That one came back past no weights, only forget gates up to {percent(later.max())} open.",
     )
 
 
-def _time_caption(moment: Moment) -> str:
+def _time_caption(moment: Moment) -> Caption:
     """The gradient has two ways back, and either may be the larger."""
-    lane = np.hypot.reduce(numbers(moment, "dc") * numbers(moment, "f"), initial=0.0)
+    along_c = np.hypot.reduce(numbers(moment, "dc") * numbers(moment, "f"), initial=0.0)
     through_h = gradients.size(moment.beat.values[0])
-    return (
-        f"Back in time to {gradients.step_before(moment)} by two ways: a gradient of size "
-        f"{precise(through_h)} round the loop to {moment.letter('h')}, "
-        f"and {precise(float(lane))} along the lane."
+    return Caption(
+        f"Back in time to {gradients.step_before(moment)}, by two ways.",
+        f"A gradient of size {precise(through_h)} goes round the loop to {moment.letter('h')}, "
+        f"and {precise(float(along_c))} along the cell state.",
     )
 
 
@@ -186,11 +214,12 @@ VIEW = CellView(
     ),
     symbols=SYMBOLS,
     backward=(
-        gate_gradient("o", lambda _: "the squashed lane", "h"),
-        Phase("lane", _lane_gradient_caption, ChainRule(), ("dc",), ("tc", "c")),
+        gate_gradient("o", lambda _: "the squashed cell state", "h"),
+        # Lesson files name this beat, so its name stays.
+        Phase("lane", _cell_gradient_caption, ChainRule(), ("dc",), ("tc", "c")),
         gate_gradient("i", lambda _: "the candidate", "written"),
         gate_gradient("g", lambda m: f"the {m.story.gate_title('i')}", "written"),
-        gate_gradient("f", lambda _: "the old lane", "kept"),
+        gate_gradient("f", lambda _: "the old cell state", "kept"),
         *share_phases("figo"),
     ),
     through_time=gradients.through_time(_time_caption, "hU_f", "kept", "c"),

@@ -2,15 +2,17 @@
 
 import numpy as np
 
-from webapp.drawing.wording import number, quote
+from webapp.drawing.wording import capitalised, number, quote
 from webapp.engine.layers import Layer
 from webapp.engine.values import Words
+from webapp.explain.caption import Caption
 from webapp.explain.cells.view import CellCode, CellView
 from webapp.explain.diagrams.rnn import DIAGRAM
 from webapp.explain.moment import Moment
 from webapp.explain.notation import CellSymbols, Letters
 from webapp.explain.script import gradients
-from webapp.explain.stage.columns import drawn_units
+from webapp.explain.script.phrases import numbers, strongest, subject
+from webapp.explain.script.step import movement, step_caption
 from webapp.explain.story import Phase
 from webapp.explain.working.chain_rule import ChainRule
 from webapp.explain.working.equations import Equation
@@ -28,79 +30,86 @@ SYMBOLS: CellSymbols = {
 }
 
 
-def _word_caption(moment: Moment) -> str:
-    x, token, W = moment.value("xW").inputs[0], moment.word, moment.name("W")
-    subject = quote(token.word) if token else "The input"
+def _word_caption(moment: Moment) -> Caption:
+    x, W, word = moment.value("xW").inputs[0], moment.name("W"), capitalised(subject(moment))
     if not x.data.any():
-        return f"{subject} is all zeros, so nothing flows through {W}: it adds nothing of its own."
+        return Caption(f"{word} is all zeros.", f"Nothing of its own can flow through {W}.")
+    pushes = numbers(moment, "xW")
+    unit = strongest(moment, np.abs(pushes))
+    how = f"{W} is the same at every step."
     if isinstance(x, Words):
-        return (
-            f"{subject} flows through {W}. Multiplying by a one-hot "
-            "vector picks out the word’s own weights."
-        )
-    subject = f"The vector of {subject}" if token else subject
-    return f"{subject} flows through {W}, the same weights at every step."
+        how = "A one-hot vector picks out the word’s own weights."
+    return Caption(
+        f"{word} flows through {W}.", f"{how} Unit {unit + 1} gets {number(pushes[unit])} from it."
+    )
 
 
-def _memory_caption(moment: Moment) -> str:
-    step, words, units = moment.beat.step, moment.story.words, moment.layer.units
-    before = moment.previous("h")
+def _memory_caption(moment: Moment) -> Caption:
+    step, words = moment.beat.step, moment.story.words
+    before, U = moment.previous("h"), moment.name("U")
     if not moment.value("U").data.any():
-        return (
-            f"The loop is cut: {moment.name('U')} is all zeros, "
-            "so nothing of the past gets through."
+        return Caption(
+            "The loop is cut.", f"{U} is all zeros, so nothing of the past gets through."
         )
     if step == 1 and not before.data.any():
-        return (
-            "There is nothing to remember yet: the first state, "
-            f"{moment.name(before)}, is all zeros."
+        return Caption(
+            "There is no memory yet.",
+            f"The hidden state starts as all zeros: {moment.name(before)}.",
         )
     past = "the first state" if step == 1 else "the earlier rows"
     if words and step > 1:
         recent = " ".join(token.word for token in words[max(0, step - 4) : step - 1])
         past = quote(f"… {recent}" if step > 4 else recent, 28)
-    others = {1: "", 2: " and the other", 3: " and both of the others"}.get(
-        units, " and all the others"
+    return Caption(
+        f"The memory of {past} comes round the loop.",
+        f"The last hidden state feeds every unit through {U}. {_memory_against_word(moment)}",
     )
-    return f"The memory of {past} comes round the loop: every neuron feeds itself{others}."
 
 
-def _state_caption(moment: Moment) -> str:
-    now, before = moment.value("h").data[0], moment.previous("h").data[0]
-    drawn = drawn_units(moment, moment.beat.layer)
-    unit = drawn[np.abs(now / 2 - before / 2)[drawn].argmax()]
-    subject = quote(moment.word.word, 16) if moment.word else "Input"
+def _memory_against_word(moment: Moment) -> str:
+    """Where the memory overrules the word, if it does in a numbered unit."""
+    memory, word = numbers(moment, "hU"), numbers(moment, "xW")
+    overruled = np.where((memory * word < 0) & (abs(memory) > abs(word)), abs(word), 0)
+    unit = strongest(moment, overruled)
+    if round(overruled[unit], 1):
+        verb = "outweighs"
+    else:
+        unit, verb = strongest(moment, abs(memory)), "joins"
+    return (
+        f"In unit {unit + 1} its {number(memory[unit])} {verb} "
+        f"the {number(word[unit])} from {subject(moment)}."
+    )
+
+
+def _state_caption(moment: Moment) -> Caption:
     activation = moment.layer.activation
     then = "" if activation == "linear" else f", then {ACTIVATION_WORDS[activation].title}"
-    whole, was, new = len(drawn) == len(now), number(before[unit]), number(now[unit])
-    change = f"Unit {unit + 1} {'moves most,' if whole else 'moves'} from {was} to {new}."
-    if was == new:
-        change = "It hardly moves." if whole else "The large units hardly move."
-    return f"{subject} + memory + bias{then}: the new state. {change}"
+    first = "word" if moment.word else "input"
+    how = f"The new hidden state is {first} + memory + bias{then}. {movement(moment)}"
+    return step_caption(moment, how)
 
 
 def _torch_options(layer: Layer) -> list[str] | None:
     return {"tanh": [], "relu": ['nonlinearity="relu"']}.get(layer.activation)
 
 
-def _word_share_caption(moment: Moment) -> str:
-    subject = quote(moment.word.word) if moment.word else "This input"
-    return (
-        f"There is only one {moment.name('W')}, so the steps’ shares add up. "
-        f"{subject} adds its own: input × gradient."
+def _word_share_caption(moment: Moment) -> Caption:
+    return Caption(
+        f"There is only one {moment.name('W')}, so the steps’ shares add up.",
+        f"{capitalised(subject(moment))} adds its own: input × gradient.",
     )
 
 
-def _memory_share_caption(moment: Moment) -> str:
+def _memory_share_caption(moment: Moment) -> Caption:
     before, U = moment.previous("h"), moment.name("U")
     if not before.data.any():
-        return (
-            f"The memory {moment.name(before)} was all zeros, "
-            f"so this step adds nothing to the gradient of {U}."
+        return Caption(
+            f"This step adds nothing to the gradient of {U}.",
+            f"The memory {moment.name(before)} was all zeros.",
         )
-    return (
-        f"The one {U} gets a share from this step too: "
-        f"the cached memory {moment.name(before)} × the gradient."
+    return Caption(
+        f"The one {U} gets a share from this step too.",
+        f"It is the cached memory {moment.name(before)} × the gradient.",
     )
 
 

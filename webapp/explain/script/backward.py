@@ -6,10 +6,11 @@ from webapp.bidi import isolated
 from webapp.engine.layers import Dense
 from webapp.engine.run import Pass
 from webapp.explain.script import gradients
-from webapp.explain.script.forward import UNHURRIED_BEATS
 from webapp.explain.story import Beat, Phase, Story
 
 SECONDS, STEP_SECONDS, HURRIED_SECONDS, REACH_SECONDS = 2.2, 1.8, 0.7, 4
+# Up to this many beats of time steps, Play tells all in full.
+UNHURRIED_BEATS = 16
 
 
 def backward_beats(story: Story) -> Iterator[Beat]:

@@ -2,48 +2,19 @@
 
 from html import escape
 
-from webapp.drawing.wording import fit, listing, number, percent, quote
+from webapp.drawing.wording import fit, number, percent, quote
+from webapp.explain.caption import Caption
 from webapp.explain.moment import Moment
 from webapp.explain.script import dense
+from webapp.explain.script.phrases import class_name
+from webapp.explain.script.verdict import verdict_caption
 from webapp.explain.story import Phase
 from webapp.explain.working.equations import fitted
 from webapp.explain.working.grids import grid
 from webapp.explain.working.pieces import DIVIDER, Piece, formula, row, row_width, sign, span, term
-from webapp.runs.predictions import SURE_ABOVE, SURE_BELOW, Standing
+from webapp.runs.predictions import LEANS_ABOVE, LEANS_BELOW, SURE_ABOVE, SURE_BELOW
 
 BARS = 10
-LONE_SOFTMAX = (
-    "A softmax over one unit is always 1, whatever the input. Two classes take a sigmoid."
-)
-
-
-def _verdict_caption(moment: Moment) -> str:
-    story = moment.story
-    prediction, model = story.prediction, story.run.model
-    if story.run.knows_nothing:
-        words = listing([token.word for token in story.words], 2)
-        return f"No verdict: the network knows none of these words ({words}), so it saw only zeros."
-    p = prediction.probabilities
-    if len(p) == 1:
-        return LONE_SOFTMAX
-    if model.untrained:
-        return "This network is untrained: its weights are random, so its output is no judgement."
-    best = prediction.favoured
-    name = quote(model.class_name(best))
-    if prediction.standing is Standing.UNSURE and prediction.is_binary:
-        chance = f"{percent(p[1])} {quote(model.class_name(1))}"
-        return (
-            f"The sigmoid turns the score into {chance}. That is too near a half to call: unsure."
-        )
-    if prediction.standing is Standing.UNSURE:
-        return (
-            f"No class gets over half; {name} leads with {percent(p[best])}. The verdict: unsure."
-        )
-    how = "Softmax shares out 100%:"
-    if prediction.is_binary:
-        verb = "means" if best else "leaves"
-        how = f"The sigmoid turns the score into {number(p[1])}, which {verb}"
-    return f"{how} {percent(p[best])} for {name}. That is the verdict."
 
 
 def _bars(moment: Moment) -> Piece:
@@ -71,23 +42,25 @@ def _verdict(moment: Moment) -> str:
     if judged and output.op.name == "sigmoid":
         low, high = (quote(run.model.class_name(k)) for k in (0, 1))
         note = (
-            f"A threshold gives the label: {low} up to {SURE_BELOW}, "
-            f"{high} from {SURE_ABOVE}, unsure between."
+            f"Thresholds give the verdict: {low} up to {SURE_BELOW}, {high} from {SURE_ABOVE}, "
+            f"unsure between {LEANS_BELOW} and {LEANS_ABOVE}, and elsewhere it leans."
         )
     return row(moment, fitted(moment, output, bars), note)
 
 
-def _loss_caption(moment: Moment) -> str:
+def _loss_caption(moment: Moment) -> Caption:
     story = moment.story
     loss = number(moment.place.values[0].data.item())
     if len(story.targets) > 1:
-        return f"Each example’s output is compared with its true label. The mean loss is {loss}."
+        return Caption(
+            f"The mean loss is {loss}.", "Each example’s output is compared with its true label."
+        )
     p = moment.story.prediction.probabilities[story.targets[0]]
-    name = quote(story.run.model.class_name(story.targets[0]))
+    name = class_name(story, story.targets[0])
     size = "small" if p >= SURE_ABOVE else "large" if p <= SURE_BELOW else "middling"
-    return (
-        f"Suppose the true label is {name}. The network gave it "
-        f"{percent(p)}, so the loss is {size}: {loss}."
+    return Caption(
+        f"If the true label is {name}, the loss is {size}: {loss}.",
+        f"The network gave it {percent(p)}. The less it gives the true label, the larger the loss.",
     )
 
 
@@ -148,5 +121,5 @@ def _loss(moment: Moment) -> str:
     )
 
 
-VERDICT = Phase("verdict", _verdict_caption, _verdict, dense.ACTIVATE.computes)
+VERDICT = Phase("verdict", verdict_caption, _verdict, dense.ACTIVATE.computes)
 LOSS = Phase("loss", _loss_caption, _loss)

@@ -2,40 +2,40 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from webapp.engine.layers import Dense
+from webapp.engine.run import Pass
 from webapp.explain.script import dense, ending, opening
 from webapp.explain.story import Beat, Phase, Story
 
-# Up to this many beats of time steps, Play tells all in full. Past it, only the first eight or so.
-UNHURRIED_BEATS = 16
-UNHURRIED_OPENING = 8
-FEEDFORWARD_SECONDS, RECURRENT_SECONDS, HURRIED_SECONDS, VERDICT_SECONDS = 2.2, 1.5, 1.15, 3.5
-# A word that Play shows in one beat, and one so far into a long sentence that it goes quicker.
-WORD_SECONDS, LATE_WORD_SECONDS, LATE_STEP = 0.85, 0.75, 30
+# The least that a beat takes. One that teaches stays until its headline can be read.
+SECONDS, FEEDFORWARD_SECONDS, VERDICT_SECONDS = 1.2, 2.2, 4.0
+# A word that Play shows in one beat, by how many words have gone before it.
+WORD_SECONDS = ((30, 0.75), (12, 1.2), (0, 1.6))
+# A simple RNN's sentence of up to so many words has time for two of them in full.
+SHORT = 4
 
 
 def forward_beats(story: Story) -> Iterator[Beat]:
     """From the sentence to the loss."""
     run = story.run
-    seconds, told_steps = FEEDFORWARD_SECONDS, run.steps
-    if run.recurrent:
-        seconds, per_step = RECURRENT_SECONDS, len(story.cell.phases) + 1
-        if run.steps * per_step > UNHURRIED_BEATS:
-            seconds, told_steps = HURRIED_SECONDS, max(1, UNHURRIED_OPENING // per_step)
+    seconds = SECONDS if run.recurrent else FEEDFORWARD_SECONDS
     if story.words:
-        yield Beat(opening.SPLIT, "words", seconds)
+        yield Beat(opening.SPLIT, "words", SECONDS, teaches=True)
         if len(story.words) < len(run.tokens):
-            yield Beat(opening.STOP, "words", seconds)
-        yield Beat(opening.VOCABULARY, "words", seconds)
+            yield Beat(opening.STOP, "words", seconds, teaches=True)
+        yield Beat(opening.VOCABULARY, "words", seconds, teaches=True)
     for each in run.passes:
-        for place, step in enumerate(each.steps):
-            yield from _step(story, each.layer, step, seconds if place < told_steps else 0)
+        yield from _pass(story, each)
     if not run.recurrent:
         chapter = "counts" if story.words else "input"
-        yield Beat(opening.COUNT, chapter, seconds, values=(run.signal(0),))
-    yield from _head(story, seconds)
+        yield Beat(opening.COUNT, chapter, seconds, values=(run.signal(0),), teaches=True)
+    for beat in _head(story, seconds):
+        yield beat._replace(teaches=True)
     if story.loss:
-        yield Beat(ending.LOSS, "loss", seconds, len(story.layers) + 1, 0, (story.loss,))
+        layer = len(story.layers) + 1
+        yield Beat(ending.LOSS, "loss", seconds, layer, 0, (story.loss,), teaches=True)
 
 
 def _head(story: Story, seconds: float) -> Iterator[Beat]:
@@ -53,16 +53,42 @@ def _head(story: Story, seconds: float) -> Iterator[Beat]:
                 yield _beat(story, phase, chapter, seconds, number, 0)
 
 
+def _pass(story: Story, each: Pass) -> Iterator[Beat]:
+    """Play tells a step or two in full, and shows only the last beat of each other."""
+    told = _told_in_full(story, each)
+    for place, step in enumerate(each.steps):
+        seconds = SECONDS if step in told else 0
+        *parts, last = _step(story, each.layer, step, seconds)
+        for beat in parts:
+            # The first state is all zeros, so the memory is still news at the second step.
+            is_news = step == told[0] or (step in told and beat is parts[-1])
+            yield beat._replace(teaches=True) if is_news else beat
+        brief = next(seconds for earlier, seconds in WORD_SECONDS if place >= earlier)
+        yield last._replace(seconds=brief, teaches=step in told and place == 0)
+
+
+def _told_in_full(story: Story, each: Pass) -> range | list[int]:
+    """The first step has no memory to show, and gates are best seen where they do something."""
+    run, steps = story.run, each.steps
+    if len(steps) == 1:
+        return steps
+    if not story.cell.gates:
+        return steps[:2] if len(steps) <= SHORT else steps[1:2]
+
+    def at_stake(step: int) -> tuple[float, float]:
+        now, before = run.signal(each.layer, step).data, run.remembered(each.layer, step).data
+        change = float(np.abs(now - before).sum())
+        return change * float(np.abs(before).sum()), change
+
+    return [max(steps[1:SHORT], key=at_stake)]
+
+
 def _step(story: Story, layer: int, step: int, seconds: float) -> Iterator[Beat]:
-    """One word. At zero seconds, Play shows only its last beat."""
     chapter = story.words[step - 1].word if story.words else f"t = {step}"
     entering = tuple(story.run.signal(below, step) for below in range(layer))
     yield Beat(opening.ENCODE, chapter, seconds, layer, step, entering)
-    *phases, last = story.cell.phases
-    for phase in phases:
+    for phase in story.cell.phases:
         yield _beat(story, phase, chapter, seconds, layer, step)
-    brief = WORD_SECONDS if step <= LATE_STEP else LATE_WORD_SECONDS
-    yield _beat(story, last, chapter, seconds or brief, layer, step)
 
 
 def _beat(story: Story, phase: Phase, chapter: str, seconds: float, layer: int, step: int) -> Beat:

@@ -7,6 +7,7 @@ import numpy as np
 from webapp.drawing.wording import count, precise, quote
 from webapp.engine.run import Run
 from webapp.engine.values import Role, Value, Weight
+from webapp.explain.caption import Caption
 from webapp.explain.moment import Moment
 from webapp.explain.script.ending import label_choosers
 from webapp.explain.story import Phase, Story
@@ -29,13 +30,13 @@ def size(value: Value) -> float:
     return float(np.hypot.reduce(value.data, axis=None, initial=0.0))
 
 
-def _error_caption(moment: Moment) -> str:
+def _error_caption(moment: Moment) -> Caption:
     dz = moment.beat.values[0]
     start = "Backward: the gradient at the score is the error, ŷ − y"
     if dz.data.size > 1:
-        return f"{start}, shared among the examples." if len(dz.data) > 1 else f"{start}."
+        return Caption(f"{start}.", "It is shared among the examples." if len(dz.data) > 1 else "")
     way = "lower" if dz.data.item() > 0 else "higher"
-    return f"{start} = {precise(dz.data.item())}. A {way} score would lower the loss."
+    return Caption(f"{start} = {precise(dz.data.item())}.", f"A {way} score would lower the loss.")
 
 
 def _error(moment: Moment) -> str:
@@ -49,41 +50,49 @@ def _error(moment: Moment) -> str:
     return row(moment, pieces, said)
 
 
-def slope_caption(moment: Moment) -> str:
+def slope_caption(moment: Moment) -> Caption:
     """Back through an activation."""
     dz, activation = moment.beat.values[0], moment.layer.activation
     start = f"Back through {ACTIVATION_WORDS[activation].title}"
     if activation == "softmax":
-        return f"{start}: each output depends on every sum, so their gradients are mixed."
+        return Caption(
+            f"{start}.", "Each output depends on every sum, so their gradients are mixed."
+        )
     slopes = dz.inputs[1].data
     flat = int((slopes < 0.05).sum())
-    said = f"{start}: each gradient is multiplied by the curve’s slope."
-    if flat:
-        said += f" It is flat for {flat} of {slopes.size}, which pass almost nothing on."
-    return said
-
-
-def _weights_caption(moment: Moment) -> str:
-    x = moment.name(moment.story.run.into(moment.beat.layer))
-    return (
-        f"Each weight’s gradient in {moment.name('W')} is its cached input, "
-        f"from {x}, times its unit’s gradient."
+    return Caption(
+        f"{start}: each gradient is multiplied by the curve’s slope.",
+        f"It is flat for {flat} of {slopes.size}, which pass almost nothing on." if flat else "",
     )
 
 
-def _onward_caption(moment: Moment) -> str:
+def _weights_caption(moment: Moment) -> Caption:
     x = moment.name(moment.story.run.into(moment.beat.layer))
-    return f"The gradient flows back through {moment.name('W')}, along the same wires, to {x}."
+    return Caption(
+        "A weight’s gradient is its cached input times its unit’s gradient.",
+        f"The inputs of {moment.name('W')} come from {x}.",
+    )
 
 
-def _word_vector_caption(moment: Moment) -> str:
+def _onward_caption(moment: Moment) -> Caption:
+    x = moment.name(moment.story.run.into(moment.beat.layer))
+    return Caption(
+        f"The gradient flows back through {moment.name('W')} to {x}.", "It takes the same wires."
+    )
+
+
+def _word_vector_caption(moment: Moment) -> Caption:
     if moment.word and moment.word.status == "unknown":
-        return f"The gradient reaches {quote(moment.word.word)} too, but it has no row to learn in."
+        return Caption(
+            f"The gradient reaches {quote(moment.word.word)} too.", "But it has no row to learn in."
+        )
     subject = f"The vector of {quote(moment.word.word)}" if moment.word else "The embedded input"
-    return f"{subject} is learned too: this is the gradient for its row of the embedding."
+    return Caption(
+        f"{subject} is learned too.", "This is the gradient for its row of the embedding."
+    )
 
 
-def through_time(caption: Callable[[Moment], str], *flows: str) -> Phase:
+def through_time(caption: Callable[[Moment], Caption], *flows: str) -> Phase:
     """The beat that leaves a step for the one before it."""
     return Phase("time", caption, ChainRule(), flows=flows, reaches=Run.remembered)
 
@@ -94,59 +103,67 @@ def step_before(moment: Moment) -> str:
     return quote(words[step - 1].word, 16) if words else f"step {step}"
 
 
-def through_time_caption(moment: Moment) -> str:
+def through_time_caption(moment: Moment) -> Caption:
     """How the gradient fares on its way to the step before."""
     before, now = size(moment.beat.values[0]), size(moment.value("dh"))
     where = step_before(moment)
     if not before:
-        return f"No gradient gets back to {where}, so nothing there can learn from this loss."
+        return Caption(
+            f"No gradient gets back to {where}.", "Nothing there can learn from this loss."
+        )
     verb = "shrinks" if before < now else "grows"
-    return (
-        f"Back in time to {where}, round the same loop. The gradient’s "
-        f"size {verb} from {precise(now)} to {precise(before)}."
+    return Caption(
+        f"Back in time to {where}, round the same loop.",
+        f"The gradient’s size {verb} from {precise(now)} to {precise(before)}.",
     )
 
 
-def _reach_caption(moment: Moment) -> str:
+def _reach_caption(moment: Moment) -> Caption:
     story = moment.story
     if story.run.steps < 2:
         if not story.words:
-            return "With a single step, the gradient has no way to go back through time."
+            return Caption("With a single step, the gradient has no way to go back through time.")
         word = story.words[int(np.abs(influence(story.run)).argmax())].word
-        return f"Which words did the verdict rest on? Most of all on {quote(word)}."
+        return Caption(f"The verdict rests most of all on {quote(word)}.")
     first, *_, last = gradient_sizes(story.run).tolist()
     over = f"over {count(story.run.steps - 1, 'step')}"
     if not first:
-        return (
-            f"The gradient vanishes altogether {over}: the first step cannot learn from this loss."
+        return Caption(
+            f"The gradient vanishes altogether {over}.",
+            "The first step cannot learn from this loss.",
         )
     if first > last * STEADY:
-        return (
-            f"The gradient explodes: it grows {_times(first / last)} {over}, "
-            "so one update can wreck the weights."
+        return Caption(
+            f"The gradient explodes: it grows {_times(first / last)} {over}.",
+            "So one update can wreck the weights.",
         )
     if last > first * STEADY:
-        return (
-            f"The gradient vanishes: it shrinks {_times(last / first)} {over}, "
-            "so early steps learn little."
+        return Caption(
+            f"The gradient vanishes: it shrinks {_times(last / first)} {over}.",
+            "So early steps learn little.",
         )
-    return f"The gradient keeps about its size {over}, so every step can learn from this loss."
+    return Caption(
+        f"The gradient keeps about its size {over}.", "So every step can learn from this loss."
+    )
 
 
 def _times(factor: float) -> str:
     return f"{factor:,.0f}-fold" if factor < 1e6 else "over a million-fold"
 
 
-def _update_caption(moment: Moment) -> str:
+def _update_caption(moment: Moment) -> Caption:
     story = moment.story
     step = descend(story)
     if step.scale < 1:
-        return (
+        return Caption(
             f"Clipping cuts the gradient’s length from {precise(step.length)} to "
-            f"{precise(story.recipe.clip)}. Then every weight steps against it."
+            f"{precise(story.recipe.clip)}.",
+            "Then every weight steps against it.",
         )
-    rule = f"Every weight now steps against its gradient, times the rate, {story.recipe.rate:g}."
-    return rule if moment.viewport.fixed else f"{rule} Press “Update weights”."
+    return Caption(
+        f"Every weight now steps against its gradient, times the rate, {story.recipe.rate:g}.",
+        "" if moment.viewport.fixed else "Press “Update weights”.",
+    )
 
 
 def _shown_weight(story: Story) -> Weight:
@@ -198,7 +215,10 @@ WEIGHTS = Phase("weights", _weights_caption, ChainRule(), ("dW", "db"), ("xW",))
 ONWARD = Phase("onward", _onward_caption, ChainRule(), flows=("xW",), reaches=Run.into)
 EMBEDDING = Phase(
     "embedding",
-    lambda _: "Each word’s row of the embedding gets the gradient, once for each time it was read.",
+    lambda _: Caption(
+        "Each word’s row of the embedding gets the gradient.",
+        "It gets it once for each time that the word was read.",
+    ),
     ChainRule(),
     ("dW",),
     ("e",),

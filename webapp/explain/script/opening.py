@@ -2,9 +2,12 @@
 
 from html import escape
 
-from webapp.drawing.wording import count, fit, listing, quote, text_width
+from webapp.drawing.wording import count, fit, listing, text_width
 from webapp.engine.values import Words
+from webapp.explain.caption import Caption
 from webapp.explain.moment import Moment
+from webapp.explain.script.phrases import subject
+from webapp.explain.script.unread import did_you_mean, dropped_faces
 from webapp.explain.story import Phase
 from webapp.explain.working.equations import fitted
 from webapp.explain.working.grids import NUMBERED_COLUMNS, grid
@@ -33,27 +36,42 @@ def _with_status(moment: Moment, status: str) -> list[str]:
     return [token.word for token in moment.story.run.tokens if token.status == status]
 
 
-def _split_caption(moment: Moment) -> str:
+def _split_caption(moment: Moment) -> Caption:
     words = count(len(moment.story.run.tokens), "word")
-    return f"First the sentence is split up: {words}, in lower case and without punctuation."
+    return Caption(
+        f"The sentence becomes {words}.",
+        dropped_faces(moment.story) or "Capitals become lower case, and punctuation is dropped.",
+    )
 
 
-def _stop_caption(moment: Moment) -> str:
-    dropped, left = _with_status(moment, "stop"), len(moment.story.words)
-    verb = "is a stop word, so it is" if len(set(dropped)) == 1 else "are stop words, so they are"
-    return f"{listing(dropped)} {verb} dropped. That leaves {count(left, 'word')}."
+def _stop_caption(moment: Moment) -> Caption:
+    dropped, left = _with_status(moment, "stop"), count(len(moment.story.words), "word")
+    headline = f"The stop words {listing(dropped, 2)} are dropped."
+    if len(set(dropped)) == 1:
+        headline = f"The stop word {listing(dropped)} is dropped."
+    return Caption(headline, f"Stop words are on a list of words to skip. That leaves {left}.")
 
 
-def _vocabulary_caption(moment: Moment) -> str:
-    story = moment.story
-    known = f"The network knows {count(story.layers[0].width, 'word')}"
+def _vocabulary_caption(moment: Moment) -> Caption:
+    story, first = moment.story, moment.story.layers[0]
+    known = count(first.width, "word")
     if unknown := _with_status(moment, "unknown"):
-        return f"{known}, but not {listing(unknown, 2)}. An unknown word is all zeros."
-    if story.layers[0].kind == "embedding":
-        return f"{known}. Each has its own row in a table of learned numbers, the embedding."
+        return Caption(
+            f"The network does not know {listing(unknown, 2)}.",
+            f"It knows {known}, and any other is all zeros. {did_you_mean(story)}".strip(),
+        )
+    if first.kind == "embedding":
+        return Caption(
+            "Each word becomes a learned vector.",
+            f"The network knows {known}. Each has its own row of {count(first.units, 'number')} "
+            "in a table, the embedding.",
+        )
     if story.run.recurrent:
-        return f"{known}. Each becomes a one-hot vector: a 1 in its own place, 0 elsewhere."
-    return f"{known}, and has one input for each."
+        return Caption(
+            "Each word becomes a one-hot vector.",
+            f"The network knows {known}. Each is a 1 in its own place, and 0 everywhere else.",
+        )
+    return Caption("Each known word has its own input.", f"The network knows {known}.")
 
 
 def _vocabulary(moment: Moment) -> str:
@@ -77,20 +95,22 @@ def _vocabulary(moment: Moment) -> str:
     return row(moment, [Piece(f"{table}{cells}</div>", 0)])
 
 
-def _encode_caption(moment: Moment) -> str:
+def _encode_caption(moment: Moment) -> Caption:
     story, token, step = moment.story, moment.word, moment.beat.step
     if token is None:
-        return f"Step t = {step}: row {step} of the input enters the network."
-    start = f"Step t = {step}: {quote(token.word)}"
+        return Caption(f"Row {step} enters at step {step}.", "Each row of the input is one step.")
+    headline = f"{subject(moment)} enters at step {step}."
     if token.status == "unknown":
-        return f"{start} is not in the vocabulary, so it enters as all zeros."
-    x = story.run.into(moment.beat.layer, step)
+        return Caption(headline, "It is not in the vocabulary, so it enters as all zeros.")
+    x, place = story.run.into(moment.beat.layer, step), f"{token.index + 1:,}"
     if isinstance(x, Words):
-        return f"{start} enters as a one-hot vector, with its 1 in place {token.index + 1:,}."
-    if not x.data.any():
-        return f"{start} has a row of zeros in the embedding, so it adds nothing of its own."
-    size = count(x.data.shape[1], "number")
-    return f"{start} picks row {token.index + 1:,} of the embedding: its word vector of {size}."
+        detail = f"Its one-hot vector, {moment.name(x)}, has the 1 in place {place}."
+    elif x.data.any():
+        size = count(x.data.shape[1], "number")
+        detail = f"It picks row {place} of the embedding: its word vector of {size}."
+    else:
+        detail = "It has a row of zeros in the embedding, so it adds nothing of its own."
+    return Caption(headline, detail)
 
 
 def _input(moment: Moment) -> str:
@@ -106,13 +126,16 @@ def _input(moment: Moment) -> str:
     return row(moment, fitted(moment, x, []))
 
 
-def _count_caption(moment: Moment) -> str:
+def _count_caption(moment: Moment) -> Caption:
     if moment.story.words:
-        return "The words are counted, and all counts go in at once. Their order is lost."
+        return Caption(
+            "The words are counted, so their order is lost.",
+            "All the counts go in at once. The same words in any order give the same answer.",
+        )
     rows, width = moment.story.run.signal(0).data.shape
     if rows == 1:
-        return f"The input is {count(width, 'number')}, and they all go in at once."
-    return f"The {rows} examples go in together, as one matrix."
+        return Caption(f"The input is {count(width, 'number')}.", "It all goes in at once.")
+    return Caption(f"The {rows} examples go in together.", "They are stacked as one matrix.")
 
 
 SPLIT = Phase(

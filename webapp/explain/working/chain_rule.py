@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from webapp.engine.values import Value
 from webapp.explain.moment import Moment
-from webapp.explain.working.equations import WRAPS_BELOW, equation, note, rounding_note, sizes
+from webapp.explain.working.equations import WRAPS_BELOW, equation, sizes
 from webapp.explain.working.grids import grid
+from webapp.explain.working.notes import partial_note, rounding_note
 from webapp.explain.working.pieces import DIVIDER, Piece, row, row_width, span
 from webapp.runs.derived import Derived, Kind, is_matrix
 from webapp.runs.operations import ACTIVATION_WORDS
@@ -41,8 +42,10 @@ class ChainRule:
             pieces = equation(moment, left, opened, most)
             if span(pieces) <= row_width(moment) or (phone and len(opened) < 2):
                 break
-        said = note(moment, left, opened, most) if not is_matrix(left) else ""
-        rounded = "" if is_matrix(left) else rounding_note(moment, left, opened, most)
+        said = rounded = ""
+        if not is_matrix(left):
+            rounded = rounding_note(moment, left, opened, most)
+            said = rounded or partial_note(moment, left, most)
         asides: list[Piece] = [grid(moment, other, most, now=True) for other in others[:1]]
         for a in slopes[:1]:
             names = {"a": moment.name(a), "z": moment.name(a.inputs[0])}

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import reduce
 from itertools import zip_longest
+from typing import NamedTuple
 
-import numpy as np
-
-from webapp.drawing.wording import number, parse, text_width
-from webapp.engine.values import Array, Value
+from webapp.drawing.wording import text_width
+from webapp.engine.values import Value
 from webapp.explain.moment import Moment
 from webapp.explain.notation import Style
-from webapp.explain.working.grids import NUMBERED_COLUMNS, grid, shown_columns, written
+from webapp.explain.working.grids import NUMBERED_COLUMNS, grid, rest_grid
+from webapp.explain.working.notes import partial_note, rounding_note
+from webapp.explain.working.omitted import printed_inputs, rest_of
 from webapp.explain.working.pieces import (
     DIVIDER,
     GAP,
@@ -35,6 +35,15 @@ _PRODUCTS = (
 WRAPS_BELOW = 600
 
 
+class _Form(NamedTuple):
+    """One way to print an equation, and the value whose terms and result are both in it."""
+
+    pieces: list[Piece]
+    most: int
+    opened: set[Value]
+    result: Value
+
+
 @dataclass(frozen=True)
 class Equation:
     """`name = …`, with the values in `opened` written as their own expressions.
@@ -55,40 +64,38 @@ class Equation:
 
     def __call__(self, moment: Moment) -> str:
         """The fullest form of the equation that fits the room."""
-        whole = moment.value(self.name)
-        focus = moment.value(self.focus) if self.focus else whole
-        opened = {moment.value(name) for name in self.opened}
-        short = whole if moment.fresh(whole) else focus
-
-        def forms() -> Iterator[tuple[list[Piece], int]]:
-            if whole is not focus and moment.viewport.width >= WRAPS_BELOW:
-                most = NUMBERED_COLUMNS
-                left, *rest = equation(moment, whole, opened, most, focus)
-                rest += [DIVIDER, grid(moment, focus, most, now=True)]
-                yield [left, *rest], most
-                if not moment.known(whole):
-                    yield [formula(moment.symbol(whole), 30), *rest], most
-            for most in sizes(moment)[:3] if self.fuller else ():
-                yield (
-                    equation(moment, whole, opened | set(map(moment.value, self.fuller)), most),
-                    most,
-                )
-            for most in sizes(moment):
-                yield equation(moment, short, opened, most, focus), most
-
-        for pieces, most in forms():
-            # Closing the gaps is better than hiding one of the lecture's three units.
-            if span(pieces, TIGHT_GAP if most == 3 else GAP) <= row_width(moment):
+        for form in self._forms(moment):
+            # Closing the gaps is better than hiding one of three units.
+            if span(form.pieces, TIGHT_GAP if form.most == 3 else GAP) <= row_width(moment):
                 break
-        if (
-            span(pieces + (aside := self.aside(moment))) <= row_width(moment)
-            or moment.viewport.width < WRAPS_BELOW
-        ):
+        pieces, most, opened, result = form
+        aside = self.aside(moment)
+        if span(pieces + aside) <= row_width(moment) or moment.viewport.width < WRAPS_BELOW:
             pieces += aside
-        said = note(moment, focus, opened, most)
+        said = rounding_note(moment, result, opened, most) or partial_note(moment, result, most)
         if self.with_caveat:
             said = _after_caveat(moment, said)
         return row(moment, pieces, said)
+
+    def _forms(self, moment: Moment) -> Iterator[_Form]:
+        """The fullest first."""
+        whole = moment.value(self.name)
+        focus = moment.value(self.focus) if self.focus else whole
+        opened = {moment.value(name) for name in self.opened}
+        if whole is not focus and moment.viewport.width >= WRAPS_BELOW:
+            most = NUMBERED_COLUMNS
+            left, *right = equation(moment, whole, opened, most, focus)
+            right += [DIVIDER, grid(moment, focus, most, now=True)]
+            yield _Form([left, *right], most, opened, focus)
+            if not moment.known(whole):
+                yield _Form([formula(moment.symbol(whole), 30), *right], most, opened, focus)
+        if self.fuller:
+            fuller = opened | set(map(moment.value, self.fuller))
+            for most in sizes(moment)[:3]:
+                yield _Form(equation(moment, whole, fuller, most), most, fuller, whole)
+        short = whole if moment.fresh(whole) else focus
+        for most in sizes(moment):
+            yield _Form(equation(moment, short, opened, most, focus), most, opened, short)
 
 
 def _after_caveat(moment: Moment, said: str) -> str:
@@ -123,11 +130,17 @@ def equation(
         binding = rule_of(user).binding
         if value in opened:
             inner = expression(value)
-            return [sign("("), *inner, sign(")")] if _bracketed(value, user) else inner
+            is_sum = (
+                rule_of(value).binding is Binding.SUM or rest_of(moment, value, most) is not None
+            )
+            return (
+                [sign("("), *inner, sign(")")] if _bracketed(value, user, is_sum=is_sum) else inner
+            )
         applied = binding is Binding.THROUGH_MATRIX
         now = user is focus and applied and user is not left
         turned = _turned(value, user, style)
-        return [grid(moment, value, most, now=now, applied=applied, turned=turned)]
+        rows = printed_inputs(moment, user, most) if applied and is_matrix(value) else None
+        return [grid(moment, value, most, now=now, applied=applied, turned=turned, rows=rows)]
 
     def expression(value: Value) -> list[Piece]:
         spelling = list(rule_of(value).spelling(value))
@@ -137,22 +150,25 @@ def equation(
         for item, following in zip_longest(spelling, spelling[1:]):
             if isinstance(item, int):
                 pieces += operand(value.inputs[item], value)
-            elif not (rule_of(value).binding is Binding.SUM and negated(value, following)):
+            elif not _negated(value, following, opened):
                 pieces.append(sign(item))
+        if (rest := rest_of(moment, value, most)) is not None:
+            pieces += [sign("+"), rest_grid(moment, value, rest)]
         return pieces
-
-    def negated(value: Value, place: str | int | None) -> bool:
-        """Whether a later term brings its own minus, in place of the plus before it."""
-        if not isinstance(place, int) or place == 0:
-            return False
-        return value.inputs[place] in opened and rule_of(value.inputs[place]).negates
 
     return [grid(moment, left, most, now=moment.fresh(left)), sign("="), *expression(left)]
 
 
-def _bracketed(value: Value, user: Value) -> bool:
+def _negated(total: Value, place: str | int | None, opened: set[Value]) -> bool:
+    """Whether a later term of a sum brings its own minus, in place of the plus before it."""
+    if rule_of(total).binding is not Binding.SUM or not isinstance(place, int) or place == 0:
+        return False
+    return total.inputs[place] in opened and rule_of(total.inputs[place]).negates
+
+
+def _bracketed(value: Value, user: Value, *, is_sum: bool) -> bool:
     inner, outer = rule_of(value).binding, rule_of(user).binding
-    if inner is Binding.SUM:
+    if is_sum:
         return outer in _PRODUCTS
     return inner is Binding.ELEMENTWISE and outer is Binding.THROUGH_MATRIX
 
@@ -174,49 +190,3 @@ def _reversed(product: Value, style: Style) -> bool:
     if binding is Binding.OUTER:
         return style.turns_matrices
     return style.columns and binding in (Binding.THROUGH_MATRIX, Binding.BACK_THROUGH_MATRIX)
-
-
-def _by_hand(value: Value, opened: set[Value]) -> Array | None:
-    """What a reader gets from the printed numbers; None when they are not all printed."""
-    if value not in opened:
-        block = value.matrix()
-        if max(block.shape) > NUMBERED_COLUMNS:
-            return None
-        return np.array([[parse(text) for text in line] for line in written(value, block.tolist())])
-    parts = [part for x in value.inputs if (part := _by_hand(x, opened)) is not None]
-    operation = rule_of(value).by_hand
-    if len(parts) < len(value.inputs) or operation is None:
-        return None
-    with np.errstate(all="ignore"):
-        return reduce(operation, parts)
-
-
-def note(moment: Moment, value: Value, opened: set[Value], most: int) -> str:
-    """Say so when only part of an equation is printed, or its rounded terms give another result."""
-    columns, units = shown_columns(moment, value, most), value.data.shape[1]
-    if len(columns) < units:
-        return (
-            f"Numbers for {len(columns)} of {units} units; "
-            "the colours show all. Each sum uses every term."
-        )
-    return rounding_note(moment, value, opened, most)
-
-
-def rounding_note(moment: Moment, value: Value, opened: set[Value], most: int) -> str:
-    """Say so when an equation is printed whole, and its rounded terms give another result."""
-    columns, units = shown_columns(moment, value, most), value.data.shape[1]
-    by_hand = _by_hand(value, opened | {value})
-    if by_hand is None or len(columns) < units:
-        return ""
-    printed = written(value, value.data[:1].tolist())[0]
-    for unit in columns:
-        if (
-            not abs(by_hand[0, unit] - parse(printed[unit])) < 0.00501
-            and abs(by_hand[0, unit]) < 1e4
-        ):
-            where = f" for unit {unit + 1}" if units > 1 else ""
-            return (
-                f"Rounding: the printed numbers give {number(by_hand[0, unit])}{where}; "
-                f"with every decimal it is {printed[unit]}."
-            )
-    return ""

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from html import escape
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +10,6 @@ from webapp.drawing.palette import SHADES, tone
 from webapp.drawing.wording import decimals_for, fit, number, slight, text_width
 from webapp.engine.values import Array, Role, Value, Weight, Words
 from webapp.explain.moment import Moment
-from webapp.explain.stage.columns import drawn_units
 from webapp.explain.working.pieces import Piece, classes, term
 from webapp.models.address import prefix
 from webapp.runs.derived import Derived, is_matrix, source_of
@@ -17,8 +17,19 @@ from webapp.runs.terms import Number
 
 CELL, NARROW_CELL = 44, 26
 NUMBERED_ROWS, NUMBERED_COLUMNS = 6, 6
+# Rows of a matrix that has more, each beside its name.
+NAMED_ROWS = 5
+# Of the units printed at a step, so many are those that it moves most, as on the stage.
+MOVERS = 3
 HEAT_HEIGHT = 88
 LARGEST_HEATMAP = 64
+
+
+class Places(NamedTuple):
+    """The rows and columns of a value that are printed."""
+
+    rows: list[int]
+    columns: list[int]
 
 
 def grid(
@@ -30,23 +41,36 @@ def grid(
     applied: bool = False,
     turned: bool = False,
     foot: str = "",
+    rows: list[int] | None = None,
 ) -> Piece:
     """A value under its symbol and over its shape, with up to `most` numbers of a long vector.
 
     A weight that is `applied` stands in a product, where one notation transposes it.
-    A value that is `turned` is printed transposed.
+    A value that is `turned` is printed transposed. `rows` are those of a matrix that meet the
+    printed numbers of a signal.
     """
     notation = moment.story.notation
     symbol, data = moment.symbol(value), value.matrix()
     flip = notation.style.flips(value) != turned
     shape = _shape(data, flip=flip)
     if is_matrix(value):
-        body = _matrix(moment, value, most, flip=flip)
+        body = _matrix(moment, value, most, rows, flip=flip)
         if applied and notation.style.transposes:
             symbol, shape = notation.applied(symbol), f"{shape}, transposed"
     else:
-        body = _signal(moment, value, data, most, flip=flip)
+        body = _signal(moment, value, most, flip=flip)
     return term(notation.turned(symbol) if turned else symbol, body, foot or shape, now=now)
+
+
+def rest_grid(moment: Moment, product: Value, amounts: Array) -> Piece:
+    """The terms of a product that are not printed, added up. They lead nowhere."""
+    table = written(product, amounts.tolist())
+    if moment.story.notation.style.flips(product):
+        table = [list(line) for line in zip(*table, strict=True)]
+    cells = "".join(f'<span class="cell paper">{text}</span>' for line in table for text in line)
+    across, down = len(table[0]), len(table)
+    html = f'<div class="grid" style="--across:{across};--down:{down};--cell:{CELL}">{cells}</div>'
+    return term(r"\text{the rest}", Piece(html, CELL * across + 6), "other terms")
 
 
 def neighbourhood(moment: Moment, number: Number) -> Piece:
@@ -61,7 +85,9 @@ def neighbourhood(moment: Moment, number: Number) -> Piece:
     if W.layer == 1 and W.role is Role.INPUT_WEIGHTS and story.words:
         row_heads = [fit(story.run.model.lexicon.vocabulary[i], 84, 13)[0] for i in rows]
     heads = [f"#{j + 1}" for j in columns] if len(columns) < width else []
-    body = _numbers(moment, W, (rows, columns), flip=flip, row_heads=row_heads, column_heads=heads)
+    body = _numbers(
+        moment, W, Places(rows, columns), flip=flip, row_heads=row_heads, column_heads=heads
+    )
     return term(moment.symbol(W), body, _shape(W.data, flip=flip))
 
 
@@ -86,17 +112,32 @@ def shown_columns(moment: Moment, value: Value, most: int) -> list[int]:
         if width <= NUMBERED_COLUMNS:
             return list(range(width))
         read = [place for place in dict.fromkeys(value.ids.tolist()) if place >= 0]
+        most = min(most, NAMED_ROWS) if moment.beat.layer else most
         ranked = read if len(read) <= most else moment.units(0, most)
         return sorted(ranked) or [0]
-    if width <= most:
-        return list(range(width))
-    return moment.units(value.layer, min(most, len(drawn_units(moment, value.layer))))
+    return list(range(width)) if width <= most else _units(moment, value.layer, most)
 
 
-def _signal(moment: Moment, value: Value, data: Array, most: int, *, flip: bool) -> Piece:
-    columns = shown_columns(moment, value, most)
+def _units(moment: Moment, layer: int, most: int) -> list[int]:
+    """The prominent units, after those that a step's caption may name."""
+    beat, focus = moment.beat, moment.story.focus
+    if moment.selection or beat.backward or beat.layer != layer or not beat.step:
+        return moment.units(layer, most)
+    ranked = [*focus.movers(layer, beat.step)[:MOVERS], *focus.ranking(layer)]
+    return sorted(list(dict.fromkeys(ranked))[:most])
+
+
+def signal_places(moment: Moment, value: Value, most: int) -> Places:
+    """The examples and units of a signal or bias that are written out."""
+    examples = 4 if moment.story.notation.style.columns else 5
+    rows = _around(moment.story.focus.example, len(value.matrix()), examples)
+    return Places(rows, shown_columns(moment, value, most))
+
+
+def _signal(moment: Moment, value: Value, most: int, *, flip: bool) -> Piece:
+    data, places = value.matrix(), signal_places(moment, value, most)
+    columns = places.columns
     known, whole = moment.known(value), len(columns) == data.shape[1]
-    rows = _around(moment.story.focus.example, len(data), 4 if flip else 5)
     heads = [] if whole else [f"#{unit + 1}" for unit in columns]
     labels = moment.story.run.model.labels
     if value.layer >= len(moment.story.layers) and len(labels) == data.shape[1] > 1:
@@ -105,7 +146,7 @@ def _signal(moment: Moment, value: Value, data: Array, most: int, *, flip: bool)
         vocabulary = moment.story.run.model.lexicon.vocabulary
         heads = [fit(vocabulary[unit], 64, 13)[0] for unit in columns]
     cut = isinstance(value, Words) and not whole
-    numbers = _numbers(moment, value, (rows, columns), flip=flip, column_heads=heads, cut=cut)
+    numbers = _numbers(moment, value, places, flip=flip, column_heads=heads, cut=cut)
     if whole or isinstance(value, Words) or len(data) > 1:
         return numbers
     if isinstance(value, Derived):
@@ -118,40 +159,47 @@ def _signal(moment: Moment, value: Value, data: Array, most: int, *, flip: bool)
     )
 
 
-def _matrix(moment: Moment, W: Value, most: int, *, flip: bool) -> Piece:
+def matrix_places(
+    moment: Moment, W: Value, most: int, rows: list[int] | None = None
+) -> Places | None:
+    """The part of a matrix that is written out, if any is. `rows` meet a signal's numbers."""
     height, width = W.data.shape
-    story = moment.story
-    x = (
-        story.run.signal(0, moment.beat.step if story.run.recurrent else 0)
-        if _reads_words(moment, W)
-        else None
-    )
-    rows = list(range(height))
-    heads: list[str] = []
-    lit: list[int] = []
-    if isinstance(x, Words):
-        rows = shown_columns(moment, x, min(most, 5))
-        lit = x.ids.tolist() if story.run.recurrent or height <= NUMBERED_ROWS else []
-        if height > NUMBERED_ROWS and story.run.recurrent:
-            rows = _around(rows[0], height, 5)
-        heads = [fit(story.run.model.lexicon.vocabulary[i], 84, 13)[0] for i in rows]
+    if words := _words_read(moment, W):
+        rows = shown_columns(moment, words, most)
+        if height > NUMBERED_ROWS and moment.story.run.recurrent:
+            rows = _around(rows[0], height, NAMED_ROWS)
+        return Places(rows, list(range(width)) if width <= most else _units(moment, W.layer, most))
+    rows = rows or list(range(height))
     if len(rows) <= NUMBERED_ROWS and width <= min(most, NUMBERED_COLUMNS):
-        return _numbers(moment, W, (rows, list(range(width))), flip=flip, row_heads=heads, lit=lit)
-    if heads:
-        columns = moment.units(W.layer, min(most, len(drawn_units(moment, W.layer))))
-        return _numbers(moment, W, (rows, columns), flip=flip, row_heads=heads, lit=lit, cut=True)
+        return Places(rows, list(range(width)))
+    return None
+
+
+def _matrix(moment: Moment, W: Value, most: int, rows: list[int] | None, *, flip: bool) -> Piece:
+    story, (height, width) = moment.story, W.data.shape
+    if places := matrix_places(moment, W, most, rows):
+        heads = [f"#{i + 1}" for i in places.rows] if len(places.rows) < height else []
+        lit: list[int] = []
+        if words := _words_read(moment, W):
+            heads = [fit(story.run.model.lexicon.vocabulary[i], 84, 13)[0] for i in places.rows]
+            lit = words.ids.tolist() if story.run.recurrent or height <= NUMBERED_ROWS else []
+        cut = len(places.columns) < width
+        return _numbers(moment, W, places, flip=flip, row_heads=heads, lit=lit, cut=cut)
     data = W.data[:LARGEST_HEATMAP]
     down, along = data.shape[::-1] if flip else data.shape
     size = (max(22, min(along * 7, 132)), max(12, min(down * 12, HEAT_HEIGHT)))
     return _heatmap(moment, W, data / _scale(data), flip=flip, size=size[::-1] if flip else size)
 
 
-def _reads_words(moment: Moment, W: Value) -> bool:
-    story = moment.story
-    in_step = bool(moment.beat.step) or not story.run.recurrent
-    return (
-        W.layer == 1 and source_of(W).role is Role.INPUT_WEIGHTS and bool(story.words) and in_step
-    )
+def _words_read(moment: Moment, W: Value) -> Words | None:
+    """The words that pick rows of this matrix at this beat, if any do."""
+    run = moment.story.run
+    if W.layer != 1 or source_of(W).role is not Role.INPUT_WEIGHTS:
+        return None
+    if run.recurrent and not moment.beat.step:
+        return None
+    x = run.signal(0, moment.beat.step if run.recurrent else 0)
+    return x if isinstance(x, Words) else None
 
 
 def _scale(data: Array) -> float:
@@ -172,7 +220,7 @@ def written(value: Value, block: list[list[float]]) -> list[list[str]]:
 def _numbers(
     moment: Moment,
     value: Value,
-    places: tuple[list[int], list[int]],
+    places: Places,
     *,
     flip: bool,
     row_heads: list[str] | None = None,

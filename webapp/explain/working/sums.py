@@ -1,6 +1,6 @@
 """The working for one picked number: its whole sum, and its point on the activation curve."""
 
-import math
+from decimal import Decimal
 from html import escape
 from typing import NamedTuple
 
@@ -9,15 +9,18 @@ import numpy as np
 from webapp.drawing.charts import chart
 from webapp.drawing.palette import tone
 from webapp.drawing.typeset import label_width, mathml
-from webapp.drawing.wording import count, fit, parse, precise, quote, text_width
+from webapp.drawing.wording import capitalised, count, fit, parse, precise, quote, text_width
 from webapp.engine.activations import ACTIVATIONS
 from webapp.engine.values import Role, Value, Weight, Words
+from webapp.explain.caption import Caption
 from webapp.explain.moment import Moment
+from webapp.explain.script.portraits import portrait
 from webapp.explain.selection import Selection
 from webapp.explain.working.grids import grid
 from webapp.explain.working.pieces import DIVIDER, Piece, row, row_width, sign, term
 from webapp.runs.derived import Derived, is_bias, is_matrix
 from webapp.runs.operations import ACTIVATION_WORDS, summed
+from webapp.runs.responses import responses
 from webapp.runs.terms import Number, Term
 
 # The widths of a factor on a card, and of a factor and an amount in the table.
@@ -53,7 +56,7 @@ def describe(moment: Moment, number: Number, *, opening: bool = False) -> str:
     if columns > 1:
         return f"{'Unit' if opening else 'unit'} {number.column + 1} of {name}{example}"
     if opening and name != moment.name(number.value):
-        name = name[0].upper() + name[1:]
+        name = capitalised(name)
     return name + example
 
 
@@ -61,8 +64,16 @@ def _word_of(moment: Moment, number: Number) -> str:
     return moment.story.run.model.lexicon.vocabulary[number.column]
 
 
-def sum_caption(moment: Moment, selection: Selection) -> str:
-    """What the picked number is."""
+def sum_caption(moment: Moment, selection: Selection) -> Caption:
+    """What the picked number is, and for a neuron what it responds to."""
+    value, _, unit = selection.number
+    run, detail = moment.story.run, ""
+    if 0 < value.layer <= len(run.layers) and value.name == run.layers[value.layer - 1].output_name:
+        detail = portrait(run.model, responses(run.model)[value.layer - 1][unit])
+    return Caption(_what_it_is(moment, selection), detail)
+
+
+def _what_it_is(moment: Moment, selection: Selection) -> str:
     number = selection.number
     value, amount = number.value, precise(number.amount)
     what = describe(moment, number, opening=True)
@@ -178,7 +189,9 @@ def result(head: str, amount: float, foot: str, kind: str) -> Piece:
 
 def rounding(terms: list[Term], total: float) -> str:
     """Say so when the printed terms do not quite give the printed total."""
-    by_hand = precise(math.fsum(parse(precise(addend.amount)) for addend in terms))
+    # In binary, 0.1 + 0.2 − 0.3 would leave a remainder that no reader gets.
+    printed = (Decimal(repr(parse(precise(addend.amount)))) for addend in terms)
+    by_hand = precise(float(sum(printed)))
     if parse(by_hand) == parse(precise(total)):
         return ""
     return f"Rounding: the printed terms give {by_hand}; with every decimal it is {precise(total)}."

@@ -2,6 +2,7 @@
 
 from webapp.drawing.wording import count, precise, quote
 from webapp.engine.values import Role, Words
+from webapp.explain.caption import Caption
 from webapp.explain.moment import Moment
 from webapp.explain.verdicts import verdict
 from webapp.explain.working.grids import grid, neighbourhood
@@ -11,7 +12,7 @@ from webapp.runs.derived import is_bias
 from webapp.runs.terms import Number
 
 
-def weight_caption(moment: Moment, number: Number) -> str:
+def weight_caption(moment: Moment, number: Number) -> Caption:
     """What the weight joins, and how often it is used."""
     story, W = moment.story, number.value
     name, amount, unit = called(moment, W), precise(number.amount), f"unit {number.column + 1}"
@@ -25,8 +26,9 @@ def weight_caption(moment: Moment, number: Number) -> str:
         unit = "itself" if W.role is Role.LOOP_WEIGHTS and number.row == number.column else unit
         what = f"The weight from {source} to {unit} in {name} is {amount}"
     if story.run.in_time(W.layer) and story.run.steps > 1:
-        return f"{what}. It is one number, shared by all {count(story.run.steps, 'step')}."
-    return f"{what}."
+        steps = count(story.run.steps, "step")
+        return Caption(f"{what}.", f"It is one number, shared by all {steps}.")
+    return Caption(f"{what}.")
 
 
 def weight_working(moment: Moment, number: Number) -> str:
@@ -35,11 +37,13 @@ def weight_working(moment: Moment, number: Number) -> str:
     output, loss = story.run.output, story.loss
     finished = moment.at(len(story.beats) - 1)
     pieces = [neighbourhood(moment, number), DIVIDER]
+    if moment.viewport.predicting and not moment.known(output):
+        return row(moment, [*pieces, grid(moment, output, 3)])
     if output.data.size == 1:
         meaning = verdict(story.prediction) if story.run.classes else "output"
         pieces.append(result(moment.symbol(output), output.data.item(), meaning, "output"))
     else:
         pieces.append(grid(finished, output, 3, now=True))
-    if loss:
+    if loss and (moment.known(loss) or not moment.viewport.predicting):
         pieces.append(result("L", loss.data.item(), "loss", "loss"))
     return row(moment, pieces)

@@ -1,0 +1,20 @@
+"""How long Play stays on each beat."""
+
+from webapp.explain.moment import Moment
+from webapp.explain.recipe import Viewport
+from webapp.explain.story import Story
+
+WORDS_A_SECOND = 3
+
+
+def seconds(story: Story) -> list[float]:
+    """Each beat's own time, or the time to read its headline if it teaches or decides."""
+    run, found = story.run, [beat.seconds for beat in story.beats]
+    read = [index for index, beat in enumerate(story.beats) if beat.teaches]
+    if run.recurrent and (step := story.course.decisive_step):
+        read.append(story.script.beat_of[run.states[step - 1]])
+    for index in read:
+        moment = Moment(story, index, Viewport())
+        words = len(moment.beat.phase.caption(moment).headline.split())
+        found[index] = max(found[index], round(words / WORDS_A_SECOND, 1))
+    return found

@@ -1,0 +1,23 @@
+"""What is said of the parts of a sentence that the network cannot read."""
+
+from webapp.drawing.wording import listing
+from webapp.explain.story import Story
+from webapp.text.faces import faces
+
+
+def did_you_mean(story: Story) -> str:
+    """The nearest known spellings, if there are any."""
+    if not story.spellings:
+        return ""
+    return f"Did you mean {listing(list(story.spellings.values()), 2)}?"
+
+
+def dropped_faces(story: Story) -> str:
+    """A remark on faces such as :), if the sentence has any."""
+    typed = list(faces(story.recipe.sentence or "")) if story.words else []
+    if not typed:
+        return ""
+    lost = f"Punctuation is dropped, so the network never sees {listing(typed, 2)}."
+    if known := [story.spellings[face] for face in typed if face in story.spellings]:
+        return f"{lost} It does know {listing(known, 2)}."
+    return lost

@@ -1,0 +1,102 @@
+"""How a recurrent network's answer and hidden state move from word to word."""
+
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from webapp.engine.values import Array
+from webapp.runs.checked import CheckedRun
+from webapp.runs.predictions import Prediction, outputs_so_far, predict
+from webapp.runs.shares import output_weights
+
+# Changes in a probability: the least that counts, and the least that turns an answer.
+NOTICEABLE, TURNING = 0.05, 0.2
+# A unit jumps by at least the one, and holds while it stays within the other.
+JUMP, HOLD = 0.4, 0.25
+
+
+class Movement(Enum):
+    """What one step does to the answer so far."""
+
+    TURNS = auto()
+    RISES = auto()
+    FALLS = auto()
+    STAYS = auto()
+
+
+class Swing(NamedTuple):
+    """One class's probability before and after a step."""
+
+    movement: Movement
+    followed: int
+    before: float
+    after: float
+
+
+class Course:
+    """The answer so far, at each step of a run."""
+
+    def __init__(self, run: CheckedRun) -> None:
+        self._run = run
+
+    @cached_property
+    def _outputs(self) -> Array:
+        return outputs_so_far(self._run)
+
+    def answer(self, step: int) -> Prediction:
+        """What the network would answer if the input ended at this step."""
+        read = self._run.words[:step]
+        heard = not read or any(token.status == "known" for token in read)
+        return predict(self._run, step, self._outputs[step - 1], heard=heard)
+
+    def swing(self, step: int) -> Swing | None:
+        """None unless there is a judgement both before and after the step."""
+        if step < 2:
+            return None
+        old, new = self.answer(step - 1), self.answer(step)
+        if not (old.is_judgement and new.is_judgement):
+            return None
+        before, after = old.probabilities[new.followed], new.probabilities[new.followed]
+        if abs(after - before) >= TURNING and new.side not in (None, old.side):
+            movement = Movement.TURNS
+        elif abs(after - before) < NOTICEABLE:
+            movement = Movement.STAYS
+        else:
+            movement = Movement.RISES if after > before else Movement.FALLS
+        return Swing(movement, new.followed, before, after)
+
+    @cached_property
+    def decisive_step(self) -> int | None:
+        """The step that does most for the class that wins in the end, if it does anything."""
+        final = self.answer(self._run.steps)
+        if self._run.steps < 2 or not final.is_judgement:
+            return None
+        gains = np.diff(np.nan_to_num(self._outputs[:, final.outputs.argmax()]))
+        if final.is_binary and final.favoured == 0:
+            gains = -gains
+        return int(gains.argmax()) + 2 if gains.max() >= NOTICEABLE else None
+
+    def pushes(self, step: int, followed: int) -> Array | None:
+        """How far each unit moves a class's score at a step; None if layers lie between them."""
+        run = self._run
+        weights = output_weights(run, followed)
+        if weights is None:
+            return None
+        layer = run.passes[-1].layer
+        moved = run.signal(layer, step).data[0] - run.remembered(layer, step).data[0]
+        pushes: Array = moved * weights
+        return pushes
+
+
+def set_at(run: CheckedRun, name: str, unit: int, step: int) -> int | None:
+    """The step at which a unit of a state jumped to about what it has held up to this step."""
+    layer = run.passes[-1].layer
+    now = later = run.values[layer, name, step].data[0, unit]
+    for earlier in reversed(range(step)):
+        amount = run.values[layer, name, earlier].data[0, unit]
+        if abs(amount - now) > HOLD:
+            return earlier + 1 if abs(later - amount) >= JUMP else None
+        later = amount
+    return None
