@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 from webapp.compare.pair import NAMES, Pair, Slot
-from webapp.drawing.palette import tone, wire_colour
 from webapp.drawing.canvas import Canvas, Size
 from webapp.drawing.geometry import across, box
 from webapp.drawing.picture import Picture
-from webapp.drawing.wording import number, text_width
+from webapp.drawing.wording import number
 from webapp.engine.values import Array
 from webapp.explain.recipe import Viewport
 from webapp.explain.verdicts import verdict

@@ -132,11 +132,15 @@ class Canvas:
     ) -> None:
         """A unit, coloured by a share from −1 to 1 or else empty, with its number if that fits."""
         hues = GRADIENTS if size.form == "pointed" else SIGNALS
-        numbered = size.height >= NUMBERED_HEIGHT and text_width(written, SMALLEST_TEXT) <= size.width + 1
+        numbered = (
+            size.height >= NUMBERED_HEIGHT and text_width(written, SMALLEST_TEXT) <= size.width + 1
+        )
         numbered = numbered and bool(written)
         fill = "paper"
         if share is not None:
-            fill = tone(share, hues=hues) if numbered or size.holds_number else heat(share, hues=hues)
+            fill = (
+                tone(share, hues=hues) if numbered or size.holds_number else heat(share, hues=hues)
+            )
         stroke, line = "line" if size.holds_number or share is None else "hair", 1.0
         if ring:
             stroke, line = "now", 2.5 if size.holds_number else 1.5
@@ -177,5 +181,7 @@ def _merged(shapes: list[Shape]) -> list[Shape]:
     """Each shape costs Plotly time, so those of one style become one path."""
     paths: dict[tuple[str, str, float, int], list[str]] = {}
     for shape in shapes:
-        paths.setdefault((shape.fill, shape.stroke, shape.width, shape.motion), []).append(shape.path)
+        paths.setdefault((shape.fill, shape.stroke, shape.width, shape.motion), []).append(
+            shape.path
+        )
     return [Shape("".join(parts), *style) for style, parts in paths.items()]

@@ -25,7 +25,9 @@ class Shelf:
         half = length / 2
         centre = max(self._start + half, min(centre, self._end - half))
         beside = [at for start, end in self._taken for at in (start - GAP - half, end + GAP + half)]
-        near = sorted((at for at in beside if abs(at - centre) <= play), key=lambda at: abs(at - centre))
+        near = sorted(
+            (at for at in beside if abs(at - centre) <= play), key=lambda at: abs(at - centre)
+        )
         for at in (centre, *near):
             if self._is_free(at - half, at + half):
                 self.reserve(at - half, at + half)

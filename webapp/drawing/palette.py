@@ -1,8 +1,8 @@
 """Colours by name. Pictures carry only the names; pages and exports look them up here."""
 
+from functools import cache
 from itertools import product
 from typing import NamedTuple
-from functools import cache
 
 SHADES = 5
 # As much colour as still leaves text on it a contrast of 7:1.
@@ -92,7 +92,9 @@ def colours(theme: str) -> dict[str, str]:
     for hues, shade in product((SIGNALS, GRADIENTS), range(1, SHADES + 1)):
         share = shade / SHADES
         for place, full in ((SHADES - shade, hues.negative), (SHADES + shade, hues.positive)):
-            named[hues.tones[place]] = _mix(named["paper"], named[full], DEEPEST_FILL[theme] * share)
+            named[hues.tones[place]] = _mix(
+                named["paper"], named[full], DEEPEST_FILL[theme] * share
+            )
             named[hues.heats[place]] = _mix(named["wash"], named[full], share)
     return named
 

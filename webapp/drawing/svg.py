@@ -1,14 +1,14 @@
 """A picture at rest as SVG, for where Plotly is not running."""
 
-from webapp.drawing.canvas import NUMBERED_WIDTH
-from webapp.drawing.geometry import box, line
-from itertools import groupby
 import re
 from html import escape
+from itertools import groupby
 
 import msgspec
 
 from webapp.bidi import ISOLATE
+from webapp.drawing.canvas import NUMBERED_WIDTH
+from webapp.drawing.geometry import box, line
 from webapp.drawing.palette import colours
 from webapp.drawing.picture import Dot, Picture, Raster, Shape, Text, Wire, at_rest, at_time
 from webapp.drawing.wording import text_width
@@ -25,6 +25,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # Each line is a text of its own, and half an isolate isolates nothing.
 _UNBROKEN = re.compile(rf"(?:{ISOLATE.pattern}|\S)+")
 MARGIN, CAPTION_SIZE, CAPTION_LINE = 24, 19, 25
+DETAIL_SIZE = 16
 BADGE_SIZE, BADGE_LINE = 15, 22
 
 
@@ -56,10 +57,11 @@ def before_arrival(picture: Picture) -> Picture:
     return msgspec.structs.replace(held, seconds=picture.held)
 
 
-def captioned(picture: Picture, caption: str, badges: list[str]) -> str:
+def captioned(picture: Picture, caption: str, badges: list[str], detail: str = "") -> str:
     """A file of its own: the picture on white paper, between its badges and its caption."""
     light = colours("light")
-    lines = _wrapped(caption, picture.width)
+    headlines = _wrapped(caption, picture.width)
+    lines = headlines + _wrapped(detail, picture.width)
     top = MARGIN + BADGE_LINE if badges else MARGIN
     width = picture.width + 2 * MARGIN
     height = top + picture.height + CAPTION_LINE * len(lines) + MARGIN
@@ -71,6 +73,8 @@ def captioned(picture: Picture, caption: str, badges: list[str]) -> str:
     for k, words in enumerate(lines, 1):
         y = top + picture.height + CAPTION_LINE * k
         text = Text(MARGIN, y, escape(words), CAPTION_SIZE, "ink", "start", "bold", 0)
+        if k > len(headlines):
+            text = Text(MARGIN, y, escape(words), DETAIL_SIZE, "muted", "start", "plain", 0)
         parts.append(_text(light, text))
     return _NOT_XML.sub(
         "\ufffd",

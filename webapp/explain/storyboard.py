@@ -11,7 +11,11 @@ from webapp.drawing.wording import fit, listing, one_line, quote
 from webapp.explain.badges import Badge, badges
 from webapp.explain.moment import Moment
 from webapp.explain.recipe import StoryboardRequest
-from webapp.explain.script.ending import LONE_SOFTMAX, LOSS
+from webapp.explain.script import pace
+from webapp.explain.script.ending import LOSS
+from webapp.explain.script.portraits import portraits
+from webapp.explain.script.unread import dropped_faces
+from webapp.explain.script.verdict import LONE_SOFTMAX
 from webapp.explain.selection import Selection
 from webapp.explain.stage.scene import draw
 from webapp.explain.story import Story
@@ -50,6 +54,12 @@ class Outline(msgspec.Struct):
     loss: float | None
     # The state, a row per unit and a column per step, scaled to within ±1.
     overview: list[list[float]]
+    # What each unit responds to, by layer and unit. Layer 0 is the input, and is empty.
+    portraits: list[list[str]]
+    # Unknown words, each with its nearest known spelling.
+    spellings: list[tuple[str, str]]
+    # The sentence as it was typed but for those spellings; empty if there are none.
+    corrected: str
 
 
 class Frame(msgspec.Struct):
@@ -102,12 +112,14 @@ def frame(moment: Moment) -> Frame:
     beat, selection, weight = moment.index, moment.selection, None
     if selection is None:
         phase, question = moment.beat.phase, question_of(moment)
+        caption = phase.caption(moment)
         return Frame(
             beat,
-            phase.caption(moment),
+            caption.headline,
             phase.working(moment),
             draw(moment),
             question=question and f"{question} {HOW_TO_REVEAL}",
+            detail=caption.detail,
         )
     number = selection.number
     # A number picked before its time is shown as it will be.
@@ -119,8 +131,16 @@ def frame(moment: Moment) -> Frame:
         caption, working = LOSS.caption(moment), LOSS.working(moment)
     else:
         caption, working = sum_caption(moment, selection), sum_working(moment, selection)
-    negated = moment.story.notation.negates(number.value)
-    return Frame(beat, caption, working, draw(moment), number.address, weight, negated=negated)
+    return Frame(
+        beat,
+        caption.headline,
+        working,
+        draw(moment),
+        number.address,
+        weight,
+        negated=moment.story.notation.negates(number.value),
+        detail=caption.detail,
+    )
 
 
 def question_of(moment: Moment) -> str | None:
@@ -146,12 +166,6 @@ def outline_of(story: Story, choice: Choice) -> Outline:
     if run.recurrent:
         states = np.concatenate([state.data for state in run.states]).T
         overview = (states / max(1.0, np.abs(states).max())).round(2).tolist()
-    notice = ""
-    if run.knows_nothing:
-        words = listing([token.word for token in story.words], 2)
-        notice = f"No verdict: this network knows none of these words ({words})."
-    if run.classes == 1:
-        notice = LONE_SOFTMAX
     return Outline(
         loss=story.loss.data.item() if story.loss else None,
         badges=badges(story),
@@ -159,11 +173,24 @@ def outline_of(story: Story, choice: Choice) -> Outline:
         model=choice.name,
         title=isolated(run.model.name) or "Your network",
         reason=quotations_isolated(choice.reason),
-        notice=notice,
+        notice=_notice(story),
         parameters=run.model.network.parameters,
         targets=story.targets,
-        seconds=[beat.seconds for beat in story.beats],
+        seconds=pace.seconds(story),
         chapters=chapters,
         verdict_beat=story.script.beat_of[run.output],
         overview=overview,
+        portraits=portraits(run.model),
+        spellings=list(story.spellings.items()),
+        corrected=story.corrected,
     )
+
+
+def _notice(story: Story) -> str:
+    """What a visitor must hear at once, whichever beat is showing."""
+    if story.run.classes == 1:
+        return " ".join(LONE_SOFTMAX)
+    if story.run.knows_nothing:
+        words = listing([token.word for token in story.words], 2)
+        return f"No verdict: this network knows none of these words ({words})."
+    return dropped_faces(story)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from html import escape
 from itertools import pairwise, product
 
-from webapp.drawing.palette import tone
 from webapp.drawing.canvas import Canvas, Size
 from webapp.drawing.geometry import box, line, spread
+from webapp.drawing.palette import tone
 from webapp.drawing.svg import svg
 from webapp.drawing.typeset import mathml
 from webapp.drawing.wording import count, decimals_for, number

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from webapp.drawing.palette import tone, wire_colour
 from webapp.drawing.canvas import Canvas, Size
 from webapp.drawing.geometry import across, box, spread
+from webapp.drawing.palette import wire_colour
 from webapp.drawing.picture import Curve, Picture
-from webapp.drawing.wording import number, text_width
+from webapp.drawing.wording import number
 from webapp.engine.layers import Cell, Embedding, Layer
 from webapp.engine.network import Network
 from webapp.engine.values import Array

@@ -3,7 +3,6 @@
 A state travels as a bundle with a strand for each unit, as thick as what the unit carries.
 """
 
-from webapp.explain.stage.key import KEY_WIDTH
 from enum import Enum
 
 from webapp.drawing.canvas import Size
@@ -16,9 +15,10 @@ from webapp.engine.layers import of_gate
 from webapp.engine.values import Value
 from webapp.explain.stage.clock import Slot
 from webapp.explain.stage.columns import NUMBER_CELL, Band, strip
+from webapp.explain.stage.key import KEY_WIDTH
 from webapp.explain.stage.states import noted_units
 from webapp.explain.stage.step_area import StepArea
-from webapp.explain.stage.wiring import UNPICKED_WIRE, carried_by, travelling
+from webapp.explain.stage.wiring import UNPICKED_WIRE, travelling
 from webapp.models.address import address
 from webapp.runs.derived import source_of
 from webapp.runs.operations import ACTIVATION_WORDS
@@ -75,7 +75,9 @@ class Inside:
 
         It `enters` from the column of an old state, or `leaves` for that of a new one.
         """
-        curves = {unit: self._strand(k, corners, enters, leaves) for k, unit in enumerate(self._strands)}
+        curves = {
+            unit: self._strand(k, corners, enters, leaves) for k, unit in enumerate(self._strands)
+        }
         painter, slot = self._painter, self._slot(into or value, leg)
         own = painter.clock.computing(value)
         filled = own.leg(leg).arrives if own else None
@@ -100,9 +102,13 @@ class Inside:
         unit = self._strands[place]
         curve = piped(corners, BEND, (place - (len(self._strands) - 1) / 2) * self._gap)
         if enters:
-            curve = joined(across(self._area.before[enters].edge(1)[unit], (curve[0], curve[1])), curve)
+            curve = joined(
+                across(self._area.before[enters].edge(1)[unit], (curve[0], curve[1])), curve
+            )
         if leaves:
-            curve = joined(curve, across((curve[-2], curve[-1]), self._area.after[leaves].edge(-1)[unit]))
+            curve = joined(
+                curve, across((curve[-2], curve[-1]), self._area.after[leaves].edge(-1)[unit])
+            )
         return curve
 
     def _slot(self, value: Value, leg: int) -> Slot | None:
@@ -146,8 +152,14 @@ class Inside:
         painter = self._painter
         size = Size(min(self._gate_width, self._units * (NUMBER_CELL + 6)), STRIP_HEIGHT)
         cells = strip(self._units, at, size, self._noted)
-        held = [value.inputs[0], value] if self._moment.beat.backward and value.inputs[0].gate else [value]
-        painter.in_turn(held, lambda shown: painter.cells(shown or value, cells, empty=shown is None))
+        held = (
+            [value.inputs[0], value]
+            if self._moment.beat.backward and value.inputs[0].gate
+            else [value]
+        )
+        painter.in_turn(
+            held, lambda shown: painter.cells(shown or value, cells, empty=shown is None)
+        )
         if title:
             painter.text((at[0], at[1] - STRIP_HEIGHT + 1), title)
 
@@ -162,7 +174,10 @@ class Inside:
         self._stem(area.value(of_gate("hU", name)), [*memory, *rising])
         entry_x = round(area.entry[0])
         way = [(entry_x, word_bus), (x + STEM, word_bus)] if abs(entry_x - x - STEM) > 2 else []
-        self._stem(area.value(of_gate("xW", name)), [area.entry, *way, (x + STEM if way else entry_x, bottom)])
+        self._stem(
+            area.value(of_gate("xW", name)),
+            [area.entry, *way, (x + STEM if way else entry_x, bottom)],
+        )
         focus = self._in_focus(gate)
         colour = "now" if focus else "line"
         painter.wire(piped([(x, y), self.at(share, Level.VALUES)], 0), colour, 1.8)
@@ -182,7 +197,13 @@ class Inside:
         if picked:
             active = picked.involves(product) or picked.number.value is W
         where = address(W, row, self._noted)
-        painter.wire(piped(corners, 8), "now" if active else "line", 2.5 if active else 1.5, 1.0 if active else 0.99, where)
+        painter.wire(
+            piped(corners, 8),
+            "now" if active else "line",
+            2.5 if active else 1.5,
+            1.0 if active else 0.99,
+            where,
+        )
         amounts = product.grad if self._moment.beat.backward else product.data
         if slot and amounts is not None:
             painter.pulse(float(amounts[0, self._noted]), slot)

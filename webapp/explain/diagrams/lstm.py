@@ -26,7 +26,9 @@ def _draw(area: StepArea) -> None:
     cell.bundle(h, shown, at(READ, Level.BUS), at(1, Level.BUS), leg=1, leaves="h")
 
     cell.control(cell.gate("f", FORGET), kept, at(FORGET, Level.VALUES), scaled)
-    cell.control(cell.gate("i", ADMIT), written, at(ADMIT, Level.VALUES), at(ADMIT, Level.MIX), admitted)
+    cell.control(
+        cell.gate("i", ADMIT), written, at(ADMIT, Level.VALUES), at(ADMIT, Level.MIX), admitted
+    )
     cell.gate("g", CANDIDATE)
     cell.control(cell.gate("o", OUTPUT), h, at(OUTPUT, Level.VALUES), shown)
 

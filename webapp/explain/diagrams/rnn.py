@@ -1,7 +1,7 @@
 """The simple RNN's open step: every old unit feeds every new one, and the word comes from below."""
 
-from webapp.explain.stage.chain import nearest_step
 from webapp.drawing.geometry import upward
+from webapp.explain.stage.chain import nearest_step
 from webapp.explain.stage.step_area import Diagram, StepArea
 from webapp.explain.stage.wiring import biases, wires
 
@@ -22,9 +22,18 @@ def _draw(area: StepArea) -> None:
     if area.step == nearest_step(painter, moment.place):
         biases(painter, total, after, 1)
     if area.span.length >= NAMED_WIDTH:
-        painter.maths((area.span.middle, after.rows.start - 10), moment.symbol(memory.inputs[1]), painter.colour(memory))
+        painter.maths(
+            (area.span.middle, after.rows.start - 10),
+            moment.symbol(memory.inputs[1]),
+            painter.colour(memory),
+        )
         if painter.here(word) and area.entry[1] - after.rows.end >= 22:
-            painter.maths((area.span.start + 4, area.entry[1] - 13), moment.symbol(word.inputs[1]), painter.colour(word), "start")
+            painter.maths(
+                (area.span.start + 4, area.entry[1] - 13),
+                moment.symbol(word.inputs[1]),
+                painter.colour(word),
+                "start",
+            )
 
 
 DIAGRAM = Diagram(_draw, {"h": "hidden state"}, total="z")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from webapp.drawing.geometry import box, line
+from webapp.drawing.geometry import box
 from webapp.drawing.picture import Slide
 from webapp.explain.stage.axis import Axis, Shift, moved
 from webapp.explain.stage.clock import OPENING
@@ -55,7 +55,9 @@ def draw_chain(painter: Painter, plan: Plan, loop_x: float | None) -> None:
     )
     shift, current = Shift(old, axis), place.step
     states = States(painter, shift, plan.heights.rows)
-    sentence = Sentence(painter, shift, Band(plan.chain.start, plan.head.start + TAG_ROOM / 2), plan.heights.words)
+    sentence = Sentence(
+        painter, shift, Band(plan.chain.start, plan.head.start + TAG_ROOM / 2), plan.heights.words
+    )
     read = max(steps_read(painter), current)
     if current and not moment.selection:
         _glow(painter, plan, shift, states, current)
@@ -72,11 +74,19 @@ def draw_chain(painter: Painter, plan: Plan, loop_x: float | None) -> None:
         states.name_rows(current, axis.xs[0] - max(c.half for c in states.at(0).values()) - 6)
     course = answers(painter.story) if run.head else None
     known = draw_course(painter, plan, shift, course) if course else range(0)
-    decides = course and painter.story.prediction.is_judgement and painter.story.prediction.is_binary
-    sentence.draw(current, swings(painter.story, course) if course else np.zeros(run.steps), known if decides else range(0))
+    decides = (
+        course and painter.story.prediction.is_judgement and painter.story.prediction.is_binary
+    )
+    sentence.draw(
+        current,
+        swings(painter.story, course) if course else np.zeros(run.steps),
+        known if decides else range(0),
+    )
     last = states.at(run.steps)[moment.shown_pass.cell.output_name]
     with painter.appearing(OPENING if shift.of_column(run.steps) and shift.stretches else None):
-        draw_head(painter, last, Band(last.x, plan.head.end), plan.heights.rows, wired=read == run.steps)
+        draw_head(
+            painter, last, Band(last.x, plan.head.end), plan.heights.rows, wired=read == run.steps
+        )
     if plan.cell_below:
         _cell_below(painter, plan.cell_below, nearest_step(painter, place))
     half = axis.pitch / 2
@@ -115,14 +125,23 @@ def _open(
     room = min(WIDEST_VECTOR, axis.span(step).length * VECTOR_SHARE)
     centre = (word_x(painter, axis, step), plan.heights.words.start + HEIGHT)
     x = story.run.into(painter.moment.shown_pass.layer, step)
-    was_open = step in shift.old.opened and (step != painter.moment.beat.step or painter.moment.beat.backward)
+    was_open = step in shift.old.opened and (
+        step != painter.moment.beat.step or painter.moment.beat.backward
+    )
     settled = was_open or not painter.clock.comes_from
     with painter.sliding(shift.of_column(step) if was_open else None):
         sources = draw_vector(painter, x, centre, room)
     entry = (centre[0], centre[1] - HEIGHT / 2)
-    area = StepArea(painter, step, states.at(step - 1), states.at(step), plan.heights.rows, sources, entry)
+    area = StepArea(
+        painter, step, states.at(step - 1), states.at(step), plan.heights.rows, sources, entry
+    )
     slide = shift.of_column(step) if settled else _unrolling(painter, shift, step, loop_x)
-    with painter.sliding(slide), painter.appearing(None if settled else OPENING * (0.6 if story.cell.diagram.gated else 0.1)):
+    with (
+        painter.sliding(slide),
+        painter.appearing(
+            None if settled else OPENING * (0.6 if story.cell.diagram.gated else 0.1)
+        ),
+    ):
         story.cell.diagram.draw(area)
     return Band(centre[0] - room / 2 - 18, centre[0] + room / 2)
 

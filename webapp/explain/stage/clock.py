@@ -1,10 +1,10 @@
 """When things happen within a beat's motion, in seconds."""
 
-from webapp.explain.story import Beat
 from typing import NamedTuple
 
 from webapp.engine.values import Value
 from webapp.explain.moment import Moment
+from webapp.explain.story import Beat
 
 # First the step opens. Then pulses travel, and what they compute appears just before they land.
 OPENING, TRAVEL, LANDING = 0.65, 0.75, 0.1

@@ -109,8 +109,12 @@ def _reached(painter: Painter) -> range:
     moment, run = painter.moment, painter.story.run
     if not moment.beat.step:
         return range(1, run.steps + 1) if not moment.beat.layer else range(0)
-    before = painter.story.gradient(run.states[moment.beat.step - 2]) if moment.beat.step > 1 else None
-    return range(moment.beat.step - 1 if before and moment.known(before) else moment.beat.step, run.steps + 1)
+    before = (
+        painter.story.gradient(run.states[moment.beat.step - 2]) if moment.beat.step > 1 else None
+    )
+    return range(
+        moment.beat.step - 1 if before and moment.known(before) else moment.beat.step, run.steps + 1
+    )
 
 
 def _frame(painter: Painter, plan: Plan, band: Band, course: Course) -> None:
@@ -131,7 +135,9 @@ def _line(
     points = {step: (xs[step], band.at(course.heights[step - 1])) for step in shown}
     settled = shown
     if arrival is not None:
-        settled = shown[:-1] if newest == shown[-1] and not painter.moment.beat.backward else shown[1:]
+        settled = (
+            shown[:-1] if newest == shown[-1] and not painter.moment.beat.backward else shown[1:]
+        )
     for slide, steps in shift.spans(settled[1:]):
         with painter.sliding(slide):
             painter.path(line(*(points[step] for step in (steps[0] - 1, *steps))), "", "ink", 1.8)
@@ -144,7 +150,10 @@ def _line(
         x, y = points[newest - 1 if newest - 1 in settled else newest + 1]
         dx, dy = round(x - points[newest][0], 1), round(y - points[newest][1], 1)
         rise = Slide(round(arrival, 2), round(arrival + RISE_SECONDS, 2), dx, dy)
-        with painter.appearing(arrival), painter.sliding(rise._replace(dx=round(x, 1), dy=round(y, 1), sx=0, sy=0)):
+        with (
+            painter.appearing(arrival),
+            painter.sliding(rise._replace(dx=round(x, 1), dy=round(y, 1), sx=0, sy=0)),
+        ):
             painter.path(line((x, y), points[newest]), "", "ink", 1.8)
     with painter.appearing(arrival), painter.sliding(rise or shift.of_column(newest)):
         painter.dot(points[newest], Size(POINT + 3, POINT + 3), course.colours[newest - 1], "paper")
@@ -160,9 +169,15 @@ def _notes(
         shelf.reserve(painter.picture.width - VIEW_BUTTON, painter.picture.width)
     turns = [step for step in reversed(course.turns) if step in shown]
     for step in [newest, *turns]:
-        text, height = fit(course.notes[step - 1], LABEL_ROOM, 13, bold=True)[0], course.heights[step - 1]
+        text, height = (
+            fit(course.notes[step - 1], LABEL_ROOM, 13, bold=True)[0],
+            course.heights[step - 1],
+        )
         x = shelf.claim(shift.new.xs[step], text_width(text, 13, bold=True))
         if x is not None:
             y = band.at(height) + (LABEL_OFFSET if height > 0.5 else -LABEL_OFFSET)
-            with painter.appearing(arrival if step == newest else None), painter.sliding(shift.of_column(step)):
+            with (
+                painter.appearing(arrival if step == newest else None),
+                painter.sliding(shift.of_column(step)),
+            ):
                 painter.text((x, y), text, colour="ink", face="bold" if step == newest else "plain")

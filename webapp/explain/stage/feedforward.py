@@ -1,6 +1,5 @@
 """A feedforward network: the sentence falls into counts, which flow through every unit at once."""
 
-from webapp.runs.derived import source_of
 from webapp.drawing.geometry import box
 from webapp.drawing.labels import apart
 from webapp.drawing.picture import Face, Point, Shape, Slide
@@ -11,6 +10,7 @@ from webapp.explain.stage.head import HEADING_RISE, draw_head
 from webapp.explain.stage.key import KEY_WIDTH
 from webapp.explain.stage.painter import Painter
 from webapp.explain.stage.words import Label, entering, is_looked_up, write_dropped
+from webapp.runs.derived import source_of
 from webapp.runs.operations import ACTIVATION_WORDS
 
 TOP, DESCRIPTIONS, SENTENCE, LINE = 34, 24, 32, 14
@@ -43,7 +43,9 @@ def draw_feedforward(painter: Painter) -> None:
         _words(painter, inputs, _sentence(painter, picture.width - right))
     elif (examples := len(story.run.order)) > 1:
         at = (picture.width - right + 2, picture.height - SENTENCE / 2)
-        painter.text(at, f"example {story.focus.example + 1} of {examples}", 15, "ink", anchor="start")
+        painter.text(
+            at, f"example {story.focus.example + 1} of {examples}", 15, "ink", anchor="start"
+        )
 
 
 def _inputs(painter: Painter) -> list[int]:
@@ -64,7 +66,9 @@ def _glow(painter: Painter, columns: dict[int, Column], rows: Band, right: float
         before, here = columns[layer - 1], columns[layer]
         start = before.x + before.half + 4
         end = right if layer == len(columns) - 1 else here.x + here.half + 10
-        painter.picture.panels.insert(0, Shape(box(start, 0, end - start, rows.end + 2, 12), "glow", "", 1, 0))
+        painter.picture.panels.insert(
+            0, Shape(box(start, 0, end - start, rows.end + 2, 12), "glow", "", 1, 0)
+        )
 
 
 def _description(painter: Painter, number: int, room: float) -> str:
@@ -121,4 +125,6 @@ def _words(painter: Painter, inputs: Column, in_sentence: dict[int, Point]) -> N
         face: Face = "bold" if unit in read else "plain"
         colour, room = "ink" if unit in read else "muted", min(edge, WORD_ROOM)
         with painter.sliding(slide), painter.appearing(0 if slide else None):
-            painter.text((edge, y), vocabulary[unit], size, colour, anchor="end", face=face, room=room)
+            painter.text(
+                (edge, y), vocabulary[unit], size, colour, anchor="end", face=face, room=room
+            )

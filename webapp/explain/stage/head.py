@@ -53,7 +53,9 @@ def _layer(
     values = [z, a] if z else [a]
     if z and gap >= SPLIT_GAP and here.size.holds_number and not run.recurrent:
         side = min(here.size.height - 4, 44)
-        entry = here._replace(x=here.x - here.half - BOX_GAP - side / 2, size=Size(side, side, "box"))
+        entry = here._replace(
+            x=here.x - here.half - BOX_GAP - side / 2, size=Size(side, side, "box")
+        )
         _activation(painter, a, entry, here)
         painter.neurons([z], entry, ring=moment.fresh(z))
         painter.heading([z], (entry.x, here.rows.start - HEADING_RISE))
@@ -68,10 +70,18 @@ def _layer(
             painter.heading(values, (here.x, here.rows.start - HEADING_RISE))
     weights = moment.symbol(product.inputs[1])
     middle = (before.x + before.half + entry.x - entry.half) / 2
-    if wired and entry.x - before.x >= LABELLED_GAP + label_width(weights) and before.rows.start >= HEADING_RISE + 12:
+    if (
+        wired
+        and entry.x - before.x >= LABELLED_GAP + label_width(weights)
+        and before.rows.start >= HEADING_RISE + 12
+    ):
         top = (before.rows.start + entry.rows.start) / 2 - HEADING_RISE
-        painter.maths((middle, min(top, before.rows.start + HEADING_RISE)), weights, painter.colour(product))
-    if z and (moment.selection or entry.x - entry.half - before.x - before.half >= 2 * TAG_ROOM + 20):
+        painter.maths(
+            (middle, min(top, before.rows.start + HEADING_RISE)), weights, painter.colour(product)
+        )
+    if z and (
+        moment.selection or entry.x - entry.half - before.x - before.half >= 2 * TAG_ROOM + 20
+    ):
         biases(painter, z, entry, -1)
 
 

@@ -11,6 +11,9 @@ def draw_key(canvas: Canvas, *, gradients: bool = False) -> None:
     hues = GRADIENTS if gradients else SIGNALS
     size = Size(SWATCH, SWATCH, "pointed" if gradients else "round")
     x, bottom = canvas.picture.width - KEY_WIDTH, canvas.picture.height - LINE / 2 - 1
-    for y, colour, words in ((bottom - LINE, hues.positive, "above 0"), (bottom, hues.negative, "below 0")):
+    for y, colour, words in (
+        (bottom - LINE, hues.positive, "above 0"),
+        (bottom, hues.negative, "below 0"),
+    ):
         canvas.dot((x + SWATCH / 2, y), size, colour)
         canvas.text((x + SWATCH + 5, y), words, anchor="start")

@@ -90,10 +90,15 @@ def _ways_back(
         if _goes_round(painter, step):
             painter.pulse(amount, Slot(0, OPENING))
         if gap_above >= WIDEST_WAY * 0.6 or k == len(ways) // 2:
-            painter.path(arrowhead(((x + X) / 2 - 5, over), (-1, 0), 9), "ink" if gap_above < WIDEST_WAY * 0.6 else wire_colour(amount))
+            painter.path(
+                arrowhead(((x + X) / 2 - 5, over), (-1, 0), 9),
+                "ink" if gap_above < WIDEST_WAY * 0.6 else wire_colour(amount),
+            )
 
 
-def _neurons(painter: Painter, step: int, memory: dict[str, Column], state: dict[str, Column]) -> None:
+def _neurons(
+    painter: Painter, step: int, memory: dict[str, Column], state: dict[str, Column]
+) -> None:
     goes_round = _goes_round(painter, step)
     for name, column in state.items():
         last = held_by(painter, name, step - 1)[-1]
@@ -124,10 +129,18 @@ def _blackboard(painter: Painter, step: int, state: Column, x: float, heights: H
     top = TITLE + FIRST_WAY + len(units) * min(WIDEST_WAY, WAYS_WIDTH / len(units))
     room = heights.words.end - top - 2 * FOOT
     memory_height = room * 1.55 * len(units) / (1.55 * len(units) + len(inputs))
-    memory = Column.fitted(units, x, Band(top, top + memory_height), state.size.width / 0.86 + 1, LARGEST_MEMORY)
+    memory = Column.fitted(
+        units, x, Band(top, top + memory_height), state.size.width / 0.86 + 1, LARGEST_MEMORY
+    )
     painter.text((x, memory.rows.end + FOOT - 2), "memory")
     below = Band(top + memory_height + 2 * FOOT - 4, heights.words.end - 2)
-    column = Column.fitted(inputs, x, below, LARGEST_MEMORY, LARGEST_INPUT if isinstance(entering, Words) else LARGEST_MEMORY)
+    column = Column.fitted(
+        inputs,
+        x,
+        below,
+        LARGEST_MEMORY,
+        LARGEST_INPUT if isinstance(entering, Words) else LARGEST_MEMORY,
+    )
     wires(painter, remembered, memory.edge(1), state.edge(-1))
     wires(painter, word, column.edge(1), state.edge(-1))
     painter.neurons([entering], column)
@@ -137,7 +150,15 @@ def _blackboard(painter: Painter, step: int, state: Column, x: float, heights: H
             hot = unit == entering.ids[0] and painter.moment.known(entering)
             face: Face = "bold" if hot else "plain"
             colour, size = "now" if hot else "muted", 15 if column.pitch >= 18 else 13
-            painter.text((edge - 6, y), vocabulary[unit], size, colour, anchor="end", face=face, room=WORD_ROOM - 6)
+            painter.text(
+                (edge - 6, y),
+                vocabulary[unit],
+                size,
+                colour,
+                anchor="end",
+                face=face,
+                room=WORD_ROOM - 6,
+            )
     painter.text((state.x + 8, state.rows.end + FOOT + 2), "hidden state")
     if painter.moment.selection and painter.moment.selection.is_weight:
         biases(painter, held_by(painter, "h", step)[-1].inputs[0], state, -1)
@@ -158,13 +179,25 @@ def _compact(
             for y in column.ys.values() if column.size.form == "round" else [column.rows.middle]:
                 painter.panel(line((left, y), (right, y)), "", "hair")
         width = min(right - left - 4, 48)
-        painter.path(box(x - width / 2, rows.start, width, rows.length, 8), "paper", "now" if painter.moment.beat.step else "line")
+        painter.path(
+            box(x - width / 2, rows.start, width, rows.length, 8),
+            "paper",
+            "now" if painter.moment.beat.step else "line",
+        )
         painter.text((x, rows.middle), story.cell.title, colour="ink", room=width)
     else:
-        wires(painter, _products(painter, step)[1], before[0].edge(1), after[0].edge(-1), most=COMPACT_WIRES)
+        wires(
+            painter,
+            _products(painter, step)[1],
+            before[0].edge(1),
+            after[0].edge(-1),
+            most=COMPACT_WIRES,
+        )
         painter.text((before[0].x, rows.end + FOOT + 2), "memory")
     tip = rows.end + 4
-    painter.path(line((x, tip + 4), (x, words.end - 30)) + arrowhead((x, tip), (0, -1), 6), "line", "line")
+    painter.path(
+        line((x, tip + 4), (x, words.end - 30)) + arrowhead((x, tip), (0, -1), 6), "line", "line"
+    )
     word = story.words[step - 1].word if story.words else f"t = {step}"
     if not steps_read(painter):
         word = "word" if story.words else "row"
@@ -174,7 +207,9 @@ def _compact(
 
 def _output(painter: Painter, state: Column, x: float) -> None:
     run = painter.story.run
-    column = Column(x, {0: round(state.rows.middle)}, Size(SMALL_OUTPUT, SMALL_OUTPUT), SMALL_OUTPUT)
+    column = Column(
+        x, {0: round(state.rows.middle)}, Size(SMALL_OUTPUT, SMALL_OUTPUT), SMALL_OUTPUT
+    )
     wires(painter, run.output.inputs[0].inputs[0], state.edge(1), column.edge(-1))
     painter.neurons([run.output], column)
     painter.text((x, column.rows.end + FOOT), "output")

@@ -1,7 +1,7 @@
 """A canvas that knows which values the moment has computed, and when each appears."""
 
-from itertools import pairwise
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from webapp.drawing.canvas import Canvas, Size
 from webapp.drawing.labels import apart
@@ -62,7 +62,9 @@ class Painter(Canvas):
             if slot is None:
                 held = [(value, None)]
             else:
-                held.append((value, slot.arrives if last is None else max(slot.arrives, last + SUM_SEEN)))
+                held.append(
+                    (value, slot.arrives if last is None else max(slot.arrives, last + SUM_SEEN))
+                )
         for (old, appears), (_, replaced) in pairwise(held):
             with self.appearing(appears), self.leaving(replaced or 0):
                 draw(old)
@@ -75,7 +77,12 @@ class Painter(Canvas):
         return slots[-1].arrives + SUM_SEEN * (len(slots) - 1) if slots else None
 
     def neurons(
-        self, values: Sequence[Value], column: Column, *, ring: bool = False, tagged: Sequence[int] = ()
+        self,
+        values: Sequence[Value],
+        column: Column,
+        *,
+        ring: bool = False,
+        tagged: Sequence[int] = (),
     ) -> None:
         """A column that holds values in turn. If it is too small for numbers, some get tags."""
         tags = [] if column.size.holds_number else self._tags(values, column, tagged)
@@ -128,7 +135,9 @@ class Painter(Canvas):
         if amount:
             colour = wire_colour(amount, GRADIENTS if self.moment.beat.backward else SIGNALS)
             times = round(slot.begins, 2), round(slot.ends, 2)
-            self.picture.pulses.append(Pulse(len(self.picture.wires) - 1, abs(amount), colour, *times))
+            self.picture.pulses.append(
+                Pulse(len(self.picture.wires) - 1, abs(amount), colour, *times)
+            )
 
     def finish(self) -> Picture:
         """Turn the amounts that pulses carry into their diameters."""

@@ -118,7 +118,9 @@ def _simple_spacing(moment: Moment, length: float) -> Spacing:
     margin = TAG_ROOM if length >= 3 * NARROWEST_OPEN else 0
     room = length - margin
     if moment.story.run.width(moment.shown_pass.layer) > FEW_UNITS:
-        return Spacing(min(WIDEST_OPEN if steps < LEGIBLE_STEPS else USUAL_OPEN, room * 0.42), 1, margin)
+        return Spacing(
+            min(WIDEST_OPEN if steps < LEGIBLE_STEPS else USUAL_OPEN, room * 0.42), 1, margin
+        )
     if room >= steps * NARROWEST_OPEN:
         return Spacing(min(WIDEST_OPEN, room / steps), steps, margin)
     width = min(NARROWEST_OPEN * 1.2, room * 0.48)

@@ -116,7 +116,9 @@ class States:
             levels = np.rint(shares.clip(-1, 1) * BAND_LEVELS).astype(int).tolist()
             with painter.sliding(self._shift.of_span(step)):
                 for y, level in zip(column.ys.values(), levels, strict=True):
-                    colour = tones[SHADES + 3] if level > 0 else tones[SHADES - 3] if level else "hair"
+                    colour = (
+                        tones[SHADES + 3] if level > 0 else tones[SHADES - 3] if level else "hair"
+                    )
                     width = round(max(1, widest * abs(level) / BAND_LEVELS), 1)
                     painter.panel(line((span.start, y), (span.end, y)), "", colour, width)
 

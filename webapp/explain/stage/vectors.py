@@ -26,7 +26,10 @@ def draw_vector(painter: Painter, x: Value, centre: Point, room: float) -> dict[
             painter.cells(x, cells)
         else:
             painter.in_turn([x], lambda held: painter.cells(held or x, cells, empty=held is None))
-    left, right = cells[0].at[0] - cells[0].size.width / 2, cells[-1].at[0] + cells[-1].size.width / 2
+    left, right = (
+        cells[0].at[0] - cells[0].size.width / 2,
+        cells[-1].at[0] + cells[-1].size.width / 2,
+    )
     if cut:
         left, right = left - 16, right + 16
         for at in (left + 8, right - 8):

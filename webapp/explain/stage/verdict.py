@@ -88,7 +88,14 @@ def _lone_output(painter: Painter, column: Column, values: Sequence[Value], *, r
         elif held is output and story.run.classes:
             _judged(painter, column, output)
             word = verdict(prediction)
-            painter.text((column.x, y + 2), word, VERDICT_SIZE, _colour(prediction), face="bold", room=width - 2)
+            painter.text(
+                (column.x, y + 2),
+                word,
+                VERDICT_SIZE,
+                _colour(prediction),
+                face="bold",
+                room=width - 2,
+            )
             if prediction.is_judgement and roomy:
                 chance = percent(prediction.probabilities[prediction.favoured])
                 name = story.run.model.class_name(prediction.favoured)
@@ -110,13 +117,17 @@ def _judged(painter: Painter, column: Column, output: Value) -> None:
     if arrives is not None:
         small = 0.3
         dx, dy = (round(place * (1 - small), 1) for place in at)
-        growing = Slide(round(arrives, 2), round(arrives + GROWING_SECONDS, 2), dx, dy, small, small)
+        growing = Slide(
+            round(arrives, 2), round(arrives + GROWING_SECONDS, 2), dx, dy, small, small
+        )
     sure, colour = prediction.standing is Standing.SURE, _colour(prediction)
     picked = painter.moment.selection and painter.moment.selection.number.value is output
     fill, ink = (colour, "paper") if sure else ("wash", "ink")
     size = round(min(VERDICT_SIZE, column.size.width / 2.7))
     with painter.sliding(growing):
-        painter.dot(at, column.size, fill, "now" if picked else colour, 2.5, address(output, example, 0))
+        painter.dot(
+            at, column.size, fill, "now" if picked else colour, 2.5, address(output, example, 0)
+        )
         painter.text(at, number(float(output.data[example, 0])), size, ink, face="bold")
 
 
@@ -125,7 +136,11 @@ def _score(painter: Painter, z: Value, at: Point) -> None:
 
     def draw(held: Value | None) -> None:
         if held:
-            painter.cells(held, [Cell(0, at, TAG._replace(width=TAG_ROOM, height=20))], ring=painter.moment.fresh(held))
+            painter.cells(
+                held,
+                [Cell(0, at, TAG._replace(width=TAG_ROOM, height=20))],
+                ring=painter.moment.fresh(held),
+            )
             painter.text((at[0], at[1] - LINE - 1), "score" if held is z else "error")
 
     painter.in_turn([z], draw)
@@ -159,10 +174,14 @@ def _bars(painter: Painter, column: Column, output: Value) -> None:
         if known and prediction.is_judgement:
             with painter.appearing(arrives):
                 with painter.sliding(growing):
-                    painter.panel(box(left, y - height / 2, max(2, room * p[unit]), height, 3), "p4")
+                    painter.panel(
+                        box(left, y - height / 2, max(2, room * p[unit]), height, 3), "p4"
+                    )
                 if share_room and p[unit] >= 0.005:
                     share = f"{min(p[unit], 0.99):.0%}"
-                    painter.text((left + room - 3, y), share, colour="ink", anchor="end", face="bold")
+                    painter.text(
+                        (left + room - 3, y), share, colour="ink", anchor="end", face="bold"
+                    )
     if known:
         at = (left + room / 2 - column.half, column.rows.end + LINE + 2)
         with painter.appearing(arrives):

@@ -1,9 +1,9 @@
 """Weights as wires, with a pulse of weight × signal along each while its product is computed."""
 
-from numpy.typing import NDArray
 from collections.abc import Callable, Mapping
 
 import numpy as np
+from numpy.typing import NDArray
 
 from webapp.drawing.geometry import across
 from webapp.drawing.palette import wire_colour
@@ -12,9 +12,9 @@ from webapp.drawing.wording import decimals_for, signed
 from webapp.engine.values import Array, Value
 from webapp.explain.stage.clock import Slot
 from webapp.explain.stage.columns import Column
-from webapp.explain.stage.painter import FAINTEST_WIRE, NEAR_WIRE, TAG, TAG_ROOM, Painter
+from webapp.explain.stage.painter import FAINTEST_WIRE, NEAR_WIRE, TAG, Painter
 from webapp.models.address import address, prefix
-from webapp.runs.derived import is_matrix, source_of
+from webapp.runs.derived import is_matrix
 
 Route = Callable[[Point, Point], Curve]
 IDLE_WIRE, UNPICKED_WIRE = 0.26, 0.06
@@ -68,7 +68,9 @@ def _strongest(block: Array, most: int) -> NDArray[np.bool_]:
     return np.asarray(ranks < max(1, most // max(block.shape)))
 
 
-def _picked(painter: Painter, product: Value, rows: list[int], columns: list[int]) -> NDArray[np.bool_]:
+def _picked(
+    painter: Painter, product: Value, rows: list[int], columns: list[int]
+) -> NDArray[np.bool_]:
     """Which wires have a part in the picked number. Each of those shares its row or its column."""
     picked, lit = painter.moment.selection, np.zeros((len(rows), len(columns)), bool)
     if picked:

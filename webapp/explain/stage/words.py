@@ -1,6 +1,5 @@
 """The sentence under the chain. As it grows its words stagger, and then only some keep a label."""
 
-from webapp.explain.stage.states import held_by
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -9,13 +8,14 @@ import numpy as np
 from webapp.drawing.canvas import SMALLEST_TEXT
 from webapp.drawing.geometry import arrowhead, box, line
 from webapp.drawing.labels import GAP, Shelf
-from webapp.drawing.picture import Face, Point, Slide
+from webapp.drawing.picture import Point, Slide
 from webapp.drawing.wording import fit, text_width
 from webapp.engine.values import Array
 from webapp.explain.script import opening
 from webapp.explain.stage.axis import Axis, Shift, moved
 from webapp.explain.stage.columns import Band
 from webapp.explain.stage.painter import Painter
+from webapp.explain.stage.states import held_by
 
 # Lines and text sizes, tried in this order.
 ARRANGEMENTS = ((1, 20), (1, 18), (1, 16), (1, 14), (2, 16), (2, 14), (2, 13), (3, 13))
@@ -132,7 +132,9 @@ class Sentence:
             slide, appears = entry
         colour = "now" if step == current else "muted" if self._is_unknown(step) else "ink"
         with painter.sliding(slide), painter.appearing(appears):
-            painter.text(at, label.text, label.size, colour, face="bold" if step == current else "plain")
+            painter.text(
+                at, label.text, label.size, colour, face="bold" if step == current else "plain"
+            )
             if abs(swing) >= TURNING:
                 name = painter.moment.shown_pass.cell.output_name
                 with painter.appearing(painter.arrival(*held_by(painter, name, step))):
@@ -146,7 +148,11 @@ class Sentence:
             x = self._axis.xs[step]
             if step in self._axis.opened or y - top < ARROW + LINE / 2 - 4:
                 continue
-            over = [shelf for row, shelf in enumerate(self._shelves) if self._down.end - BASELINE - row * LINE < y]
+            over = [
+                shelf
+                for row, shelf in enumerate(self._shelves)
+                if self._down.end - BASELINE - row * LINE < y
+            ]
             if not any(shelf.covers(x) for shelf in over):
                 with painter.sliding(self._shift.of_column(step)):
                     shaft = line((x, top + 4), (x, y - LINE / 2 - 3))
