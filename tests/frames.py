@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from tests.models import dense, model, rnn
-from webapp.drawing.picture import ARRIVES
+from webapp.drawing.picture import at_rest
 from webapp.drawing.wording import text_width
 from webapp.explain.moment import Moment
 from webapp.explain.recipe import Recipe, Viewport
@@ -18,11 +18,12 @@ from webapp.explain.stories import build_story
 from webapp.explain.storyboard import frame
 
 VIEWPORTS = [
-    Viewport(),
-    Viewport(366, 336),
+    Viewport(1232, 430),
+    Viewport(366, 400),
     Viewport(366, 336, "folded"),
     Viewport(714, 290),
-    Viewport(1700, 420),
+    Viewport(1232, 290),
+    Viewport(900, 330, projected=True),
 ]
 NOTATIONS = ["rows", "goodfellow", "ng", "d2l"]
 CELLS = [("rnn", 1, ()), ("gru", 3, (2,)), ("lstm", 4, ()), ("gru", 3, ()), ("rnn", 1, ())]
@@ -61,7 +62,7 @@ def extent(text):
 
 def outside(picture):
     extents = [(text.markup, extent(text)) for text in picture.texts] + [
-        (d.address, (d.x - d.size / 2, d.y - d.size / 2, d.x + d.size / 2, d.y + d.size / 2))
+        (d.address, (d.x - d.width / 2, d.y - d.height / 2, d.x + d.width / 2, d.y + d.height / 2))
         for d in picture.dots
     ]
     return {
@@ -72,8 +73,7 @@ def outside(picture):
 
 
 def overlapping(picture):
-    replaced = {(round(dot.x), round(dot.y)) for dot in picture.dots if dot.group & ARRIVES}
-    texts = [t for t in picture.texts if t.group & ARRIVES or (t.x, t.y) not in replaced]
+    texts = at_rest(picture).texts
     from_the_left = sorted((*extent(text), text.markup) for text in texts)
     found = set()
     for k, (_, top, right, bottom, markup) in enumerate(from_the_left, 1):

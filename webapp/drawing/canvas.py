@@ -54,8 +54,8 @@ class Canvas:
     def __init__(self, width: int, height: int) -> None:
         self.picture = Picture(width, height)
         self._motion = Motion()
-        self._places = {self._motion: 0}
-        self._place = 0
+        self._motions = {self._motion: 0}
+        self._motion_place = 0
 
     def sliding(self, slide: Slide | None) -> AbstractContextManager[None]:
         """Draw what slides into place."""
@@ -73,10 +73,13 @@ class Canvas:
 
     @contextmanager
     def _moving(self, motion: Motion) -> Iterator[None]:
-        outer = self._motion, self._place
-        self._motion, self._place = motion, self._places.setdefault(motion, len(self._places))
+        outer = self._motion, self._motion_place
+        self._motion, self._motion_place = (
+            motion,
+            self._motions.setdefault(motion, len(self._motions)),
+        )
         yield
-        self._motion, self._place = outer
+        self._motion, self._motion_place = outer
 
     def text(
         self,
@@ -94,7 +97,7 @@ class Canvas:
             text, size = fit(text, room, size, bold=face == "bold")
         markup = escape(text, quote=False)
         self.picture.texts.append(
-            Text(round(at[0]), round(at[1]), markup, size, colour, anchor, face, self._place)
+            Text(round(at[0]), round(at[1]), markup, size, colour, anchor, face, self._motion_place)
         )
 
     def maths(self, at: Point, tex: str, colour: str = "ink", anchor: Anchor = "middle") -> None:
@@ -102,23 +105,23 @@ class Canvas:
         half = label_width(tex) / 2 if anchor == "middle" else 0
         x, y = round(max(half, min(at[0], self.picture.width - half))), round(at[1])
         self.picture.texts.append(
-            Text(x, y, label(tex), MATHS_SIZE, colour, anchor, "maths", self._place)
+            Text(x, y, label(tex), MATHS_SIZE, colour, anchor, "maths", self._motion_place)
         )
 
     def path(self, path: str, fill: str = "", stroke: str = "", width: float = 1) -> None:
         """Draw a shape over the wires."""
-        self.picture.shapes.append(Shape(path, fill, stroke, width, self._place))
+        self.picture.shapes.append(Shape(path, fill, stroke, width, self._motion_place))
 
     def panel(self, path: str, fill: str = "", stroke: str = "", width: float = 1) -> None:
         """Draw a shape behind the wires."""
-        self.picture.panels.append(Shape(path, fill, stroke, width, self._place))
+        self.picture.panels.append(Shape(path, fill, stroke, width, self._motion_place))
 
     def dot(
         self, at: Point, size: Size, fill: str, stroke: str = "", line: float = 1, address: str = ""
     ) -> None:
         """Draw a circle, a box or a pointed cell."""
         x, y = round(at[0], 1), round(at[1], 1)
-        self.picture.dots.append(Dot(x, y, *size, fill, stroke, line, address, self._place))
+        self.picture.dots.append(Dot(x, y, *size, fill, stroke, line, address, self._motion_place))
 
     def neuron(
         self,
@@ -156,7 +159,7 @@ class Canvas:
         self, curve: Curve, colour: str, width: float, opacity: float = 1.0, address: str = ""
     ) -> None:
         """Draw a curve."""
-        self.picture.wires.append(Wire(curve, colour, width, opacity, address, self._place))
+        self.picture.wires.append(Wire(curve, colour, width, opacity, address, self._motion_place))
 
     def weight(self, curve: Curve, share: float, opacity: float, address: str = "") -> None:
         """A weight as a wire: coloured by its sign, and as wide as its share of the largest."""
@@ -167,7 +170,7 @@ class Canvas:
         """The picture, with its motions listed and timed."""
         picture = self.picture
         picture.panels, picture.shapes = _merged(picture.panels), _merged(picture.shapes)
-        picture.motions = list(self._places)
+        picture.motions = list(self._motions)
         ends = [picture.held, *(pulse.ends for pulse in picture.pulses)]
         for slide, appears, leaves in picture.motions:
             ends += [begins + FADE_SECONDS for begins in (appears, leaves) if begins is not None]

@@ -89,7 +89,7 @@ class Dot(msgspec.Struct, array_like=True, gc=False):
 
 
 class Raster(msgspec.Struct, array_like=True, gc=False):
-    """Cells too many to draw one by one. Each digit of a row is a place in `colours`, in base 36."""
+    """Cells too many to draw singly. Each digit of a row is a place in `colours`, in base 36."""
 
     left: float
     top: float

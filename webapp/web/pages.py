@@ -89,7 +89,7 @@ def _network_page(page: Page) -> dict[str, Any]:
     """The first beat with a signal comes with the HTML, so nothing visible waits for Plotly."""
     opening = StoryboardRequest(page=page, sentence=OPENING, beats=list(range(FRAMES_AT_ONCE)))
     frames = storyboard(opening).frames
-    first = next(frame for frame in frames if any(wire.pulse for wire in frame.picture.wires))
+    first = next(frame for frame in frames if frame.picture.pulses)
     models = [
         (name, title, bool(shipped(name).lexicon.vocabulary))
         for name, title in TITLES.items()

@@ -25,6 +25,7 @@ def _draw(area: StepArea) -> None:
     cell.bundle(h, added, at(1, Level.STATE), leg=1, leaves="h")
 
     down = [at(0.02, Level.STATE), at(0.02, Level.BUS)]
+    cell.junction(down[0])
     cell.control(cell.gate("r", RESET, memory=down), value("rm"), at(RESET, Level.VALUES), reset)
     update = cell.gate("z", UPDATE, memory=down)
     cell.gate("n", CANDIDATE, memory=[reset, at(RECALL, Level.MIX), at(RECALL, Level.UNDER_GATES)])

@@ -118,6 +118,12 @@ class Inside:
         backward = clock.returning(value)
         return backward.leg(1 - leg) if backward else None
 
+    def junction(self, at: Point) -> None:
+        """Where all of a bundle's strands join one line."""
+        self._painter.path(
+            box(at[0] - 3, at[1] - self._bundle / 2 - 1, 6, self._bundle + 2, 3), "line"
+        )
+
     def control(self, gate: Value, into: Value, *corners: Point) -> None:
         """The arrow from a gate to the product that it scales."""
         painter = self._painter
@@ -160,11 +166,16 @@ class Inside:
         painter.in_turn(
             held, lambda shown: painter.cells(shown or value, cells, empty=shown is None)
         )
+        painter.path(
+            box(at[0] - size.width / 2, at[1] - size.height / 2, size.width, size.height, 0),
+            "paper",
+            "line",
+        )
         if title:
             painter.text((at[0], at[1] - STRIP_HEIGHT + 1), title)
 
     def gate(self, name: str, share: float, *, memory: list[Point] | None = None) -> Value:
-        """A gate's layer with its stems and its values. `memory` is the way that the state comes."""
+        """A gate's layer with its stems and its values. `memory` is the state's way to it."""
         area, painter = self._area, self._painter
         gate, (x, y), bus = area.value(name), self.at(share, Level.GATES), self.at(0, Level.BUS)
         height = min(BOX_HEIGHT, area.rows.length / 8)
@@ -188,7 +199,7 @@ class Inside:
         return gate
 
     def _stem(self, product: Value, corners: list[Point]) -> None:
-        """One line for all of a product's wires. It picks, and carries, the noted unit's share."""
+        """One line for a product's wires. It picks, and carries, the noted unit's share."""
         painter, picked = self._painter, self._moment.selection
         x, W = product.inputs
         row = int(abs(x.matrix()[0] * W.data[:, self._noted]).argmax())
@@ -201,7 +212,7 @@ class Inside:
             piped(corners, 8),
             "now" if active else "line",
             2.5 if active else 1.5,
-            1.0 if active else 0.99,
+            1.0,
             where,
         )
         amounts = product.grad if self._moment.beat.backward else product.data
@@ -212,15 +223,18 @@ class Inside:
         """Its activation, its word and its symbol, or as much of that as fits."""
         story, room = self._painter.story, self._gate_width - 8
         word, symbol = story.gate_words[gate.name], story.notation.letter(gate.name)
-        full = f"{ACTIVATION_WORDS[gate.op.name].symbol} {word}".strip()
-        for text in (full, word):
-            width = text_width(f"{text} ", 13) + label_width(symbol)
-            if width <= room:
-                middle = at[0] + width / 2 - label_width(symbol)
-                self._painter.text((middle - 4, at[1]), text, colour=colour, anchor="end")
-                self._painter.maths((middle, at[1] - 2), symbol, colour, "start")
-                return
-        self._painter.text(at, word, colour=colour, room=room + 6)
+        # All gates are named alike, so the longest name decides.
+        longest = max(
+            text_width(f"{name} ", 13) for name in story.gate_words.values()
+        ) + label_width(symbol)
+        if longest > room:
+            self._painter.text(at, word, colour=colour, room=self._gate_width + 2)
+            return
+        if longest + text_width("tanh", 13) <= room:
+            word = f"{ACTIVATION_WORDS[gate.op.name].symbol} {word}".strip()
+        end = at[0] + (text_width(word, 13) - label_width(symbol)) / 2
+        self._painter.text((end - 2, at[1]), word, colour=colour, anchor="end")
+        self._painter.maths((end + 2, at[1] - 2), symbol, colour, "start")
 
     def _in_focus(self, gate: Value) -> bool:
         """Whether the moment is about this gate: its value, its weights or its gradient."""

@@ -25,6 +25,7 @@ def _draw(area: StepArea) -> None:
     cell.bundle(value("tc"), squashed, shown)
     cell.bundle(h, shown, at(READ, Level.BUS), at(1, Level.BUS), leg=1, leaves="h")
 
+    cell.junction(bus)
     cell.control(cell.gate("f", FORGET), kept, at(FORGET, Level.VALUES), scaled)
     cell.control(
         cell.gate("i", ADMIT), written, at(ADMIT, Level.VALUES), at(ADMIT, Level.MIX), admitted

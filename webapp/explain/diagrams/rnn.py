@@ -5,7 +5,7 @@ from webapp.explain.stage.chain import nearest_step
 from webapp.explain.stage.step_area import Diagram, StepArea
 from webapp.explain.stage.wiring import biases, wires
 
-WORD_WIRES = 14
+WORD_WIRES = 12
 # The step has to be this wide for the matrices' names.
 NAMED_WIDTH = 66
 

@@ -1,4 +1,4 @@
-"""Where each time step stands. The open steps are wide, and the opening travels with the reading."""
+"""Where each time step stands. Open steps are wide, and the opening travels with the reading."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ WIDEST_CLOSED = 150
 
 @dataclass(frozen=True)
 class Spacing:
-    """How wide a step is when it is open, how many are open, and the room after the last of them."""
+    """How wide an open step is, how many are open, and the room after the last of them."""
 
     open_width: float
     open_count: int
@@ -36,7 +36,7 @@ class Axis:
         count = spacing.open_count if step else 0
         first = max(1, step - count + 1)
         opened = range(first, first + count)
-        margin = spacing.margin if count else 0
+        margin = spacing.margin
         pitch = spacing.open_width
         if count < steps:
             room = span.length - count * spacing.open_width - margin

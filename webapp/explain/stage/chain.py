@@ -36,13 +36,12 @@ def nearest_step(painter: Painter, beat: Beat) -> int:
     return beat.step or (painter.story.run.steps if beat.layer else 1)
 
 
-def _open_step(painter: Painter, beat: Beat) -> int:
-    """Outside the steps a gated cell is closed, which gives its room back to the sentence."""
+def _open_step(painter: Painter, plan: Plan, beat: Beat) -> int:
+    """Before and after the reading, the opening gives its room back, unless all steps are open."""
     picked, run = painter.moment.selection, painter.story.run
-    weight_in_cell = picked and picked.is_weight and run.in_time(picked.number.value.layer)
-    if painter.story.cell.diagram.gated and not beat.step and not weight_in_cell:
-        return 0
-    return nearest_step(painter, beat)
+    in_time = picked and run.in_time(picked.number.value.layer)
+    all_open = plan.spacing.open_count == run.steps and not painter.story.cell.diagram.gated
+    return nearest_step(painter, beat) if beat.step or in_time or all_open else 0
 
 
 def draw_chain(painter: Painter, plan: Plan, loop_x: float | None) -> None:
@@ -50,13 +49,16 @@ def draw_chain(painter: Painter, plan: Plan, loop_x: float | None) -> None:
     moment, run = painter.moment, painter.story.run
     place, before = moment.place, painter.clock.comes_from
     old, axis = (
-        Axis.laid_out(plan.steps, run.steps, plan.spacing, _open_step(painter, beat))
+        Axis.laid_out(plan.steps, run.steps, plan.spacing, _open_step(painter, plan, beat))
         for beat in (before or place, place)
     )
     shift, current = Shift(old, axis), place.step
     states = States(painter, shift, plan.heights.rows)
     sentence = Sentence(
-        painter, shift, Band(plan.chain.start, plan.head.start + TAG_ROOM / 2), plan.heights.words
+        painter,
+        shift,
+        Band(plan.chain.start, plan.head.start + (0 if plan.cell_below else TAG_ROOM / 2)),
+        plan.heights.words,
     )
     read = max(steps_read(painter), current)
     if current and not moment.selection:
@@ -83,6 +85,8 @@ def draw_chain(painter: Painter, plan: Plan, loop_x: float | None) -> None:
         known if decides else range(0),
     )
     last = states.at(run.steps)[moment.shown_pass.cell.output_name]
+    if not place.step and read and plan.spacing.margin and not place.backward:
+        painter.tags(run.states[-1], last, _carriers(painter))
     with painter.appearing(OPENING if shift.of_column(run.steps) and shift.stretches else None):
         draw_head(
             painter, last, Band(last.x, plan.head.end), plan.heights.rows, wired=read == run.steps
@@ -91,6 +95,19 @@ def draw_chain(painter: Painter, plan: Plan, loop_x: float | None) -> None:
         _cell_below(painter, plan.cell_below, nearest_step(painter, place))
     half = axis.pitch / 2
     painter.picture.step_edges = [round(x + min(half, TAG_ROOM / 2), 1) for x in axis.xs]
+
+
+def _carriers(painter: Painter) -> list[int]:
+    """The last state's units, by how much each adds to the sums of the layer that reads it."""
+    run = painter.story.run
+    if not run.head:
+        return []
+    weights = run.layers[run.head[0] - 1].arrays["W"]
+    if len(run.head) == 1 < weights.shape[1]:
+        weights = weights[:, [painter.story.prediction.favoured]]
+    shares = np.abs(run.states[-1].data[0]) * np.abs(weights).sum(axis=1)
+    ranked: list[int] = np.argsort(-shares, kind="stable").tolist()
+    return ranked
 
 
 def _unrolling(painter: Painter, shift: Shift, step: int, loop_x: float | None) -> Slide | None:
@@ -130,7 +147,7 @@ def _open(
     )
     settled = was_open or not painter.clock.comes_from
     with painter.sliding(shift.of_column(step) if was_open else None):
-        sources = draw_vector(painter, x, centre, room)
+        sources, taken = draw_vector(painter, x, centre, room)
     entry = (centre[0], centre[1] - HEIGHT / 2)
     area = StepArea(
         painter, step, states.at(step - 1), states.at(step), plan.heights.rows, sources, entry
@@ -143,7 +160,7 @@ def _open(
         ),
     ):
         story.cell.diagram.draw(area)
-    return Band(centre[0] - room / 2 - 18, centre[0] + room / 2)
+    return taken
 
 
 def _current(painter: Painter, columns: dict[str, Column], step: int, *, tagged: bool) -> None:
@@ -158,7 +175,7 @@ def _headings(painter: Painter, shift: Shift, states: States, opened: list[int])
     for step in sorted({*opened, *(step - 1 for step in opened)}):
         with painter.sliding(shift.of_column(step)):
             for name, column in states.at(step).items():
-                at = (column.x, column.rows.start - HEADINGS / 2 - 3)
+                at = (column.x, column.rows.start - HEADINGS / 2 - 5)
                 painter.heading(held_by(painter, name, step)[-1:], at)
 
 
@@ -177,7 +194,7 @@ def _cell_below(painter: Painter, down: Band, step: int) -> None:
     _current(painter, after, step, tagged=False)
     entry = (width * story.cell.diagram.word_at, down.end - WORD_BELOW + 4)
     word = story.words[step - 1].word if story.words else f"t = {step}"
-    painter.text((entry[0], entry[1] + 11), word, 17, "now", face="bold", room=entry[0] * 1.6)
+    painter.text((entry[0], entry[1] + 11), word, 17, "now", face="bold", room=entry[0])
     x = story.run.into(painter.moment.shown_pass.layer, step)
     sources = dict.fromkeys(wired_inputs(painter, x), entry)
     story.cell.diagram.draw(StepArea(painter, step, before, after, rows, sources, entry))

@@ -10,6 +10,8 @@ LARGEST_NEURON, WIDEST_PITCH = 50, 76
 # Units closer together than this are cells of a strip, not circles.
 CLOSEST_CIRCLES, WIDEST_STRIP = 8, 22
 NUMBER_CELL = 37
+# Up to so many units, every wire is drawn, and as many steps are open as fit.
+FEW_UNITS = 6
 
 
 class Band(NamedTuple):

@@ -1,6 +1,7 @@
 """Above the words, on their axis: the answer so far, or on the way back the gradient's size."""
 
 import math
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +21,7 @@ from webapp.explain.story import Story
 from webapp.runs.influence import gradient_sizes
 from webapp.runs.predictions import outputs_so_far
 
-PADDING, POINT, CLOSEST_POINTS = 12, 9, 12
+PADDING, POINT, CLOSEST_POINTS = 9, 9, 12
 RISE_SECONDS = 0.35
 LABEL_ROOM, LABEL_OFFSET = 120, 15
 DASH = 4
@@ -36,8 +37,9 @@ class Course(NamedTuple):
     notes: list[str]
     # From top to bottom, each with its colour.
     labels: list[tuple[str, str]]
-    # Steps whose note is always wanted, since it differs from the one before.
+    # The steps at which another class takes over.
     turns: list[int]
+    goes_back: bool = False
 
 
 def answers(story: Story) -> Course:
@@ -56,7 +58,8 @@ def answers(story: Story) -> Course:
         colours = ["line" if abs(p - 0.5) < 0.1 else "yes" if p > 0.5 else "no" for p in heights]
         return Course(heights, colours, [*map(percent, heights)], labels, [])
     leaders, heights = outputs.argmax(axis=1).tolist(), outputs.max(axis=1).tolist()
-    turns = [k + 1 for k, leader in enumerate(leaders) if not k or leader != leaders[k - 1]]
+    sure = [(step, leader) for step, leader in enumerate(leaders, 1) if heights[step - 1] > 0.5]
+    turns = [next(run)[0] for _, run in groupby(sure, key=lambda pair: pair[1])]
     labels = [("100%", "muted"), ("likeliest", "muted"), ("0%", "muted")]
     colours = ["yes" if p > 0.5 else "line" for p in heights]
     return Course(heights, colours, [*map(model.class_name, leaders)], labels, turns)
@@ -76,7 +79,9 @@ def _gradients(story: Story) -> Course:
     high = max(math.ceil(powers.max()), low + 1)
     heights = (np.log10(sizes.clip(max(10.0**low, 1e-320))) - low) / (high - low)
     labels = [(_power(high), "muted"), ("gradient", "gpos"), (_power(low), "muted")]
-    return Course(heights.tolist(), ["gpos"] * len(sizes), [*map(precise, sizes)], labels, [])
+    return Course(
+        heights.tolist(), ["gpos"] * len(sizes), [*map(precise, sizes)], labels, [], goes_back=True
+    )
 
 
 def _power(exponent: int) -> str:
@@ -96,7 +101,7 @@ def draw_course(painter: Painter, plan: Plan, shift: Shift, course: Course) -> r
         course, shown, newest = _gradients(painter.story), reached, reached[0]
         gradient = painter.story.gradient(run.states[newest - 1])
         arrival = painter.arrival(gradient) if gradient else None
-    band = Band(plan.heights.course.end - PADDING / 2, plan.heights.course.start + PADDING)
+    band = Band(plan.heights.course.end - PADDING, plan.heights.course.start + PADDING)
     _frame(painter, plan, band, course)
     if shown:
         _line(painter, shift, band, course, shown, (newest, arrival))
@@ -122,7 +127,7 @@ def _frame(painter: Painter, plan: Plan, band: Band, course: Course) -> None:
     dashes = range(round(left), round(right), 2 * DASH + 2)
     painter.panel("".join(f"M{x},{band.middle:.0f}H{x + DASH}" for x in dashes), "", "hair")
     for (text, colour), share in zip(course.labels, (1, 0.5, 0), strict=True):
-        if share != 0.5 or (abs(band.length) >= 2 * LABEL_OFFSET and plan.gutter):
+        if share != 0.5 or (abs(band.length) >= 2 * LABEL_OFFSET - 4 and plan.gutter):
             face: Face = "plain" if colour == "muted" else "bold"
             at = (plan.chain.start + 2, band.at(share))
             painter.text(at, text, colour=colour, anchor="start", face=face, room=GUTTER - 4)
@@ -135,9 +140,7 @@ def _line(
     points = {step: (xs[step], band.at(course.heights[step - 1])) for step in shown}
     settled = shown
     if arrival is not None:
-        settled = (
-            shown[:-1] if newest == shown[-1] and not painter.moment.beat.backward else shown[1:]
-        )
+        settled = shown[:-1] if not course.goes_back else shown[1:]
     for slide, steps in shift.spans(settled[1:]):
         with painter.sliding(slide):
             painter.path(line(*(points[step] for step in (steps[0] - 1, *steps))), "", "ink", 1.8)
@@ -162,22 +165,34 @@ def _line(
 def _notes(
     painter: Painter, plan: Plan, shift: Shift, band: Band, course: Course, shown: range, news: News
 ) -> None:
-    """Beside the newest point, and beside each turn that has room."""
+    """Ahead of the newest point, and over or under each turn that has room."""
     newest, arrival = news
-    shelf = Shelf(plan.chain.start + GUTTER, plan.steps.end + LABEL_OFFSET)
-    if painter.picture.one_view:
-        shelf.reserve(painter.picture.width - VIEW_BUTTON, painter.picture.width)
-    turns = [step for step in reversed(course.turns) if step in shown]
-    for step in [newest, *turns]:
-        text, height = (
-            fit(course.notes[step - 1], LABEL_ROOM, 13, bold=True)[0],
+    right = painter.picture.width - (VIEW_BUTTON if painter.picture.one_view else 0)
+    shelf = Shelf(plan.chain.start + GUTTER, right)
+    ahead = -1 if course.goes_back else 1
+    for step in [
+        newest,
+        *(step for step in course.turns[::-1] if step in shown and step != newest),
+    ]:
+        text = fit(course.notes[step - 1], LABEL_ROOM, 13, bold=True)[0]
+        width, height, x = (
+            text_width(text, 13, bold=True),
             course.heights[step - 1],
+            shift.new.xs[step],
         )
-        x = shelf.claim(shift.new.xs[step], text_width(text, 13, bold=True))
-        if x is not None:
-            y = band.at(height) + (LABEL_OFFSET if height > 0.5 else -LABEL_OFFSET)
-            with (
-                painter.appearing(arrival if step == newest else None),
-                painter.sliding(shift.of_column(step)),
-            ):
-                painter.text((x, y), text, colour="ink", face="bold" if step == newest else "plain")
+        beside = x + ahead * (POINT + width / 2)
+        at = shelf.claim(beside if step == newest else x, width)
+        if at is None:
+            continue
+        y = band.at(height)
+        if at != beside:
+            y = (
+                min(y + LABEL_OFFSET, band.start)
+                if height > 0.5
+                else max(y - LABEL_OFFSET, band.end)
+            )
+        with (
+            painter.appearing(arrival if step == newest else None),
+            painter.sliding(shift.of_column(step)),
+        ):
+            painter.text((at, y), text, colour="ink", face="bold" if step == newest else "plain")

@@ -18,7 +18,7 @@ WIDEST, NARROW_STAGE = 1100, 600
 WORD_ROOM, NARROW_WORD_ROOM, NUMBER_ROOM = 140, 76, 30
 # A vocabulary up to this size is listed whole. Of a larger one, only the sentence's words are.
 WHOLE_VOCABULARY = 8
-WORD_SIZES, WORD_GAP, MORE_ROOM = (20, 17, 15, 13), 0.55, 76
+WORD_SIZES, WORD_GAP, MORE_ROOM = (20, 17, 15, 13), 0.55, 84
 
 
 def draw_feedforward(painter: Painter) -> None:
@@ -88,7 +88,10 @@ def _sentence(painter: Painter, left: float) -> dict[int, Point]:
     """Write as much of it as one line holds. Returns where each input's word first ends."""
     tokens, y = painter.story.run.tokens, painter.picture.height - SENTENCE / 2
     end = painter.picture.width - KEY_WIDTH - 8
-    ems = sum(text_width(token.word, 1) + WORD_GAP for token in tokens)
+    ems = sum(
+        text_width(f"{token.word}?" if token.status == "unknown" else token.word, 1) + WORD_GAP
+        for token in tokens
+    )
     size = next((size for size in WORD_SIZES if ems * size <= end - left), WORD_SIZES[-1])
     ends: dict[int, Point] = {}
     x = left + 2

@@ -65,13 +65,14 @@ def _layer(
         draw_answer(painter, here, values, rows)
     else:
         tagged = painter.story.focus.ranking(layer) if gap >= TAGGED_GAP else []
-        painter.neurons(values, here, ring=painter.here(a), tagged=tagged)
+        painter.neurons(values, here, ring=any(map(moment.fresh, values)), tagged=tagged)
         if labelled:
             painter.heading(values, (here.x, here.rows.start - HEADING_RISE))
     weights = moment.symbol(product.inputs[1])
     middle = (before.x + before.half + entry.x - entry.half) / 2
     if (
         wired
+        and not moment.beat.step
         and entry.x - before.x >= LABELLED_GAP + label_width(weights)
         and before.rows.start >= HEADING_RISE + 12
     ):

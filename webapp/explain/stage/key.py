@@ -4,9 +4,11 @@ from webapp.drawing.canvas import Canvas, Size
 from webapp.drawing.palette import GRADIENTS, SIGNALS
 
 KEY_WIDTH, LINE, SWATCH = 72, 16, 11
+KEY_HEIGHT = 3 * LINE
+WIDE_STAGE = 600
 
 
-def draw_key(canvas: Canvas, *, gradients: bool = False) -> None:
+def draw_key(canvas: Canvas, *, gradients: bool = False, thinned: bool = False) -> None:
     """What the two colours of a signal mean, or those of a gradient."""
     hues = GRADIENTS if gradients else SIGNALS
     size = Size(SWATCH, SWATCH, "pointed" if gradients else "round")
@@ -17,3 +19,7 @@ def draw_key(canvas: Canvas, *, gradients: bool = False) -> None:
     ):
         canvas.dot((x + SWATCH / 2, y), size, colour)
         canvas.text((x + SWATCH + 5, y), words, anchor="start")
+    if thinned:
+        wide = canvas.picture.width >= WIDE_STAGE
+        words = "only the strongest wires" if wide else "some wires"
+        canvas.text((canvas.picture.width - 3, bottom - 2 * LINE), words, anchor="end")

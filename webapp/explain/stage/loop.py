@@ -4,6 +4,7 @@ from webapp.drawing.canvas import Size
 from webapp.drawing.geometry import arrowhead, box, line, piped
 from webapp.drawing.palette import wire_colour
 from webapp.drawing.picture import Face
+from webapp.drawing.wording import text_width
 from webapp.engine.values import Value, Words
 from webapp.explain.stage.chain import nearest_step, steps_read
 from webapp.explain.stage.clock import OPENING, Slot
@@ -30,11 +31,15 @@ def draw_loop(painter: Painter, whole: Band, heights: Heights, *, alone: bool) -
     step = nearest_step(painter, moment.place)
     listed = is_blackboard(moment) and span.length >= BLACKBOARD * 0.6
     with_output = listed and not alone and len(run.head) == 1 == run.output.data.shape[1]
-    columns = tracks(painter, heights.rows, span.length / (5.5 if listed else 7))
+    columns = tracks(
+        painter,
+        heights.rows,
+        span.length / (5.5 if listed else 10 if painter.story.cell.diagram.gated else 7),
+    )
     half = max(column.half for column in columns.values())
     ways = _ways(columns)
     gap = min(WIDEST_WAY, WAYS_WIDTH / len(ways))
-    margin = FIRST_WAY + gap * len(ways) + half
+    margin = FIRST_WAY + gap * (len(ways) - 1) + half
     right = span.end - margin - (OUTPUT_ROOM if with_output else 0)
     left = span.start + (max(margin, WORD_ROOM + LARGEST_INPUT / 2) if listed else margin)
     state = {name: column.at(right) for name, column in columns.items()}
@@ -184,7 +189,8 @@ def _compact(
             "paper",
             "now" if painter.moment.beat.step else "line",
         )
-        painter.text((x, rows.middle), story.cell.title, colour="ink", room=width)
+        if text_width(story.cell.title, 13) <= width:
+            painter.text((x, rows.middle), story.cell.title, colour="ink")
     else:
         wires(
             painter,
@@ -193,7 +199,7 @@ def _compact(
             after[0].edge(-1),
             most=COMPACT_WIRES,
         )
-        painter.text((before[0].x, rows.end + FOOT + 2), "memory")
+        painter.text((max(before[0].x, WORD_ROOM / 2), rows.end + FOOT + 2), "memory")
     tip = rows.end + 4
     painter.path(
         line((x, tip + 4), (x, words.end - 30)) + arrowhead((x, tip), (0, -1), 6), "line", "line"

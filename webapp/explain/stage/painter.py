@@ -8,12 +8,12 @@ from webapp.drawing.labels import apart
 from webapp.drawing.palette import GRADIENTS, SIGNALS, wire_colour
 from webapp.drawing.picture import Picture, Point, Pulse
 from webapp.drawing.wording import decimals_for, number, slight
-from webapp.engine.values import Value
+from webapp.engine.values import Value, Words
 from webapp.explain.moment import Moment
 from webapp.explain.stage.clock import SUM_SEEN, Clock, Slot
 from webapp.explain.stage.columns import Cell, Column
 from webapp.models.address import prefix
-from webapp.runs.derived import Derived, source_of
+from webapp.runs.derived import Derived
 
 # A number beside a unit too small to hold it, and the room that takes.
 TAG, TAG_ROOM = Size(42, 17, "box"), 50
@@ -32,6 +32,8 @@ class Painter(Canvas):
     def __init__(self, moment: Moment) -> None:
         super().__init__(moment.viewport.width, moment.viewport.height)
         self.moment, self.story, self.clock = moment, moment.story, Clock(moment)
+        # Whether some weights have been left without a wire.
+        self.thinned = False
 
     def here(self, value: Value) -> bool:
         """Whether the beat is at the value's layer and step."""
@@ -55,7 +57,7 @@ class Painter(Canvas):
         return held
 
     def in_turn(self, values: Sequence[Value], draw: Callable[[Value | None], None]) -> None:
-        """Draw what a place holds before this motion (None: nothing), and all that it gets in it."""
+        """Draw what a place holds at first (None: nothing), and all that it gets in this motion."""
         held: list[tuple[Value | None, float | None]] = [(None, None)]
         for value in self.history(*values):
             slot, (_, last) = self.clock.computing(value), held[-1]
@@ -85,22 +87,21 @@ class Painter(Canvas):
         tagged: Sequence[int] = (),
     ) -> None:
         """A column that holds values in turn. If it is too small for numbers, some get tags."""
-        tags = [] if column.size.holds_number else self._tags(values, column, tagged)
 
         def draw(value: Value | None) -> None:
             self.cells(value or values[-1], column.cells(), ring=ring, empty=value is None)
             if value:
-                self.cells(value, tags)
+                self.tags(value, column, tagged)
 
         self.in_turn(values, draw)
 
-    def _tags(self, values: Sequence[Value], column: Column, units: Sequence[int]) -> list[Cell]:
-        picked = self.moment.selection
-        if picked and source_of(picked.number.value) in values:
-            units = [picked.number.column, *units]
+    def tags(self, value: Value, column: Column, units: Sequence[int]) -> None:
+        """The numbers of the first few of some units, beside a column too small to hold them."""
+        if column.size.holds_number or not units:
+            return
         places = [(unit, column.ys[unit]) for unit in units[:MOST_TAGS] if unit in column.ys]
         x = column.x + column.half + TAG_ROOM / 2
-        return [Cell(unit, (x, column.ys[unit]), TAG) for unit in apart(places, TAG.height)]
+        self.cells(value, [Cell(u, (x, column.ys[u]), TAG) for u in apart(places, TAG.height)])
 
     def cells(
         self, value: Value, cells: Sequence[Cell], *, ring: bool = False, empty: bool = False
@@ -120,7 +121,7 @@ class Painter(Canvas):
             if empty:
                 self.neuron(at, size, None, ring=ringed, address=f"{name}{unit}")
                 continue
-            text = written(value, amount) if size.height >= TAG.height <= size.width else ""
+            text = written(value, amount) if size.holds_number or isinstance(value, Words) else ""
             look = size._replace(form="pointed") if gradient else size
             self.neuron(at, look, share, text, ring=ringed, address=f"{name}{unit}")
 

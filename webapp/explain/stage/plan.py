@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from webapp.explain.moment import Moment
 from webapp.explain.stage.axis import Spacing
-from webapp.explain.stage.columns import Band
+from webapp.explain.stage.columns import FEW_UNITS, Band
 from webapp.explain.stage.head import head_width
 from webapp.explain.stage.painter import TAG_ROOM
 
@@ -13,14 +13,13 @@ from webapp.explain.stage.painter import TAG_ROOM
 COURSE_SHARE, LOWEST_COURSE, TALLEST_COURSE = 0.27, 38, 96
 HEADINGS, WORDS, BARE_WORDS = 24, 66, 40
 # Widths: the loop as the blackboard has it, the compact loop, and the names of the rows.
-BLACKBOARD, COMPACT_LOOP, NARROW_LOOP, GUTTER = 380, 190, 150, 74
+BLACKBOARD, COMPACT_LOOP, NARROW_LOOP, GUTTER = 380, 196, 160, 74
 # A simple cell's open step, and the least that leaves a closed one its neurons' numbers.
 NARROWEST_OPEN, USUAL_OPEN, WIDEST_OPEN, ROOMY_CLOSED = 104, 170, 200, 66
 # A gated cell's open step, across and down, and what each closed one beside it should keep.
-NARROWEST_CELL, WIDEST_CELL, LOWEST_CELL, TALLEST_CELL = 430, 700, 150, 250
-CLOSED_BESIDE_CELL = 34
-# Up to so many units and inputs, every wire is drawn, and as many steps are open as fit.
-FEW_UNITS = 6
+NARROWEST_CELL, WIDEST_CELL, LOWEST_CELL, TALLEST_CELL = 430, 640, 150, 250
+USUAL_CELL = 500
+CLOSED_BESIDE_CELL, CLOSEST_BESIDE_CELL = 48, 16
 # A sentence of this many words is to be legible; a longer one thins.
 LEGIBLE_STEPS = 12
 NARROW_STAGE, LOOP_BESIDE_STEPS, LOOP_BESIDE_CELL = 600, 760, 1100
@@ -81,14 +80,22 @@ def plan(moment: Moment) -> Plan:
     if not gated:
         spacing = _simple_spacing(moment, span.length)
     else:
-        closed = min(steps - 1, LEGIBLE_STEPS) * CLOSED_BESIDE_CELL
+        closed = min(steps - 1, LEGIBLE_STEPS)
         room = span.length - TAG_ROOM
-        spacing = Spacing(min(WIDEST_CELL, max(NARROWEST_CELL, room - closed)), 1, TAG_ROOM)
-        if room - NARROWEST_CELL < closed * 0.4:
+        spacing = Spacing(
+            min(
+                WIDEST_CELL,
+                max(USUAL_CELL, room - closed * CLOSED_BESIDE_CELL),
+                room - closed * CLOSEST_BESIDE_CELL,
+            ),
+            1,
+            TAG_ROOM,
+        )
+        if room - NARROWEST_CELL < closed * CLOSEST_BESIDE_CELL:
             spacing = Spacing(0, 0, 0)
             below = Band(height - max(LOWEST_CELL, min(TALLEST_CELL, height * 0.58)), height)
     return Plan(
-        loop=Band(0, loop - 20) if loop else None,
+        loop=Band(3, loop - 18) if loop else None,
         chain=Band(loop, width),
         gutter=gutter,
         steps=span,
@@ -119,7 +126,12 @@ def _simple_spacing(moment: Moment, length: float) -> Spacing:
     room = length - margin
     if moment.story.run.width(moment.shown_pass.layer) > FEW_UNITS:
         return Spacing(
-            min(WIDEST_OPEN if steps < LEGIBLE_STEPS else USUAL_OPEN, room * 0.42), 1, margin
+            min(
+                WIDEST_OPEN if steps < LEGIBLE_STEPS else USUAL_OPEN,
+                max(room * 0.3, min(NARROWEST_OPEN, room * 0.42)),
+            ),
+            1,
+            margin,
         )
     if room >= steps * NARROWEST_OPEN:
         return Spacing(min(WIDEST_OPEN, room / steps), steps, margin)

@@ -21,7 +21,7 @@ def draw(moment: Moment) -> Picture:
         _recurrent(painter)
     else:
         draw_feedforward(painter)
-    draw_key(painter, gradients=moment.beat.backward)
+    draw_key(painter, gradients=moment.beat.backward, thinned=painter.thinned)
     return painter.finish()
 
 

@@ -1,10 +1,11 @@
 """The vector that enters an open step, which rises out of its word."""
 
 from webapp.drawing.canvas import Size
+from webapp.drawing.geometry import box
 from webapp.drawing.picture import Point, Slide
 from webapp.drawing.typeset import label_width
 from webapp.engine.values import Role, Value, Words
-from webapp.explain.stage.columns import NUMBER_CELL, Cell, strip
+from webapp.explain.stage.columns import NUMBER_CELL, Band, Cell, strip
 from webapp.explain.stage.painter import Painter
 
 HEIGHT, ONE_HOT_CELL, NARROWEST_ONE_HOT = 21, 22, 5
@@ -13,8 +14,13 @@ RISE = 26
 EXCERPT = 3
 
 
-def draw_vector(painter: Painter, x: Value, centre: Point, room: float) -> dict[int, Point]:
-    """Draw it within `room`, with its symbol if that fits too. Returns where its wires start."""
+def draw_vector(
+    painter: Painter, x: Value, centre: Point, room: float
+) -> tuple[dict[int, Point], Band]:
+    """Draw it within `room`, with its symbol if that fits too.
+
+    Returns where its wires start, and the stretch that it takes.
+    """
     symbol = painter.moment.heading((painter.history(x) or [x])[-1])
     cells, cut = _cells(x, centre, room)
     slot, rise, appears = painter.clock.computing(x), None, None
@@ -30,14 +36,18 @@ def draw_vector(painter: Painter, x: Value, centre: Point, room: float) -> dict[
         cells[0].at[0] - cells[0].size.width / 2,
         cells[-1].at[0] + cells[-1].size.width / 2,
     )
+    painter.panel(box(left, centre[1] - HEIGHT / 2, right - left, HEIGHT, 0), "", "line")
     if cut:
         left, right = left - 16, right + 16
         for at in (left + 8, right - 8):
             painter.text((at, centre[1] - 3), "…")
     if right - left + 2 * label_width(symbol) <= room + 36:
         painter.maths((left - 4, centre[1] - 2), symbol, painter.colour(x), "end")
+        left -= label_width(symbol) + 4
     wired = wired_inputs(painter, x)
-    return {cell.unit: (cell.at[0], centre[1] - HEIGHT / 2) for cell in cells if cell.unit in wired}
+    return {
+        cell.unit: (cell.at[0], centre[1] - HEIGHT / 2) for cell in cells if cell.unit in wired
+    }, Band(left, right)
 
 
 def _cells(x: Value, centre: Point, room: float) -> tuple[list[Cell], bool]:

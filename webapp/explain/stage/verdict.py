@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from webapp.drawing.canvas import Size
 from webapp.drawing.geometry import box
 from webapp.drawing.labels import apart
-from webapp.drawing.picture import Point, Slide
+from webapp.drawing.picture import Face, Point, Slide
 from webapp.drawing.wording import number, percent, text_width
 from webapp.engine.values import Value
 from webapp.explain.moment import Moment
 from webapp.explain.stage.columns import Band, Cell, Column
+from webapp.explain.stage.key import KEY_HEIGHT, WIDE_STAGE
 from webapp.explain.stage.painter import TAG, TAG_ROOM, Painter
 from webapp.explain.verdicts import verdict
 from webapp.models.address import address
 from webapp.runs.predictions import Prediction, Standing
 
-WIDE_STAGE = 600
 ANSWER, NARROW_ANSWER, BARS, NARROW_BARS = 136, 78, 190, 112
 LARGEST_ANSWER, SMALLEST_ANSWER, CLASS_NEURON = 76, 36, 38
 VERDICT_SIZE, LINE, BAR = 22, 18, 17
@@ -57,7 +57,8 @@ def draw_answer(painter: Painter, column: Column, values: Sequence[Value], rows:
         painter.neurons(values, column, ring=painter.here(output))
         _bars(painter, column, output)
     elif len(column.ys) > 1:
-        tagged = painter.story.focus.ranking(output.layer)
+        has_room = column.x + column.half + TAG_ROOM <= painter.picture.width
+        tagged = painter.story.focus.ranking(output.layer) if has_room else []
         painter.neurons(values, column, ring=painter.here(output), tagged=tagged)
         painter.heading(values, (column.x, max(12, column.rows.start - LINE)))
     else:
@@ -75,10 +76,13 @@ def _colour(prediction: Prediction) -> str:
 
 def _lone_output(painter: Painter, column: Column, values: Sequence[Value], *, roomy: bool) -> None:
     story, moment, output = painter.story, painter.moment, values[-1]
-    at, prediction = (column.x, column.ys[0]), story.prediction
+    at = (column.x, column.ys[0])
     width, y = answer_width(moment), column.rows.end + LINE - 2
     if len(values) > 1 and roomy:
         _score(painter, values[0], (column.x, column.rows.start - LINE))
+    elif roomy:
+        painter.heading(values, (column.x, column.rows.start - LINE))
+    lines = _verdict_lines(painter, width, roomy=roomy)
 
     def draw(held: Value | None) -> None:
         if held is None:
@@ -87,26 +91,38 @@ def _lone_output(painter: Painter, column: Column, values: Sequence[Value], *, r
             painter.text((column.x, y), "answer" if story.run.classes else "output", 14)
         elif held is output and story.run.classes:
             _judged(painter, column, output)
-            word = verdict(prediction)
-            painter.text(
-                (column.x, y + 2),
-                word,
-                VERDICT_SIZE,
-                _colour(prediction),
-                face="bold",
-                room=width - 2,
-            )
-            if prediction.is_judgement and roomy:
-                chance = percent(prediction.probabilities[prediction.favoured])
-                name = story.run.model.class_name(prediction.favoured)
-                words = f"{chance} {name}" if width >= ANSWER else chance
-                painter.text((column.x, y + LINE + 4), words, 14, room=width - 2)
+            for k, (text, size, colour) in enumerate(lines):
+                face: Face = "plain" if colour == "muted" and k else "bold"
+                painter.text(
+                    (column.x, y + 2 + k * LINE + min(k, 1) * 2),
+                    text,
+                    size,
+                    colour,
+                    face=face,
+                    room=width - 2,
+                )
         else:
             painter.cells(held, column.cells(), ring=painter.here(output))
 
     painter.in_turn([output], draw)
     if roomy:
-        _loss(painter, (column.x, y + 2 * LINE + 5))
+        _loss(painter, (column.x, y + len(lines) * LINE + 6))
+
+
+def _verdict_lines(painter: Painter, width: float, *, roomy: bool) -> list[tuple[str, int, str]]:
+    """The verdict, on two lines if need be, and how sure it is, with sizes and colours."""
+    prediction = painter.story.prediction
+    words, colour = verdict(prediction), _colour(prediction)
+    lines = [(words, VERDICT_SIZE, colour)]
+    if text_width(words, 15, bold=True) > width:
+        lines = [(part, 16, colour) for part in words.split(" ", 1)]
+    if prediction.is_judgement and roomy:
+        chance = percent(prediction.probabilities[prediction.favoured])
+        name = painter.story.run.model.class_name(prediction.favoured)
+        how = "sure" if prediction.standing is Standing.SURE else name
+        fits = text_width(f"{chance} {how}", 13) <= width - 2
+        lines.append((f"{chance} {how}" if fits else chance, 14, "muted"))
+    return lines
 
 
 def _judged(painter: Painter, column: Column, output: Value) -> None:
@@ -148,7 +164,11 @@ def _score(painter: Painter, z: Value, at: Point) -> None:
 
 def _loss(painter: Painter, at: Point) -> None:
     loss = painter.story.loss
-    if loss and painter.moment.known(loss):
+    if (
+        loss
+        and painter.moment.known(loss)
+        and at[1] < painter.picture.height - KEY_HEIGHT - LINE / 2
+    ):
         with painter.appearing(painter.arrival(loss)):
             painter.text(at, f"loss {number(loss.data.item())}", 15, "now", face="bold")
 

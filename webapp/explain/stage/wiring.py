@@ -11,15 +11,15 @@ from webapp.drawing.picture import Curve, Point
 from webapp.drawing.wording import decimals_for, signed
 from webapp.engine.values import Array, Value
 from webapp.explain.stage.clock import Slot
-from webapp.explain.stage.columns import Column
+from webapp.explain.stage.columns import FEW_UNITS, Column
 from webapp.explain.stage.painter import FAINTEST_WIRE, NEAR_WIRE, TAG, Painter
 from webapp.models.address import address, prefix
 from webapp.runs.derived import is_matrix
 
 Route = Callable[[Point, Point], Curve]
 IDLE_WIRE, UNPICKED_WIRE = 0.26, 0.06
-# Up to so many weights all have wires. Past that, each unit keeps its strongest, up to about so many.
-ALL_WIRES, STRONGEST_WIRES = 64, 36
+# Up to so many weights all have wires; of more, only so many of the strongest do.
+ALL_WIRES, STRONGEST_WIRES = 64, 30
 PICKED_WIDTH = 4.5
 BIAS_WIRE = 14
 
@@ -31,24 +31,26 @@ def wires(
     targets: Mapping[int, Point],
     route: Route = across,
     most: int = STRONGEST_WIRES,
-) -> int:
-    """Draw the wires of x·W, and return how many there are. A weight looks the same in every copy."""
+) -> None:
+    """The wires of x·W. A weight looks the same in every copy."""
     W, picked = product.inputs[1], painter.moment.selection
     if not sources:
-        return 0
+        return
     rows, columns = list(sources), list(targets)
     block = W.data.take(rows, axis=0).take(columns, axis=1)
     largest = float(np.abs(W.data if W.data.size <= ALL_WIRES else block).max()) or 1.0
     drawn = _strongest(block, most)
+    painter.thinned |= not drawn.all()
     if picked:
         drawn |= _picked(painter, product, rows, columns)
     slot, carried = travelling(painter, product), carried_by(painter, product)
     usual, name = emphasis(painter, product), prefix(W)
+    signals = product.inputs[0].matrix()[painter.story.focus.example]
     places = np.argwhere(drawn).tolist()
     for (row, column), weight in zip(places, block[drawn].tolist(), strict=True):
         i, j = rows[row], columns[column]
         amount = carried(i, j, weight) if slot else 0.0
-        opacity = IDLE_WIRE if slot and not amount else usual
+        opacity = usual if signals[i] else min(usual, IDLE_WIRE)
         if picked:
             opacity = 1.0 if picked.lights_wire(product, i, j) else UNPICKED_WIRE
         painter.weight(route(sources[i], targets[j]), weight / largest, opacity, f"{name}.{i}.{j}")
@@ -56,16 +58,15 @@ def wires(
             painter.picture.wires[-1].width = PICKED_WIDTH
         if slot:
             painter.pulse(amount, slot)
-    return len(places)
 
 
 def _strongest(block: Array, most: int) -> NDArray[np.bool_]:
-    """Which weights get a wire: all, or for each unit of the longer side its strongest."""
-    if block.size <= max(ALL_WIRES * most // STRONGEST_WIRES, *block.shape):
+    """Which weights get a wire."""
+    if block.size <= ALL_WIRES or min(block.shape) == 1:
         return np.ones(block.shape, bool)
-    axis = 0 if block.shape[1] >= block.shape[0] else 1
-    ranks = np.argsort(np.argsort(-np.abs(block), axis=axis, kind="stable"), axis=axis)
-    return np.asarray(ranks < max(1, most // max(block.shape)))
+    drawn = np.zeros(block.size, bool)
+    drawn[np.argsort(-np.abs(block), axis=None, kind="stable")[:most]] = True
+    return drawn.reshape(block.shape)
 
 
 def _picked(
@@ -92,8 +93,9 @@ def emphasis(painter: Painter, product: Value) -> float:
     if moment.fresh(product) or product in moment.beat.flows:
         return 1.0
     if not moment.known(product):
-        return IDLE_WIRE if painter.here(product) else FAINTEST_WIRE
-    return NEAR_WIRE if painter.here(product) else IDLE_WIRE
+        return FAINTEST_WIRE
+    sparse = product.inputs[1].data.shape[1] <= FEW_UNITS
+    return NEAR_WIRE if painter.here(product) and sparse else IDLE_WIRE
 
 
 def carried_by(painter: Painter, product: Value) -> Callable[[int, int, float], float]:

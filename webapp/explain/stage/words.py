@@ -19,13 +19,15 @@ from webapp.explain.stage.states import held_by
 
 # Lines and text sizes, tried in this order.
 ARRANGEMENTS = ((1, 20), (1, 18), (1, 16), (1, 14), (2, 16), (2, 14), (2, 13), (3, 13))
-LINE, BASELINE, LONGEST_WORD = 19, 15, 130
+LINE, BASELINE, LONGEST_WORD = 19, 13, 130
 CURRENT_SIZE, STOP_SIZE = 20, 15
 # Of a long sentence, so many words are offered a label, those that move the answer most first.
 MOST_LABELS = 48
 # A word that moves the answer by this much is underlined.
 TURNING = 0.2
 ARROW = 12
+# A word may stand this share of its width off its step, which lets a line hold a little more.
+PLAY, NUDGED = 0.35, 1.1
 # The words of the first beat drop into place one after another.
 DROP, DROP_SECONDS, ALL_DROPPED, LONGEST_WAIT = 70, 0.5, 0.7, 0.16
 
@@ -75,7 +77,9 @@ class Sentence:
             for lines, size in ARRANGEMENTS:
                 widths = (ems * size).clip(max=LONGEST_WORD)
                 needed = ((widths[lines:] + widths[:-lines]) / 2).max(initial=0) + GAP
-                if lines <= most_lines and needed <= lines * self._axis.pitch:
+                if lines <= most_lines and needed <= lines * self._axis.pitch * (
+                    NUDGED if size == SMALLEST_TEXT else 1
+                ):
                     return lines, size, True
         return max(1, min(most_lines, 3)), SMALLEST_TEXT, False
 
@@ -88,7 +92,14 @@ class Sentence:
         """`swings` is how far each word moves the answer, which shows once it is `known`."""
         steps = list(range(1, len(self._texts) + 1))
         if not self._all_fit:
-            steps = [1, steps[-1], *(np.argsort(-np.abs(swings))[:MOST_LABELS] + 1).tolist()]
+            ranked = (np.argsort(-np.abs(swings))[:MOST_LABELS] + 1).tolist()
+            if len(steps) > MOST_LABELS:
+                ranked = [
+                    step
+                    for step in ranked[: MOST_LABELS // 2]
+                    if abs(swings[step - 1]) >= TURNING / 4
+                ]
+            steps = [1, steps[-1], *ranked]
         first = [current, *self._axis.opened] if current else list(self._axis.opened)
         placed = {}
         for step in dict.fromkeys([*first, *steps]):
@@ -116,9 +127,11 @@ class Sentence:
 
     def _place(self, step: int, label: Label, *, lowest: bool) -> Point | None:
         x = word_x(self._painter, self._axis, step)
-        usual = 0 if lowest else step % self._lines
+        usual = 0 if lowest else -step % self._lines
         for row in dict.fromkeys([usual, *range(len(self._shelves))]):
-            at = self._shelves[row].claim(x, label.width, play=label.width * 0.35)
+            at = self._shelves[row].claim(
+                x, label.width, play=label.width * PLAY if self._axis.pitch >= ARROW else 0
+            )
             if at is not None:
                 return at, self._down.end - min(BASELINE, self._down.length / 2) - row * LINE
         return None
@@ -143,20 +156,20 @@ class Sentence:
 
     def _arrows(self, placed: dict[int, Point]) -> None:
         """From each closed step's word up to its state."""
-        painter, top = self._painter, self._down.start + 3
+        painter, top = self._painter, self._down.start + 1
         for step, (_, y) in placed.items():
             x = self._axis.xs[step]
-            if step in self._axis.opened or y - top < ARROW + LINE / 2 - 4:
+            if step in self._axis.opened or self._down.length < 2 * LINE:
                 continue
             over = [
                 shelf
                 for row, shelf in enumerate(self._shelves)
                 if self._down.end - BASELINE - row * LINE < y
             ]
-            if not any(shelf.covers(x) for shelf in over):
-                with painter.sliding(self._shift.of_column(step)):
-                    shaft = line((x, top + 4), (x, y - LINE / 2 - 3))
-                    painter.path(shaft + arrowhead((x, top), (0, -1), 5), "line", "line")
+            blocked = y - top < ARROW + LINE / 2 or any(shelf.covers(x) for shelf in over)
+            shaft = "" if blocked else line((x, top + 4), (x, y - LINE / 2 - 3))
+            with painter.sliding(self._shift.of_column(step)):
+                painter.path(shaft + arrowhead((x, top), (0, -1), 5), "line", "line")
 
     def _stop_words(self, placed: dict[int, Point]) -> None:
         """Between their neighbours, struck out once they have been dropped."""
