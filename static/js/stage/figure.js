@@ -150,6 +150,8 @@ function pathShape({ path, fill, stroke, width, opacity }, scale) {
     path,
     opacity,
     fillcolor: themed(fill),
+    // Shapes of one style are one path, and must not make holes in each other.
+    fillrule: /** @type {const} */ ("nonzero"),
     line: { color: themed(stroke), width: width * scale },
   };
 }

@@ -173,7 +173,14 @@ def _current(painter: Painter, columns: dict[str, Column], step: int, *, tagged:
 def _headings(painter: Painter, shift: Shift, states: States, opened: list[int]) -> None:
     """The symbols of the states on either side of each open step."""
     for step in sorted({*opened, *(step - 1 for step in opened)}):
-        with painter.sliding(shift.of_column(step)):
+        stays = step in shift.old.opened or step + 1 in shift.old.opened
+        new = painter.clock.comes_from and (
+            not stays or (step == steps_read(painter) and not painter.moment.beat.backward)
+        )
+        with (
+            painter.sliding(shift.of_column(step)),
+            painter.appearing(OPENING * 0.7 if new and painter.clock.opened else None),
+        ):
             for name, column in states.at(step).items():
                 at = (column.x, column.rows.start - HEADINGS / 2 - 5)
                 painter.heading(held_by(painter, name, step)[-1:], at)

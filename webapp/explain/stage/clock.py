@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 from webapp.engine.values import Value
 from webapp.explain.moment import Moment
+from webapp.explain.stage.columns import FEW_UNITS
 from webapp.explain.story import Beat
 
 # First the step opens. Then pulses travel, and what they compute appears just before they land.
 OPENING, TRAVEL, LANDING = 0.65, 0.75, 0.1
-RECAP_TRAVEL = 0.5
+RECAP_TRAVEL, NO_TRAVEL = 0.5, 0.15
 # How long a sum is seen before its activation takes its place.
 SUM_SEEN = 0.6
 
@@ -50,7 +51,7 @@ class Clock:
         self._recap = Slot(self.opened - LANDING, self.opened + RECAP_TRAVEL)
         start = self._recap.ends + LANDING if self._recapped else self.opened
         self.recap = start if self._recapped else 0.0
-        self.now = Slot(start, start + TRAVEL)
+        self.now = Slot(start, start + (NO_TRAVEL if _adds_unseen_biases(moment) else TRAVEL))
 
     def computing(self, value: Value) -> Slot | None:
         """When a value is computed, if that is within this motion."""
@@ -68,6 +69,14 @@ class Clock:
         if beat == self._moment.index:
             return self.now
         return self._recap if beat in self._recapped else None
+
+
+def _adds_unseen_biases(moment: Moment) -> bool:
+    """Whether a simple cell adds up its sums, with too many units to draw their biases."""
+    beat = moment.beat
+    if beat.backward or not beat.step or moment.layer.units <= FEW_UNITS:
+        return False
+    return any(value.name == moment.story.cell.diagram.total for value in beat.values)
 
 
 def _same_step(one: Beat, other: Beat) -> bool:

@@ -145,7 +145,7 @@ def _line(
         with painter.sliding(slide):
             painter.path(line(*(points[step] for step in (steps[0] - 1, *steps))), "", "ink", 1.8)
     size = Size(POINT, POINT)
-    for step in settled if shift.new.pitch >= CLOSEST_POINTS else ():
+    for step in sorted(set(shown) - {newest}) if shift.new.pitch >= CLOSEST_POINTS else ():
         with painter.sliding(shift.of_column(step)):
             painter.dot(points[step], size, course.colours[step - 1], "paper")
     rise = None

@@ -27,22 +27,23 @@ def draw_vector(
     if slot and painter.story.words:
         appears = slot.begins + 0.05 if painter.moment.fresh(x) else slot.begins / 2
         rise = Slide(round(appears, 2), round(appears + 0.4, 2), dy=RISE)
-    with painter.sliding(rise), painter.appearing(appears):
-        if rise:
-            painter.cells(x, cells)
-        else:
-            painter.in_turn([x], lambda held: painter.cells(held or x, cells, empty=held is None))
     left, right = (
         cells[0].at[0] - cells[0].size.width / 2,
         cells[-1].at[0] + cells[-1].size.width / 2,
     )
-    painter.panel(box(left, centre[1] - HEIGHT / 2, right - left, HEIGHT, 0), "", "line")
+    with painter.sliding(rise), painter.appearing(appears):
+        painter.path(box(left, centre[1] - HEIGHT / 2, right - left, HEIGHT, 0), "paper", "line")
+        if rise:
+            painter.cells(x, cells)
+        else:
+            painter.in_turn([x], lambda held: painter.cells(held or x, cells, empty=held is None))
     if cut:
         left, right = left - 16, right + 16
         for at in (left + 8, right - 8):
             painter.text((at, centre[1] - 3), "…")
     if right - left + 2 * label_width(symbol) <= room + 36:
-        painter.maths((left - 4, centre[1] - 2), symbol, painter.colour(x), "end")
+        with painter.appearing(appears):
+            painter.maths((left - 4, centre[1] - 2), symbol, painter.colour(x), "end")
         left -= label_width(symbol) + 4
     wired = wired_inputs(painter, x)
     return {
