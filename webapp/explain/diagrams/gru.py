@@ -4,18 +4,19 @@ from webapp.explain.diagrams.inside import Inside, Level
 from webapp.explain.stage.step_area import Diagram, StepArea
 
 # How far across each part stands, and the share of the width that a gate takes.
-RESET, RECALL, UPDATE, REST, CANDIDATE = 0.19, 0.365, 0.54, 0.7, 0.86
+RESET, RECALL, UPDATE, REST, CANDIDATE = 0.19, 0.35, 0.54, 0.7, 0.86
+EARLY_REST = 0.45
 GATE_SHARE = 0.225
 
 
 def _draw(area: StepArea) -> None:
     cell, value, old = Inside(area, GATE_SHARE), area.value, area.previous("h")
     at, kept, written, h = cell.at, value("kept"), value("written"), value("h")
-    scaled, added = at(UPDATE, Level.STATE), at(CANDIDATE, Level.STATE)
-    reset, admitted, fork = at(RESET, Level.MIX), at(CANDIDATE, Level.MIX), at(UPDATE, Level.MIX)
     # One notation's update gate is the candidate's share, and the others' the old state's.
     keeps = value("z") in kept.inputs
-    between = (fork[0], (fork[1] + scaled[1]) / 2)
+    scaled, added = at(UPDATE if keeps else EARLY_REST, Level.STATE), at(CANDIDATE, Level.STATE)
+    reset, admitted, fork = at(RESET, Level.MIX), at(CANDIDATE, Level.MIX), at(UPDATE, Level.MIX)
+    rest = at(REST if keeps else EARLY_REST, Level.MIX)
 
     cell.bundle(old, at(0, Level.STATE), scaled, into=kept, enters="h")
     cell.bundle(kept, scaled, added, leg=1)
@@ -29,12 +30,12 @@ def _draw(area: StepArea) -> None:
     cell.control(cell.gate("r", RESET, memory=down), value("rm"), at(RESET, Level.VALUES), reset)
     update = cell.gate("z", UPDATE, memory=down)
     cell.gate("n", CANDIDATE, memory=[reset, at(RECALL, Level.MIX), at(RECALL, Level.UNDER_GATES)])
-    cell.control(update, kept, at(UPDATE, Level.VALUES), scaled)
+    cell.control(update, kept, at(UPDATE, Level.VALUES), *([] if keeps else [fork, rest]), scaled)
     cell.control(update, written, fork, admitted)
 
     cell.node(reset, "×", value("rm"))
     cell.node(scaled, "×", kept)
-    cell.node(at(REST, Level.MIX) if keeps else between, "1−", value("zc"))
+    cell.node(rest, "1−", value("zc"))
     cell.node(admitted, "×", written)
     cell.node(added, "+", h)
     if cell.roomy:

@@ -183,7 +183,7 @@ def _headings(painter: Painter, shift: Shift, states: States, opened: list[int])
         ):
             for name, column in states.at(step).items():
                 at = (column.x, column.rows.start - HEADINGS / 2 - 5)
-                painter.heading(held_by(painter, name, step)[-1:], at)
+                painter.heading(held_by(painter, name, step), at)
 
 
 def _cell_below(painter: Painter, down: Band, step: int) -> None:

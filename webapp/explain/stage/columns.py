@@ -8,8 +8,8 @@ from webapp.drawing.picture import Point
 
 LARGEST_NEURON, WIDEST_PITCH = 50, 76
 # Units closer together than this are cells of a strip, not circles.
-CLOSEST_CIRCLES, WIDEST_STRIP = 8, 22
-NUMBER_CELL = 37
+CLOSEST_CIRCLES, WIDEST_STRIP = 8, 60
+NUMBER_CELL = 35
 # Up to so many units, every wire is drawn, and as many steps are open as fit.
 FEW_UNITS = 6
 
@@ -51,7 +51,7 @@ class Column(NamedTuple):
         diameter = int(min(largest, pitch - max(1, pitch / 14), room * 0.86))
         if diameter >= CLOSEST_CIRCLES - 1:
             return cls(x, ys, Size(diameter, diameter), pitch)
-        width = round(min(WIDEST_STRIP, max(room - 2, room * 0.7)), 1)
+        width = round(min(WIDEST_STRIP, room - min(room * 0.3, 2)), 1)
         return cls(x, ys, Size(width, round(pitch, 1), "box"), pitch)
 
     @property

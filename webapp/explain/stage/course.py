@@ -23,7 +23,7 @@ from webapp.runs.predictions import outputs_so_far
 
 PADDING, POINT, CLOSEST_POINTS = 9, 9, 12
 RISE_SECONDS = 0.35
-LABEL_ROOM, LABEL_OFFSET = 120, 15
+LABEL_ROOM, LABEL_OFFSET = 150, 15
 DASH = 4
 # The step that was added last, and when it appears if that is within this motion.
 News = tuple[int, float | None]

@@ -7,14 +7,14 @@ from webapp.drawing.wording import count, fit, text_width
 from webapp.engine.layers import Dense
 from webapp.explain.stage.columns import Band, Column
 from webapp.explain.stage.head import HEADING_RISE, draw_head
-from webapp.explain.stage.key import KEY_WIDTH
+from webapp.explain.stage.key import KEY_WIDTH, WIDE_STAGE
 from webapp.explain.stage.painter import Painter
 from webapp.explain.stage.words import Label, entering, is_looked_up, write_dropped
 from webapp.runs.derived import source_of
 from webapp.runs.operations import ACTIVATION_WORDS
 
 TOP, DESCRIPTIONS, SENTENCE, LINE = 34, 24, 32, 14
-WIDEST, NARROW_STAGE = 1100, 600
+WIDEST = 1100
 WORD_ROOM, NARROW_WORD_ROOM, NUMBER_ROOM = 140, 76, 30
 # A vocabulary up to this size is listed whole. Of a larger one, only the sentence's words are.
 WHOLE_VOCABULARY = 8
@@ -25,7 +25,7 @@ def draw_feedforward(painter: Painter) -> None:
     """The input, then each layer."""
     story, picture = painter.story, painter.picture
     right = picture.width - max(0, picture.width - WIDEST) / 2
-    room = WORD_ROOM if picture.width >= NARROW_STAGE else NARROW_WORD_ROOM
+    room = WORD_ROOM if picture.width >= WIDE_STAGE else NARROW_WORD_ROOM
     left = picture.width - right + (room if story.words else NUMBER_ROOM)
     rows = Band(TOP, picture.height - DESCRIPTIONS - SENTENCE)
     gap = (right - left) / (len(story.layers) + 0.5)
@@ -87,7 +87,7 @@ def _description(painter: Painter, number: int, room: float) -> str:
 def _sentence(painter: Painter, left: float) -> dict[int, Point]:
     """Write as much of it as one line holds. Returns where each input's word first ends."""
     tokens, y = painter.story.run.tokens, painter.picture.height - SENTENCE / 2
-    end = painter.picture.width - KEY_WIDTH - 8
+    end = painter.picture.width - KEY_WIDTH * (2 if painter.picture.width >= WIDE_STAGE else 1) - 8
     ems = sum(
         text_width(f"{token.word}?" if token.status == "unknown" else token.word, 1) + WORD_GAP
         for token in tokens

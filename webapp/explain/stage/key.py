@@ -19,7 +19,9 @@ def draw_key(canvas: Canvas, *, gradients: bool = False, thinned: bool = False) 
     ):
         canvas.dot((x + SWATCH / 2, y), size, colour)
         canvas.text((x + SWATCH + 5, y), words, anchor="start")
+    wide = canvas.picture.width >= WIDE_STAGE
+    if gradients and wide:
+        canvas.text((x - 6, bottom - LINE / 2), "gradient", anchor="end")
     if thinned:
-        wide = canvas.picture.width >= WIDE_STAGE
         words = "only the strongest wires" if wide else "some wires"
         canvas.text((canvas.picture.width - 3, bottom - 2 * LINE), words, anchor="end")

@@ -90,7 +90,7 @@ def _ways_back(
         out, over = FIRST_WAY + k * gap, top - FIRST_WAY - k * gap_above
         corners = [(x, y), (x + out, y), (x + out, over), (X - out, over), (X - out, Y), (X, Y)]
         amount = float(held_by(painter, name, step - 1)[-1].data[0, unit])
-        width = round(1 + (min(gap, 6) * 0.75 - 1) * min(1, abs(amount)), 1)
+        width = round(max(1, min(gap, 6) * (0.3 + 0.45 * min(1, abs(amount)))), 1)
         painter.wire(piped(corners, out + 6), wire_colour(amount), width, 0.8)
         if _goes_round(painter, step):
             painter.pulse(amount, Slot(0, OPENING))

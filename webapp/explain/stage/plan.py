@@ -7,6 +7,7 @@ from webapp.explain.moment import Moment
 from webapp.explain.stage.axis import Spacing
 from webapp.explain.stage.columns import FEW_UNITS, Band
 from webapp.explain.stage.head import head_width
+from webapp.explain.stage.key import WIDE_STAGE
 from webapp.explain.stage.painter import TAG_ROOM
 
 # Heights: the answer so far, the symbols over the units, and the words with their vectors.
@@ -22,7 +23,7 @@ USUAL_CELL = 500
 CLOSED_BESIDE_CELL, CLOSEST_BESIDE_CELL = 48, 16
 # A sentence of this many words is to be legible; a longer one thins.
 LEGIBLE_STEPS = 12
-NARROW_STAGE, LOOP_BESIDE_STEPS, LOOP_BESIDE_CELL = 600, 760, 1100
+LOOP_BESIDE_STEPS, LOOP_BESIDE_CELL = 760, 1100
 FIRST_STATE = 26
 # The page puts the switch between the two views in the top right corner.
 VIEW_BUTTON = 104
@@ -72,7 +73,7 @@ def plan(moment: Moment) -> Plan:
     """The loop on the left if it fits, then the steps, then the layers that read the last."""
     width, height = moment.viewport.width, moment.viewport.height
     steps, gated = moment.story.run.steps, moment.story.cell.diagram.gated
-    gutter = GUTTER if width >= NARROW_STAGE else 0
+    gutter = GUTTER if width >= WIDE_STAGE else 0
     head = head_width(moment)
     loop = _loop_width(moment, width - gutter - head - FIRST_STATE)
     span = Band(loop + gutter + FIRST_STATE - (0 if gutter else 6), width - head)

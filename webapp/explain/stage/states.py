@@ -159,7 +159,16 @@ class States:
             for step in steps:
                 with painter.sliding(self._shift.of_column(step)):
                     left, width = xs[step] - column.half, column.size.width
-                    painter.panel(box(left, top, width, height, column.half), "", "hair")
+                    painter.panel(
+                        box(
+                            left,
+                            top,
+                            width,
+                            height,
+                            column.half if column.size.form == "round" else 3,
+                        ),
+                        "wash",
+                    )
 
     def name_rows(self, step: int, x: float) -> None:
         """Left of the first state: which state each track is, or which unit each row."""

@@ -50,7 +50,7 @@ def wires(
     for (row, column), weight in zip(places, block[drawn].tolist(), strict=True):
         i, j = rows[row], columns[column]
         amount = carried(i, j, weight) if slot else 0.0
-        opacity = usual if signals[i] else min(usual, IDLE_WIRE)
+        opacity = usual if signals[i] or not painter.moment.beat.layer else min(usual, IDLE_WIRE)
         if picked:
             opacity = 1.0 if picked.lights_wire(product, i, j) else UNPICKED_WIRE
         painter.weight(route(sources[i], targets[j]), weight / largest, opacity, f"{name}.{i}.{j}")
@@ -92,6 +92,9 @@ def emphasis(painter: Painter, product: Value) -> float:
     moment = painter.moment
     if moment.fresh(product) or product in moment.beat.flows:
         return 1.0
+    if not moment.beat.layer and not moment.beat.backward:
+        # Before anything flows, the weights are all that there is to see.
+        return NEAR_WIRE if product.inputs[1].data.size <= ALL_WIRES else IDLE_WIRE
     if not moment.known(product):
         return FAINTEST_WIRE
     sparse = product.inputs[1].data.shape[1] <= FEW_UNITS
