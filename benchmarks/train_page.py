@@ -24,7 +24,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
             page.wait_for_selector("[data-drawn=done]")
             times.append(1000 * (time.perf_counter() - start))
             page.click("#reset")
-    yield Figure("lecture network: Start to finished curves", median(times), "ms", at_most=1000)
+    yield Figure("five-word network: Start to finished curves", median(times), "ms", at_most=1000)
     _run(100)
     for rows in (1_000, 10_000):
         start = time.process_time()

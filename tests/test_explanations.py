@@ -158,8 +158,8 @@ def test_notation_changes_the_shape_of_a_matrix(notation, shape):
 def test_a_word_vector_of_zeros_is_not_explained_by_a_guess():
     table = {"type": "embedding", "W": [[0, 0], [1, 2]]}
     story = story_of(model=model(table, rnn(2, 1), vocabulary=["sun", "sky"]), sentence="sun")
-    caption = frame(Moment(story, 2, VIEWPORTS[0])).caption
-    assert caption.endswith("has a row of zeros in the embedding, so it adds nothing of its own.")
+    detail = frame(Moment(story, 2, VIEWPORTS[0])).detail
+    assert detail.endswith("has a row of zeros in the embedding, so it adds nothing of its own.")
 
 
 @pytest.mark.parametrize("name", ["lecture", "reviews-rnn", "xor"])
@@ -171,7 +171,7 @@ def test_a_fixed_frame_invites_nothing(name):
         shown = [frame(Moment(story, beat, viewport)) for beat in range(len(story.beats))]
         shown.append(explain(story, f"{len(story.layers)}.z.0.0.0", viewport=viewport))
         texts = [text.markup for each in shown for text in each.picture.texts]
-        return invitation.findall(" ".join(texts + [e.caption + e.working for e in shown]))
+        return invitation.findall(" ".join(texts + [e.caption + e.detail + e.working for e in shown]))
 
     assert invitations(Viewport(1232, 400))
     assert not invitations(Viewport(1232, 400, fixed=True))

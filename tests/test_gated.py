@@ -96,10 +96,11 @@ def test_an_update_steps_against_the_gradient(client, recipe):
 
 
 def test_the_lstm_tells_both_ways_back():
-    """At zero weights every gate is ½ and ŷ − y = ½: the lane takes back ½ · V · o · f = ⅛."""
+    """At zero weights every gate is ½ and ŷ − y = ½: the cell state takes back ½ · V · o · f = ⅛."""
     file = model(gated("lstm"), dense(3, 1, "sigmoid", W=[[1], [0], [0]]), vocabulary=WORDS)
     shown = frames(model=file, sentence="not good", backward=True, target=[0])
-    assert any("size 0 round the loop to h, and 0.125 along the lane" in f.caption for f in shown)
+    both = "size 0 goes round the loop to h, and 0.125 along the cell state"
+    assert any(both in each.detail for each in shown)
 
 
 def test_customise_builds_each_form_and_reads_it_back(client, form):

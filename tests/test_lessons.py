@@ -62,7 +62,7 @@ def test_the_counts_are_the_textbook_ones(client):
 def test_a_beat_is_found_by_phase_and_word(client, write):
     write(START + "@beat encode\n@word Food 2\nText")
     (step,) = fetch(client, "mine").json["steps"]
-    assert frame_of(client, step)[0]["caption"].startswith("Step t = 3: “food”")
+    assert frame_of(client, step)[0]["caption"].startswith("“food” enters at step 3")
 
 
 def test_a_windows_file_is_read_and_its_html_stays_text(client, write):

@@ -264,22 +264,22 @@ def test_a_new_gru_starts_in_the_notations_form(client, notation, form):
     ("name", "notation", "phrases"),
     [
         ("lecture", "goodfellow", ["“good” flows through U.", "The one W gets a share"]),
-        ("lecture-lstm", "goodfellow", ["the lane on top, s,", "the cell state s."]),
-        ("lecture-lstm", "ng", ["the new state a.", "The update gate sets how much of that offer"]),
-        ("lecture-lstm", "d2l", ["the lane on top, C,", "The gradient from H joins"]),
-        ("lecture-gru", "goodfellow", ["gate u keeps the old state", "× (1 − u) ×"]),
+        ("lecture-lstm", "goodfellow", ["the cell state s is still empty", "the cell state s."]),
+        ("lecture-lstm", "ng", ["the hidden state a.", "The update gate lets some in"]),
+        ("lecture-lstm", "d2l", ["the cell state C is still empty", "The gradient from H joins"]),
+        ("lecture-gru", "goodfellow", ["u keeps the old state", "× (1 − u) ×"]),
         ("lecture-gru", "ng", ["Γ_u lets the candidate in", "(candidate − old state)", "× Γ_u ×"]),
     ],
 )
 def test_captions_use_the_books_letters(name, notation, phrases):
     shown = frames(model=name, sentence="not good", notation=notation, backward=True)
-    captions = " ".join(frame.caption for frame in shown)
+    captions = " ".join(f"{frame.caption} {frame.detail}" for frame in shown)
     assert [phrase for phrase in phrases if phrase not in captions] == []
 
 
 def test_the_share_of_the_old_state_is_told_alike_in_every_notation():
     told = [
-        [frame.caption for frame in shown if "old and the rest new" in frame.caption]
+        [frame.detail for frame in shown if "old and the rest new" in frame.detail]
         for notation in NOTATIONS
         for shown in [frames(model="lecture-gru", sentence="not good", notation=notation)]
     ]

@@ -43,5 +43,5 @@ def test_influence_is_the_change_when_a_word_is_left_out(name, first, length):
 
     whole = reading(WORDS[:length])
     words = [token.word for token in whole.words]
-    without = [reading(words[:k] + words[k + 1 :]).run.outputs.item() for k in range(len(words))]
-    assert np.allclose(influence(whole), whole.run.outputs.item() - np.array(without), atol=1e-12)
+    without = [reading(words[:k] + words[k + 1 :]).outputs.item() for k in range(len(words))]
+    assert np.allclose(influence(whole), whole.outputs.item() - np.array(without), atol=1e-12)

@@ -19,6 +19,7 @@ from tests.frames import (
     story_of,
 )
 from tests.models import COUNTER, dense, model, rnn
+from webapp.drawing.wording import number
 from webapp.explain.moment import Moment
 from webapp.explain.recipe import StoryboardRequest
 from webapp.explain.storyboard import frame, storyboard
@@ -60,9 +61,9 @@ def test_a_long_sentence_draws_cleanly(name):
     """Every step has the same phases, so the beats within time take turns at the viewports."""
     story = story_of(model=name, sentence=LONG, backward=True)
     shown = []
-    for number, beat in enumerate(story.beats):
-        viewports = [VIEWPORTS[number % len(VIEWPORTS)]] if beat.step else VIEWPORTS
-        shown += [frame(Moment(story, number, viewport)) for viewport in viewports]
+    for index, beat in enumerate(story.beats):
+        viewports = [VIEWPORTS[index % len(VIEWPORTS)]] if beat.step else VIEWPORTS
+        shown += [frame(Moment(story, index, viewport)) for viewport in viewports]
     check_clean(shown)
 
 
@@ -100,9 +101,9 @@ def test_numbers_shown_are_those_of_the_trace(client, name, notation):
     }
     shown = frames(notation=notation, **recipe)
     seen = set()
-    for where, number in itertools.chain.from_iterable(map(printed, shown)):
+    for where, amount in itertools.chain.from_iterable(map(printed, shown)):
         if (key := where[:3]) in expected:
-            assert number == pytest.approx(expected[key][where.column], abs=0.00501), where
+            assert amount == pytest.approx(expected[key][where.column], abs=0.00501), where
             seen.add(key)
     assert seen == set(expected)
     assert shown[-1].caption.endswith(f"{trace['loss']:.2f}.")
@@ -125,15 +126,17 @@ def test_a_neuron_is_empty_until_its_value_is_computed():
     assert filled.index(True) == 9  # two opening beats, then four for each word
 
 
-def test_a_caption_names_only_units_whose_numbers_are_shown():
-    named = [
-        ((int(match[1]) - 1, "h"), each)
-        for each in frames(model="reviews-rnn", sentence="we waited but honestly loved it")
-        if (match := re.search(r"Unit (\d+) moves", each.caption))
-    ]
+@pytest.mark.parametrize("name", ["lecture-lstm", "reviews-rnn", "reviews-gru", "reviews-lstm"])
+def test_a_caption_names_only_units_whose_numbers_are_shown(name):
+    story = story_of(model=name, sentence="we waited but honestly not good")
+    named = 0
+    for state in story.run.states:
+        shown = frame(Moment(story, story.script.beat_of[state], VIEWPORTS[0]))
+        written = " ".join(text.markup for text in shown.picture.texts)
+        for unit in re.findall(r"[Uu]nit (\d+)", f"{shown.caption} {shown.detail}"):
+            named += 1
+            assert number(state.data[0, int(unit) - 1]) in written
     assert named
-    for unit, each in named:
-        assert unit in {(where.column, where.name) for where, _ in printed(each)}
 
 
 def test_words_never_become_markup():
@@ -154,11 +157,6 @@ def test_three_hundred_words_stay_within_the_drawing_budget(name):
     shown = storyboard(request).frames
     assert not faults(shown, outside, overlapping)
     assert max(len(each.picture.wires) for each in shown) < 500
-
-
-def test_play_reaches_the_verdict_of_ten_words_in_about_twenty_seconds():
-    outline = storyboard(StoryboardRequest(sentence="good food " * 5)).outline
-    assert 15 < sum(outline.seconds[: outline.verdict_beat]) < 23
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ def test_of_all_the_shapes_tried_the_last_stays_through_a_switch_and_a_reload(pa
     build(page, 5)
     build(page, 6)
     built = link(page)["model"]
-    pick(page, "Lecture RNN")
+    pick(page, "Five-word RNN")
     has_parameters(page, 31)
     expect(page.locator("#undo")).to_be_visible()
     page.reload()
@@ -85,8 +85,8 @@ def test_two_tabs_that_edit_one_model_keep_both_drafts(page):
         set_bias(tab, amount)
     expect(yours(page)).to_have_count(1)
     visit(page, beat=0)
-    expect(yours(page)).to_have_text(["Lecture RNN, 1 edit", "Lecture RNN, 1 edit (2)"])
-    for title, amount in (("Lecture RNN, 1 edit (2)", 8), ("Lecture RNN, 1 edit", 7)):
+    expect(yours(page)).to_have_text(["Five-word RNN, 1 edit", "Five-word RNN, 1 edit (2)"])
+    for title, amount in (("Five-word RNN, 1 edit (2)", 8), ("Five-word RNN, 1 edit", 7)):
         pick(page, title)
         page.wait_for_url(f"**edits=2.b.0.0.0:{amount}&**")
 
@@ -97,8 +97,8 @@ def test_edits_stay_behind_when_the_shape_changes_and_go_with_reset(page):
     button(page, "Customise").click()
     page.wait_for_selector("#design:not([inert])")
     build(page, 4)
-    expect(yours(page)).to_have_text(["Lecture RNN, 1 edit", "Your network, 45 parameters"])
-    pick(page, "Lecture RNN, 1 edit")
+    expect(yours(page)).to_have_text(["Five-word RNN, 1 edit", "Your network, 45 parameters"])
+    pick(page, "Five-word RNN, 1 edit")
     page.click("#reset")
     expect(page.locator("#badges")).to_be_empty()
     pick(page, "Reviews RNN")
@@ -131,7 +131,7 @@ def test_the_seed_and_the_typed_text_outlive_a_reload(page):
 def test_a_draft_can_be_removed_and_restored(page):
     customise(page, "/", "file")
     build(page, 4)
-    pick(page, "Lecture RNN")
+    pick(page, "Five-word RNN")
     has_parameters(page, 31)
     page.locator("#stored").get_by_text("Remove").click()
     expect(yours(page)).to_have_count(0)
@@ -145,7 +145,7 @@ def test_without_storage_a_draft_lasts_as_long_as_the_page(page, kind):
     customise(page)
     build(page, 4)
     expect(page.locator("#message")).to_contain_text("full or switched off")
-    pick(page, "Lecture RNN")
+    pick(page, "Five-word RNN")
     has_parameters(page, 31)
     expect(yours(page)).to_have_text(["Your network, 45 parameters"])
 

@@ -25,7 +25,7 @@ BADGES = ["1 edit", "Loop cut", "First state set"]
 
 
 def weighs(page, written):
-    expect(page.locator("#caption")).to_contain_text(f"is {written}. ")
+    expect(page.locator("#caption")).to_contain_text(f"is {written}.")
 
 
 def type_weight(page, *pieces):
@@ -135,7 +135,7 @@ def test_a_first_state_has_a_badge_and_makes_way_for_an_ordinary_sentence(page):
     expect(page.locator("#about")).to_contain_text("Reviews RNN, because")
     expect(page.locator("#message")).to_contain_text("first state does not fit Reviews RNN")
     expect(page.locator("#badges")).to_be_empty()
-    page.select_option("#model", label="Lecture RNN, first state set")
+    page.select_option("#model", label="Five-word RNN, first state set")
     page.wait_for_url("**first=1+0+-1**")
 
 

@@ -6,14 +6,14 @@ from playwright.sync_api import expect
 from tests.pages.driver import beat, beats, link, visit
 
 LONG = "the+food+is+not+bad+and+the+staff+were+good,+" * 4 + "zzyzx"
-# Each link, with its timeline's length and words from its caption, as released.
+# Each link, with its timeline's length as released, and words from its caption.
 LINKS = {
     "forward": (
         "/#sentence=The+food+is+not+good&beat=13",
         22,
         "The memory of “the food” comes round the loop",
     ),
-    "hurried": (f"/#sentence={LONG}&model=lecture&beat=131", 154, "Step t = 33: “the” enters"),
+    "hurried": (f"/#sentence={LONG}&model=lecture&beat=131", 154, "“the” enters at step 33"),
     "rows": (
         "/#numbers=1+0+0+0+0%3B+0+0+1+0+0&model=lecture&beat=6",
         11,
@@ -22,17 +22,17 @@ LINKS = {
     "GRU backward": (
         "/#sentence=not+good&model=lecture-gru&backward=1&beat=20",
         31,
-        "the reset gate: the gradient × the memory it guards × the slope. Its size is now 0.0021.",
+        "Back to the reset gate.",
     ),
     "LSTM backward": (
         "/#sentence=a+lovely+film&model=reviews-lstm&backward=1&beat=37",
         57,
-        "Back in time to “lovely” by two ways",
+        "Back in time to “lovely”, by two ways",
     ),
     "feedforward backward": (
         "/feedforward#sentence=good+food&backward=1&beat=14",
         20,
-        "Each weight’s gradient in W₂",
+        "A weight’s gradient is its cached input",
     ),
 }
 

@@ -100,11 +100,11 @@ def test_an_edit_changes_the_loss_travels_in_the_link_and_can_be_undone(page):
 
 def test_edits_survive_a_look_at_another_model(page):
     visit(page, beat=0, edits="1.b.0.0.0:3", **GOOD)
-    for title, count in (("Reviews RNN", "391,177"), ("Lecture RNN", "31")):
+    for title, count in (("Reviews RNN", "391,177"), ("Five-word RNN", "31")):
         page.select_option("#model", label=title)
         expect(page.locator("#parameters")).to_have_text(f"{count} parameters")
         expect(page.locator("#badges")).to_be_empty()
-    page.select_option("#model", label="Lecture RNN, 1 edit")
+    page.select_option("#model", label="Five-word RNN, 1 edit")
     expect(page.locator("#badges")).to_have_text("1 edit")
 
 

@@ -79,7 +79,7 @@ def test_buttons_keys_and_scrubber_move_through_the_beats(page, path):
     page.get_by_label("Timeline").fill("6")
     reaches(page, 6)
     button(page, "Skip to verdict").click()
-    expect(page.locator("#caption")).to_contain_text("“positive”. That is the verdict.")
+    expect(page.locator("#caption")).to_contain_text("The verdict is positive")
 
 
 def test_keys_in_the_box_only_type(page):

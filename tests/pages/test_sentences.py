@@ -25,7 +25,7 @@ from tests.pages.driver import (
 )
 def test_auto_says_which_model_it_took_and_why(page, path, kind):
     visit(page, path, beat=0)
-    expect(page.locator("#about")).to_contain_text(f"Lecture {kind}, because every word")
+    expect(page.locator("#about")).to_contain_text(f"Five-word {kind}, because every word")
     run(page, "  I didn’t LOVE this café 😀 ")
     expect(page.locator("#about")).to_contain_text(f"Reviews {kind}, because “")
 

@@ -63,18 +63,18 @@ def _states(pair: Pair) -> str:
     final = distance(*(states[-1] for states in pair.states))
     if step == len(words[0]) == len(words[1]):
         return (
-            "The states agree at every step. Where A and B differ, it drops the words, "
+            "The hidden states agree at every step. Where A and B differ, it drops the words, "
             "or they have the same effect, as all unknown words do."
         )
     if step == len(pair.gaps):
         longer = 1 if len(words[1]) > step else 0
         start = (
-            f"The states agree for {count(step, 'step')}. Then {NAMES[1 - longer]} ends, "
+            f"The hidden states agree for {count(step, 'step')}. Then {NAMES[1 - longer]} ends, "
             f"and {NAMES[longer]} goes on with {quote(words[longer][step].word, 14)}."
         )
     else:
         a, b = (quote(row[step].word, 14) for row in words)
-        start = f"The states part at step {step + 1}, {a} against {b}."
+        start = f"The hidden states part at step {step + 1}, {a} against {b}."
     if not final:
         return f"{start} They end the same: the memory holds no trace of it."
     if final < FORGOTTEN * max(pair.gaps):

@@ -9,7 +9,7 @@ from webapp.drawing.palette import tone
 from webapp.drawing.wording import fit, signed, text_width
 from webapp.explain.working.reach import LOG_AXIS
 from webapp.models.catalogue import TITLES
-from webapp.runs.predictions import SURE_ABOVE, SURE_BELOW
+from webapp.runs.predictions import LEANS_ABOVE, LEANS_BELOW
 
 # compare.css draws the same three beside the pickers.
 LINES = [
@@ -66,7 +66,7 @@ class WordAxis:
         if run.classes:
             upward |= {"range": [-0.08, 1.08], "tickformat": ".0%", "tickvals": [0, 0.5, 1]}
         if run.classes > run.outputs.shape[1]:
-            band = {"xref": "paper", "x0": 0, "x1": 1, "y0": SURE_BELOW, "y1": SURE_ABOVE}
+            band = {"xref": "paper", "x0": 0, "x1": 1, "y0": LEANS_BELOW, "y1": LEANS_ABOVE}
             shapes = [band | {"fillcolor": "var(--wash)", "layer": "below", "line": {"width": 0}}]
         changes = list(zip(lane.run.places, lane.influence.tolist(), strict=True))
         numbered = self.pitch >= 40

@@ -42,7 +42,7 @@ class Lane:
         """The verdict, and the word that it rests on most."""
         run, last = self.run, float(self.course[-1])
         value = percent(last) if run.classes else number(last)
-        headline = f"{quote(verdict(predictions(run)[0]), 16)}: {self.quantity} is {value}."
+        headline = f"{quote(verdict(predictions(run)[0]), 22)}: {self.quantity} is {value}."
         step = int(np.abs(self.influence).argmax())
         change = float(self.influence[step])
         reason = "No single word changes that."

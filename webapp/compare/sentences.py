@@ -67,7 +67,7 @@ def compare(request: ComparisonRequest) -> Comparison:
 
 
 def _choose(model: str | ModelFile, sentences: list[str], *, feedforward: bool) -> Choice:
-    """`auto` keeps to the lecture's model only when both sentences allow it."""
+    """`auto` keeps to the five-word model only when both sentences allow it."""
     if model != AUTO:
         return choose(model, None)
     choices = [choose(model, sentence, feedforward=feedforward) for sentence in sentences]

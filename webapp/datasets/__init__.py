@@ -16,7 +16,7 @@ class BuiltIn(NamedTuple):
 
 SETS: dict[str, BuiltIn] = {
     "lecture": BuiltIn(
-        "The lecture’s phrases",
+        "Five-word phrases",
         "Phrases of “the food is good, not bad”, positive or negative. Model-labelled.",
         _FOLDER / "lecture.csv",
     ),

@@ -64,7 +64,7 @@ def new_start(
     if survey.counts.keys() <= {*lecture.vocabulary, *lecture.stop_words}:
         kind = CELLS.get(choices.cell, Dense)
         hidden = kind.random(len(lecture.vocabulary), LECTURE_UNITS, "tanh", rng)
-        note = "The lecture’s five one-hot words always start from random weights."
+        note = "A five-word network always starts from random weights."
         return StartingPoint(_model([hidden], lecture, survey, rng), Readiness.UNTRAINED, [note])
     if sentiment and not choices.random and (origin := _from_reviews(choices.cell, survey)):
         return origin

@@ -16,7 +16,7 @@ EXAMPLES = {
     ),
 }
 CELL_EXAMPLES = {
-    "The lecture’s words": OPENING[0],
+    "Only the five words": OPENING[0],
     "A change of mind": "the room was lovely at first, but the service was slow and rude",
     "An early opinion": EXAMPLES["Long ago"][0],
 }

@@ -11,7 +11,7 @@ from webapp.explain.moment import Moment
 from webapp.explain.notation import Style
 from webapp.explain.working.grids import NUMBERED_COLUMNS, grid, rest_grid
 from webapp.explain.working.notes import partial_note, rounding_note
-from webapp.explain.working.omitted import printed_inputs, rest_of
+from webapp.explain.working.omitted import rest_of
 from webapp.explain.working.pieces import (
     DIVIDER,
     GAP,
@@ -139,8 +139,7 @@ def equation(
         applied = binding is Binding.THROUGH_MATRIX
         now = user is focus and applied and user is not left
         turned = _turned(value, user, style)
-        rows = printed_inputs(moment, user, most) if applied and is_matrix(value) else None
-        return [grid(moment, value, most, now=now, applied=applied, turned=turned, rows=rows)]
+        return [grid(moment, value, most, now=now, applied=applied, turned=turned)]
 
     def expression(value: Value) -> list[Piece]:
         spelling = list(rule_of(value).spelling(value))

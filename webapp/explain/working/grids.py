@@ -41,20 +41,18 @@ def grid(
     applied: bool = False,
     turned: bool = False,
     foot: str = "",
-    rows: list[int] | None = None,
 ) -> Piece:
     """A value under its symbol and over its shape, with up to `most` numbers of a long vector.
 
     A weight that is `applied` stands in a product, where one notation transposes it.
-    A value that is `turned` is printed transposed. `rows` are those of a matrix that meet the
-    printed numbers of a signal.
+    A value that is `turned` is printed transposed.
     """
     notation = moment.story.notation
     symbol, data = moment.symbol(value), value.matrix()
     flip = notation.style.flips(value) != turned
     shape = _shape(data, flip=flip)
     if is_matrix(value):
-        body = _matrix(moment, value, most, rows, flip=flip)
+        body = _matrix(moment, value, most, flip=flip)
         if applied and notation.style.transposes:
             symbol, shape = notation.applied(symbol), f"{shape}, transposed"
     else:
@@ -159,25 +157,26 @@ def _signal(moment: Moment, value: Value, most: int, *, flip: bool) -> Piece:
     )
 
 
-def matrix_places(
-    moment: Moment, W: Value, most: int, rows: list[int] | None = None
-) -> Places | None:
-    """The part of a matrix that is written out, if any is. `rows` meet a signal's numbers."""
+def matrix_places(moment: Moment, W: Value, most: int) -> Places | None:
+    """The part of a matrix that is written out, if any: a row for each printed number of x."""
     height, width = W.data.shape
     if words := _words_read(moment, W):
         rows = shown_columns(moment, words, most)
         if height > NUMBERED_ROWS and moment.story.run.recurrent:
             rows = _around(rows[0], height, NAMED_ROWS)
         return Places(rows, list(range(width)) if width <= most else _units(moment, W.layer, most))
-    rows = rows or list(range(height))
+    source = W.layer if source_of(W).role is Role.LOOP_WEIGHTS else W.layer - 1
+    rows = list(range(height))
+    if height > most and (source or not moment.story.words):
+        rows = _units(moment, source, most)
     if len(rows) <= NUMBERED_ROWS and width <= min(most, NUMBERED_COLUMNS):
         return Places(rows, list(range(width)))
     return None
 
 
-def _matrix(moment: Moment, W: Value, most: int, rows: list[int] | None, *, flip: bool) -> Piece:
+def _matrix(moment: Moment, W: Value, most: int, *, flip: bool) -> Piece:
     story, (height, width) = moment.story, W.data.shape
-    if places := matrix_places(moment, W, most, rows):
+    if places := matrix_places(moment, W, most):
         heads = [f"#{i + 1}" for i in places.rows] if len(places.rows) < height else []
         lit: list[int] = []
         if words := _words_read(moment, W):

@@ -19,8 +19,7 @@ def result_places(moment: Moment, value: Value, most: int) -> Places | None:
 def printed_inputs(moment: Moment, product: Value, most: int) -> list[int] | None:
     """The rows of W that are printed in x·W: those of x's numbers. None if W is a heatmap."""
     x, W = product.inputs
-    columns = shown_columns(moment, x, most)
-    return columns if matrix_places(moment, W, most, columns) else None
+    return shown_columns(moment, x, most) if matrix_places(moment, W, most) else None
 
 
 def rest_of(moment: Moment, value: Value, most: int) -> Array | None:
