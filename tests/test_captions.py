@@ -1,5 +1,6 @@
 """Each claim of a caption, read back from its words and checked against runs of the network."""
 
+import math
 import re
 from collections import Counter
 from functools import cache
@@ -203,6 +204,11 @@ def test_the_answer_without_a_word_is_that_of_the_shorter_sentence():
         assert match[2] in [percent(probability(moment.story, rest, match[3])) for rest in shorter]
 
 
+def test_a_long_sentence_names_the_step_that_gained_most():
+    (ending,) = said("verdict", sentence="the food " * 20 + "bad")
+    assert ending.endswith("Its biggest gain in one step came on “bad”.")
+
+
 def test_no_word_is_needed_only_if_none_is():
     for moment, match in claims(r"verdict (?:is|leans) (\w+), .* No single word is needed", 3):
         story, words = moment.story, words_of(moment.story)
@@ -264,7 +270,7 @@ def test_an_untrained_network_has_no_answer_so_far():
     ],
 )
 def test_a_verdict_leans_before_it_is_sure(client, p, words, label):
-    network = model(dense(1, 1, "sigmoid", b=[np.log(p / (1 - p))]), labels=["no", "yes"])
+    network = model(dense(1, 1, "sigmoid", b=[math.log(p / (1 - p))]), labels=["no", "yes"])
     assert verdict(story_of(model=network, numbers="0").prediction) == words
     assert re.match(f"The verdict (is )?{words}", *said("verdict", model=network, numbers="0"))
     assert client.post("/api/trace", json={"model": network, "inputs": [[0]]}).json["label"] == label

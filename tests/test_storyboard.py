@@ -127,7 +127,7 @@ def test_a_neuron_is_empty_until_its_value_is_computed():
 
 
 @pytest.mark.parametrize("name", ["lecture-lstm", "reviews-rnn", "reviews-gru", "reviews-lstm"])
-def test_a_caption_names_only_units_whose_numbers_are_shown(name):
+def test_a_caption_names_only_units_that_the_stage_numbers_or_labels(name):
     story = story_of(model=name, sentence="we waited but honestly not good")
     named = 0
     for state in story.run.states:
@@ -135,7 +135,7 @@ def test_a_caption_names_only_units_whose_numbers_are_shown(name):
         written = " ".join(text.markup for text in shown.picture.texts)
         for unit in re.findall(r"[Uu]nit (\d+)", f"{shown.caption} {shown.detail}"):
             named += 1
-            assert number(state.data[0, int(unit) - 1]) in written
+            assert number(state.data[0, int(unit) - 1]) in written or f"unit {unit} " in written
     assert named
 
 

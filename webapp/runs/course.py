@@ -58,14 +58,19 @@ class Course:
         old, new = self.answer(step - 1), self.answer(step)
         if not (old.is_judgement and new.is_judgement):
             return None
-        before, after = old.probabilities[new.followed], new.probabilities[new.followed]
+        followed = new.followed
+        changes = np.abs(np.subtract(new.probabilities, old.probabilities))
+        # Among several classes, the leader may stand still while the others change places.
+        if changes[followed] < NOTICEABLE <= changes.max() and not new.is_binary:
+            followed = int(changes.argmax())
+        before, after = old.probabilities[followed], new.probabilities[followed]
         if abs(after - before) >= TURNING and new.side not in (None, old.side):
             movement = Movement.TURNS
         elif abs(after - before) < NOTICEABLE:
             movement = Movement.STAYS
         else:
             movement = Movement.RISES if after > before else Movement.FALLS
-        return Swing(movement, new.followed, before, after)
+        return Swing(movement, followed, before, after)
 
     @cached_property
     def decisive_step(self) -> int | None:

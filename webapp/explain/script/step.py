@@ -20,6 +20,9 @@ from webapp.explain.script.phrases import (
 from webapp.runs.course import JUMP, Movement, Swing, set_at
 from webapp.runs.shares import output_weights
 
+# A simple RNN’s units jump on most words, so only a jump of this size is news.
+HEADLINE_JUMP = 0.9
+
 
 def step_caption(moment: Moment, how: str) -> Caption:
     """`how` tells how the cell made the new state, for when there is no cause to give."""
@@ -80,17 +83,21 @@ def _staying(moment: Moment, swing: Swing, how: str) -> Caption:
     story, word = moment.story, capitalised(subject(moment))
     now = chance(story, swing.followed, swing.after)
     unit = numbered_units(moment)[0]
-    if abs(numbers(moment, "h")[unit] - old_numbers(moment, "h")[unit]) < JUMP:
-        return Caption(f"{word} changes little: still {now}.", _holding(moment, swing) or how)
     was, new = _move(moment, unit)
-    headline = f"{word} hardly moves the answer, but unit {unit + 1} jumps from {was} to {new}."
+    moved = abs(numbers(moment, "h")[unit] - old_numbers(moment, "h")[unit])
     pushes = story.course.pushes(moment.beat.step, swing.followed)
-    if pushes is not None and abs(pushes.sum()) < abs(pushes[unit]) / 2:
+    offset = pushes is not None and abs(pushes.sum()) < abs(pushes[unit]) / 2
+    if moved >= HEADLINE_JUMP:
+        headline = f"{word} hardly moves the answer, but unit {unit + 1} jumps from {was} to {new}."
+        if not offset:
+            return Caption(headline, f"The answer so far is still {now}.")
         weight = _weight(moment, swing, unit)
         return Caption(
             headline, f"Its output weight is {weight}, but other units offset it: still {now}."
         )
-    return Caption(headline, f"The answer so far is still {now}.")
+    if offset and moved >= JUMP:
+        how = f"Unit {unit + 1} moves from {was} to {new}, but other units offset it."
+    return Caption(f"{word} changes little: still {now}.", _holding(moment, swing) or how)
 
 
 def _weight(moment: Moment, swing: Swing, unit: int) -> str:
@@ -130,6 +137,8 @@ def _holding(moment: Moment, swing: Swing) -> str:
     story, step = moment.story, moment.beat.step
     weights, side = output_weights(story.run, swing.followed), story.course.answer(step).side
     if weights is None or side is None:
+        return ""
+    if side != swing.followed and not story.prediction.is_binary:
         return ""
     shares = numbers(moment, "h") * weights
     unit = int(shares.argmax() if side == swing.followed else shares.argmin())

@@ -83,7 +83,7 @@ def _resting(story: Story) -> str:
     step = story.course.decisive_step if story.run.recurrent else None
     if step is None:
         return ""
-    return f"Its biggest gain came at step {step}, on {word_at(story, step)}."
+    return f"Its biggest gain in one step came on {word_at(story, step)}."
 
 
 def _without_a_word(story: Story) -> str:
