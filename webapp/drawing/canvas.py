@@ -1,7 +1,7 @@
 """Drawing into a picture: the one way to draw a neuron, a wire and a piece of text."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from html import escape
 from typing import NamedTuple
 
@@ -33,6 +33,7 @@ _BOLD_WIDTH, _LARGE_WIDTH, _LARGE_TEXT = 40, 46, 15
 _OUTLINED = 7
 # A wire's width, by its weight's share of the largest beside it.
 _WIRE_WIDTHS = ((0.3, 1.0), (0.65, 1.8), (float("inf"), 2.8))
+_UNCHANGED = nullcontext()
 
 
 class Size(NamedTuple):
@@ -59,25 +60,29 @@ class Canvas:
 
     def sliding(self, slide: Slide | None) -> AbstractContextManager[None]:
         """Draw what slides into place."""
-        return self._moving(self._motion._replace(slide=slide))
+        _, appears, leaves = self._motion
+        return self._moving(Motion(slide, appears, leaves))
 
     def appearing(self, seconds: float | None) -> AbstractContextManager[None]:
         """Draw what fades in at some time; with None, no later than it otherwise would."""
         if seconds is None:
-            return self._moving(self._motion)
-        return self._moving(self._motion._replace(appears=round(seconds, 2)))
+            return _UNCHANGED
+        slide, _, leaves = self._motion
+        return self._moving(Motion(slide, round(seconds, 2), leaves))
 
     def leaving(self, seconds: float) -> AbstractContextManager[None]:
         """Draw what fades out at some time, and so is not in the picture at rest."""
-        return self._moving(self._motion._replace(leaves=round(seconds, 2)))
+        slide, appears, _ = self._motion
+        return self._moving(Motion(slide, appears, round(seconds, 2)))
+
+    def _moving(self, motion: Motion) -> AbstractContextManager[None]:
+        return _UNCHANGED if motion == self._motion else self._changed_to(motion)
 
     @contextmanager
-    def _moving(self, motion: Motion) -> Iterator[None]:
+    def _changed_to(self, motion: Motion) -> Iterator[None]:
         outer = self._motion, self._motion_place
-        self._motion, self._motion_place = (
-            motion,
-            self._motions.setdefault(motion, len(self._motions)),
-        )
+        self._motion = motion
+        self._motion_place = self._motions.setdefault(motion, len(self._motions))
         yield
         self._motion, self._motion_place = outer
 

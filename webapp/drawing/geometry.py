@@ -16,6 +16,7 @@ def line(*points: Point) -> str:
     return "M" + "L".join(f"{x:.1f},{y:.1f}" for x, y in points)
 
 
+@lru_cache(maxsize=4096)
 def box(left: float, top: float, width: float, height: float, radius: float = 6) -> str:
     """The path of a rounded rectangle."""
     r = round(min(radius, width / 2, height / 2))
@@ -26,6 +27,7 @@ def box(left: float, top: float, width: float, height: float, radius: float = 6)
     )
 
 
+@lru_cache(maxsize=4096)
 def arrowhead(tip: Point, direction: Point, length: float = 7) -> str:
     """The path of a triangle. `direction` is one unit long."""
     (x, y), (dx, dy) = tip, direction
@@ -56,6 +58,11 @@ def upward(a: Point, b: Point) -> Curve:
 
 def piped(corners: Sequence[Point], radius: float, offset: float = 0) -> Curve:
     """Along level and upright lines, with round corners, `offset` to the right of the way."""
+    return _piped(tuple(corners), radius, offset)
+
+
+@lru_cache(maxsize=2048)
+def _piped(corners: tuple[Point, ...], radius: float, offset: float) -> Curve:
     ways = [_direction(a, b) for a, b in pairwise(corners)]
     lengths = [math.dist(a, b) for a, b in pairwise(corners)]
     at = _moved(corners[0], _right_of(ways[0]), offset)

@@ -24,11 +24,11 @@ class Shelf:
         """Where a label's centre can go: at most `play` from where it belongs, or at an end."""
         half = length / 2
         centre = max(self._start + half, min(centre, self._end - half))
-        beside = [at for start, end in self._taken for at in (start - GAP - half, end + GAP + half)]
-        near = sorted(
-            (at for at in beside if abs(at - centre) <= play), key=lambda at: abs(at - centre)
-        )
-        for at in (centre, *near):
+        places = [centre]
+        if play and not self._is_free(centre - half, centre + half):
+            beside = (at for a, b in self._taken for at in (a - GAP - half, b + GAP + half))
+            places = sorted((at for at in beside if abs(at - centre) <= play), key=lambda at: abs(at - centre))
+        for at in places:
             if self._is_free(at - half, at + half):
                 self.reserve(at - half, at + half)
                 return at

@@ -100,7 +100,8 @@ class States:
             painter.neurons(held_by(painter, name, step), column.at(self._axis.xs[step]))
 
     def _shown(self, name: str, step: int) -> Value:
-        return self._painter.history(*held_by(self._painter, name, step)[-1:])[-1]
+        state = self._painter.story.run.values[self._painter.moment.shown_pass.layer, name, step]
+        return self._painter.history(state)[-1] if self._painter.moment.beat.backward else state
 
     def _bands(self, name: str, column: Column, read: int) -> None:
         """Between closed steps, each unit's row is as thick as what the unit passes on."""
