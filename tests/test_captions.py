@@ -180,7 +180,9 @@ def test_the_term_that_moves_a_score_most_is_the_largest_that_way():
 def test_the_word_that_counts_most_has_the_largest_term():
     for moment, match in claims(r"Unit (\d+) .* Of the words, “(\w+)” counts most: \+?(\S+)\."):
         W, tokens = moment.layer.arrays["W"], Counter(moment.story.words)
-        terms = {t.word: n * W[t.index, int(match[1]) - 1] for t, n in tokens.items() if t.index >= 0}
+        terms = {
+            t.word: n * W[t.index, int(match[1]) - 1] for t, n in tokens.items() if t.index >= 0
+        }
         assert abs(terms[match[2]]) == max(map(abs, terms.values()))
         assert match[3] == number(terms[match[2]])
 
@@ -205,7 +207,7 @@ def test_the_answer_without_a_word_is_that_of_the_shorter_sentence():
 
 
 def test_a_long_sentence_names_the_step_that_gained_most():
-    (ending,) = said("verdict", sentence="the food " * 20 + "bad")
+    (ending,) = said("verdict", model="lecture-lstm", sentence="the food " * 20 + "bad")
     assert ending.endswith("Its biggest gain in one step came on “bad”.")
 
 
@@ -233,7 +235,9 @@ def test_captions_are_short_whole_sentences_in_the_terms_of_an_exam():
 def test_under_predict_the_answer_waits_for_its_beat(name):
     story = story_of(model=name, sentence="the food is not good")
     ending = story.script.beat_of[story.run.output]
-    answer = re.compile(rf"(?<!\d){percent(story.run.outputs.item())}(?! (in|of) unit| old)|negative")
+    answer = re.compile(
+        rf"(?<!\d){percent(story.run.outputs.item())}(?! (in|of) unit| old)|negative"
+    )
 
     def telling(viewport):
         return [text for moment, text in told(story, viewport) if moment.index < ending]
@@ -273,7 +277,9 @@ def test_a_verdict_leans_before_it_is_sure(client, p, words, label):
     network = model(dense(1, 1, "sigmoid", b=[math.log(p / (1 - p))]), labels=["no", "yes"])
     assert verdict(story_of(model=network, numbers="0").prediction) == words
     assert re.match(f"The verdict (is )?{words}", *said("verdict", model=network, numbers="0"))
-    assert client.post("/api/trace", json={"model": network, "inputs": [[0]]}).json["label"] == label
+    assert (
+        client.post("/api/trace", json={"model": network, "inputs": [[0]]}).json["label"] == label
+    )
 
 
 def outline(**recipe):

@@ -171,7 +171,9 @@ def test_a_fixed_frame_invites_nothing(name):
         shown = [frame(Moment(story, beat, viewport)) for beat in range(len(story.beats))]
         shown.append(explain(story, f"{len(story.layers)}.z.0.0.0", viewport=viewport))
         texts = [text.markup for each in shown for text in each.picture.texts]
-        return invitation.findall(" ".join(texts + [e.caption + e.detail + e.working for e in shown]))
+        return invitation.findall(
+            " ".join(texts + [e.caption + e.detail + e.working for e in shown])
+        )
 
     assert invitations(Viewport(1232, 400))
     assert not invitations(Viewport(1232, 400, fixed=True))

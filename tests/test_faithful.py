@@ -53,8 +53,9 @@ def test_a_picture_that_asks_holds_back_the_answer(client):
         " ".join(texts_of(export(client, "svg", **recipe, beats=[verdict], asking=asking)))
         for asking in (False, True)
     )
-    # σ(2), and the verdict beside the same word on the gauge.
-    assert ("0.88" in told, told.count("positive")) == (True, 3)
+    # σ(2). While it asks, “positive” only labels the answer so far.
+    assert "0.88" in told
+    assert "The verdict is positive, at 88%. The sigmoid turns 2.00 into" in told
     assert ("0.88" in asked, asked.count("positive")) == (False, 1)
     assert asked.endswith("Predict: what will ŷ be?")
 

@@ -96,7 +96,7 @@ def test_an_update_steps_against_the_gradient(client, recipe):
 
 
 def test_the_lstm_tells_both_ways_back():
-    """At zero weights every gate is ½ and ŷ − y = ½: the cell state takes back ½ · V · o · f = ⅛."""
+    """At zero weights every gate is ½ and ŷ − y = ½: c takes back ½ · V · o · f = ⅛."""
     file = model(gated("lstm"), dense(3, 1, "sigmoid", W=[[1], [0], [0]]), vocabulary=WORDS)
     shown = frames(model=file, sentence="not good", backward=True, target=[0])
     both = "size 0 goes round the loop to h, and 0.125 along the cell state"

@@ -22,7 +22,10 @@ def partial_note(moment: Moment, value: Value, most: int) -> str:
     columns, units = shown_columns(moment, value, most), value.data.shape[1]
     if len(columns) == units:
         return ""
-    return f"Numbers for {len(columns)} of {units} units; the colours show all. Each sum uses every term."
+    return (
+        f"Numbers for {len(columns)} of {units} units; "
+        "the colours show all. Each sum uses every term."
+    )
 
 
 def rounding_note(moment: Moment, value: Value, opened: set[Value], most: int) -> str:
