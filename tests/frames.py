@@ -35,6 +35,10 @@ def story_of(**fields):
     return build_story(recipe, model_of(recipe).model)
 
 
+def computed_by(story):
+    return [story.get(*key) for beat in story.beats for key in beat.computed]
+
+
 def frames(viewports=(VIEWPORTS[0],), **fields):
     story = story_of(**fields)
     return [

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlencode
 import numpy as np
 import pytest
 
-from tests.frames import VIEWPORTS, frames, random_recipe, story_of
+from tests.frames import VIEWPORTS, computed_by, frames, random_recipe, story_of
 from tests.models import COUNTER
 from webapp.explain.moment import Moment
 from webapp.explain.storyboard import frame
@@ -37,7 +37,7 @@ def test_the_random_networks_have_every_cell_and_both_forms_of_the_gru():
 @pytest.mark.parametrize("name", RECIPES)
 def test_every_gradient_is_exactly_the_sum_of_its_terms(name):
     story = story_of(backward=True, **RECIPES[name])
-    waiting, seen = {v for v in story.script.beat_of if isinstance(v, Derived)}, set()
+    waiting, seen = {v for v in computed_by(story) if isinstance(v, Derived)}, set()
     nonzero = 0
     while waiting:
         seen.add(value := waiting.pop())
@@ -68,7 +68,9 @@ def test_the_timeline_goes_on_from_the_loss_and_pulses_run_backward():
     rest = whole[len(forward) :]
     assert all(each.picture.backward for each in rest)
     (back,) = (each for each in rest if each.caption.startswith("Back in time"))
-    assert {wire.address for wire in back.picture.wires if wire.pulse} == {"1.U.0.0.0"}
+    assert {back.picture.wires[pulse.wire].address for pulse in back.picture.pulses} == {
+        "1.U.0.0.0"
+    }
 
 
 @pytest.mark.parametrize("clip", [0, 1])

@@ -234,7 +234,7 @@ def test_captions_are_short_whole_sentences_in_the_terms_of_an_exam():
 @pytest.mark.parametrize("name", ["lecture", "lecture-gru", "lecture-lstm", "reviews-rnn"])
 def test_under_predict_the_answer_waits_for_its_beat(name):
     story = story_of(model=name, sentence="the food is not good")
-    ending = story.script.beat_of[story.run.output]
+    ending = story.script.beat_of(story.run.output)
     answer = re.compile(
         rf"(?<!\d){percent(story.run.outputs.item())}(?! (in|of) unit| old)|negative"
     )

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.frames import NOTATIONS, VIEWPORTS, outside, random_recipe, story_of
+from tests.frames import NOTATIONS, VIEWPORTS, computed_by, outside, random_recipe, story_of
 from tests.models import COUNTER, model, rnn
 from webapp.explain.moment import Moment
 from webapp.explain.recipe import Viewport
@@ -66,9 +66,7 @@ def test_the_terms_shown_add_up_to_the_value_shown(with_loss):
 
 def check_any_number(story, viewport, random):
     """Pick a number, and return the total that its working shows, if it is a sum."""
-    value = random.choice(
-        [*story.run.values.values(), *story.script.beat_of, *story.script.beat_of]
-    )
+    value = random.choice([*story.run.values.values(), *computed_by(story), *computed_by(story)])
     while value.inputs and random.random() < 0.4:
         value = random.choice(value.inputs)
     row, column = (random.randrange(size) for size in value.matrix().shape)
@@ -112,7 +110,7 @@ def test_a_unit_of_a_large_layer_is_brought_forward_when_picked():
     for unit in range(12):
         story = story_of(model="reviews-rnn", sentence="a lovely film")
         shown = explain(story, f"2.h.2.0.{unit}")
-        assert any(d.address == shown.selected and not d.square for d in shown.picture.dots)
+        assert any(d.address == shown.selected and d.form == "round" for d in shown.picture.dots)
 
 
 def outputs(**fields):

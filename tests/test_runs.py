@@ -5,6 +5,7 @@ from dataclasses import FrozenInstanceError
 import numpy as np
 import pytest
 
+from tests.frames import computed_by
 from webapp.engine.cells import CELLS
 from webapp.engine.layers import Dense, Embedding
 from webapp.engine.network import Network
@@ -66,7 +67,7 @@ def test_no_prediction_is_a_judgement_before_the_first_known_word():
 @pytest.mark.parametrize("name", ["lecture", "lecture-gru", "lecture-lstm", "topics", "xor"])
 def test_every_operation_on_the_tape_has_a_rule(name):
     story = build_story(Recipe(sentence="good food", backward=True), shipped(name))
-    used = {value.op.name for value in [*story.run.tape.values, *story.script.beat_of]}
+    used = {value.op.name for value in [*story.run.tape.values, *computed_by(story)]}
     assert {"matmul", "cross_entropy", "outer"} & used
     assert used <= set(RULES)
 

@@ -4,7 +4,6 @@ import itertools
 import re
 from html import unescape
 
-import numpy as np
 import pytest
 from msgspec.structs import replace
 
@@ -81,11 +80,13 @@ def test_any_network_draws_inside_the_picture(seed):
 
 def printed(each):
     """Each number on the stage or in the working, with its address."""
-    written = {(t.x, t.y, t.group): t.markup for t in each.picture.texts}
+    written = {(t.x, t.y, t.motion): t.markup for t in each.picture.texts}
     pairs = re.findall(r'data-address="([^"]+)"[^>]*>([^<]+)<', each.working) + [
         (dot.address, written[place])
         for dot in each.picture.dots
-        if (place := (round(dot.x), round(dot.y), dot.group)) in written and dot.fill != "paper"
+        if (place := (round(dot.x), round(dot.y), dot.motion)) in written
+        and dot.address
+        and re.search(r"\d$", written[place])
     ]
     return [(Address.parse(where), float(text.replace("−", "-"))) for where, text in pairs]
 
@@ -113,11 +114,15 @@ def test_numbers_shown_are_those_of_the_trace(client, name, notation):
 def test_a_pulse_has_the_sign_of_weight_times_signal_and_zero_sends_none():
     shown = frames(model=COUNTER, sentence="bad food good")
     pulses = [
-        {wire.address: np.sign(wire.pulse) for wire in each.picture.wires if wire.pulse}
+        {
+            each.picture.wires[pulse.wire].address: pulse.colour
+            for pulse in each.picture.pulses
+            if each.picture.wires[pulse.wire].address
+        }
         for each in shown
         if "flows through" in each.caption
     ]
-    assert pulses == [{"1.W.0.2.0": -1}, {}, {"1.W.0.1.0": 1}]
+    assert pulses == [{"1.W.0.2.0": "neg"}, {}, {"1.W.0.1.0": "pos"}]
 
 
 def test_a_neuron_is_empty_until_its_value_is_computed():
@@ -127,15 +132,15 @@ def test_a_neuron_is_empty_until_its_value_is_computed():
 
 
 @pytest.mark.parametrize("name", ["lecture-lstm", "reviews-rnn", "reviews-gru", "reviews-lstm"])
-def test_a_caption_names_only_units_that_the_stage_numbers_or_labels(name):
+def test_a_caption_names_only_units_that_the_stage_numbers(name):
     story = story_of(model=name, sentence="we waited but honestly not good")
     named = 0
     for state in story.run.states:
-        shown = frame(Moment(story, story.script.beat_of[state], VIEWPORTS[0]))
+        shown = frame(Moment(story, story.script.beat_of(state), VIEWPORTS[0]))
         written = " ".join(text.markup for text in shown.picture.texts)
         for unit in re.findall(r"[Uu]nit (\d+)", f"{shown.caption} {shown.detail}"):
             named += 1
-            assert number(state.data[0, int(unit) - 1]) in written or f"unit {unit} " in written
+            assert number(state.data[0, int(unit) - 1]) in written
     assert named
 
 

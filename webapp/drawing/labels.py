@@ -27,7 +27,9 @@ class Shelf:
         places = [centre]
         if play and not self._is_free(centre - half, centre + half):
             beside = (at for a, b in self._taken for at in (a - GAP - half, b + GAP + half))
-            places = sorted((at for at in beside if abs(at - centre) <= play), key=lambda at: abs(at - centre))
+            places = sorted(
+                (at for at in beside if abs(at - centre) <= play), key=lambda at: abs(at - centre)
+            )
         for at in places:
             if self._is_free(at - half, at + half):
                 self.reserve(at - half, at + half)

@@ -9,7 +9,7 @@ import numpy as np
 
 from webapp.engine.layers import Cell, Layer, Weights
 from webapp.engine.tape import Tape
-from webapp.engine.values import Array, Gradient, Indices, Value
+from webapp.engine.values import Array, Gradient, Indices, Key, Value
 
 
 class Pass(NamedTuple):
@@ -79,7 +79,7 @@ class Run:
         return self.layers[layer - 1].units if layer else self.layers[0].width
 
     @cached_property
-    def values(self) -> dict[tuple[int, str, int], Value]:
+    def values(self) -> dict[Key, Value]:
         """Every signal and weight so far, by layer, name and step."""
         weights = [weight for layer in self.weights for weight in layer.values()]
         return {(v.layer, v.name, v.step): v for v in self.tape.values + weights}

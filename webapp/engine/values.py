@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
+# A layer, a name and a step, which find one value of a run.
+Key = tuple[int, str, int]
 Number = TypeVar("Number", np.float64, np.intp)
 
 
@@ -71,6 +73,11 @@ class Value:
         self.grad: Array | None = None
         self.role = _SIGNAL
         self.gate = ""
+
+    @property
+    def key(self) -> Key:
+        """Its layer, name and step."""
+        return self.layer, self.name, self.step
 
     def marked(self, role: Role) -> Self:
         """This value, with its role set."""

@@ -31,16 +31,6 @@ class Focus:
             self._rankings[layer] = list(dict.fromkeys(pins + ranked))
         return self._rankings[layer]
 
-    def movers(self, layer: int, step: int) -> list[int]:
-        """A recurrent layer's units by how far a step moves each, times its outgoing weights."""
-        run = self._run
-        now, before = run.signal(layer, step).data[0], run.remembered(layer, step).data[0]
-        moved = np.abs(now - before)
-        if layer < len(run.layers):
-            moved = moved * np.abs(run.layers[layer].arrays["W"]).sum(axis=1)
-        ranked: list[int] = np.argsort(-moved, kind="stable").tolist()
-        return ranked
-
     @cached_property
     def example(self) -> int:
         """Which of several examples the stage shows: the one last picked, or else the fullest."""

@@ -38,8 +38,8 @@ class Moment:
         if not self.selection:
             return self.beat
         story, value = self.story, self.selection.number.value
-        if value in story.script.beat_of:
-            return story.beats[story.script.beat_of[value]]
+        if (computing := story.script.beat_of(value)) is not None:
+            return story.beats[computing]
         if isinstance(value, Derived):
             here = (
                 b
@@ -58,6 +58,11 @@ class Moment:
         """The beat being told."""
         return self.story.beats[self.index]
 
+    @cached_property
+    def values(self) -> list[Value]:
+        """What the beat computes."""
+        return [self.story.get(*key) for key in self.beat.computed]
+
     @property
     def layer(self) -> Layer:
         """The layer that the beat is about."""
@@ -72,7 +77,7 @@ class Moment:
     @cached_property
     def gate(self) -> str:
         """The gate whose weights the moment is about; nothing in a cell without gates."""
-        about = [*self.beat.flows, *self.beat.values]
+        about = [*self.beat.flows, *self.values]
         if self.selection:
             products = [term.product for term in self.selection.terms if term.product]
             about = [self.selection.number.value, *products]
@@ -97,11 +102,11 @@ class Moment:
 
     def known(self, value: Value) -> bool:
         """Whether the value has been computed by the end of this beat."""
-        return self.story.script.beat_of.get(value, 0) <= self.index
+        return (self.story.script.beat_of(value) or 0) <= self.index
 
     def fresh(self, value: Value) -> bool:
         """Whether this beat computes the value."""
-        return self.story.script.beat_of.get(value) == self.index and not self.selection
+        return self.story.script.beat_of(value) == self.index and not self.selection
 
     def symbol(self, value: Value) -> str:
         """The value's symbol in TeX."""

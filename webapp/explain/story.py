@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from webapp.explain.focus import Focus
 from webapp.runs.course import Course
-from webapp.runs.derived import source_of
+from webapp.runs.derived import gradient_key
 from webapp.runs.predictions import predictions
 from webapp.runs.spellings import corrected, spellings
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from webapp.engine.layers import Layer
     from webapp.engine.training import Gradients
-    from webapp.engine.values import Value
+    from webapp.engine.values import Key, Value
     from webapp.explain.caption import Caption
     from webapp.explain.cells.view import CellView
     from webapp.explain.moment import Moment
@@ -52,7 +52,8 @@ class Beat(NamedTuple):
     seconds: float
     layer: int = 0
     step: int = 0
-    values: tuple[Value, ...] = ()
+    # By key, as a long backward pass has thousands that are never looked at.
+    computed: tuple[Key, ...] = ()
     backward: bool = False
     flows: tuple[Value, ...] = ()
     # Whether it tells something new, so that Play waits for its headline to be read.
@@ -66,9 +67,16 @@ class Script:
     beats: tuple[Beat, ...]
 
     @cached_property
-    def beat_of(self) -> dict[Value, int]:
-        """The beat at which each computed value appears."""
-        return {value: k for k, beat in enumerate(self.beats) for value in beat.values}
+    def _places(self) -> dict[Key, int]:
+        return {key: k for k, beat in enumerate(self.beats) for key in beat.computed}
+
+    def beat_of(self, value: Value) -> int | None:
+        """The beat at which a value appears, if one computes it."""
+        return self._places.get(value.key)
+
+    def shows(self, key: Key) -> bool:
+        """Whether a beat computes the value with this key."""
+        return key in self._places
 
 
 class Backward(NamedTuple):
@@ -173,7 +181,5 @@ class Story:
 
     def gradient(self, value: Value) -> Value | None:
         """The value's own gradient, if a beat shows it."""
-        if not self.backward or not self.backward.derivatives.has(value):
-            return None
-        found = self.backward.derivatives.of(value)
-        return found if found in self.script.beat_of and source_of(found) is value else None
+        key = gradient_key(value)
+        return self.find(*key) if self.script.shows(key) else None

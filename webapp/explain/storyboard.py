@@ -123,7 +123,7 @@ def frame(moment: Moment) -> Frame:
         )
     number = selection.number
     # A number picked before its time is shown as it will be.
-    moment = moment.at(max(beat, moment.story.script.beat_of.get(number.value, 0)))
+    moment = moment.at(max(beat, moment.story.script.beat_of(number.value) or 0))
     if selection.is_weight:
         caption, working = weight_caption(moment, number), weight_working(moment, number)
         weight = number.amount
@@ -146,11 +146,11 @@ def frame(moment: Moment) -> Frame:
 def question_of(moment: Moment) -> str | None:
     """What Predict asks, if the beat computes anything."""
     beat = moment.beat
-    if not beat.values:
+    if not moment.values:
         return None
     # A gate's beat also computes its complement, which is not the point of it.
-    named = [value for value in beat.values if value.name == beat.phase.name]
-    value = (named or beat.values)[0 if beat.backward else -1]
+    named = [value for value in moment.values if value.name == beat.phase.name]
+    value = (named or moment.values)[0 if beat.backward else -1]
     word = f" for {quote(moment.word.word)}" if moment.word else ""
     return f"Predict: what will {moment.name(value)} be{word}?"
 
@@ -178,7 +178,7 @@ def outline_of(story: Story, choice: Choice) -> Outline:
         targets=story.targets,
         seconds=pace.seconds(story),
         chapters=chapters,
-        verdict_beat=story.script.beat_of[run.output],
+        verdict_beat=story.script.beat_of(run.output) or 0,
         overview=overview,
         portraits=portraits(run.model),
         spellings=list(story.spellings.items()),

@@ -42,14 +42,15 @@ class Course:
         self._run = run
 
     @cached_property
-    def _outputs(self) -> Array:
+    def outputs(self) -> Array:
+        """The output after each step: (steps, outputs)."""
         return outputs_so_far(self._run)
 
     def answer(self, step: int) -> Prediction:
         """What the network would answer if the input ended at this step."""
         read = self._run.words[:step]
         heard = not read or any(token.status == "known" for token in read)
-        return predict(self._run, step, self._outputs[step - 1], heard=heard)
+        return predict(self._run, step, self.outputs[step - 1], heard=heard)
 
     def swing(self, step: int) -> Swing | None:
         """None unless there is a judgement both before and after the step."""
@@ -78,7 +79,7 @@ class Course:
         final = self.answer(self._run.steps)
         if self._run.steps < 2 or not final.is_judgement:
             return None
-        gains = np.diff(np.nan_to_num(self._outputs[:, final.outputs.argmax()]))
+        gains = np.diff(np.nan_to_num(self.outputs[:, final.outputs.argmax()]))
         if final.is_binary and final.favoured == 0:
             gains = -gains
         return int(gains.argmax()) + 2 if gains.max() >= NOTICEABLE else None
@@ -93,6 +94,20 @@ class Course:
         moved = run.signal(layer, step).data[0] - run.remembered(layer, step).data[0]
         pushes: Array = moved * weights
         return pushes
+
+    def movers(self, step: int) -> list[int]:
+        """The state's units, those that do most of what a step does to the answer first."""
+        run, layer = self._run, self._run.passes[-1].layer
+        swing = self.swing(step) if run.head else None
+        pushes = self.pushes(step, swing.followed) if swing else None
+        if swing and pushes is not None and swing.movement is not Movement.STAYS:
+            moved = pushes if swing.after > swing.before else -pushes
+        else:
+            moved = np.abs(run.signal(layer, step).data[0] - run.remembered(layer, step).data[0])
+            if run.head:
+                moved = moved * np.abs(run.layers[layer].arrays["W"]).sum(axis=1)
+        ranked: list[int] = np.argsort(-moved, kind="stable").tolist()
+        return ranked
 
 
 def set_at(run: CheckedRun, name: str, unit: int, step: int) -> int | None:

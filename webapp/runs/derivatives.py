@@ -63,10 +63,6 @@ class Derivatives:
             return self.path(source, wanted.path)
         return self.of(source) if wanted.kind is Kind.GRADIENT else None
 
-    def has(self, value: Value) -> bool:
-        """Whether any gradient comes back to a value of one of the layers."""
-        return bool(value.layer and self._users.get(value))
-
     def release(self) -> None:
         """Let go of what was worked out. It refers back here, and would wait for the collector."""
         self._made.clear()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from webapp.engine.values import GIVEN, Array, Operation, Role, Value
+from webapp.engine.values import GIVEN, Array, Key, Operation, Role, Value
 
 _NAME = re.compile(r"(?:([dgs])|p(\d))(.+)")
 
@@ -81,6 +81,11 @@ class Relabelled(Derived):
     def __init__(self, like: Value, data: Array, symbol: str) -> None:
         super().__init__(Kind.GRADIENT, like, Making(GIVEN.name, tuple, lambda: data))
         self.name, self.symbol = like.name, symbol
+
+
+def gradient_key(value: Value) -> Key:
+    """Where a value's own gradient is found."""
+    return value.layer, Kind.GRADIENT.value + value.name, value.step
 
 
 def is_derived(value: Value, kind: Kind) -> bool:

@@ -52,7 +52,7 @@ def gate_gradient(gate: str, factor: Callable[[Moment], str], *flows: str) -> Ph
     """The beat that brings the gradient back to one gate's sum. It is scaled by `factor`."""
 
     def caption(moment: Moment) -> Caption:
-        size = gradients.size(moment.beat.values[0])
+        size = gradients.size(moment.values[0])
         outcome = f"Its size is now {precise(size)}." if size else "Nothing is left of it."
         return Caption(
             f"Back to the {moment.story.gate_title(gate)}.",

@@ -171,7 +171,7 @@ def _cell_gradient_caption(moment: Moment) -> Caption:
 def _time_caption(moment: Moment) -> Caption:
     """The gradient has two ways back, and either may be the larger."""
     along_c = np.hypot.reduce(numbers(moment, "dc") * numbers(moment, "f"), initial=0.0)
-    through_h = gradients.size(moment.beat.values[0])
+    through_h = gradients.size(moment.values[0])
     return Caption(
         f"Back in time to {gradients.step_before(moment)}, by two ways.",
         f"A gradient of size {precise(through_h)} goes round the loop to {moment.letter('h')}, "

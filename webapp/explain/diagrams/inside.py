@@ -241,7 +241,7 @@ class Inside:
         if picked := self._moment.selection:
             value = source_of(picked.number.value)
             return value is gate or value.gate == gate.name
-        found = self._moment.beat.values
+        found = self._moment.values
         return gate in found or any(value.gate == gate.name for value in found[:1])
 
     def note(self) -> None:

@@ -7,6 +7,7 @@ from webapp.engine.layers import Dense
 from webapp.engine.run import Pass
 from webapp.explain.script import gradients
 from webapp.explain.story import Beat, Phase, Story
+from webapp.runs.derived import gradient_key
 
 SECONDS, STEP_SECONDS, HURRIED_SECONDS, REACH_SECONDS = 2.2, 1.8, 0.7, 4
 # Up to this many beats of time steps, Play tells all in full.
@@ -56,8 +57,8 @@ def _step(story: Story, each: Pass, step: int) -> Iterator[Beat]:
 
 
 def _beat(story: Story, phase: Phase, chapter: str, seconds: float, layer: int, step: int) -> Beat:
-    values = [story.get(layer, name, step) for name in phase.computes]
-    if phase.reaches and story.backward:
-        values.append(story.backward.derivatives.of(phase.reaches(story.run, layer, step)))
+    computed = [(layer, name, step) for name in phase.computes]
+    if phase.reaches:
+        computed.append(gradient_key(phase.reaches(story.run, layer, step)))
     flows = tuple(story.run.values[layer, name, step] for name in phase.flows)
-    return Beat(phase, chapter, seconds, layer, step, tuple(values), True, flows)
+    return Beat(phase, chapter, seconds, layer, step, tuple(computed), True, flows)

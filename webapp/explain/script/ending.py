@@ -50,7 +50,7 @@ def _verdict(moment: Moment) -> str:
 
 def _loss_caption(moment: Moment) -> Caption:
     story = moment.story
-    loss = number(moment.place.values[0].data.item())
+    loss = number(moment.story.get(*moment.place.computed[0]).data.item())
     if len(story.targets) > 1:
         return Caption(
             f"The mean loss is {loss}.", "Each example’s output is compared with its true label."
@@ -98,7 +98,7 @@ def label_choosers(moment: Moment) -> Piece:
 
 
 def _loss(moment: Moment) -> str:
-    story, loss = moment.story, moment.place.values[0]
+    story, loss = moment.story, moment.story.get(*moment.place.computed[0])
     _, p, y = loss.inputs
     pieces = [label_choosers(moment)]
     lone = p.op.name == "sigmoid"

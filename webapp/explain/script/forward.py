@@ -30,12 +30,12 @@ def forward_beats(story: Story) -> Iterator[Beat]:
         yield from _pass(story, each)
     if not run.recurrent:
         chapter = "counts" if story.words else "input"
-        yield Beat(opening.COUNT, chapter, seconds, values=(run.signal(0),), teaches=True)
+        yield Beat(opening.COUNT, chapter, seconds, computed=(run.signal(0).key,), teaches=True)
     for beat in _head(story, seconds):
         yield beat._replace(teaches=True)
     if story.loss:
         layer = len(story.layers) + 1
-        yield Beat(ending.LOSS, "loss", seconds, layer, 0, (story.loss,), teaches=True)
+        yield Beat(ending.LOSS, "loss", seconds, layer, 0, (story.loss.key,), teaches=True)
 
 
 def _head(story: Story, seconds: float) -> Iterator[Beat]:
@@ -85,14 +85,12 @@ def _told_in_full(story: Story, each: Pass) -> range | list[int]:
 
 def _step(story: Story, layer: int, step: int, seconds: float) -> Iterator[Beat]:
     chapter = story.words[step - 1].word if story.words else f"t = {step}"
-    entering = tuple(story.run.signal(below, step) for below in range(layer))
+    entering = tuple(story.run.signal(below, step).key for below in range(layer))
     yield Beat(opening.ENCODE, chapter, seconds, layer, step, entering)
     for phase in story.cell.phases:
         yield _beat(story, phase, chapter, seconds, layer, step)
 
 
 def _beat(story: Story, phase: Phase, chapter: str, seconds: float, layer: int, step: int) -> Beat:
-    values = tuple(
-        filter(None, (story.run.values.get((layer, name, step)) for name in phase.computes))
-    )
-    return Beat(phase, chapter, seconds, layer, step, values)
+    keys = ((layer, name, step) for name in phase.computes)
+    return Beat(phase, chapter, seconds, layer, step, tuple(filter(story.run.values.get, keys)))

@@ -31,7 +31,7 @@ def size(value: Value) -> float:
 
 
 def _error_caption(moment: Moment) -> Caption:
-    dz = moment.beat.values[0]
+    dz = moment.values[0]
     start = "Backward: the gradient at the score is the error, ŷ − y"
     if dz.data.size > 1:
         return Caption(f"{start}.", "It is shared among the examples." if len(dz.data) > 1 else "")
@@ -40,7 +40,7 @@ def _error_caption(moment: Moment) -> Caption:
 
 
 def _error(moment: Moment) -> str:
-    dz = moment.beat.values[0]
+    dz = moment.values[0]
     said = ""
     if size(dz) < 0.05:
         said = "The network is nearly right, so its gradients are small."
@@ -52,7 +52,7 @@ def _error(moment: Moment) -> str:
 
 def slope_caption(moment: Moment) -> Caption:
     """Back through an activation."""
-    dz, activation = moment.beat.values[0], moment.layer.activation
+    dz, activation = moment.values[0], moment.layer.activation
     start = f"Back through {ACTIVATION_WORDS[activation].title}"
     if activation == "softmax":
         return Caption(
@@ -105,7 +105,7 @@ def step_before(moment: Moment) -> str:
 
 def through_time_caption(moment: Moment) -> Caption:
     """How the gradient fares on its way to the step before."""
-    before, now = size(moment.beat.values[0]), size(moment.value("dh"))
+    before, now = size(moment.values[0]), size(moment.value("dh"))
     where = step_before(moment)
     if not before:
         return Caption(

@@ -12,7 +12,7 @@ def seconds(story: Story) -> list[float]:
     run, found = story.run, [beat.seconds for beat in story.beats]
     read = [index for index, beat in enumerate(story.beats) if beat.teaches]
     if run.recurrent and (step := story.course.decisive_step):
-        read.append(story.script.beat_of[run.states[step - 1]])
+        read.append(story.script.beat_of(run.states[step - 1]) or 0)
     for index in read:
         moment = Moment(story, index, Viewport())
         words = len(moment.beat.phase.caption(moment).headline.split())

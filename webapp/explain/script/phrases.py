@@ -41,7 +41,7 @@ def standing_at(story: Story, prediction: Prediction) -> str:
 
 def numbered_units(moment: Moment) -> list[int]:
     """The units of the open step whose numbers are on the stage, the one that moves most first."""
-    movers = moment.story.focus.movers(moment.beat.layer, moment.beat.step)
+    movers = moment.story.course.movers(moment.beat.step)
     whole, some = ALL_NUMBERED, MOVERS_NUMBERED
     if moment.story.cell.gates:
         whole, some = ALL_NUMBERED_IN_A_CELL, MOVERS_NUMBERED_IN_A_CELL

@@ -7,10 +7,10 @@ from webapp.drawing.picture import Slide
 from webapp.explain.stage.axis import Axis, Shift, moved
 from webapp.explain.stage.clock import OPENING
 from webapp.explain.stage.columns import Band, Column
-from webapp.explain.stage.course import answers, draw_course, swings
 from webapp.explain.stage.head import draw_head
 from webapp.explain.stage.painter import TAG_ROOM, Painter
 from webapp.explain.stage.plan import HEADINGS, Plan
+from webapp.explain.stage.plot import answers, draw_plot, swings
 from webapp.explain.stage.states import States, held_by, noted_units, tracks
 from webapp.explain.stage.step_area import StepArea
 from webapp.explain.stage.vectors import HEIGHT, draw_vector, wired_inputs
@@ -74,14 +74,12 @@ def draw_chain(painter: Painter, plan: Plan, loop_x: float | None) -> None:
         _headings(painter, shift, states, shown)
     if plan.gutter:
         states.name_rows(current, axis.xs[0] - max(c.half for c in states.at(0).values()) - 6)
-    course = answers(painter.story) if run.head else None
-    known = draw_course(painter, plan, shift, course) if course else range(0)
-    decides = (
-        course and painter.story.prediction.is_judgement and painter.story.prediction.is_binary
-    )
+    plot = answers(painter.story) if run.head else None
+    known = draw_plot(painter, plan, shift, plot) if plot else range(0)
+    decides = plot and painter.story.prediction.is_judgement and painter.story.prediction.is_binary
     sentence.draw(
         current,
-        swings(painter.story, course) if course else np.zeros(run.steps),
+        swings(painter.story, plot) if plot else np.zeros(run.steps),
         known if decides else range(0),
     )
     last = states.at(run.steps)[moment.shown_pass.cell.output_name]

@@ -55,7 +55,7 @@ class Clock:
 
     def computing(self, value: Value) -> Slot | None:
         """When a value is computed, if that is within this motion."""
-        return self._slot(self._moment.story.script.beat_of.get(value))
+        return self._slot(self._moment.story.script.beat_of(value))
 
     def returning(self, value: Value) -> Slot | None:
         """When a gradient flows back along the wires that made a value, if it does."""
@@ -76,7 +76,7 @@ def _adds_unseen_biases(moment: Moment) -> bool:
     beat = moment.beat
     if beat.backward or not beat.step or moment.layer.units <= FEW_UNITS:
         return False
-    return any(value.name == moment.story.cell.diagram.total for value in beat.values)
+    return any(value.name == moment.story.cell.diagram.total for value in moment.values)
 
 
 def _same_step(one: Beat, other: Beat) -> bool:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from webapp.drawing.canvas import Canvas, Size
-from webapp.drawing.labels import apart
+from webapp.drawing.geometry import line
+from webapp.drawing.labels import GAP, Shelf
 from webapp.drawing.palette import GRADIENTS, SIGNALS, wire_colour
 from webapp.drawing.picture import Picture, Point, Pulse
 from webapp.drawing.wording import decimals_for, number, slight
@@ -99,9 +100,12 @@ class Painter(Canvas):
         """The numbers of the first few of some units, beside a column too small to hold them."""
         if column.size.holds_number or not units:
             return
-        places = [(unit, column.ys[unit]) for unit in units[:MOST_TAGS] if unit in column.ys]
-        x = column.x + column.half + TAG_ROOM / 2
-        self.cells(value, [Cell(u, (x, column.ys[u]), TAG) for u in apart(places, TAG.height)])
+        x, shelf = column.x + column.half + TAG_ROOM / 2, Shelf(0, self.picture.height)
+        for unit in (unit for unit in units[:MOST_TAGS] if unit in column.ys):
+            y = shelf.claim(column.ys[unit], TAG.height - GAP, play=TAG.height)
+            if y is not None:
+                self.path(line((column.x, column.ys[unit]), (x - TAG.width / 2, y)), "", "line")
+                self.cells(value, [Cell(unit, (x, y), TAG)])
 
     def cells(
         self, value: Value, cells: Sequence[Cell], *, ring: bool = False, empty: bool = False

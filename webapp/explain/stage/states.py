@@ -51,7 +51,7 @@ def held_by(painter: Painter, name: str, step: int) -> list[Value]:
 def noted_units(painter: Painter, step: int) -> list[int]:
     """The units whose numbers matter most at a step, the picked one first."""
     layer, picked = painter.moment.shown_pass.layer, painter.moment.selection
-    movers = painter.story.focus.movers(layer, step)[:MOST_TAGS]
+    movers = painter.story.course.movers(step)[:MOST_TAGS]
     if picked and picked.number.value.layer == layer:
         return list(dict.fromkeys([picked.number.column, *movers]))
     return movers

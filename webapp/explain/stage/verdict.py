@@ -69,7 +69,7 @@ def _colour(prediction: Prediction) -> str:
     """The verdict's own colours. Its word always stands beside them."""
     if not prediction.is_judgement:
         return "muted"
-    if prediction.standing is Standing.UNSURE:
+    if prediction.side is None:
         return "ink"
     return "no" if prediction.is_binary and not prediction.favoured else "yes"
 

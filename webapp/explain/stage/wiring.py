@@ -108,7 +108,7 @@ def carried_by(painter: Painter, product: Value) -> Callable[[int, int, float], 
     if product.grad is None or not beat.backward:
         return lambda i, _, weight: weight * float(signals[i])
     grads = product.grad[example].tolist()
-    if beat.values and is_matrix(beat.values[0]):
+    if painter.moment.values and is_matrix(painter.moment.values[0]):
         return lambda i, j, _: float(signals[i]) * grads[j]
     return lambda _, j, weight: weight * grads[j]
 

@@ -1,6 +1,6 @@
 """The sentence under the chain. As it grows its words stagger, and then only some keep a label."""
 
-from itertools import takewhile
+from itertools import product, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from webapp.explain.stage.axis import Axis, Shift, moved
 from webapp.explain.stage.columns import Band
 from webapp.explain.stage.painter import Painter
 from webapp.explain.stage.states import held_by
+from webapp.runs.course import NOTICEABLE, TURNING
 
 # Lines and text sizes, tried in this order.
 ARRANGEMENTS = ((1, 20), (1, 18), (1, 16), (1, 14), (2, 16), (2, 14), (2, 13), (3, 13))
@@ -23,11 +24,11 @@ LINE, BASELINE, LONGEST_WORD = 19, 13, 130
 CURRENT_SIZE, STOP_SIZE = 20, 15
 # Of a long sentence, so many words are offered a label, those that move the answer most first.
 MOST_LABELS = 48
-# A word that moves the answer by this much is underlined.
-TURNING = 0.2
 ARROW = 12
 # A word may stand this share of its width off its step, which lets a line hold a little more.
 PLAY, NUDGED = 0.35, 1.1
+# In a sentence of up to so many words, a word goes much further rather than go unwritten.
+ALWAYS_LABELLED, LAST_RESORT = 16, 2
 # The words of the first beat drop into place one after another.
 DROP, DROP_SECONDS, ALL_DROPPED, LONGEST_WAIT = 70, 0.5, 0.7, 0.16
 
@@ -97,7 +98,7 @@ class Sentence:
                 ranked = [
                     step
                     for step in ranked[: MOST_LABELS // 2]
-                    if abs(swings[step - 1]) >= TURNING / 4
+                    if abs(swings[step - 1]) >= NOTICEABLE
                 ]
             steps = [1, steps[-1], *ranked]
         first = [current, *self._axis.opened] if current else list(self._axis.opened)
@@ -128,10 +129,11 @@ class Sentence:
     def _place(self, step: int, label: Label, *, lowest: bool) -> Point | None:
         x = word_x(self._painter, self._axis, step)
         usual = 0 if lowest else -step % self._lines
-        for row in dict.fromkeys([usual, *range(len(self._shelves))]):
-            at = self._shelves[row].claim(
-                x, label.width, play=label.width * PLAY if self._axis.pitch >= ARROW else 0
-            )
+        plays = [PLAY if self._axis.pitch >= ARROW else 0]
+        if len(self._texts) <= ALWAYS_LABELLED:
+            plays.append(LAST_RESORT)
+        for play, row in product(plays, dict.fromkeys([usual, *range(len(self._shelves))])):
+            at = self._shelves[row].claim(x, label.width, play * max(label.width, LONGEST_WORD / 4))
             if at is not None:
                 return at, self._down.end - min(BASELINE, self._down.length / 2) - row * LINE
         return None

@@ -19,7 +19,7 @@ def _unnamed(moment: Moment, value: Value) -> set[Value]:
         if (
             isinstance(part, Derived)
             and part.kind is not Kind.SLOPE
-            and part not in moment.story.script.beat_of
+            and not moment.story.script.shows(part.key)
         ):
             found |= {part} | _unnamed(moment, part)
     return found
@@ -31,7 +31,7 @@ class ChainRule:
 
     def __call__(self, moment: Moment) -> str:
         """The fullest form that fits: every factor, or else only the paths that are added."""
-        left, *others = moment.beat.values
+        left, *others = moment.values
         steps = {left.inputs[-1]} if left.op.name == "running" else _unnamed(moment, left)
         slopes = [
             v.inputs[0] for step in (left, *steps) for v in step.inputs if v.op.name == "slope"

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from webapp.drawing.palette import SHADES, tone
+from webapp.drawing.palette import GRADIENTS, SHADES, SIGNALS, Hues, tone
 from webapp.drawing.wording import decimals_for, fit, number, slight, text_width
 from webapp.engine.values import Array, Role, Value, Weight, Words
 from webapp.explain.moment import Moment
 from webapp.explain.working.pieces import Piece, classes, term
 from webapp.models.address import prefix
-from webapp.runs.derived import Derived, is_matrix, source_of
+from webapp.runs.derived import Derived, Relabelled, is_matrix, source_of
 from webapp.runs.terms import Number
 
 CELL, NARROW_CELL = 44, 26
@@ -121,7 +121,7 @@ def _units(moment: Moment, layer: int, most: int) -> list[int]:
     beat, focus = moment.beat, moment.story.focus
     if moment.selection or beat.backward or beat.layer != layer or not beat.step:
         return moment.units(layer, most)
-    ranked = [*focus.movers(layer, beat.step)[:MOVERS], *focus.ranking(layer)]
+    ranked = [*moment.story.course.movers(beat.step)[:MOVERS], *focus.ranking(layer)]
     return sorted(list(dict.fromkeys(ranked))[:most])
 
 
@@ -205,6 +205,13 @@ def _scale(data: Array) -> float:
     return float(np.abs(data).max(initial=0.0)) or 1.0
 
 
+def hues_of(value: Value) -> Hues:
+    """Gradients have colours of their own."""
+    return (
+        GRADIENTS if value.role is Role.GRADIENT and not isinstance(value, Relabelled) else SIGNALS
+    )
+
+
 def written(value: Value, block: list[list[float]]) -> list[list[str]]:
     """Numbers as the working prints them: weights and inputs exactly if they are short."""
     if isinstance(value, Derived):
@@ -238,7 +245,9 @@ def _numbers(
     def button(i: int, j: int, amount: float, text: str) -> str:
         if not known:
             return '<span class="cell blank">?</span>'
-        look = classes("cell", tone(amount, scale), fresh=fresh, lit=lit and i in lit)
+        look = classes(
+            "cell", tone(amount, scale, hues_of(value)), fresh=fresh, lit=lit and i in lit
+        )
         current = " aria-current=true" if picked == (value, i, j) else ""
         return (
             f'<button class="{look}" tabindex="{0 if (i, j) == entry else -1}" '
@@ -286,7 +295,7 @@ def _heatmap(
             paths[shade].append(f"M{x} {y}h1v1h-1z")
     paths.pop(0, None)
     cells = "".join(
-        f'<path class="h{"p" if shade > 0 else "n"}{abs(shade)}" d="{"".join(parts)}"/>'
+        f'<path class="{hues_of(value).heats[SHADES + shade]}" d="{"".join(parts)}"/>'
         for shade, parts in paths.items()
     )
     width, height = size[::-1] if flip else size

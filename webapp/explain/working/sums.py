@@ -16,7 +16,7 @@ from webapp.explain.caption import Caption
 from webapp.explain.moment import Moment
 from webapp.explain.script.portraits import portrait
 from webapp.explain.selection import Selection
-from webapp.explain.working.grids import grid
+from webapp.explain.working.grids import grid, hues_of
 from webapp.explain.working.pieces import DIVIDER, Piece, row, row_width, sign, term
 from webapp.runs.derived import Derived, is_bias, is_matrix
 from webapp.runs.operations import ACTIVATION_WORDS, summed
@@ -125,7 +125,8 @@ def _factor(moment: Moment, factor: Number | float) -> str:
     kind = "weight" if isinstance(factor.value, Weight) else "signal"
     what = called(moment, factor.value) if kind == "weight" else describe(moment, factor)
     return (
-        f'<button class="cell {kind} {tone(amount)}" data-address="{factor.address}" '
+        f'<button class="cell {kind} {tone(amount, hues=hues_of(factor.value))}" '
+        f'data-address="{factor.address}" '
         f'title="{escape(what)}">{precise(amount)}</button>'
     )
 
