@@ -117,19 +117,17 @@ def test_little_changes_when_it_says_so():
 
 def test_a_unit_carries_a_change_by_its_share_of_the_score():
     roles = Counter()
-    for moment, match in claims(r"% (\w+) to .*?Unit (\d+) (does most|pushes hardest|helps|pulls)"):
+    for moment, match in claims(r"% (\w+) to .*?Unit (\d+) (does most|pushes hardest)"):
         story, step, unit = moment.story, moment.beat.step, int(match[2]) - 1
         shares = np.diff(states(story), axis=0)[step - 1] * weights_to(story, match[1])
         shares /= shares.sum()
         holds = {
             "does most": unit == shares.argmax() and shares[unit] > 0.5,
             "pushes hardest": unit == shares.argmax(),
-            "helps": shares[unit] > 0,
-            "pulls": shares[unit] <= 0,
         }
         assert holds[match[3]], match.string
         roles[match[3]] += 1
-    assert len(roles) == 4
+    assert len(roles) == 2
 
 
 def test_a_unit_moves_between_the_numbers_given():

@@ -150,7 +150,7 @@ def test_the_stage_draws_the_books_numbers_and_letters(exercise):
     story, drawn, texts = story_of(**exercise.recipe), set(), set()
     for frame in frames([WIDE], **exercise.recipe):
         texts |= {key(text.markup) for text in frame.picture.texts}
-        for dot in frame.picture.dots:
+        for dot in (dot for dot in frame.picture.dots if dot.address):
             layer, name, step, _, unit = dot.address.split(".")
             value = story.get(int(layer), name, int(step))
             if (symbol := key(plain(story.notation.symbol(value)))) in exercise.signals:

@@ -24,7 +24,17 @@ def contrast(front, ground, opacity=1.0):
 def test_text_stands_out_on_every_ground(theme):
     colour = colours(theme)
     pairs = [(text, ground) for text in ("ink", "muted", "now", "alarm") for ground in GROUNDS]
-    pairs += [("ink", "p5"), ("ink", "n5"), ("muted", "p1"), ("muted", "n1"), ("paper", "now")]
+    pairs += [
+        ("ink", "p5"),
+        ("ink", "n5"),
+        ("ink", "gp5"),
+        ("ink", "gn5"),
+        ("paper", "yes"),
+        ("paper", "no"),
+        ("muted", "p1"),
+        ("muted", "n1"),
+        ("paper", "now"),
+    ]
     assert not [pair for pair in pairs if contrast(*map(colour.get, pair)) < 7]
 
 

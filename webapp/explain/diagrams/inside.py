@@ -15,7 +15,7 @@ from webapp.engine.layers import of_gate
 from webapp.engine.values import Value
 from webapp.explain.stage.clock import Slot
 from webapp.explain.stage.columns import NUMBER_CELL, Band, strip
-from webapp.explain.stage.key import KEY_WIDTH
+from webapp.explain.stage.key import key_width
 from webapp.explain.stage.states import noted_units
 from webapp.explain.stage.step_area import StepArea
 from webapp.explain.stage.wiring import UNPICKED_WIRE, travelling
@@ -248,8 +248,9 @@ class Inside:
         """Say whose numbers are written, if not every unit's."""
         x, y = self._across.end, self._area.entry[1] + STRIP_HEIGHT / 2
         if self._units * NUMBER_CELL > self._gate_width and self._units > 1:
-            inset = 0 if self.roomy else KEY_WIDTH - 20
-            self._painter.text((x - inset, y), f"numbers: unit {self._noted + 1}", anchor="end")
+            picture = self._painter.picture
+            x = min(x, picture.width - key_width(picture.width) - 6)
+            self._painter.text((x, y), f"numbers: unit {self._noted + 1}", anchor="end")
 
 
 def _sign(number: float) -> int:

@@ -1,7 +1,6 @@
 """The simple RNN's open step: every old unit feeds every new one, and the word comes from below."""
 
 from webapp.drawing.geometry import upward
-from webapp.explain.stage.chain import nearest_step
 from webapp.explain.stage.step_area import Diagram, StepArea
 from webapp.explain.stage.wiring import biases, wires
 
@@ -19,7 +18,7 @@ def _draw(area: StepArea) -> None:
     inset, drop = after.half * 0.13, round(after.size.height / 4)
     targets = {unit: (x + inset, y + drop) for unit, (x, y) in after.edge(-1).items()}
     wires(painter, word, area.sources, targets, upward, WORD_WIRES)
-    if area.step == nearest_step(painter, moment.place):
+    if area.step == moment.place.step or (moment.selection and moment.selection.is_weight):
         biases(painter, total, after, 1)
     if area.span.length >= NAMED_WIDTH:
         painter.maths(

@@ -13,7 +13,6 @@ from webapp.explain.script.phrases import (
     numbers,
     old_numbers,
     standing_at,
-    strongest,
     subject,
     word_at,
 )
@@ -114,15 +113,8 @@ def _cause(moment: Moment, swing: Swing) -> str:
     # Under a softmax, a class can gain only because the others' scores fall.
     if along.sum() <= 0:
         return ""
-    unit = strongest(moment, along)
-    if along[unit] <= 0:
-        role = "pulls the other way, and is outweighed"
-    elif along[unit] < along.max():
-        role = "helps"
-    elif along[unit] > along.sum() / 2:
-        role = "does most of it"
-    else:
-        role = "pushes hardest"
+    unit = int(along.argmax())
+    role = "does most of it" if along[unit] > along.sum() / 2 else "pushes hardest"
     was, now = _move(moment, unit)
     if holding := _holding(moment, swing):
         return f"Unit {unit + 1} {role}, from {was} to {now}. {holding}"

@@ -20,7 +20,7 @@ from webapp.explain.story import Beat
 WIDEST_VECTOR, VECTOR_SHARE = 170, 0.74
 GLOW_MARGIN = 8
 # A cell under the chain: the room for each of its states, and for its word.
-STATE_BELOW, WORD_BELOW = 18, 28
+STATE_BELOW, WORD_BELOW = 18, 34
 
 
 def steps_read(painter: Painter) -> int:
@@ -199,7 +199,7 @@ def _cell_below(painter: Painter, down: Band, step: int) -> None:
     _current(painter, after, step, tagged=False)
     entry = (width * story.cell.diagram.word_at, down.end - WORD_BELOW + 4)
     word = story.words[step - 1].word if story.words else f"t = {step}"
-    painter.text((entry[0], entry[1] + 11), word, 17, "now", face="bold", room=entry[0])
+    painter.text((entry[0], entry[1] + 14), word, 17, "now", face="bold", room=entry[0])
     x = story.run.into(painter.moment.shown_pass.layer, step)
     sources = dict.fromkeys(wired_inputs(painter, x), entry)
     story.cell.diagram.draw(StepArea(painter, step, before, after, rows, sources, entry))

@@ -8,7 +8,7 @@ from webapp.drawing.picture import Point
 
 LARGEST_NEURON, WIDEST_PITCH = 50, 76
 # Units closer together than this are cells of a strip, not circles.
-CLOSEST_CIRCLES, WIDEST_STRIP = 8, 60
+CLOSEST_CIRCLES, WIDEST_STRIP = 8, 50
 NUMBER_CELL = 35
 # Up to so many units, every wire is drawn, and as many steps are open as fit.
 FEW_UNITS = 6

@@ -1,5 +1,6 @@
 """A feedforward network: the sentence falls into counts, which flow through every unit at once."""
 
+from webapp.drawing.canvas import NUMBERED_HEIGHT
 from webapp.drawing.geometry import box
 from webapp.drawing.labels import apart
 from webapp.drawing.picture import Face, Point, Shape, Slide
@@ -7,7 +8,7 @@ from webapp.drawing.wording import count, fit, text_width
 from webapp.engine.layers import Dense
 from webapp.explain.stage.columns import Band, Column
 from webapp.explain.stage.head import HEADING_RISE, draw_head
-from webapp.explain.stage.key import KEY_WIDTH, WIDE_STAGE
+from webapp.explain.stage.key import WIDE_STAGE, key_width
 from webapp.explain.stage.painter import Painter
 from webapp.explain.stage.words import Label, entering, is_looked_up, write_dropped
 from webapp.runs.derived import source_of
@@ -87,7 +88,7 @@ def _description(painter: Painter, number: int, room: float) -> str:
 def _sentence(painter: Painter, left: float) -> dict[int, Point]:
     """Write as much of it as one line holds. Returns where each input's word first ends."""
     tokens, y = painter.story.run.tokens, painter.picture.height - SENTENCE / 2
-    end = painter.picture.width - KEY_WIDTH * (2 if painter.picture.width >= WIDE_STAGE else 1) - 8
+    end = painter.picture.width - key_width(painter.picture.width) - 8
     ems = sum(
         text_width(f"{token.word}?" if token.status == "unknown" else token.word, 1) + WORD_GAP
         for token in tokens
@@ -117,6 +118,7 @@ def _words(painter: Painter, inputs: Column, in_sentence: dict[int, Point]) -> N
     """Beside the counts. As they are counted, the words leave their order for the vocabulary's."""
     story, x = painter.story, painter.story.run.signal(0)
     vocabulary, slot = story.run.model.lexicon.vocabulary, painter.clock.computing(x)
+    counts = x.matrix()[0]
     ranked = [unit for unit in (*story.focus.ranking(0), *inputs.ys) if unit in inputs.ys]
     edge, size = inputs.x - inputs.half - 7, round(max(13, min(17, inputs.pitch * 0.7)))
     read = {token.index for token in story.words} if painter.moment.known(x) else set()
@@ -127,7 +129,8 @@ def _words(painter: Painter, inputs: Column, in_sentence: dict[int, Point]) -> N
             slide = Slide(slot.begins, slot.ends, round(from_x - edge), round(from_y - y))
         face: Face = "bold" if unit in read else "plain"
         colour, room = "ink" if unit in read else "muted", min(edge, WORD_ROOM)
+        word, times = vocabulary[unit], int(counts[unit])
+        if unit in read and times > 1 and inputs.size.height < NUMBERED_HEIGHT:
+            word = f"{times}× {word}"
         with painter.sliding(slide), painter.appearing(0 if slide else None):
-            painter.text(
-                (edge, y), vocabulary[unit], size, colour, anchor="end", face=face, room=room
-            )
+            painter.text((edge, y), word, size, colour, anchor="end", face=face, room=room)

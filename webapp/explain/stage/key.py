@@ -8,6 +8,11 @@ KEY_HEIGHT = 3 * LINE
 WIDE_STAGE = 600
 
 
+def key_width(stage: float) -> float:
+    """The most that the key takes of a stage so wide."""
+    return 2 * KEY_WIDTH if stage >= WIDE_STAGE else KEY_WIDTH
+
+
 def draw_key(canvas: Canvas, *, gradients: bool = False, thinned: bool = False) -> None:
     """What the two colours of a signal mean, or those of a gradient."""
     hues = GRADIENTS if gradients else SIGNALS

@@ -19,6 +19,7 @@ from webapp.runs.derived import Derived
 # A number beside a unit too small to hold it, and the room that takes.
 TAG, TAG_ROOM = Size(42, 17, "box"), 50
 MOST_TAGS = 3
+DIGIT_CELL = 12
 # How much colour is left to a unit that has no part in the picked number.
 DIMMED = 0.2
 SMALLEST_PULSE, PULSE_GROWTH = 4.5, 10
@@ -125,7 +126,11 @@ class Painter(Canvas):
             if empty:
                 self.neuron(at, size, None, ring=ringed, address=f"{name}{unit}")
                 continue
-            text = written(value, amount) if size.holds_number or isinstance(value, Words) else ""
+            text = (
+                written(value, amount)
+                if size.holds_number or (isinstance(value, Words) and size.width >= DIGIT_CELL)
+                else ""
+            )
             look = size._replace(form="pointed") if gradient else size
             self.neuron(at, look, share, text, ring=ringed, address=f"{name}{unit}")
 
@@ -160,9 +165,11 @@ class Painter(Canvas):
     def _for_projector(self) -> None:
         """Idle wires are thin instead of faint."""
         for wire in self.picture.wires:
-            if wire.address and FAINTEST_WIRE <= wire.opacity < PROJECTED_OPACITY:
-                wire.width = THIN_WIRE if wire.opacity < NEAR_WIRE else wire.width
-                wire.opacity = 1.0 if wire.colour == "line" else PROJECTED_OPACITY
+            if wire.opacity < FAINTEST_WIRE:
+                continue
+            if wire.opacity < NEAR_WIRE:
+                wire.width = THIN_WIRE
+            wire.opacity = 1.0 if wire.colour == "line" else max(wire.opacity, PROJECTED_OPACITY)
 
 
 def written(value: Value, amount: float) -> str:

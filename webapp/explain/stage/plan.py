@@ -21,8 +21,8 @@ NARROWEST_OPEN, USUAL_OPEN, WIDEST_OPEN, ROOMY_CLOSED = 104, 170, 200, 66
 NARROWEST_CELL, WIDEST_CELL, LOWEST_CELL, TALLEST_CELL = 430, 640, 150, 250
 USUAL_CELL = 500
 CLOSED_BESIDE_CELL, CLOSEST_BESIDE_CELL = 48, 16
-# A sentence of this many words is to be legible; a longer one thins.
-LEGIBLE_STEPS = 12
+# A sentence of this many words is to be legible, even at the cost of the loop.
+LEGIBLE_STEPS, LEGIBLE_PITCH = 12, 25
 LOOP_BESIDE_STEPS, LOOP_BESIDE_CELL = 760, 1100
 FIRST_STATE = 26
 # The page puts the switch between the two views in the top right corner.
@@ -57,7 +57,7 @@ def heights(height: float) -> Heights:
     """A stage too low for everything drops the symbols over its units, and the words' vectors."""
     low = height < LOWEST_COURSE + HEADINGS + WORDS + 100
     course = min(TALLEST_COURSE, max(LOWEST_COURSE, (height - 100) * COURSE_SHARE))
-    words = min(BARE_WORDS, height / 4) if low else WORDS
+    words = min(BARE_WORDS, height / 3.4) if low else WORDS
     top = course + (4 if low else HEADINGS)
     return Heights(Band(0, course), Band(top, height - words), Band(height - words, height))
 
@@ -76,7 +76,7 @@ def plan(moment: Moment) -> Plan:
     gutter = GUTTER if width >= WIDE_STAGE else 0
     head = head_width(moment)
     loop = _loop_width(moment, width - gutter - head - FIRST_STATE)
-    span = Band(loop + gutter + FIRST_STATE - (0 if gutter else 6), width - head)
+    span = Band(loop + gutter + FIRST_STATE, width - head)
     below = None
     if not gated:
         spacing = _simple_spacing(moment, span.length)
@@ -116,7 +116,8 @@ def _loop_width(moment: Moment, room: float) -> float:
         wanted = min(BLACKBOARD, room - steps * NARROWEST_OPEN - TAG_ROOM)
         if wanted >= BLACKBOARD * 0.7 and width >= LOOP_BESIDE_STEPS:
             return min(wanted, width / 3)
-    if width < LOOP_BESIDE_STEPS:
+    wanted = NARROW_LOOP + NARROWEST_OPEN + TAG_ROOM + min(steps, LEGIBLE_STEPS) * LEGIBLE_PITCH
+    if width < LOOP_BESIDE_STEPS or room < wanted:
         return 0
     return COMPACT_LOOP if width >= LOOP_BESIDE_CELL else NARROW_LOOP
 

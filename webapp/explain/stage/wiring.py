@@ -12,7 +12,8 @@ from webapp.drawing.wording import decimals_for, signed
 from webapp.engine.values import Array, Value
 from webapp.explain.stage.clock import Slot
 from webapp.explain.stage.columns import FEW_UNITS, Column
-from webapp.explain.stage.painter import FAINTEST_WIRE, NEAR_WIRE, TAG, Painter
+from webapp.explain.stage.key import KEY_WIDTH
+from webapp.explain.stage.painter import FAINTEST_WIRE, NEAR_WIRE, TAG, TAG_ROOM, Painter
 from webapp.models.address import address, prefix
 from webapp.runs.derived import is_matrix
 
@@ -120,6 +121,8 @@ def biases(painter: Painter, total: Value, column: Column, side: int) -> None:
     if picked and picked.lights_bias(total) and (picked.is_weight or column.size.holds_number):
         units = [picked.number.column]
         bias = picked.number.value if picked.is_weight else bias
+    if side > 0 and column.x + column.half + TAG_ROOM > painter.picture.width - KEY_WIDTH:
+        side = -1
     amounts = bias.data[0].tolist()
     decimals = decimals_for(amounts)
     for unit in units:
