@@ -158,7 +158,7 @@ def _open(
         ),
     ):
         story.cell.diagram.draw(area)
-    return taken
+    return Band(taken.start, area.span.end - TAG_ROOM) if story.cell.diagram.gated else taken
 
 
 def _current(painter: Painter, columns: dict[str, Column], step: int, *, tagged: bool) -> None:

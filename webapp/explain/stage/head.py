@@ -78,7 +78,12 @@ def _layer(
     ):
         top = (before.rows.start + entry.rows.start) / 2 - HEADING_RISE
         painter.maths(
-            (middle, min(top, before.rows.start + HEADING_RISE)), weights, painter.colour(product)
+            (
+                middle,
+                max(rows.start - HEADING_RISE / 2, min(top, before.rows.start + HEADING_RISE)),
+            ),
+            weights,
+            painter.colour(product),
         )
     if z and (
         moment.selection or entry.x - entry.half - before.x - before.half >= 2 * TAG_ROOM + 20

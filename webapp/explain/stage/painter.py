@@ -101,7 +101,10 @@ class Painter(Canvas):
         """The numbers of the first few of some units, beside a column too small to hold them."""
         if column.size.holds_number or not units:
             return
-        x, shelf = column.x + column.half + TAG_ROOM / 2, Shelf(0, self.picture.height)
+        x, shelf = (
+            column.x + column.half + TAG_ROOM / 2,
+            Shelf(column.rows.start - 2, column.rows.end + TAG.height),
+        )
         for unit in (unit for unit in units[:MOST_TAGS] if unit in column.ys):
             y = shelf.claim(column.ys[unit], TAG.height - GAP, play=TAG.height)
             if y is not None:

@@ -80,6 +80,8 @@ def _lone_output(painter: Painter, column: Column, values: Sequence[Value], *, r
     width, y = answer_width(moment), column.rows.end + LINE - 2
     if len(values) > 1 and roomy:
         _score(painter, values[0], (column.x, column.rows.start - LINE))
+        if width >= ANSWER:
+            painter.heading([output], (column.x + column.half + 8, column.rows.start + 4))
     elif roomy:
         painter.heading(values, (column.x, column.rows.start - LINE))
     lines = _verdict_lines(painter, width, roomy=roomy)
