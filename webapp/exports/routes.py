@@ -13,7 +13,10 @@ from webapp.exports.table import as_csv
 from webapp.static_files import import_map, load_bundle, script_url
 from webapp.templating import render
 
-REPLAY_SHEETS = ("base", "network", "working", "sums", "timeline", "present", "viewer")
+REPLAY_SHEETS = (
+    *("base", "network", "player", "working", "sums"),
+    *("timeline", "present", "phone", "viewer"),
+)
 
 
 class Exported(msgspec.Struct):

@@ -13,7 +13,7 @@ SHIPPED = Path(__file__).with_name("shipped")
 FOLDER_VARIABLE = "UNROLLED_LESSONS"
 SETTINGS = (
     *("page", "model", "sentence", "numbers", "edits", "cut", "target", "rate", "clip"),
-    *("notation", "view", "beat", "word", "layer", "pick", "panel"),
+    *("notation", "view", "beat", "word", "layer", "pick", "panel", "arithmetic"),
 )
 
 

@@ -38,6 +38,7 @@ CHOICES = {
     "notation": list(get_args(NotationName)),
     "view": ["unrolled", "folded"],
     "cut": ["yes", "no"],
+    "arithmetic": ["yes", "no"],
     "panel": [*PANELS, "none"],
 }
 BACKWARD = "backward "
@@ -82,7 +83,7 @@ def lesson(name: str) -> Lesson:
     """Read a lesson afresh and run it, so that an edit shows at the next reload."""
     files = lesson_files()
     if name not in files:
-        raise Refusal(f"There is no lesson “{name[:40]}”. Choose one under Lessons.", 404)
+        raise Refusal(f"There is no lesson “{name[:40]}”. Choose one under Learn.", 404)
     top, *steps = sections(files[name])
     names = [*files, None]
     run = [_step(step, top.settings | step.settings) for step in steps]
@@ -122,6 +123,8 @@ def _step(section: Section, settings: dict[str, Line]) -> LessonStep:
         link["edits"] = link["edits"].replace("%", "%25").replace(",", "%2C")
     if "view" in chosen:
         link["view"] = chosen["view"]
+    if chosen.get("arithmetic") != "no":
+        link["arithmetic"] = 1
     if pick := settings.get("pick"):
         _amount(story, pick)
         link |= {"select": pick.text, "pinned": pick.text}

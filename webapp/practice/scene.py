@@ -95,6 +95,7 @@ class Scene:
             "model": f"link:{packed.decode().rstrip('=')}",
             "notation": self.notation,
             "backward": int(self.backward),
+            "arithmetic": 1,
             "beat": places.index(self.at),
         }
         page: Page = "recurrent" if self.story.run.recurrent else "feedforward"

@@ -12,11 +12,13 @@ from webapp.engine.activations import ACTIVATIONS
 from webapp.explain.cells import VIEWS
 from webapp.explain.links import link_to
 from webapp.explain.notation import STYLES
-from webapp.explain.recipe import FRAMES_AT_ONCE, Page, StoryboardRequest
+from webapp.explain.recipe import Page, StoryboardRequest, Viewport
 from webapp.explain.storyboard import storyboard
 from webapp.models.catalogue import TITLES, shipped
 
 OPENING = "The food is good."
+# The stage in a window of 1280×720, with the arithmetic closed.
+LAPTOP_STAGE = Viewport(1232, 452)
 EXAMPLES: dict[Page, list[str]] = {
     "recurrent": [
         "The food is not good",
@@ -86,10 +88,10 @@ def slides_page() -> str:
 
 @cache
 def _network_page(page: Page) -> dict[str, Any]:
-    """The first beat with a signal comes with the HTML, so nothing visible waits for Plotly."""
-    opening = StoryboardRequest(page=page, sentence=OPENING, beats=list(range(FRAMES_AT_ONCE)))
-    frames = storyboard(opening).frames
-    first = next(frame for frame in frames if any(wire.pulse for wire in frame.picture.wires))
+    """The first beat comes with the HTML, so nothing visible waits for Plotly."""
+    request = StoryboardRequest(page=page, sentence=OPENING, beats=[0], viewport=LAPTOP_STAGE)
+    opening = storyboard(request)
+    (first,) = opening.frames
     models = [
         (name, title, bool(shipped(name).lexicon.vocabulary))
         for name, title in TITLES.items()
@@ -100,13 +102,13 @@ def _network_page(page: Page) -> dict[str, Any]:
         "sentence": OPENING,
         "examples": EXAMPLES[page],
         "gradient_examples": [
-            (title, link_to("recurrent", state | {"backward": 1, "beat": 119}))
+            (title, link_to("recurrent", state | {"backward": 1, "arithmetic": 1, "beat": 119}))
             for title, state in GRADIENT_EXAMPLES.items()
         ],
         "topic_examples": TOPIC_EXAMPLES,
         "models": models,
         "first": first,
-        # Plotly takes over before that beat's pulses arrive.
+        "outline": opening.outline,
         "poster": svg(before_arrival(first.picture), themed=True),
         "customise": {
             "cells": VIEWS,

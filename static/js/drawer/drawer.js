@@ -4,8 +4,9 @@
  */
 
 import { persist, post } from "../lib/api.js";
-import { fill } from "../lib/charts.js";
+import { drawCharts, fill } from "../lib/charts.js";
 import { byId, say, within } from "../lib/dom.js";
+import { standIn } from "../lib/menus.js";
 
 /** @param {import("../network/session.js").Session} session */
 export function bindDrawer(session) {
@@ -28,17 +29,25 @@ export function bindDrawer(session) {
     (page ? drawer : opener)?.focus();
     // On a narrow screen the drawer covers the lower part, and the stage moves up to stay in sight.
     if (page) byId("stage").scrollIntoView();
-    opener = button;
+    opener = button && standIn(button);
     if (page) byId(page).dispatchEvent(new Event("opened"));
+    reopen();
+  }
+
+  /** On a narrow screen it lies over the arithmetic, where a picked number is explained. */
+  function coversPlayer() {
+    return drawer.getBoundingClientRect().left < byId("player").getBoundingClientRect().right;
+  }
+
+  /** The theme may have changed while a panel's charts were out of sight. */
+  function reopen() {
+    drawCharts(drawer);
     refresh();
   }
 
   function refresh() {
     const { shown } = session;
-    const key = JSON.stringify([
-      { ...shown, select: null, pinned: null },
-      document.documentElement.dataset.theme,
-    ]);
+    const key = JSON.stringify({ ...shown, select: null, pinned: null, arithmetic: null });
     for (const panel of drawer.querySelectorAll("details[data-panel]")) {
       if (!(panel instanceof HTMLDetailsElement) || !panel.open || !panel.offsetParent) continue;
       if (showing.get(panel) === key || !session.player.storyboard) continue;
@@ -62,7 +71,10 @@ export function bindDrawer(session) {
   addEventListener("keydown", (event) => {
     if (event.key === "Escape" && !drawer.hidden) open(null);
   });
-  drawer.addEventListener("toggle", refresh, { capture: true });
+  addEventListener("pick", () => {
+    if (!drawer.hidden && coversPlayer()) open(null);
+  });
+  drawer.addEventListener("toggle", reopen, { capture: true });
   // The stage comes first; panels follow once it is on screen.
   session.listen(() => {
     if (!drawer.hidden) requestAnimationFrame(() => setTimeout(refresh));

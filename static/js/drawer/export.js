@@ -33,7 +33,7 @@ export function bindExport(session) {
     return {
       numbers,
       inputs: lines.value.split("\n"),
-      viewport: session.playerView.viewport(session.shown.view),
+      viewport: session.playerView.viewport(session.shown),
     };
   }
 

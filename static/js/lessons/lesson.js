@@ -96,7 +96,7 @@ export function bindLesson(session, followLink) {
     const pressed = [previous, onward].find((button) => button === focused && !button.disabled);
     (pressed ?? card).focus({ preventScroll: true });
     if (!resume) await followLink(step.fragment);
-    if (document.documentElement.scrollHeight > innerHeight) byId("stage").scrollIntoView();
+    session.playerView.reveal();
   }
 
   /**

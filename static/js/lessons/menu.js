@@ -1,9 +1,9 @@
-/** The header's list of lessons, the offer of them on a first visit, and the way back from one. */
+/** The header's list of lessons, its dot on a first visit, and the way back from one. */
 
 import { persist, post } from "../lib/api.js";
 import { byId, element } from "../lib/dom.js";
+import { recall, remember } from "../lib/preferences.js";
 
-const OFFERED = "unrolled-lessons-offered";
 const RETURN = "unrolled-return:";
 const menu = byId("lesson-menu");
 
@@ -51,26 +51,10 @@ function item({ name, title, summary, steps }) {
   );
 }
 
-function withdrawOffer() {
-  document.documentElement.classList.remove("offering");
-  try {
-    localStorage.setItem(OFFERED, "1");
-  } catch {
-    // Without storage every visit is a first one.
-  }
-}
-
-function offered() {
-  try {
-    return localStorage.getItem(OFFERED) !== null;
-  } catch {
-    return false;
-  }
-}
-
 menu.addEventListener("toggle", async () => {
   if (!menu.matches(":popover-open")) return;
-  withdrawOffer();
+  document.documentElement.classList.remove("offering");
+  remember("lessons-offered", "1");
   const list = byId("lesson-list");
   /** @param {string} [problem] */
   const report = (problem) => {
@@ -87,10 +71,6 @@ menu.addEventListener("toggle", async () => {
     report(/** @type {Error} */ (error).message);
   }
 });
-byId("decline-lessons").onclick = () => {
-  withdrawOffer();
-  byId("open-lessons").focus();
-};
 const directed =
   document.documentElement.classList.contains("linked") || location.search || window.top !== window;
-document.documentElement.classList.toggle("offering", !directed && !offered());
+document.documentElement.classList.toggle("offering", !directed && !recall("lessons-offered"));

@@ -49,6 +49,7 @@ export async function post(route, body) {
  * @returns {Promise<T | null>} null when no longer wanted
  */
 export async function persist(attempt, wanted, report) {
+  let told = false;
   while (wanted()) {
     try {
       const result = await attempt();
@@ -56,7 +57,9 @@ export async function persist(attempt, wanted, report) {
     } catch (error) {
       if (!wanted()) break;
       if (!(error instanceof Unreachable)) throw error;
-      report(error.message);
+      // Once is enough, so that a warning which has been dismissed stays away.
+      if (!told || !warned.has(report)) report(error.message);
+      told = true;
       warned.add(report);
       await new Promise((resume) => setTimeout(resume, RETRY_MS));
     }

@@ -25,13 +25,13 @@ export function fill(holder, html) {
     const now = holder.querySelector("[aria-current]") ?? controls()[place] ?? controls()[0];
     /** @type {HTMLElement | undefined} */ (now)?.focus({ preventScroll: true });
   }
-  for (const chart of holder.querySelectorAll(".chart")) {
-    plotlyLoaded.then(() => chart.isConnected && drawChart(/** @type {HTMLElement} */ (chart)));
-  }
+  drawCharts(holder);
 }
 
 /** @param {HTMLElement} chart */
 function drawChart(chart) {
+  // A chart that is out of sight has no size to fill.
+  if (!chart.clientWidth) return;
   const { data, layout } = JSON.parse(chart.dataset.figure ?? "", (_, value) => {
     const name = typeof value === "string" && value.match(THEME_VARIABLE)?.groups?.name;
     return name ? themed(name) : value;
@@ -67,3 +67,14 @@ export function plot(chart, data, layout) {
   const margin = Object.fromEntries(margins.map(([side, room]) => [side, Number(room) * scale]));
   return Plotly.react(chart, data, { template, ...layout, ...size, margin }, STATIC);
 }
+
+/**
+ * Draw the charts in an element, from the figures that they came with.
+ * @param {ParentNode} holder
+ */
+export function drawCharts(holder) {
+  for (const chart of holder.querySelectorAll(".chart[data-figure]"))
+    plotlyLoaded.then(() => drawChart(/** @type {HTMLElement} */ (chart)));
+}
+
+addEventListener("themechange", () => drawCharts(document));

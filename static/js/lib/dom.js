@@ -1,7 +1,7 @@
 /** Small helpers for finding and making elements. */
 
 /** Pixels in a rem at 1280×720. */
-export const REM = 16;
+const REM = 16;
 
 /**
  * @template {Element} [T=HTMLElement]
@@ -57,10 +57,11 @@ export function prefersStillness() {
 }
 
 /**
- * Show a problem, or with no text clear it.
+ * Show a problem until it is dismissed, or with no text clear it.
  * @param {string} [text]
  */
 export function say(text = "") {
   const message = byId("message");
   if (message.textContent !== text) message.textContent = text;
+  byId("dismiss").onclick = () => say();
 }

@@ -13,21 +13,20 @@ export const plotlyLoaded = new Promise((resolve) => {
 
 /** @type {Map<string, string>} */
 const known = new Map();
+// This module loads before any that draws, so their listeners come after this one.
+addEventListener("themechange", () => known.clear());
 
 /**
  * A colour or font of the current theme, by its name in the palette. No name is no colour.
  * @param {string} name
  */
 export function themed(name) {
-  const root = document.documentElement;
-  const key = `${root.dataset.theme} ${name}`;
-  if (!known.has(key)) {
-    known.set(
-      key,
-      name ? getComputedStyle(root).getPropertyValue(`--${name}`).trim() : "rgba(0,0,0,0)",
-    );
+  if (!name) return "rgba(0,0,0,0)";
+  if (!known.has(name)) {
+    const style = getComputedStyle(document.documentElement);
+    known.set(name, style.getPropertyValue(`--${name}`).trim());
   }
-  return /** @type {string} */ (known.get(key));
+  return /** @type {string} */ (known.get(name));
 }
 
 /**
@@ -48,26 +47,6 @@ export function bareLayout(width, height, across, down) {
     paper_bgcolor: themed(""),
     plot_bgcolor: themed(""),
     showlegend: false,
-  };
-}
-
-/**
- * A heatmap of numbers from −1 (orange) to 1 (blue).
- * @param {number[][]} z
- * @returns {Plotly.Data}
- */
-export function signedHeatmap(z) {
-  return {
-    type: "heatmap",
-    z,
-    zmin: -1,
-    zmax: 1,
-    showscale: false,
-    colorscale: [
-      [0, themed("neg")],
-      [0.5, themed("wash")],
-      [1, themed("pos")],
-    ],
   };
 }
 

@@ -1,22 +1,31 @@
-/** The switch between the light and dark themes. Pages redraw their figures on `themechange`. */
+/**
+ * The theme is the device's, until `data-theme` holds the user's choice.
+ * Pages redraw their figures on `themechange`.
+ */
 
-import { byId } from "./dom.js";
+import { remember } from "./preferences.js";
 
 const root = document.documentElement;
-const button = byId("theme");
+const deviceIsDark = matchMedia("(prefers-color-scheme: dark)");
+// An embed has no switch.
+const button = document.getElementById("theme");
 
-function show() {
-  button.ariaPressed = String(root.dataset.theme === "dark");
+function isDark() {
+  return root.dataset.theme ? root.dataset.theme === "dark" : deviceIsDark.matches;
 }
 
-button.onclick = () => {
-  root.dataset.theme = root.dataset.theme === "dark" ? "light" : "dark";
-  show();
+function announce() {
+  button?.setAttribute("aria-pressed", String(isDark()));
   dispatchEvent(new Event("themechange"));
-  try {
-    localStorage.setItem("unrolled-theme", root.dataset.theme);
-  } catch {
-    // Without storage the theme lasts as long as the page.
-  }
-};
-show();
+}
+
+/** @param {string} theme */
+export function chooseTheme(theme) {
+  root.dataset.theme = theme;
+  remember("theme", theme);
+  announce();
+}
+
+button?.addEventListener("click", () => chooseTheme(isDark() ? "light" : "dark"));
+deviceIsDark.addEventListener("change", announce);
+announce();

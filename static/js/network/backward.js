@@ -2,6 +2,7 @@
 
 import { Refusal, persist, post } from "../lib/api.js";
 import { byId, say } from "../lib/dom.js";
+import { focusStage } from "../player/keys.js";
 import { sameLoss } from "./state.js";
 
 const LOSS_DIGITS = 3;
@@ -20,13 +21,12 @@ export function bindBackward(session) {
     backward.hidden = going || !atLoss;
     byId("skip").hidden = going || atLoss;
     byId("descent").hidden = !going;
-    document.body.classList.toggle("backward", going);
   }
 
   backward.onclick = () => {
     const beat = session.player.storyboard?.length ?? 0;
     session.change({ backward: true, select: null, beat }, session.autoplay());
-    byId("stage").focus({ preventScroll: true });
+    focusStage();
   };
   rate.onchange = () => {
     if (rate.reportValidity()) session.change({ rate: rate.valueAsNumber });

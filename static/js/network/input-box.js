@@ -1,6 +1,7 @@
 /** The one-line box at the top of a network page, which holds a sentence or rows of numbers. */
 
 import { Refusal, persist, post } from "../lib/api.js";
+import { carry } from "../lib/carry.js";
 import { byId, flattened, say } from "../lib/dom.js";
 
 /** @import { Session } from "./session.js" */
@@ -30,6 +31,7 @@ export class InputBox {
   constructor(session) {
     this.#session = session;
     this.element.onpaste = (event) => this.#paste(event);
+    this.element.oninput = () => this.#noteText();
     session.listen(() => this.#follow());
   }
 
@@ -59,6 +61,14 @@ export class InputBox {
     this.#last = input;
     box.placeholder =
       reads === "words" ? "Type any sentence" : "Type rows of numbers, such as 0 1; 1 0";
+    this.#noteText();
+  }
+
+  /** Offer Run for text that has not been run, and take a sentence along to the other pages. */
+  #noteText() {
+    const { value, defaultValue } = this.element;
+    byId("ask").classList.toggle("changed", !this.isShown());
+    carry(this.#session.shown.numbers === null && value !== defaultValue ? value : "");
   }
 
   /**

@@ -2,6 +2,7 @@
 
 import { byId, within } from "../lib/dom.js";
 import { clamp } from "../lib/numbers.js";
+import { showPortrait } from "./portrait.js";
 
 const MOST_PINNED = 12;
 // For the arrow keys, a pixel to the side counts as this many ahead.
@@ -22,7 +23,9 @@ export function bindPicking(session) {
     }
     session.player.pause();
     const pinned = [...session.state.pinned.filter((other) => other !== address), address];
-    session.change({ select: address, pinned: pinned.slice(-MOST_PINNED) });
+    dispatchEvent(new Event("pick"));
+    session.change({ select: address, pinned: pinned.slice(-MOST_PINNED), arithmetic: true });
+    session.playerView.reveal();
   }
 
   /** @param {string | undefined} address */
@@ -34,12 +37,27 @@ export function bindPicking(session) {
     cursor.dataset.address = target.address;
     cursor.ariaLabel = `Neuron ${target.text}. Arrow keys move, Enter explains.`;
     cursor.style.cssText = `left:${target.x}px;top:${target.y}px;--size:${target.size}px`;
+    describe(target.address, target);
+  }
+
+  /**
+   * @param {string | undefined} address
+   * @param {{x: number, y: number, size?: number}} [place]
+   */
+  function describe(address, place) {
+    showPortrait(session.player.storyboard?.outline.portraits ?? [], address, place);
   }
 
   byId("stage").onclick = (event) => pick(stage.addressAt(event));
   byId("stage").onpointermove = (event) => {
-    byId("stage").style.cursor = stage.addressAt(event) ? "pointer" : "";
+    const address = stage.addressAt(event);
+    const { left, top } = byId("stage").getBoundingClientRect();
+    byId("stage").style.cursor = address ? "pointer" : "";
+    describe(address, { x: event.clientX - left, y: event.clientY - top });
   };
+  byId("stage").onpointerleave = cursor.onblur = () => describe(undefined);
+  // Another beat may put another neuron under the pointer.
+  session.playerView.onBeat(() => describe(undefined));
   byId("unselect").onclick = () => pick(null);
   addEventListener("click", (event) => {
     const address = within(event, "[data-address]")?.dataset.address ?? heatmapCell(event);
@@ -77,7 +95,9 @@ export function bindPicking(session) {
   addEventListener(
     "keydown",
     (event) => {
-      if (event.key !== "Escape" || !session.state.select || within(event, "dialog")) return;
+      if (event.key !== "Escape") return;
+      describe(undefined);
+      if (!session.state.select || document.querySelector("dialog[open], :popover-open")) return;
       event.stopImmediatePropagation();
       pick(null);
     },

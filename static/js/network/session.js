@@ -42,7 +42,6 @@ export class Session {
 
   constructor() {
     this.playerView.onBeat(() => this.#followBeat());
-    addEventListener("themechange", () => this.change({}, { keepMessage: true }));
     let timer = 0;
     new ResizeObserver(() => {
       clearTimeout(timer);
@@ -107,8 +106,8 @@ export class Session {
   async #show(wanted, spares, { play, message, keepMessage }) {
     this.state = wanted;
     if (play !== undefined) this.#playWanted = play;
-    document.documentElement.classList.toggle("presenting", wanted.present);
-    const viewport = this.playerView.viewport(wanted.view);
+    this.playerView.arrange(wanted);
+    const viewport = this.playerView.viewport(wanted);
     this.#viewport = JSON.stringify(viewport);
     /** @param {State} state */
     const open = async (state) => {
@@ -132,6 +131,7 @@ export class Session {
       if (!(error instanceof Refusal)) throw error;
       this.state = this.shown;
       this.#linking = null;
+      this.playerView.arrange(this.shown);
       this.player.expect(false);
       say(error.message);
       return "refused";
@@ -206,8 +206,9 @@ export class Session {
 
   #refit() {
     const resized =
-      this.#viewport &&
-      this.#viewport !== JSON.stringify(this.playerView.viewport(this.state.view));
-    if (resized) this.change({}, { keepMessage: true });
+      this.#viewport && this.#viewport !== JSON.stringify(this.playerView.viewport(this.state));
+    if (!resized) return;
+    this.playerView.shrinkToFit();
+    this.change({}, { keepMessage: true });
   }
 }

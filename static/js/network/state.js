@@ -23,6 +23,7 @@ import { resolve } from "../models/library.js";
  * @property {string[]} pinned
  * @property {string | null} select
  * @property {"unrolled" | "folded"} view
+ * @property {boolean} arithmetic whether the working is open under the caption
  * @property {string} speed
  * @property {boolean} present
  * @property {boolean} predict whether each number is hidden until a key is pressed
@@ -56,6 +57,7 @@ export const FIELDS = {
   pinned: listOf(String),
   select: text(null),
   view: oneOf("unrolled", "folded"),
+  arithmetic: flag,
   speed: oneOf(...SPEEDS),
   present: flag,
   predict: flag,

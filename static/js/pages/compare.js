@@ -6,6 +6,7 @@
 import { SLOTS, askCells, chartWidth, selects, showCells, slider } from "../compare/cells.js";
 import { Half } from "../compare/half.js";
 import { Refusal, persist, post } from "../lib/api.js";
+import { carry } from "../lib/carry.js";
 import { byId, flattened, say, within } from "../lib/dom.js";
 import { amount, fragmentOf, oneOf, readLink, text, writeLink } from "../lib/link.js";
 import { plotlyLoaded } from "../lib/plotly.js";
@@ -134,6 +135,8 @@ async function change(patch, { message = "", linked = false } = {}) {
     shown = { state, draw };
     say(`${message} ${linking ? leftOutOfLink(omissions) : (omissions[0]?.reason ?? "")}`.trim());
     writeLink(fragmentOf(FIELDS, state));
+    const field = state.mode === "sentences" ? "a" : "sentence";
+    carry(state[field] === OPENING[field] ? "" : state[field]);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     say(error.message);
@@ -194,7 +197,7 @@ addEventListener("click", (event) => {
   change({ a, b, left: suited(wanted.left), right: suited(wanted.right) });
 });
 addEventListener("hashchange", followLink);
-addEventListener("themechange", redraw);
+addEventListener("themechange", () => shown?.draw());
 let timer = 0;
 const observer = new ResizeObserver(() => {
   clearTimeout(timer);

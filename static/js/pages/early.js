@@ -1,15 +1,17 @@
 // Runs before the first paint, so that a link to another state never flashes the opening picture,
-// nor the dark theme the light one.
-document.documentElement.classList.toggle(
-  "linked",
-  location.hash.length > 1 || /[?&]lesson=/.test(location.search),
-);
-document.documentElement.classList.toggle("presenting", /[#&]present=1/.test(location.hash));
-try {
-  if (localStorage.getItem("unrolled-theme") === "dark")
-    document.documentElement.dataset.theme = "dark";
-} catch {
-  // Without storage the theme is the light one.
+// nor a remembered choice the usual look.
+{
+  const { classList, dataset } = document.documentElement;
+  classList.toggle("linked", location.hash.length > 1 || /[?&]lesson=/.test(location.search));
+  classList.toggle("presenting", /[#&]present=1/.test(location.hash));
+  classList.toggle("arithmetic", /[#&](arithmetic=1|select=)/.test(location.hash));
+  try {
+    const theme = localStorage.getItem("unrolled-theme");
+    if (theme) dataset.theme = theme;
+    if (localStorage.getItem("unrolled-arithmetic") === "open") classList.add("arithmetic");
+  } catch {
+    // Without storage nothing is remembered.
+  }
 }
 
 // Enter can come before the modules do. Left alone, it would reload the page and lose the text.

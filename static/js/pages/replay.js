@@ -2,17 +2,27 @@
 
 import { byId, pageScale } from "../lib/dom.js";
 import { count, flag, fragmentOf, readLink, writeLink } from "../lib/link.js";
+import { recall } from "../lib/preferences.js";
+import { bindArithmetic, wantsArithmetic } from "../player/arithmetic.js";
+import { focusStage } from "../player/keys.js";
 import { bindPresenting } from "../player/present.js";
 import { Storyboard } from "../player/storyboard.js";
 import { PlayerView } from "../player/view.js";
-import "../lib/theme.js";
+import { chooseTheme } from "../lib/theme.js";
 
 /** @import { Frame, Outline, RecordedRun } from "../server.js" */
 
 /**
- * @type {import("../lib/link.js").Fields<{run: number | null, beat: number | null, present: boolean, predict: boolean}>}
+ * @typedef {object} State
+ * @property {number | null} run
+ * @property {number | null} beat
+ * @property {boolean} present
+ * @property {boolean} predict
+ * @property {boolean} arithmetic
  */
-const FIELDS = { run: count, beat: count, present: flag, predict: flag };
+
+/** @type {import("../lib/link.js").Fields<State>} */
+const FIELDS = { run: count, beat: count, present: flag, predict: flag, arithmetic: flag };
 // The power of the text's shrinking by which a picture is marked down.
 const SHRINKING_PENALTY = 4;
 const chooser = byId("sentence", HTMLSelectElement);
@@ -25,8 +35,7 @@ class Recording extends Storyboard {
    * @param {Frame[]} frames
    */
   constructor(outline, frames) {
-    // The timeline lays itself out again for an outline that it has not seen.
-    super({}, { ...outline }, []);
+    super({}, outline, []);
     this.frames = frames;
   }
 
@@ -50,6 +59,7 @@ class Replay {
   /** @param {RecordedRun[]} runs */
   constructor(runs) {
     this.runs = runs;
+    this.state.arithmetic ||= wantsArithmetic();
     this.playerView.growsToFit = true;
     this.playerView.onBeat(() =>
       writeLink(fragmentOf(FIELDS, { ...this.state, beat: this.player.beat })),
@@ -61,11 +71,11 @@ class Replay {
     this.#listeners.push(listener);
   }
 
-  /** @param {Partial<Replay["state"]>} patch one without a beat keeps the player's place */
+  /** @param {Partial<State>} patch one without a beat keeps the player's place */
   change(patch) {
-    const { run, beat, present, predict } = { ...this.state, ...patch };
-    this.state = this.shown = { run, beat: null, present, predict };
-    document.documentElement.classList.toggle("presenting", present);
+    const { run, beat, present, predict, arithmetic } = { ...this.state, ...patch };
+    this.state = this.shown = { run, beat: null, present, predict, arithmetic };
+    this.playerView.arrange(this.state);
     chooser.selectedIndex = Math.min(run ?? 0, this.runs.length - 1);
     const { text, outline, viewports } = this.runs[chooser.selectedIndex];
     byId("network").textContent = outline.title;
@@ -99,18 +109,18 @@ function suitability([{ picture }]) {
   );
 }
 
+const theme = recall("theme");
+if (theme) chooseTheme(theme);
 const packed = await (await fetch(`data:;base64,${byId("recording").textContent}`)).blob();
 const replay = new Replay(
   await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).json(),
 );
 chooser.onchange = () => {
   replay.change({ run: chooser.selectedIndex, beat: 0 });
-  byId("stage").focus({ preventScroll: true });
+  focusStage();
 };
 speed.onchange = () => (replay.player.speed = Number(speed.value));
-bindPresenting(
-  /** @type {import("../network/session.js").Session} */ (/** @type {unknown} */ (replay)),
-);
-addEventListener("themechange", () => replay.change({}));
+for (const bind of [bindPresenting, bindArithmetic])
+  bind(/** @type {import("../network/session.js").Session} */ (/** @type {unknown} */ (replay)));
 // An observer reports once as it starts, which draws the first frame.
 new ResizeObserver(() => requestAnimationFrame(() => replay.change({}))).observe(byId("stage"));

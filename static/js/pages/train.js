@@ -320,12 +320,10 @@ for (const id of ["cell", "random", "optimiser", "epochs", "seed", "keep-names"]
 field("rate").onchange = field("slow").onchange = remember;
 form.onsubmit = (event) => event.preventDefault();
 let resizing = 0;
-for (const change of ["resize", "themechange"]) {
-  addEventListener(change, () => {
-    clearTimeout(resizing);
-    resizing = setTimeout(() => {
-      if (run && phase !== "running") job(redraw);
-    }, RESIZE_MS);
-  });
-}
+addEventListener("resize", () => {
+  clearTimeout(resizing);
+  resizing = setTimeout(() => {
+    if (run && phase !== "running") job(redraw);
+  }, RESIZE_MS);
+});
 job(open);

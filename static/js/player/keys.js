@@ -1,6 +1,16 @@
 /** Keys that drive the player, as a keyboard or a clicker sends them. */
 
-import { within } from "../lib/dom.js";
+import { byId, within } from "../lib/dom.js";
+
+// Controls that are used once, after which the user wants the player again.
+const PASSING_BUTTONS =
+  ".timeline :is(button, [type=range], [type=checkbox]), .asides button, [data-predict], #present, #view, #theme, #dismiss, #about button";
+const PASSING_LISTS = "#speed, [data-target]";
+
+/** From here the keys drive the player. */
+export function focusStage() {
+  byId("stage").focus({ preventScroll: true });
+}
 
 /** @param {import("./player.js").Player} player */
 export function bindKeys(player) {
@@ -12,7 +22,7 @@ export function bindKeys(player) {
     PageDown: () => player.next(),
     PageUp: () => player.back(),
     Home: () => player.seek(0),
-    End: () => player.seek(player.storyboard?.outline.verdict_beat ?? 0),
+    End: () => player.skipToVerdict(),
   };
   addEventListener("keydown", (event) => {
     const action = actions[event.key];
@@ -21,13 +31,16 @@ export function bindKeys(player) {
     event.preventDefault();
     action();
   });
-  // A clicked button would keep the focus, and Space would press it again instead of pausing.
+  // A clicked control would keep the focus, and Space would press it again instead of pausing.
+  // Someone who goes through a list by key keeps their place in it.
+  let keyIsDown = false;
+  addEventListener("keydown", () => (keyIsDown = true), { capture: true });
+  for (const type of ["keyup", "pointerdown"]) addEventListener(type, () => (keyIsDown = false));
   addEventListener("click", (event) => {
-    if (event.detail)
-      within(
-        event,
-        ".timeline :is(button, input), [data-example], #present, #view, #theme",
-      )?.blur();
+    if (event.detail && within(event, PASSING_BUTTONS)) focusStage();
+  });
+  addEventListener("change", (event) => {
+    if (!keyIsDown && within(event, PASSING_LISTS)) focusStage();
   });
 }
 
@@ -38,5 +51,6 @@ export function bindKeys(player) {
 function ownersOf(key) {
   if (key.startsWith("Page")) return "dialog, textarea";
   if (key === " ") return "dialog, input:not([type=range]), textarea, select, button, summary";
+  if (key.startsWith("Arrow")) return "dialog, input, textarea, select:not(#speed, #model)";
   return "dialog, input, textarea, select";
 }

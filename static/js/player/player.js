@@ -27,7 +27,7 @@ export class Player {
   beat = 0;
   playing = false;
   speed = 1;
-  /** Whether stepping stops before each beat's numbers, and whether it has stopped there now. */
+  /** Whether the player stops before each beat's numbers, and whether it has stopped there now. */
   predicting = false;
   asking = false;
   /** @type {number | null} presses that came while a new run was on its way */
@@ -71,7 +71,11 @@ export class Player {
   /** @param {number} beat */
   seek(beat) {
     this.playing = false;
-    this.#show(beat, false);
+    this.#show(beat, false, this.predicting && (this.asking || beat !== this.beat));
+  }
+
+  skipToVerdict() {
+    this.seek(this.storyboard?.outline.verdict_beat ?? 0);
   }
 
   next() {
@@ -88,7 +92,7 @@ export class Player {
     const revealed = this.predicting && !this.asking && this.storyboard?.peek(this.beat)?.question;
     if (this.#queued !== null) this.#queued -= 1;
     else if (revealed) this.#show(this.beat, false, true);
-    else this.seek(this.beat - 1);
+    else this.#show(this.beat - 1, false);
   }
 
   /** The motion under way finishes, so a paused picture is always a beat at rest. */
@@ -104,9 +108,19 @@ export class Player {
       return;
     }
     this.playing = true;
-    if (this.#resting)
-      this.#show(this.asking ? this.beat : (this.storyboard.playsAfter(this.beat) ?? 0), true);
-    else this.#screen.update();
+    if (!this.#resting) this.#screen.update();
+    else if (this.asking) this.#show(this.beat, true);
+    else this.#playOn();
+  }
+
+  /** The beat that Play shows after this one. Predict passes over none, as each may ask. */
+  #following() {
+    if (!this.predicting) return this.storyboard?.playsAfter(this.beat) ?? null;
+    return this.beat + 1 < (this.storyboard?.length ?? 0) ? this.beat + 1 : null;
+  }
+
+  #playOn() {
+    this.#show(this.#following() ?? 0, true, this.predicting);
   }
 
   /**
@@ -124,16 +138,17 @@ export class Player {
     clearTimeout(this.#timer);
     this.beat = beat;
     this.#resting = false;
-    this.asking = ask && !this.playing;
+    this.asking = ask;
     this.#screen.update();
     const frame = storyboard.peek(beat) ?? (await this.#wait(storyboard, beat, isCurrent));
     if (!frame) return;
     const began = performance.now();
     this.asking &&= frame.question !== null;
     const motionSeconds = this.#screen.draw(frame, hurried);
-    storyboard.lookAhead(beat, this.playing);
+    storyboard.lookAhead(beat, this.playing && !this.predicting);
     if (this.asking) {
       this.#resting = true;
+      this.pause();
       return;
     }
 
@@ -151,7 +166,7 @@ export class Player {
       const progress = still ? 1 : clamp((elapsed - lead) / motion, 0, 1);
       this.#screen.move(progress);
       if (progress < 1) requestAnimationFrame(tick);
-      else this.#rest(storyboard.playsAfter(beat), whole - elapsed);
+      else this.#rest(whole - elapsed);
     };
     tick();
   }
@@ -172,13 +187,10 @@ export class Player {
     }
   }
 
-  /**
-   * @param {number | null} next
-   * @param {number} milliseconds
-   */
-  #rest(next, milliseconds) {
+  /** @param {number} milliseconds */
+  #rest(milliseconds) {
     this.#resting = true;
-    if (next === null) this.pause();
-    else if (this.playing) this.#timer = setTimeout(() => this.#show(next, true), milliseconds);
+    if (this.#following() === null) this.pause();
+    else if (this.playing) this.#timer = setTimeout(() => this.#playOn(), milliseconds);
   }
 }

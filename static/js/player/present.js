@@ -50,7 +50,7 @@ export function bindPresenting(session) {
       let action;
       if (!blank.hidden) action = () => (blank.hidden = true);
       else if (event.key === "F5") action = present;
-      else if (!typing) action = letters[event.key];
+      else if (!typing) action = letters[event.key.toLowerCase()];
       if (!action) return;
       event.preventDefault();
       event.stopImmediatePropagation();
@@ -66,8 +66,13 @@ export function bindPresenting(session) {
   });
   byId("present").onclick = present;
   byId("leave").onclick = leave;
-  byId("predict").onclick = predict;
-  byId("show-keys").onclick = () => help.showModal();
+  addEventListener("click", (event) => {
+    if (within(event, "[data-predict]")) predict();
+    if (within(event, "[data-keys]")) help.showModal();
+  });
   blank.onclick = () => (blank.hidden = true);
-  session.listen(() => (byId("predict").ariaPressed = String(session.shown.predict)));
+  session.listen(() => {
+    for (const button of document.querySelectorAll("[data-predict]"))
+      button.ariaPressed = String(session.shown.predict);
+  });
 }

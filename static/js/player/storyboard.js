@@ -57,12 +57,24 @@ export class Storyboard {
     return next < this.length ? next : null;
   }
 
-  /**
-   * The place in `chapters` of the one that a beat is in.
-   * @param {number} beat
-   */
+  /** @param {number} beat */
   chapterAt(beat) {
-    return this.chapters.findLastIndex(({ first }) => first <= beat);
+    return this.chapters.findLast(({ first }) => first <= beat) ?? this.chapters[0];
+  }
+
+  /**
+   * The last beat of a time step, in the same pass as another beat: forward or backward.
+   * @param {number} step counted from 1
+   * @param {number} from
+   */
+  endOfStep(step, from) {
+    const { verdict_beat: verdict } = this.outline;
+    const ends = this.chapters.flatMap((chapter, k) =>
+      chapter.step === step ? [(this.chapters[k + 1]?.first ?? this.length) - 1] : [],
+    );
+    // The loss, which follows the verdict, still belongs to the forward pass.
+    const backward = from > verdict + 1;
+    return ends.findLast((end) => backward || end <= verdict);
   }
 
   /** Forget the frame that explains a picked number, so that its beat is itself again. */

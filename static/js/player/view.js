@@ -1,8 +1,9 @@
-/** The stage, the working and the timeline, with the player that drives them. */
+/** The stage, the caption, the working and the timeline, with the player that drives them. */
 
-import { fill } from "../lib/charts.js";
+import { drawCharts, fill } from "../lib/charts.js";
 import { byId, element, pageScale } from "../lib/dom.js";
 import { Stage, viewportOf } from "../stage/stage.js";
+import { showCaption } from "./caption.js";
 import { bindKeys } from "./keys.js";
 import { Player } from "./player.js";
 import { Timeline } from "./timeline.js";
@@ -18,19 +19,24 @@ export class PlayerView {
   #timeline;
   /** @type {(() => void)[]} */
   #listeners = [];
+  /** @type {{picture: Frame["picture"], hurried: boolean, progress: number} | null} */
+  #onStage = null;
 
   constructor() {
     this.player = new Player({
       draw: (frame, hurried) => this.#draw(frame, hurried),
-      move: (progress) => this.stage.move(progress),
+      move: (progress) => {
+        if (this.#onStage) this.#onStage.progress = progress;
+        this.stage.move(progress);
+      },
       update: () => {
-        // Listeners may show or hide buttons, which changes the scrubber's width.
         for (const listener of this.#listeners) listener();
         this.#timeline.update();
       },
     });
     this.#timeline = new Timeline(this.player);
     bindKeys(this.player);
+    addEventListener("themechange", () => this.#repaint());
   }
 
   /** @param {() => void} listener called when the beat or the playing changes */
@@ -49,39 +55,98 @@ export class PlayerView {
   }
 
   /**
-   * The stage's size in the server's units.
-   * @param {Viewport["view"]} view
+   * Lay the page out for a state. That comes before asking, as pictures are made to measure.
+   * @param {{present: boolean, arithmetic: boolean}} state
+   */
+  arrange({ present, arithmetic }) {
+    const { classList } = document.documentElement;
+    const button = byId("arithmetic");
+    const opening = arithmetic && button.ariaExpanded !== "true";
+    classList.toggle("presenting", present);
+    classList.toggle("arithmetic", arithmetic);
+    button.ariaExpanded = String(arithmetic);
+    button.textContent = arithmetic ? "Hide the arithmetic" : "Show the arithmetic";
+    if (!opening) return;
+    drawCharts(byId("working"));
+    this.reveal();
+  }
+
+  /** Where the page is taller than the window, scroll to the player. */
+  reveal() {
+    if (document.documentElement.scrollHeight > innerHeight) byId("player").scrollIntoView();
+  }
+
+  /**
+   * What the picture is drawn for: the stage's size in the server's units, and how it is watched.
+   * @param {{view: Viewport["view"], predict: boolean}} state
    * @returns {Viewport}
    */
-  viewport(view) {
-    return viewportOf(byId("stage"), view);
+  viewport({ view, predict }) {
+    return { ...viewportOf(byId("stage"), view), predicting: predict };
+  }
+
+  /** Keep all of the picture in sight until one arrives that is made for a smaller stage. */
+  shrinkToFit() {
+    if (this.#onStage && fittingScale(this.#onStage.picture) < pageScale()) this.#repaint();
+  }
+
+  /** Draw the picture in hand again, as far on in its motion as it was. */
+  #repaint() {
+    if (!this.#onStage) return;
+    const { picture, hurried, progress } = this.#onStage;
+    this.#paint(picture, hurried);
+    if (!this.player.asking) this.stage.move(progress);
+  }
+
+  /**
+   * @param {Frame["picture"]} picture
+   * @param {boolean} hurried
+   */
+  #paint(picture, hurried) {
+    const fitting = fittingScale(picture);
+    this.stage.draw(picture, this.growsToFit ? fitting : Math.min(pageScale(), fitting), hurried);
+    if (this.player.asking) this.stage.hold();
   }
 
   /**
    * @param {Frame} frame
    * @param {boolean} hurried
    */
-  #draw({ beat, caption, working, picture, selected, weight, question }, hurried) {
-    const stage = byId("stage");
-    const fitting = Math.min(
-      stage.clientWidth / picture.width,
-      stage.clientHeight / picture.height,
-    );
-    this.stage.draw(picture, this.growsToFit ? fitting : Math.min(pageScale(), fitting), hurried);
-    if (this.player.asking) this.stage.hold();
+  #draw({ beat, caption, detail, working, picture, selected, weight, question }, hurried) {
+    const { asking } = this.player;
+    this.#onStage = { picture, hurried, progress: 0 };
+    this.#paint(picture, hurried);
     document.getElementById("poster")?.remove();
-    byId("explanation").classList.toggle("opening", false);
-    byId("caption").textContent = this.player.asking ? question : caption;
-    byId("explanation").classList.toggle("asking", this.player.asking);
+    for (const early of document.querySelectorAll(".opening")) early.classList.remove("opening");
+    byId("explanation").classList.toggle("asking", asking);
     byId("explanation").classList.toggle("picked", selected !== null);
     byId("explanation").classList.toggle("editing", weight !== null);
     fill(byId("working"), working);
+    copyTrueLabel();
+    if (asking) showCaption(question ?? "", "");
+    else showCaption(caption, detail);
     byId("view").hidden = !picture.one_view;
-    Object.assign(stage.dataset, {
+    Object.assign(byId("stage").dataset, {
       sentence: this.sentence,
       beat,
       beats: this.player.storyboard?.length,
     });
     return this.stage.seconds;
   }
+}
+
+/**
+ * The scale at which a picture would just fit the stage.
+ * @param {Frame["picture"]} picture
+ */
+function fittingScale({ width, height }) {
+  const { clientWidth, clientHeight } = byId("stage");
+  return Math.min(clientWidth / width, clientHeight / height);
+}
+
+/** The working's controls for the true label also go beside the caption, for when it is closed. */
+function copyTrueLabel() {
+  const controls = [...byId("working").querySelectorAll("[data-target]")];
+  byId("true-label").hidden = !controls.length;
+  fill(byId("labels"), controls.map((control) => control.outerHTML).join(""));
 }

@@ -45,6 +45,7 @@ export function viewportOf({ clientWidth, clientHeight }, view = "unrolled") {
     view,
     projected: classList.contains("presenting"),
     fixed: classList.contains("viewer"),
+    predicting: false,
   };
 }
 

@@ -23,10 +23,14 @@ const LOW_LINE = 0.2;
 const RUN_LINK = { sentence: text(""), model: text("auto") };
 const figure = byId("figure");
 const stage = new Stage(figure);
+/** @type {Parameters<typeof draw> | null} */
+let drawn = null;
 /** @param {number} count */
 const written = (count) => count.toLocaleString("en");
 /** @param {number} share */
 const percent = (share) => Math.round(100 * share);
+
+addEventListener("themechange", () => drawn && draw(...drawn));
 
 /** @returns {Viewport} */
 export function viewport() {
@@ -39,6 +43,7 @@ export function viewport() {
  * @param {Result | null} result
  */
 export function draw(run, picture, result) {
+  drawn = [run, picture, result];
   figure.style.visibility = run && picture ? "" : "hidden";
   if (picture) stage.draw(picture, Math.min(pageScale(), figure.clientWidth / picture.width));
   const epochs = run?.start.plan.epochs ?? 1;
