@@ -32,6 +32,19 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
+def from_menu(page, name):
+    """Open the menu that has an entry, and choose it."""
+    entry = page.locator(f'.menu > :text-is("{name}")')
+    menu = entry.evaluate("entry => entry.parentElement.id")
+    page.click(f"[popovertarget={menu}]")
+    entry.click()
+
+
+def choose_model(page, value=None, label=None):
+    page.click("#open-models")
+    page.get_by_label("Model", exact=True).select_option(value, label=label)
+
+
 def enter(page, sentence):
     box(page).fill(sentence)
     box(page).press("Enter")

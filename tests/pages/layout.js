@@ -2,6 +2,7 @@
 (smallest) => {
   const faults = [];
   const root = document.documentElement;
+  const compact = innerWidth < 700 || innerHeight < 500;
   if (root.scrollWidth > innerWidth) faults.push("the page scrolls sideways");
   if (innerWidth >= 1024 && root.scrollHeight > innerHeight) faults.push("the page scrolls");
 
@@ -20,8 +21,8 @@
       range.selectNode(node);
       for (const { left, right, top, bottom } of range.getClientRects()) {
         const middle = (top + bottom) / 2;
-        const list = parent.closest(".listed, .influence")?.getBoundingClientRect();
-        if (list && bottom > list.bottom) continue; // reached by scrolling the list
+        const lists = [parent.closest(".listed, .influence"), compact && parent.closest("#sheet")];
+        if (lists.some((list) => list && bottom > list.getBoundingClientRect().bottom)) continue; // reached by scrolling
         const line = parent.closest("text, math") ?? node;
         found.push({ text, line, left, right, top: middle - 0.36 * size, bottom: middle + 0.36 * size });
       }
@@ -33,13 +34,13 @@
   // A neuron's new value is drawn over its old one, on a disc that hides it.
   const replaces = (a, b) => Math.abs(a.left + a.right - b.left - b.right) < 2 && Math.abs(a.top - b.top) < 1 && b.line.closest?.(".tracetexts2");
 
-  for (const holder of document.querySelectorAll(".scene, .explanation, .timeline")) {
+  for (const holder of document.querySelectorAll(".scene, .narration, #sheet, .timeline")) {
     // Presenting moves the timeline's buttons up beside the sentence.
     const edge = (holder.matches(".presenting .timeline") ? document.body : holder).getBoundingClientRect();
     const found = texts(holder);
     found.forEach((a, k) => {
       const outside = Math.max(edge.left - a.left, a.right - edge.right, edge.top - a.top, a.bottom - edge.bottom);
-      if (outside > 1) faults.push(`“${a.text}” sticks out of .${holder.classList[0]}`);
+      if (outside > 1) faults.push(`“${a.text}” sticks out of ${holder.id || holder.className}`);
       for (const b of found.slice(k + 1)) {
         if (a.line !== b.line && overlap(a, b) && !replaces(a, b)) faults.push(`“${a.text}” overlaps “${b.text}”`);
       }

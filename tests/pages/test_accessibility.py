@@ -3,18 +3,22 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from tests.pages.driver import LAST, PHONE, button, visit
+from tests.pages.driver import LAST, PHONE, button, from_menu, visit
 
 STATES = {
     "opening": ("/", {"beat": 2}),
     "loss": ("/", {"beat": LAST}),
+    "misspelt": ("/", {"sentence": "delicous", "arithmetic": 1, "beat": LAST}),
     "sum": ("/", {"sentence": "a lovely film", "beat": 9, "select": "2.h.2.0.3"}),
     "weight": ("/", {"beat": 9, "select": "1.U.0.1.1", "edits": "1.b.0.0.0:1"}),
-    "gates": ("/", {"sentence": "not a bad film at all", "model": "reviews-lstm", "beat": 10}),
-    "backward": ("/", {"sentence": "good", "backward": 1, "beat": 16}),
+    "gates": (
+        "/",
+        {"sentence": "not a bad film at all", "model": "reviews-lstm", "arithmetic": 1, "beat": 10},
+    ),
+    "backward": ("/", {"sentence": "good", "backward": 1, "arithmetic": 1, "beat": 16}),
     "presenting": ("/", {"present": 1, "predict": 1, "beat": 6}),
     "topics": ("/", {"sentence": "book a flight", "model": "topics", "beat": LAST}),
-    "examples": ("/feedforward", {"model": "xor", "beat": 1}),
+    "examples": ("/feedforward", {"model": "xor", "arithmetic": 1, "beat": 1}),
     "embedded": ("/embed", {}),
     "broken link": ("/feedforward", {"beat": "x"}),
 }
@@ -32,10 +36,7 @@ OTHER_PAGES = [
 
 @pytest.fixture(params=["light", "dark"])
 def page(page, request):
-    page.add_init_script(
-        f"try {{ localStorage.setItem('unrolled-theme', '{request.param}') }} catch {{}}"
-    )
-    page.emulate_media(reduced_motion="reduce")
+    page.emulate_media(reduced_motion="reduce", color_scheme=request.param)
     return page
 
 
@@ -58,10 +59,11 @@ def test_the_network_pages(page, name):
 @pytest.mark.parametrize("model", ["lecture", "reviews-gru"])
 def test_every_panel_of_the_drawer(page, model):
     visit(page, model=model, beat=6)
-    openers = page.locator("[data-opens]:not([data-section]):visible").all()
-    assert len(openers) >= 3
-    for opener in openers:
-        opener.click()
+    for name in ("Share", "Export", "Customise", "Look closer"):
+        if name == "Share":
+            button(page, name).click()
+        else:
+            from_menu(page, name)
         page.evaluate(
             "document.querySelectorAll('#drawer details').forEach((each) => (each.open = true))"
         )
@@ -69,7 +71,15 @@ def test_every_panel_of_the_drawer(page, model):
             "() => [...document.querySelectorAll('#drawer [data-panel] > .body')]"
             ".every((body) => !body.checkVisibility() || body.children.length)"
         )
-        assert not violations(page), opener.inner_text()
+        assert not violations(page), name
+
+
+def test_every_menu(page):
+    visit(page, beat=6)
+    for menu in ("examples", "models", "more", "lesson-menu"):
+        page.locator(f"[popovertarget={menu}]").first.click()
+        assert not violations(page), menu
+        page.keyboard.press("Escape")
 
 
 def test_the_list_of_keys_and_the_phone_layout(page):

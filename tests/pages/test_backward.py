@@ -11,6 +11,7 @@ from tests.pages.driver import (
     PHONE,
     beats,
     button,
+    from_menu,
     layout_faults,
     link,
     reaches,
@@ -38,14 +39,14 @@ def test_backward_continues_the_timeline_and_an_update_lowers_the_loss(page, pat
 
 
 def test_a_shared_weights_gradient_is_a_share_from_each_step(page):
-    visit(page, sentence="the food is good", target=0, backward=1, beat=LAST)
+    visit(page, sentence="the food is good", target=0, backward=1, arithmetic=1, beat=LAST)
     page.click('#working [data-address="1.dU.0.1.0"]')
     expect(page.locator(".addend .source")).to_have_text(["step 3", "step 2", "step 1"])
 
 
 def test_a_ready_example_shows_a_log_chart_and_shaded_words(page):
     visit(page, sentence="good", backward=1, beat=LAST)
-    page.get_by_role("link", name="Exploding gradient").click()
+    from_menu(page, "Exploding gradient")
     expect(page.locator("#caption")).to_contain_text("explodes")
     expect(page.locator(".shaded")).to_have_count(14)
     page.wait_for_function(
@@ -59,7 +60,7 @@ def test_a_ready_example_shows_a_log_chart_and_shaded_words(page):
 def test_every_backward_beat_fits(page, size, path, sentence):
     page.set_viewport_size(size)
     page.emulate_media(reduced_motion="reduce")
-    visit(page, path, sentence=sentence, target=0, backward=1, beat=LAST)
+    visit(page, path, sentence=sentence, target=0, backward=1, arithmetic=1, beat=LAST)
     for number in range(beats(page) - 1, 12 if path == "/" else 8, -1):
         reaches(page, number)
         assert not layout_faults(page), number

@@ -102,6 +102,7 @@ def test_practice_opens_where_it_was_left_unless_a_link_says_otherwise(page):
     page.goto("/practice#seed=7&question=9")
     page.wait_for_selector('#attempt[data-question="9"]')
     visit(page, beat=0)
+    button(page, "Learn").click()
     page.get_by_role("link", name="Practice").click()
     expect(page.locator("#progress")).to_contain_text("Set 7")
     assert link(page) == {"seed": "7", "question": "9"}

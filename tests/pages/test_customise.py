@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages.driver import button, link, visit
+from tests.pages.driver import button, from_menu, link, visit
 from tests.test_labelled import INPUTS
 
 DATA = Path(__file__).parents[1] / "data"
@@ -17,7 +17,7 @@ LINKS = json.loads((DATA / "kept/links.json").read_text(encoding="utf-8"))
 
 def customise(page, path="/", *sections):
     visit(page, path, beat=0)
-    button(page, "Customise").click()
+    from_menu(page, "Customise")
     page.wait_for_selector("#design:not([inert])")
     for section in sections:
         page.click(f"#customise-{section} summary")
@@ -173,7 +173,7 @@ def test_old_links_keep_opening(page, kind):
 
 def test_a_file_opens_with_a_byte_order_mark_and_its_idle_parts_are_named(page):
     visit(page, beat=0)
-    button(page, "Customise").click()
+    from_menu(page, "Customise")
     page.get_by_text("Model file", exact=True).click()
     page.set_input_files("#open-file", INPUTS / "model-ignored-parts.json")
     expect(page.locator("#file-notes")).to_contain_text("ignores “stopwords”, “classes”")

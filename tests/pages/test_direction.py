@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.models import COUNTER
-from tests.pages.driver import LAST, button, link, visit
+from tests.pages.driver import LAST, from_menu, link, visit
 from tests.pages.test_faults import open_model
 from tests.pages.test_handouts import save
 
@@ -26,10 +26,10 @@ def test_class_names_words_and_model_names_leave_our_text_in_order(page, name, t
     vocabulary = ["אוכל", *COUNTER["vocabulary"][1:]]
     open_model(page, name=name, labels=["no", name], vocabulary=vocabulary)
     page.wait_for_url("**model=link:**")
-    visit(page, **link(page) | {"beat": LAST})
+    visit(page, **link(page) | {"beat": LAST, "arithmetic": 1})
     expect(page.locator("#caption")).to_contain_text("88%")
     check_order(page, "#caption, #figure text, #working button")
-    button(page, "Export").click()
+    from_menu(page, "Export")
     picture = page.context.new_page()
     picture.goto(save(page, "Download SVG", tmp_path).as_uri())
     check_order(picture, "text")

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.models import COUNTER
-from tests.pages.driver import button, link, run, visit
+from tests.pages.driver import button, choose_model, from_menu, link, run, visit
 from tests.pages.test_customise import choose, customise, type_in
 from tests.pages.test_faults import BROKEN_STORAGE
 
@@ -24,7 +24,7 @@ def yours(page, picker="model"):
 
 
 def pick(page, title):
-    page.select_option("#model", label=title)
+    choose_model(page, label=title)
 
 
 def has_parameters(page, count):
@@ -94,7 +94,7 @@ def test_two_tabs_that_edit_one_model_keep_both_drafts(page):
 def test_edits_stay_behind_when_the_shape_changes_and_go_with_reset(page):
     visit(page, **BIAS)
     set_bias(page, "7")
-    button(page, "Customise").click()
+    from_menu(page, "Customise")
     page.wait_for_selector("#design:not([inert])")
     build(page, 4)
     expect(yours(page)).to_have_text(["Lecture RNN, 1 edit", "Your network, 45 parameters"])
@@ -123,7 +123,7 @@ def test_the_seed_and_the_typed_text_outlive_a_reload(page):
     page.wait_for_url("**seed=7**")
     expect(yours(page)).to_have_text(["Your network, 22 parameters"])
     page.reload()
-    button(page, "Customise").click()
+    from_menu(page, "Customise")
     expect(page.locator("#design [name=seed]")).to_have_value("7")
     expect(page.locator("#design [name=sentences]")).to_have_value("Tea is hot. Tea, tea!")
 

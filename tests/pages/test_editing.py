@@ -11,6 +11,8 @@ from tests.pages.driver import (
     PHONE,
     box,
     button,
+    choose_model,
+    from_menu,
     layout_faults,
     link,
     run,
@@ -85,7 +87,7 @@ def test_undo_lets_go_of_a_number_that_the_earlier_run_lacks(page):
     page.click('#working [data-address="2.a.0.0.0"]')
     page.wait_for_url("**select=2.a.0.0.0**")
     page.locator("#about [data-undo]").click()
-    expect(page.locator("#about")).to_contain_text("Reviews RNN, because")
+    expect(page.locator("#model-name")).to_have_text("Reviews RNN")
     expect(page.locator("#message")).to_be_empty()
 
 
@@ -133,10 +135,10 @@ def test_a_first_state_has_a_badge_and_makes_way_for_an_ordinary_sentence(page):
     button(page, "Close").click()
     expect(page.locator("#about")).to_contain_text("First state set")
     run(page, "a lovely film")
-    expect(page.locator("#about")).to_contain_text("Reviews RNN, because")
+    expect(page.locator("#model-name")).to_have_text("Reviews RNN")
     expect(page.locator("#message")).to_contain_text("first state does not fit Reviews RNN")
     expect(page.locator("#badges")).to_be_empty()
-    page.select_option("#model", label="Lecture RNN, first state set")
+    choose_model(page, label="Lecture RNN, first state set")
     page.wait_for_url("**first=1+0+-1**")
 
 
@@ -152,7 +154,7 @@ def test_the_fall_in_the_loss_is_claimed_only_for_the_run_that_was_updated(page,
         page.keyboard.press("PageDown")
         button(page, "negative").click()
     else:
-        button(page, "Customise").click()
+        from_menu(page, "Customise")
         page.click("#customise-weights summary")
         page.get_by_label("Cut the loop").check()
     expect(page.locator("#progress")).to_be_hidden()
@@ -175,7 +177,7 @@ def test_the_badges_show_wherever_the_stage_does(page, size, path, present):
 
 def test_the_badges_go_out_with_slides_and_the_offline_copy(page, tmp_path):
     visit(page, **CHANGED)
-    button(page, "Export").click()
+    from_menu(page, "Export")
     copy = save(page, "Download HTML", tmp_path)
     page.goto(page.get_attribute("#open-slides", "href"))
     expect(page.locator(".slide").last.locator(".badge")).to_have_text(BADGES)
@@ -192,7 +194,7 @@ def test_a_picture_exported_in_predict_asks_what_the_page_asks(page, tmp_path):
     answer = page.inner_text("#caption")
     page.keyboard.press("PageUp")
     expect(page.locator("#caption")).to_contain_text("Predict")
-    button(page, "Export").click()
+    from_menu(page, "Export")
     picture = save(page, "Download SVG", tmp_path).read_text("utf-8")
     assert "Predict: what will" in picture
     assert answer not in picture

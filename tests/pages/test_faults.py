@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from tests.faults.generate import NAMES
 from tests.models import COUNTER
-from tests.pages.driver import LAST, beat, box, button, enter, hold, link, run, visit
+from tests.pages.driver import LAST, beat, box, button, enter, from_menu, hold, link, run, visit
 from tests.servers import serving
 
 MARKUP = "<blink>x</blink><a href='//x'>y</a>"
@@ -42,7 +42,7 @@ def killed_and_restarted(page, server):
 
 
 def open_model(page, **fields):
-    button(page, "Customise").click()
+    from_menu(page, "Customise")
     page.wait_for_selector("#design:not([inert])")
     page.click("#customise-file summary")
     text = json.dumps(COUNTER | fields).encode()
@@ -151,7 +151,7 @@ def test_markup_stays_text_in_every_view(page):
     state = link(page) | {"beat": LAST, "backward": 1}
     live = "blink, a[href='//x'], svg a"
     visit(page, **state)
-    button(page, "Look closer").click()
+    from_menu(page, "Look closer")
     for panel in page.locator("details[data-panel]:visible").all():
         panel.evaluate("(details) => (details.open = true)")
     page.wait_for_load_state("networkidle")

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.frames import story_of
-from tests.pages.driver import LAPTOP, PHONE, button, layout_faults, link, reaches, visit
+from tests.pages.driver import LAPTOP, PHONE, button, from_menu, layout_faults, link, reaches, visit
 from tests.pages.test_customise import choose, customise, settle
 from tests.pages.test_train import reaches as training_reaches
 
@@ -43,7 +43,7 @@ def test_customise_offers_each_cell_and_the_link_keeps_the_form(page):
     page.wait_for_url(lambda _: link(page)["model"] != before)
     visit(page, **link(page))
     expect(count).to_have_text("85 parameters")
-    button(page, "Customise").click()
+    from_menu(page, "Customise")
     expect(form).to_have_value("1")
 
 

@@ -6,7 +6,16 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.pages.driver import LAPTOP, PHONE, beats, button, layout_faults, reaches, visit
+from tests.pages.driver import (
+    LAPTOP,
+    PHONE,
+    beats,
+    button,
+    from_menu,
+    layout_faults,
+    reaches,
+    visit,
+)
 
 STATE = {"sentence": "The food is not good", "beat": 7}
 
@@ -36,7 +45,7 @@ def test_the_link_follows_the_beat_and_copies_without_the_clipboard_api(page):
 @pytest.mark.parametrize("path", ["/", "/feedforward"])
 def test_the_embed_fits_a_small_frame_without_storage(page, path):
     visit(page, path, sentence="The food is good", beat=2)
-    caption = page.inner_text("#caption")
+    caption = page.text_content("#caption")
     button(page, "Share").click()
     address = page.input_value("#embed-link")
     assert f'src="{address.replace("&", "&amp;")}"' in page.input_value("#embed-code")
@@ -47,6 +56,9 @@ def test_the_embed_fits_a_small_frame_without_storage(page, path):
     page.set_viewport_size({"width": 400, "height": 350})
     visit(page, address)
     expect(page.locator("#caption")).to_have_text(caption)
+        expect(copy.locator("html")).to_have_css("color-scheme", "dark")
+        button(copy, "Show the arithmetic").click()
+        expect(copy.locator("#working")).to_be_visible()
     button(page, "Next").click()
     reaches(page, 3)
     assert layout_faults(page) == []
@@ -66,8 +78,8 @@ def test_links_keep_a_path_prefix(page, server):
 
 def test_pictures_and_the_csv_download(page, tmp_path):
     visit(page, **STATE)
-    button(page, "Export").click()
-    assert page.inner_text("#caption") in save(page, "Download SVG", tmp_path).read_text("utf-8")
+    from_menu(page, "Export")
+    assert page.inner_text("#headline") in save(page, "Download SVG", tmp_path).read_text("utf-8")
     with Image.open(save(page, "Download PNG", tmp_path)) as image:
         assert image.width == 2560
         assert image.convert("L").getextrema()[0] < 50
@@ -86,10 +98,11 @@ def test_slides_print_one_beat_a_page(page):
 def test_the_offline_copy_replays_with_no_network(page, browser, tmp_path):
     visit(page, **STATE)
     caption = page.inner_text("#caption")
-    button(page, "Export").click()
+    from_menu(page, "Export")
     page.fill("#replay-lines", "The food is not good\n</script><b>bad</b>")
     file = save(page, "Download HTML", tmp_path)
-    with browser.new_context(offline=True, viewport=LAPTOP, reduced_motion="reduce") as context:
+    device = {"viewport": LAPTOP, "reduced_motion": "reduce", "color_scheme": "dark"}
+    with browser.new_context(offline=True, **device) as context:
         copy, errors = context.new_page(), []
         copy.on("pageerror", lambda error: errors.append(error.message))
         visit(copy, file.as_uri())

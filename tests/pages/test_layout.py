@@ -7,15 +7,22 @@ import pytest
 from tests.pages.driver import LAPTOP, PHONE, beats, button, layout_faults, reaches, visit
 
 SCREENS = {
-    "laptop": (LAPTOP, {}),
+    "laptop": (LAPTOP, {"arithmetic": 1}),
     "desktop": ({"width": 1920, "height": 1080}, {}),
-    "phone": (PHONE, {}),
-    "projector": ({"width": 1024, "height": 768}, {"present": 1}),
+    "phone": (PHONE, {"arithmetic": 1}),
+    "projector": ({"width": 1024, "height": 768}, {"present": 1, "arithmetic": 1}),
 }
 SENTENCES = [
     "The food is bad, not good",
     "It is a <b>x</b> 😀 supercalifragilisticexpialidocious film " * 20,
 ]
+GAP_ABOVE_NOTE = """() => {
+  const note = document.querySelector("#working .note");
+  const shapes = [...document.querySelectorAll("#working .shape")];
+  if (!note?.checkVisibility() || !shapes.length) return null;
+  const lowest = Math.max(...shapes.map((shape) => shape.getBoundingClientRect().bottom));
+  return note.getBoundingClientRect().top - lowest;
+}"""
 
 
 @pytest.mark.parametrize("screen", SCREENS)
@@ -36,7 +43,9 @@ def test_every_kind_of_beat_fits_the_screen(page, path, screen):
         total = beats(page)
         for number in sorted({*range(7), *range(total - 3, total)}):
             seek(number)
-            faults |= dict.fromkeys(layout_faults(page, 18 if mode else 13), (sentence[:9], number))
+            faults |= dict.fromkeys(
+                layout_faults(page, 18 if "present" in mode else 13), (sentence[:9], number)
+            )
     assert not faults
 
 
@@ -45,6 +54,20 @@ def test_a_phone_shows_one_view_at_a_time(page):
     visit(page, beat=9)
     assert "Folded" not in page.text_content("#figure")
     button(page, "Show folded").click()
-    button(page, "Show unrolled").wait_for()
+    size = button(page, "Show unrolled").bounding_box()
+    assert size["width"] <= 100
+    assert size["height"] <= 26
     assert "Folded" in page.text_content("#figure")
     assert not layout_faults(page)
+
+
+@pytest.mark.parametrize("model", ["lecture", "reviews-rnn", "lecture-lstm"])
+def test_shape_labels_stay_clear_of_the_note_under_the_working(page, model):
+    page.set_viewport_size(LAPTOP)
+    page.emulate_media(reduced_motion="reduce")
+    visit(page, sentence="not good", model=model, arithmetic=1, beat=0)
+    for number in range(beats(page)):
+        reaches(page, number)
+        gap = page.evaluate(GAP_ABOVE_NOTE)
+        assert gap is None or gap >= 0, number
+        page.keyboard.press("ArrowRight")

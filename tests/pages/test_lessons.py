@@ -11,7 +11,7 @@ NO_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
 
 
 def start(page, title):
-    button(page, "Lessons").click()
+    button(page, "Learn").click()
     page.get_by_role("link", name=title, exact=True).click()
 
 
@@ -74,19 +74,15 @@ def test_the_stage_stays_clear_of_the_lesson_and_its_panel(page, size):
     assert page.evaluate("document.documentElement.scrollWidth") == size["width"]
 
 
-def test_the_offer_moves_nothing_and_is_made_once(page):
-    page.set_viewport_size(LAPTOP)
-    offer = page.locator("#lesson-offer")
+def test_a_dot_draws_a_first_visitor_to_the_lessons_until_they_have_looked(page):
+    dotted = page.locator(".offering #open-lessons")
     visit(page, beat=2)
-    expect(offer).to_be_hidden()
+    expect(dotted).to_have_count(0)
     visit(page)
-    expect(offer).to_be_visible()
-    parts = page.locator("#stage, .top nav, .actions").all()
-    before = [part.bounding_box() for part in parts]
-    button(page, "Dismiss the offer").click()
-    assert [part.bounding_box() for part in parts] == before
+    dotted.click()
+    expect(dotted).to_have_count(0)
     visit(page)
-    expect(offer).to_be_hidden()
+    expect(dotted).to_have_count(0)
 
 
 def test_a_mistake_in_a_teachers_folder_is_shown(page, tmp_path):

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages.driver import LAST, box, enter, run, stage_texts, visit
+from tests.pages.driver import LAPTOP, LAST, PHONE, box, button, enter, run, stage_texts, visit
 from tests.servers import serving
 
 REFUSED = {
@@ -67,3 +67,28 @@ def test_a_stopped_server_is_reported_and_the_page_carries_on_when_it_is_back(pa
         page.wait_for_selector('#stage[data-sentence="bad food"]')
         expect(page.locator("#message")).to_be_empty()
         page.close()
+
+
+@pytest.mark.parametrize("size", [LAPTOP, PHONE], ids=["laptop", "phone"])
+@pytest.mark.parametrize(
+    "link", ["/#beat=x", "/#present=1&beat=x", "/embed#beat=x", "/compare#gap=x"]
+)
+def test_a_message_leaves_the_stage_clear_and_can_be_dismissed(page, link, size):
+    page.set_viewport_size(size)
+    page.goto(link)
+    expect(page.locator("#message")).to_contain_text("This link is broken")
+    page.wait_for_selector("#stage .js-plotly-plot")
+    message, stage = (page.locator(name).bounding_box() for name in (".message", "#stage"))
+    assert message["y"] + message["height"] <= stage["y"]
+    button(page, "Dismiss the message").click()
+    expect(page.locator("#message")).to_be_empty()
+
+
+def test_a_dismissed_outage_stays_away_while_the_page_keeps_trying(page):
+    visit(page, beat=5)
+    page.route("**/api/storyboard", lambda route: route.abort())
+    enter(page, "bad food")
+    button(page, "Dismiss the message").click()
+    for _ in range(2):
+        page.wait_for_event("requestfailed")
+    expect(page.locator("#message")).to_be_empty()

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages.driver import button, run, visit
+from tests.pages.driver import button, from_menu, run, visit
 from tests.servers import serving
 
 NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
@@ -95,7 +95,7 @@ def test_sharing_and_every_export(page, site):
     expect(page.locator("#share-link")).to_have_value(page.url)
     assert page.input_value("#embed-link").startswith(f"{site}embed#")
     assert page.get_attribute("#open-slides", "href").startswith(f"{site}slides#")
-    button(page, "Export").click()
+    from_menu(page, "Export")
     starts = {"SVG": b"<svg", "PNG": b"PNG", "CSV": b"example,", "HTML": b"<!doctype html>"}
     for kind, start in starts.items():
         with page.expect_download() as download:

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.books import BOOKS
 from tests.frames import story_of
-from tests.pages.driver import LAPTOP, PHONE, button, layout_faults, link, reaches, visit
+from tests.pages.driver import LAPTOP, PHONE, from_menu, layout_faults, link, reaches, visit
 from tests.pages.test_customise import choose, customise, paste, settle, type_in
 
 
@@ -89,7 +89,7 @@ def test_slides_and_a_printed_page_invite_no_click(page):
 
     visit(page, beat=0)
     assert invitations() == 1
-    button(page, "Export").click()
+    from_menu(page, "Export")
     slides = page.get_attribute("#open-slides", "href")
     page.emulate_media(media="print")
     assert invitations() == 0

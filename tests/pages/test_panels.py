@@ -5,18 +5,18 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages.driver import LAPTOP, PHONE, button, link, run, visit
+from tests.pages.driver import LAPTOP, PHONE, button, from_menu, link, run, visit
 
 
 def look(page, title, name):
-    button(page, "Look closer").click()
+    from_menu(page, "Look closer")
     page.locator("summary", has_text=title).click()
     return page.locator(f"#{name}")
 
 
 def test_the_count_opens_the_ledger_which_stays_put_as_the_sentence_grows(page):
     visit(page, beat=0)
-    button(page, "31 parameters").click()
+    from_menu(page, "Count the parameters")
     ledger = page.locator("#ledger")
     expect(ledger).to_contain_text("two hidden biases")
     run(page, "the food is good not bad")
@@ -71,7 +71,7 @@ def test_panels_that_do_not_apply_say_so(page):
 def test_code_with_edits_is_copied_and_downloaded(page):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     visit(page, edits="1.U.0.0.0:0.4321", beat=0)
-    button(page, "Export").click()
+    from_menu(page, "Export")
     page.get_by_label("Library").select_option("PyTorch")
     shown = page.locator("#code pre:visible")
     expect(shown).to_contain_text("nn.RNN")

@@ -5,7 +5,17 @@ import math
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages.driver import LAPTOP, LAST, PHONE, button, layout_faults, link, reaches, visit
+from tests.pages.driver import (
+    LAPTOP,
+    LAST,
+    PHONE,
+    button,
+    choose_model,
+    layout_faults,
+    link,
+    reaches,
+    visit,
+)
 
 GOOD = {"sentence": "the food is good", "model": "lecture"}
 
@@ -41,7 +51,7 @@ def test_moving_on_lets_go_of_the_picked_number(page):
 
 
 def test_the_keyboard_reaches_neurons_and_matrix_cells(page):
-    visit(page, beat=13, **GOOD)
+    visit(page, beat=13, arithmetic=1, **GOOD)
     page.focus("#cursor")
     page.keyboard.press("ArrowLeft")
     wanted = page.get_attribute("#cursor", "data-address")
@@ -56,7 +66,7 @@ def test_the_keyboard_reaches_neurons_and_matrix_cells(page):
 
 
 def test_clicking_a_heatmap_gives_the_numbers_there(page):
-    visit(page, sentence="a lovely film", model="reviews-rnn", beat=8)
+    visit(page, sentence="a lovely film", model="reviews-rnn", arithmetic=1, beat=8)
     heatmap = page.locator('[data-prefix="2.U.0"]')
     size = heatmap.bounding_box()
     heatmap.click(position={"x": size["width"] - 7, "y": 4})
@@ -90,10 +100,10 @@ def test_an_edit_changes_the_loss_travels_in_the_link_and_can_be_undone(page):
 def test_edits_survive_a_look_at_another_model(page):
     visit(page, beat=0, edits="1.b.0.0.0:3", **GOOD)
     for title, count in (("Reviews RNN", "391,177"), ("Lecture RNN", "31")):
-        page.select_option("#model", label=title)
+        choose_model(page, label=title)
         expect(page.locator("#parameters")).to_have_text(f"{count} parameters")
         expect(page.locator("#badges")).to_be_empty()
-    page.select_option("#model", label="Lecture RNN, 1 edit")
+    choose_model(page, label="Lecture RNN, 1 edit")
     expect(page.locator("#badges")).to_have_text("1 edit")
 
 

@@ -5,7 +5,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages.driver import beat, beats, box, button, link, reaches, run, visit
+from tests.pages.driver import beat, beats, box, button, hold, link, reaches, run, visit
 
 BOTH = pytest.mark.parametrize("path", ["/", "/feedforward"])
 # Everything that can be seen on the stage, with its place and colours, and the working.
@@ -45,21 +45,23 @@ def test_the_first_picture_does_not_wait_for_plotly(page):
     page.route("**/plotly*.min*.js", lambda route: route.abort())
     page.goto("/")
     expect(page.locator("#poster svg")).to_be_visible()
-    expect(page.locator("#caption")).to_contain_text("“the” flows through W")
+    expect(page.locator("#caption")).not_to_be_empty()
 
 
 @BOTH
-def test_a_plain_visit_opens_on_a_signal_and_enter_starts_from_the_words(page, path):
+def test_a_first_visit_starts_at_the_start(page, path):
     page.add_init_script(
-        """window.drawn = [];
-        new MutationObserver(([{ target }]) => {
-          drawn.push([target.dataset.beat, target.querySelector(".tracepulses .point") !== null]);
+        """new MutationObserver(([{ target }]) => {
+          window.first ??= [target.dataset.beat, document.getElementById("caption").textContent];
         }).observe(document, { subtree: true, attributeFilter: ["data-beat"] });"""
     )
-    visit(page, path)
-    assert page.evaluate("drawn[0]") == [page.get_attribute("#stage", "data-opening"), True]
-    run(page, "bad food")
-    assert ["0", False] in page.evaluate("drawn")
+    held = hold(page, "**/api/storyboard")
+    with page.expect_request("**/api/storyboard"):
+        page.goto(path)
+    under_the_poster = page.text_content("#caption")
+    held[0].continue_()
+    page.wait_for_selector("#stage[data-beat]")
+    assert page.evaluate("first") == ["0", under_the_poster]
 
 
 @BOTH
@@ -140,10 +142,47 @@ def test_seeking_to_a_beat_looks_like_playing_to_it(page, path, sentence, start)
 def test_presenting_hides_the_controls_and_waits_for_a_key(page):
     visit(page)
     button(page, "Present").click()
-    expect(page.get_by_label("Model")).to_be_hidden()
+    expect(page.locator("#open-models")).to_be_hidden()
     run(page, "bad food")
     expect(button(page, "Play")).to_be_visible()
     page.keyboard.press("PageDown")
     reaches(page, 1)
     page.keyboard.press("Escape")
-    expect(page.get_by_label("Model")).to_be_visible()
+    expect(page.locator("#open-models")).to_be_visible()
+
+
+def test_after_run_space_pauses(page):
+    visit(page, beat=2)
+    box(page).fill("bad food")
+    button(page, "Run").click()
+    expect(page.locator("#stage")).to_be_focused()
+    page.keyboard.press("Space")
+    expect(button(page, "Play")).to_be_visible()
+
+
+def test_after_choosing_a_speed_or_a_model_the_arrows_step(page):
+    page.emulate_media(reduced_motion="reduce")
+    visit(page, beat=2)
+    page.focus("#speed")
+    page.get_by_label("Speed").select_option("2")
+    page.keyboard.press("ArrowRight")
+    reaches(page, 3)
+    page.click("#open-models")
+    page.get_by_role("option", name="Lecture GRU").click()
+    reaches(page, 0)
+    page.keyboard.press("ArrowRight")
+    reaches(page, 1)
+    assert (link(page)["speed"], link(page)["model"]) == ("2", "lecture-gru")
+    page.keyboard.press("Space")
+    expect(button(page, "Pause")).to_be_visible()
+
+
+def test_the_keyboard_goes_through_the_models_and_enter_settles_on_one(page):
+    visit(page, beat=2)
+    page.locator("#open-models").press("Enter")
+    for key in ("Tab", "ArrowDown", "ArrowDown"):
+        page.keyboard.press(key)
+    expect(page.locator("#parameters")).to_have_text("34 parameters")
+    page.keyboard.press("Enter")
+    expect(page.locator("#models")).to_be_hidden()
+    expect(page.locator("#stage")).to_be_focused()

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages.driver import LAPTOP, LAST, PHONE, button, layout_faults, visit
+from tests.pages.driver import LAPTOP, LAST, PHONE, button, from_menu, layout_faults, visit
 
 GOOD = {"sentence": "the food is good", "model": "lecture"}
 NEW_STATE = 10  # the beat on which “food” makes a new state
@@ -20,15 +20,15 @@ def hint(page):
 def test_the_list_of_lessons_shows_only_when_opened(page, path):
     page.goto(path)
     expect(page.locator("#lesson-menu")).to_be_hidden()
-    button(page, "Lessons").click()
+    button(page, "Learn").click()
     expect(page.locator("#lesson-menu")).to_be_visible()
 
 
-def test_the_first_screen_invites_picking_except_when_presenting(page):
-    visit(page, beat=0)
+def test_the_arithmetic_invites_picking_except_when_presenting(page):
+    visit(page, beat=0, arithmetic=1)
     assert "Click a number" in hint(page)
     button(page, "Present").click()
-    expect(button(page, "Customise")).to_be_hidden()
+    expect(page.locator("#open-models")).to_be_hidden()
     assert hint(page) == "none"
 
 
@@ -45,14 +45,14 @@ def test_models_are_grouped(page):
 )
 def test_a_square_projector_shows_every_number_of_the_lecture(page, state, numbers):
     page.set_viewport_size(SQUARE_PROJECTOR)
-    visit(page, present=1, **GOOD, **state)
+    visit(page, present=1, arithmetic=1, **GOOD, **state)
     expect(page.locator("#working button.cell")).to_have_count(numbers)
     assert layout_faults(page, 18) == []
 
 
 def test_on_a_phone_a_sign_stays_beside_what_follows_it(page):
     page.set_viewport_size(PHONE)
-    visit(page, beat=NEW_STATE, **GOOD)
+    visit(page, beat=NEW_STATE, arithmetic=1, **GOOD)
     pieces = page.locator("#working :is(.sign, .term)").all()
     plus = [k for k, piece in enumerate(pieces) if piece.text_content() == "+"]
     assert len(plus) == 2
@@ -63,7 +63,7 @@ def test_on_a_phone_a_sign_stays_beside_what_follows_it(page):
 def test_on_a_phone_the_stage_stays_in_sight_above_the_drawer(page):
     page.set_viewport_size(PHONE)
     visit(page, beat=0)
-    button(page, "Customise").click()
+    from_menu(page, "Customise")
     stage, drawer = (page.locator(name).bounding_box() for name in ("#stage", "#drawer"))
     assert drawer["y"] - stage["y"] > 0.9 * stage["height"]
 
@@ -80,7 +80,7 @@ def test_copied_stays_when_the_window_changes_size(page):
     page.context.grant_permissions(["clipboard-write"])
     page.set_viewport_size(LAPTOP)
     visit(page, beat=0)
-    button(page, "Export").click()
+    from_menu(page, "Export")
     expect(page.locator("#code pre:visible")).to_contain_text("import numpy")
     button(page, "Copy code").click()
     page.set_viewport_size({"width": 1050, "height": 720})

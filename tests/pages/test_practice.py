@@ -49,7 +49,7 @@ def test_show_me_opens_the_same_numbers(page, number, shown):
     ask(page, number)
     page.goto(page.get_by_role("link", name="Show me").get_attribute("href"))
     page.wait_for_selector("#stage[data-beat]")
-    expect(page.locator("#working")).to_contain_text(shown)
+    expect(page.locator("#working:visible")).to_contain_text(shown)
 
 
 @pytest.mark.parametrize("size", [LAPTOP, PHONE])

@@ -1,17 +1,18 @@
 """Presenting with a clicker."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.pages.driver import (
+    LAST,
     beat,
     beats,
-    button,
     layout_faults,
     link,
     reaches,
     run,
-    stage_texts,
     visit,
 )
 
@@ -29,12 +30,12 @@ def test_f5_presents_and_a_reload_returns_to_the_beat_and_then_to_full_screen(pa
     page.wait_for_url("**/*present=1*")
     page.reload()
     reaches(page, 5)
-    expect(button(page, "Customise")).to_be_hidden()
+    expect(page.locator("#open-models")).to_be_hidden()
     page.keyboard.press("PageDown")
     reaches(page, 6)
     full_screen(page)
     page.keyboard.press("Escape")
-    expect(button(page, "Customise")).to_be_visible()
+    expect(page.locator("#open-models")).to_be_visible()
 
 
 def test_presses_are_kept_even_before_the_first_picture(page):
@@ -67,32 +68,25 @@ def test_after_enter_the_keys_drive_the_player(page):
     expect(page.get_by_role("dialog")).to_contain_text("blank the screen")
 
 
-def test_predict_hides_the_next_number_until_a_press_and_back_hides_it_again(page):
-    visit(page, beat=5, **GOOD)
-    page.keyboard.press("p")
+def test_the_letter_keys_work_as_capitals(page):
+    visit(page, beat=4, present=1, **GOOD)
+    page.keyboard.press("P")
     page.wait_for_url("**/*predict=1*")
-    answer = page.locator("#figure .tracetexts2")
-    for key, asking in (("PageDown", True), ("PageDown", False), ("PageUp", True)):
-        page.keyboard.press(key)
-        expect(answer).to_have_css("opacity", "0" if asking else "1")
-        assert page.inner_text("#caption").startswith("Predict") == asking
-        assert beat(page) == 6
-    expect(page.locator("#working .fresh").first).to_have_css("color", "rgba(0, 0, 0, 0)")
-    page.keyboard.press("PageUp")
-    reaches(page, 5)
+    page.keyboard.press("B")
+    expect(page.locator("#blank")).to_be_visible()
 
 
-def test_the_dark_theme_redraws_the_stage_and_is_remembered(page):
-    visit(page, beat=6, **GOOD)
-    before = stage_texts(page)
-    button(page, "Dark theme").click()
-    expect(page.locator("#figure text", has_text="0.00").first).to_have_css(
-        "fill", "rgb(246, 247, 251)"
-    )
-    page.reload()
-    reaches(page, 6)
-    expect(page.locator("body")).to_have_css("background-color", "rgb(16, 18, 25)")
-    assert stage_texts(page) == before
+def test_tab_reaches_only_what_is_in_sight(page):
+    visit(page, beat=4, present=1, **GOOD)
+    for _ in range(14):
+        page.keyboard.press("Tab")
+        assert not page.evaluate("document.activeElement.closest('header')")
+
+
+def test_an_update_shows_its_result(page):
+    visit(page, beat=LAST, present=1, backward=1, target=0, **GOOD)
+    button(page, "Update weights").click()
+    expect(page.get_by_text(re.compile(r"Loss .+ → "))).to_be_in_viewport()
 
 
 @pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (1920, 1080)], ids=str)
@@ -100,7 +94,7 @@ def test_the_dark_theme_redraws_the_stage_and_is_remembered(page):
 def test_every_beat_fits_the_projector_in_large_text(page, size, model):
     page.set_viewport_size({"width": size[0], "height": size[1]})
     page.emulate_media(reduced_motion="reduce")
-    visit(page, sentence="not good", model=model, present=1, backward=1, beat=0)
+    visit(page, sentence="not good", model=model, present=1, arithmetic=1, backward=1, beat=0)
     assert page.evaluate("parseFloat(getComputedStyle(caption).fontSize)") >= 24
     for number in range(beats(page)):
         reaches(page, number)

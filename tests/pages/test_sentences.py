@@ -8,9 +8,12 @@ from playwright.sync_api import expect
 from tests.pages.driver import (
     LAST,
     beat,
+    beats,
     box,
     button,
+    choose_model,
     enter,
+    from_menu,
     hold,
     link,
     reaches,
@@ -25,21 +28,22 @@ from tests.pages.driver import (
 )
 def test_auto_says_which_model_it_took_and_why(page, path, kind):
     visit(page, path, beat=0)
-    expect(page.locator("#about")).to_contain_text(f"Lecture {kind}, because every word")
+    expect(page.locator("#model-name")).to_have_text(f"Lecture {kind}")
     run(page, "  I didn’t LOVE this café 😀 ")
-    expect(page.locator("#about")).to_contain_text(f"Reviews {kind}, because “")
+    expect(page.locator("#model-name")).to_have_text(f"Reviews {kind}")
+    expect(page.locator("#reason:visible")).to_contain_text("“")
 
 
 def test_the_picker_changes_the_model_and_its_parameter_count(page):
     visit(page, beat=0)
-    expect(page.locator("#about")).to_contain_text("31 parameters")
-    page.get_by_label("Model").select_option("lecture-with-is")
-    expect(page.locator("#about")).to_contain_text("34 parameters")
+    expect(page.locator("#open-models")).to_contain_text("31 parameters")
+    choose_model(page, "lecture-with-is")
+    expect(page.locator("#open-models")).to_contain_text("34 parameters")
 
 
 def test_an_example_is_one_click_away(page):
     visit(page, beat=0)
-    button(page, "The food is not good").click()
+    from_menu(page, "The food is not good")
     expect(page.locator("#stage")).to_have_attribute("data-sentence", "The food is not good")
     expect(box(page)).to_have_value("The food is not good")
 
@@ -103,11 +107,11 @@ def test_a_small_cell_can_be_brought_forward(page):
     expect(page.locator("#working .head", has_text=re.compile(f"^#{unit}$")).first).to_be_visible()
 
 
-def test_clicking_the_overview_of_a_long_sentence_seeks(page):
+def test_clicking_the_timeline_of_a_long_sentence_seeks(page):
     visit(page, sentence="not good food " * 100, beat=0)
-    expect(page.locator("#overview image")).to_be_visible()
     page.get_by_label("Timeline").click()
-    expect(page.locator("#figure")).to_contain_text(re.compile(r"words 1[45]\d–1[45]\d of 300"))
+    expect(page.locator("#stage")).not_to_have_attribute("data-beat", "0")
+    assert beat(page) / beats(page) == pytest.approx(0.5, abs=0.01)
 
 
 def test_a_slow_reply_cannot_replace_a_newer_sentence(page):

@@ -5,7 +5,7 @@ import json
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
-from tests.pages.driver import button, layout_faults, visit
+from tests.pages.driver import button, from_menu, layout_faults, visit
 from tests.test_labelled import INPUTS, ROWS, workbook
 from webapp.cli import main
 from webapp.datasets import SETS
@@ -56,7 +56,7 @@ def test_page_and_command_agree_across_a_reload_and_an_outage(page, tmp_path):
 
 def test_train_it_takes_one_click(page):
     visit(page, model="lecture-with-is", edits="1.U.0.2.1:0.25", beat=0)
-    button(page, "Customise").click()
+    from_menu(page, "Customise")
     button(page, "Train it").click()
     reaches(page, "done")
     expect(page.locator("#parameters")).to_have_text("34 weights.")

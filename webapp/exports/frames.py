@@ -20,13 +20,15 @@ from webapp.explain.storyboard import Frame, Outline, frame, outline_of, picking
 
 # The stage of a slide or of an exported picture.
 SHEET = Viewport(1232, 400, fixed=True)
-# A recording cannot be laid out again, so it holds the stage of a laptop, of a large, a wide
-# and a square projector, and of a phone.
+# A recording cannot be laid out again, so it holds the stage of a laptop and of a wide and a
+# square projector, each with the arithmetic closed and open, and that of a phone.
 RECORDED_VIEWPORTS = (
-    Viewport(1232, 400),
-    Viewport(1030, 330, projected=True),
+    Viewport(1232, 510),
+    Viewport(1232, 350),
+    Viewport(900, 390, projected=True),
     Viewport(900, 250, projected=True),
-    Viewport(716, 290, projected=True),
+    Viewport(716, 420, projected=True),
+    Viewport(716, 250, projected=True),
     Viewport(366, 336),
 )
 # The height that a row of badges takes from the stage.

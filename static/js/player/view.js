@@ -21,6 +21,7 @@ export class PlayerView {
   #listeners = [];
   /** @type {{picture: Frame["picture"], hurried: boolean, progress: number} | null} */
   #onStage = null;
+  #subject = "";
 
   constructor() {
     this.player = new Player({
@@ -122,6 +123,10 @@ export class PlayerView {
     byId("explanation").classList.toggle("picked", selected !== null);
     byId("explanation").classList.toggle("editing", weight !== null);
     fill(byId("working"), working);
+    // On a phone the arithmetic scrolls, and a new subject starts at its top.
+    const subject = `${beat} ${selected}`;
+    if (subject !== this.#subject) byId("sheet").scrollTop = 0;
+    this.#subject = subject;
     copyTrueLabel();
     if (asking) showCaption(question ?? "", "");
     else showCaption(caption, detail);
