@@ -56,9 +56,6 @@ def test_the_embed_fits_a_small_frame_without_storage(page, path):
     page.set_viewport_size({"width": 400, "height": 350})
     visit(page, address)
     expect(page.locator("#caption")).to_have_text(caption)
-        expect(copy.locator("html")).to_have_css("color-scheme", "dark")
-        button(copy, "Show the arithmetic").click()
-        expect(copy.locator("#working")).to_be_visible()
     button(page, "Next").click()
     reaches(page, 3)
     assert layout_faults(page) == []
@@ -109,6 +106,9 @@ def test_the_offline_copy_replays_with_no_network(page, browser, tmp_path):
         for _ in range(7):
             copy.keyboard.press("PageDown")
         expect(copy.locator("#caption")).to_have_text(caption)
+        expect(copy.locator("html")).to_have_css("color-scheme", "dark")
+        button(copy, "Show the arithmetic").click()
+        expect(copy.locator("#working")).to_be_visible()
         copy.set_viewport_size(PHONE)
         expect(copy.locator("#figure svg").first).to_have_attribute("width", "366")
         copy.set_viewport_size(LAPTOP)

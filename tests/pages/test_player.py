@@ -52,7 +52,7 @@ def test_the_first_picture_does_not_wait_for_plotly(page):
 def test_a_first_visit_starts_at_the_start(page, path):
     page.add_init_script(
         """new MutationObserver(([{ target }]) => {
-          window.first ??= [target.dataset.beat, document.getElementById("caption").textContent];
+          window.firstDrawn ??= [target.dataset.beat, caption.textContent];
         }).observe(document, { subtree: true, attributeFilter: ["data-beat"] });"""
     )
     held = hold(page, "**/api/storyboard")
@@ -61,7 +61,7 @@ def test_a_first_visit_starts_at_the_start(page, path):
     under_the_poster = page.text_content("#caption")
     held[0].continue_()
     page.wait_for_selector("#stage[data-beat]")
-    assert page.evaluate("first") == ["0", under_the_poster]
+    assert page.evaluate("firstDrawn") == ["0", under_the_poster]
 
 
 @BOTH

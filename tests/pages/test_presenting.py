@@ -9,6 +9,7 @@ from tests.pages.driver import (
     LAST,
     beat,
     beats,
+    button,
     layout_faults,
     link,
     reaches,
