@@ -18,6 +18,7 @@ WHOLE = {
     "clip": "1",
     "notation": "ng",
     "select": "1.h.1.0.0",
+    "arithmetic": "1",
     "beat": "5",
 }
 FAULTS = [

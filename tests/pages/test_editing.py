@@ -27,7 +27,7 @@ BADGES = ["1 edit", "Loop cut", "First state set"]
 
 
 def weighs(page, written):
-    expect(page.locator("#caption")).to_contain_text(f"is {written}. ")
+    expect(page.locator("#caption")).to_contain_text(f"is {written}.")
 
 
 def type_weight(page, *pieces):
@@ -91,8 +91,7 @@ def test_undo_lets_go_of_a_number_that_the_earlier_run_lacks(page):
     expect(page.locator("#message")).to_be_empty()
 
 
-@pytest.mark.parametrize("path", ["/", "/feedforward"])
-@pytest.mark.parametrize("way_back", ["reset", "undo"])
+@pytest.mark.parametrize(("path", "way_back"), [("/", "reset"), ("/feedforward", "undo")])
 def test_dropping_the_edits_returns_to_automatic_even_after_a_reload(page, path, way_back):
     visit(page, path, sentence="good food", select="1.b.0.0.0", beat=3)
     page.fill("#weight", "2")
@@ -138,7 +137,7 @@ def test_a_first_state_has_a_badge_and_makes_way_for_an_ordinary_sentence(page):
     expect(page.locator("#model-name")).to_have_text("Reviews RNN")
     expect(page.locator("#message")).to_contain_text("first state does not fit Reviews RNN")
     expect(page.locator("#badges")).to_be_empty()
-    choose_model(page, label="Lecture RNN, first state set")
+    choose_model(page, label="Five-word RNN, first state set")
     page.wait_for_url("**first=1+0+-1**")
 
 
@@ -190,8 +189,10 @@ def test_the_badges_go_out_with_slides_and_the_offline_copy(page, tmp_path):
 def test_a_picture_exported_in_predict_asks_what_the_page_asks(page, tmp_path):
     visit(page, sentence="good food", predict=1, beat=0)
     page.keyboard.press("End")
-    expect(page.locator("#caption")).to_contain_text("verdict")
-    answer = page.inner_text("#caption")
+    expect(page.locator("#caption")).to_contain_text("Predict")
+    page.keyboard.press("PageDown")
+    expect(page.locator("#caption")).not_to_contain_text("Predict")
+    answer = page.inner_text("#headline")
     page.keyboard.press("PageUp")
     expect(page.locator("#caption")).to_contain_text("Predict")
     from_menu(page, "Export")

@@ -1,11 +1,14 @@
 """The first screen is calm, and all the rest is a click away."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.pages.driver import (
     LAPTOP,
     LAST,
+    beat,
     beats,
     box,
     button,
@@ -120,6 +123,21 @@ def test_a_neuron_says_what_it_responds_to_when_focused_or_hovered(page):
     expect(tooltip).to_be_in_viewport(ratio=1)
     box(page).hover()
     expect(tooltip).to_be_hidden()
+
+
+@pytest.mark.parametrize(("start", "backward"), [(3, False), (LAST, True)])
+def test_a_click_on_a_words_column_goes_to_the_end_of_its_step(page, start, backward):
+    page.emulate_media(reduced_motion="reduce")
+    visit(page, sentence="lovely pasta but rude staff", backward=1, beat=start)
+    before = beat(page)
+    page.locator("#figure text:visible", has_text="rude").last.click(force=True)
+    expect(page.locator("#stage")).not_to_have_attribute("data-beat", str(before))
+    timeline, clicked = page.get_by_label("Timeline"), beat(page)
+    expect(timeline).to_have_attribute("aria-valuetext", re.compile("rude"))
+    page.keyboard.press("ArrowRight")
+    expect(timeline).not_to_have_attribute("aria-valuetext", re.compile("rude"))
+    page.keyboard.press("End")
+    assert (clicked > timeline.evaluate("range => range.valueAsNumber")) == backward
 
 
 def test_a_misspelling_is_mended_in_one_click(page):

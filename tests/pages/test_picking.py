@@ -14,6 +14,7 @@ from tests.pages.driver import (
     layout_faults,
     link,
     reaches,
+    seek,
     visit,
 )
 
@@ -42,6 +43,7 @@ def test_clicking_a_neuron_shows_its_sum_and_curve_and_each_term_leads_on(page):
 
 def test_moving_on_lets_go_of_the_picked_number(page):
     visit(page, beat=5, select="1.h.1.0.0", **GOOD)
+    expect(page.locator(".addend").first).to_be_visible()
     page.keyboard.press("PageDown")
     reaches(page, 6)
     page.keyboard.press("PageUp")
@@ -99,25 +101,24 @@ def test_an_edit_changes_the_loss_travels_in_the_link_and_can_be_undone(page):
 
 def test_edits_survive_a_look_at_another_model(page):
     visit(page, beat=0, edits="1.b.0.0.0:3", **GOOD)
-    for title, count in (("Reviews RNN", "391,177"), ("Lecture RNN", "31")):
+    for title, count in (("Reviews RNN", "391,177"), ("Five-word RNN", "31")):
         choose_model(page, label=title)
         expect(page.locator("#parameters")).to_have_text(f"{count} parameters")
         expect(page.locator("#badges")).to_be_empty()
-    choose_model(page, label="Lecture RNN, 1 edit")
+    choose_model(page, label="Five-word RNN, 1 edit")
     expect(page.locator("#badges")).to_have_text("1 edit")
 
 
 @pytest.mark.parametrize("size", [LAPTOP, PHONE], ids=["laptop", "phone"])
-@pytest.mark.parametrize(
-    ("model", "address"),
-    [
-        ("lecture", "1.h.3.0.1"),
-        ("lecture", "1.W.0.2.1"),
-        ("reviews-rnn", "2.h.3.0.4"),
-        ("reviews-rnn", "2.U.0.5.5"),
-    ],
-)
-def test_explanations_fit(page, size, model, address):
+def test_explanations_fit(page, size):
     page.set_viewport_size(size)
-    visit(page, sentence="the food is good", model=model, beat=9, select=address)
-    assert not layout_faults(page)
+    visit(page, beat=0)
+    for model, address, beat in [
+        ("lecture", "1.h.3.0.1", 9),
+        ("lecture", "1.W.0.2.1", 10),
+        ("reviews-rnn", "2.h.3.0.4", 9),
+        ("reviews-rnn", "2.U.0.5.5", 10),
+    ]:
+        seek(page, sentence="the food is good", model=model, beat=beat, select=address)
+        assert picked(page) == address
+        assert not layout_faults(page), address

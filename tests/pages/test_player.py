@@ -81,7 +81,7 @@ def test_buttons_keys_and_scrubber_move_through_the_beats(page, path):
     page.get_by_label("Timeline").fill("6")
     reaches(page, 6)
     button(page, "Skip to verdict").click()
-    expect(page.locator("#caption")).to_contain_text("“positive”. That is the verdict.")
+    expect(page.locator("#caption")).to_contain_text("The verdict is positive")
 
 
 def test_keys_in_the_box_only_type(page):
@@ -94,13 +94,13 @@ def test_keys_in_the_box_only_type(page):
 
 
 @BOTH
-@pytest.mark.parametrize(("motion", "shown"), [("no-preference", "Pause"), ("reduce", "Play")])
-def test_enter_plays_unless_motion_is_reduced(page, path, motion, shown):
-    page.emulate_media(reduced_motion=motion)
-    visit(page, path, beat=4)
-    expect(button(page, "Play")).to_be_visible()
-    run(page, "Bad food!")
-    expect(button(page, shown)).to_be_visible()
+def test_enter_plays_unless_motion_is_reduced(page, path):
+    for motion, shown in [("reduce", "Play"), ("no-preference", "Pause")]:
+        page.emulate_media(reduced_motion=motion)
+        visit(page, path, beat=4)
+        expect(button(page, "Play")).to_be_visible()
+        run(page, "Bad food!")
+        expect(button(page, shown)).to_be_visible()
 
 
 @pytest.mark.parametrize(("path", "start"), [("/", 8), ("/feedforward", 3)])
@@ -133,6 +133,7 @@ def test_seeking_to_a_beat_looks_like_playing_to_it(page, path, sentence, start)
     stop_clock(page)
     page.clock.run_for(1000)
     played, number = page.evaluate(SEEN), beat(page)
+    assert len(played) > 20
     page.clock.resume()
     page.reload()
     reaches(page, number)
@@ -168,7 +169,7 @@ def test_after_choosing_a_speed_or_a_model_the_arrows_step(page):
     page.keyboard.press("ArrowRight")
     reaches(page, 3)
     page.click("#open-models")
-    page.get_by_role("option", name="Lecture GRU").click()
+    page.get_by_role("option", name="Five-word GRU").click()
     reaches(page, 0)
     page.keyboard.press("ArrowRight")
     reaches(page, 1)

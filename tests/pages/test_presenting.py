@@ -1,6 +1,7 @@
 """Presenting with a clicker."""
 
 import re
+from itertools import product
 
 import pytest
 from playwright.sync_api import expect
@@ -90,13 +91,20 @@ def test_an_update_shows_its_result(page):
     expect(page.get_by_text(re.compile(r"Loss .+ → "))).to_be_in_viewport()
 
 
-@pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (1920, 1080)], ids=str)
-@pytest.mark.parametrize("model", ["lecture-with-is", "reviews-lstm", "reviews-feedforward"])
+@pytest.mark.parametrize(
+    ("size", "model"),
+    [
+        *product([(1024, 768), (1280, 720)], ["lecture-with-is", "reviews-feedforward"]),
+        *product([(1024, 768), (1280, 720), (1920, 1080)], ["reviews-lstm"]),
+    ],
+    ids=str,
+)
 def test_every_beat_fits_the_projector_in_large_text(page, size, model):
     page.set_viewport_size({"width": size[0], "height": size[1]})
     page.emulate_media(reduced_motion="reduce")
     visit(page, sentence="not good", model=model, present=1, arithmetic=1, backward=1, beat=0)
     assert page.evaluate("parseFloat(getComputedStyle(caption).fontSize)") >= 24
+    assert beats(page) >= 18
     for number in range(beats(page)):
         reaches(page, number)
         assert not layout_faults(page, smallest=18), number

@@ -28,7 +28,7 @@ from tests.pages.driver import (
 )
 def test_auto_says_which_model_it_took_and_why(page, path, kind):
     visit(page, path, beat=0)
-    expect(page.locator("#model-name")).to_have_text(f"Lecture {kind}")
+    expect(page.locator("#model-name")).to_have_text(f"Five-word {kind}")
     run(page, "  I didn’t LOVE this café 😀 ")
     expect(page.locator("#model-name")).to_have_text(f"Reviews {kind}")
     expect(page.locator("#reason:visible")).to_contain_text("“")

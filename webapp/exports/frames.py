@@ -20,8 +20,8 @@ from webapp.explain.storyboard import Frame, Outline, frame, outline_of, picking
 
 # The stage of a slide or of an exported picture.
 SHEET = Viewport(1232, 400, fixed=True)
-# A recording cannot be laid out again, so it holds the stage of a laptop and of a wide and a
-# square projector, each with the arithmetic closed and open, and that of a phone.
+# A recording cannot be laid out again, so it holds the stage of a laptop, of a wide and a square
+# projector, and of a phone, each with the arithmetic closed and open.
 RECORDED_VIEWPORTS = (
     Viewport(1232, 510),
     Viewport(1232, 350),
@@ -29,7 +29,8 @@ RECORDED_VIEWPORTS = (
     Viewport(900, 250, projected=True),
     Viewport(716, 420, projected=True),
     Viewport(716, 250, projected=True),
-    Viewport(366, 336),
+    Viewport(366, 500),
+    Viewport(366, 300),
 )
 # The height that a row of badges takes from the stage.
 BADGE_ROW = 20
@@ -67,11 +68,13 @@ def still(request: StillRequest) -> str:
     request.beats = request.beats[:1] or [0]
     with cached_story(request) as (_, story):
         beat = min(request.beats[0], len(story.beats) - 1)
-        moment = picking(Moment(story, beat, SHEET), request.select)
+        predicting = request.asking or request.viewport.predicting
+        sheet = msgspec.structs.replace(SHEET, predicting=predicting)
+        moment = picking(Moment(story, beat, sheet), request.select)
         drawn, marks = frame(moment), [badge.text for badge in badges(story)]
         if request.asking and not moment.selection and (question := question_of(moment)):
             return captioned(before_arrival(drawn.picture), question, marks)
-        return captioned(drawn.picture, drawn.caption, marks)
+        return captioned(drawn.picture, drawn.caption, marks, drawn.detail)
 
 
 def slides(request: SlidesRequest) -> dict[str, Any]:

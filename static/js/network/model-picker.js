@@ -3,7 +3,7 @@
 import { byId } from "../lib/dom.js";
 import { ModelMenu } from "../models/menu.js";
 import { focusStage } from "../player/keys.js";
-import { networkOf, usualState } from "./state.js";
+import { networkOf } from "./state.js";
 
 /**
  * @param {import("./session.js").Session} session
@@ -15,15 +15,14 @@ export function bindModelPicker(session, input) {
   let browsing = false;
 
   function describe() {
-    const { model, sentence } = session.shown;
+    const { model } = session.shown;
     const outline = session.player.storyboard?.outline;
     if (!outline) return;
     menu.show(model, outline.title, networkOf(session.shown));
     list.options[0].text = model === "auto" ? `Automatic: ${outline.title}` : "Automatic";
     byId("model-name").textContent = outline.title;
     byId("parameters").textContent = `${outline.parameters.toLocaleString("en")} parameters`;
-    // Before the user has typed anything, there is no choice to account for.
-    byId("reason").textContent = sentence === usualState().sentence ? "" : outline.reason;
+    byId("reason").textContent = outline.reason;
   }
 
   function close() {

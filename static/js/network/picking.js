@@ -48,11 +48,22 @@ export function bindPicking(session) {
     showPortrait(session.player.storyboard?.outline.portraits ?? [], address, place);
   }
 
-  byId("stage").onclick = (event) => pick(stage.addressAt(event));
+  /** @param {number | undefined} step */
+  function endOf(step) {
+    const { storyboard, beat } = session.player;
+    return step ? storyboard?.endOfStep(step, beat) : undefined;
+  }
+
+  byId("stage").onclick = (event) => {
+    const address = stage.addressAt(event);
+    const beat = address ? undefined : endOf(stage.stepAt(event));
+    if (beat === undefined || beat === session.player.beat) pick(address);
+    else session.player.seek(beat);
+  };
   byId("stage").onpointermove = (event) => {
     const address = stage.addressAt(event);
     const { left, top } = byId("stage").getBoundingClientRect();
-    byId("stage").style.cursor = address ? "pointer" : "";
+    byId("stage").style.cursor = address || stage.stepAt(event) ? "pointer" : "";
     describe(address, { x: event.clientX - left, y: event.clientY - top });
   };
   byId("stage").onpointerleave = cursor.onblur = () => describe(undefined);

@@ -15,8 +15,8 @@ import { MS_PER_SECOND, clamp } from "../lib/numbers.js";
  */
 
 const LARGEST_MOTION_SHARE = 0.8;
-// A beat that Play passes over has no length of its own, and gets this when it is stepped to.
-const STEPPED_SECONDS = 1.2;
+// A beat that Play passes over has no length of its own, and gets this if it is played after all.
+const PASSED_OVER_SECONDS = 1.2;
 // While playing, the caption has this share of a beat to itself before anything moves.
 // The page's first beat has none: its caption was there while Plotly loaded.
 const LEAD = 0.2;
@@ -153,13 +153,12 @@ export class Player {
     }
 
     const whole =
-      (MS_PER_SECOND * (storyboard.outline.seconds[beat] || STEPPED_SECONDS)) / this.speed;
+      (MS_PER_SECOND * (storyboard.outline.seconds[beat] || PASSED_OVER_SECONDS)) / this.speed;
     const lead = this.playing && !hurried && turn > 1 ? whole * LEAD : 0;
-    const motion = Math.min(
-      (MS_PER_SECOND * motionSeconds) / this.speed,
-      whole * LARGEST_MOTION_SHARE,
-    );
-    const still = !moving || prefersStillness();
+    const natural = (MS_PER_SECOND * motionSeconds) / this.speed;
+    // Play keeps to the storyboard's pace, but a step has nothing to hurry for.
+    const motion = this.playing ? Math.min(natural, whole * LARGEST_MOTION_SHARE) : natural;
+    const still = !moving || !motion || prefersStillness();
     const tick = () => {
       if (!isCurrent()) return;
       const elapsed = performance.now() - began;

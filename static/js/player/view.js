@@ -57,14 +57,16 @@ export class PlayerView {
 
   /**
    * Lay the page out for a state. That comes before asking, as pictures are made to measure.
-   * @param {{present: boolean, arithmetic: boolean}} state
+   * @param {{present: boolean, arithmetic: boolean, backward?: boolean}} state
    */
-  arrange({ present, arithmetic }) {
+  arrange({ present, arithmetic, backward }) {
     const { classList } = document.documentElement;
     const button = byId("arithmetic");
     const opening = arithmetic && button.ariaExpanded !== "true";
     classList.toggle("presenting", present);
     classList.toggle("arithmetic", arithmetic);
+    // On a phone, the controls of gradient descent take a row from the stage.
+    byId("descent").hidden = !backward;
     button.ariaExpanded = String(arithmetic);
     button.textContent = arithmetic ? "Hide the arithmetic" : "Show the arithmetic";
     if (!opening) return;
