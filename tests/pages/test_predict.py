@@ -4,8 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.pages.driver import PHONE, beat, button, from_menu, link, reaches, visit
+from tests.pages.test_handouts import save
 
 GOOD = {"sentence": "the food is good", "model": "lecture"}
+LAST_STATE = 14  # the beat on which “good” makes a new state
 
 
 def asks(page):
@@ -60,3 +62,18 @@ def test_a_phone_can_leave_it(page):
     button(page, "Predict").click()
     expect(page.locator("#caption")).not_to_contain_text("Predict")
     assert "predict" not in link(page)
+
+
+def test_the_offline_copy_gives_no_more_away_than_the_page(page, tmp_path):
+    visit(page, predict=1, beat=0, **GOOD)
+    from_menu(page, "Export")
+    copy = save(page, "Download HTML", tmp_path)
+    captions = []
+    for path, state in (("/", GOOD), ("/", GOOD | {"predict": 1}), (copy.as_uri(), {"predict": 1})):
+        visit(page, path, beat=LAST_STATE, **state)
+        if "predict" in state:
+            page.keyboard.press("ArrowRight")
+            expect(page.locator("#caption")).not_to_contain_text("Predict")
+        captions.append(page.text_content("#caption"))
+    plain, guarded, offline = captions
+    assert offline == guarded != plain

@@ -20,17 +20,14 @@ from webapp.explain.storyboard import Frame, Outline, frame, outline_of, picking
 
 # The stage of a slide or of an exported picture.
 SHEET = Viewport(1232, 400, fixed=True)
-# A recording cannot be laid out again, so it holds the stage of a laptop, of a wide and a square
-# projector, and of a phone, each with the arithmetic closed and open.
+# A recording cannot be laid out again, so it holds the stage of a laptop and of a projector, each
+# with the arithmetic closed and open, and that of a phone. The smaller projector's fits any.
 RECORDED_VIEWPORTS = (
     Viewport(1232, 510),
     Viewport(1232, 350),
     Viewport(900, 390, projected=True),
-    Viewport(900, 250, projected=True),
-    Viewport(716, 420, projected=True),
     Viewport(716, 250, projected=True),
-    Viewport(366, 500),
-    Viewport(366, 300),
+    Viewport(366, 320),
 )
 # The height that a row of badges takes from the stage.
 BADGE_ROW = 20
@@ -61,6 +58,8 @@ class RecordedRun(msgspec.Struct):
     text: str
     outline: Outline
     viewports: list[list[Frame]]
+    # For each viewport, the frames that take the place of those that would give Predict away.
+    predicting: list[list[Frame]]
 
 
 def still(request: StillRequest) -> str:
@@ -121,21 +120,24 @@ def record(request: RecordingRequest) -> list[RecordedRun]:
             f"These lines make {total:,} beats, and the limit is {limits.RECORDED_BEATS}. "
             "Use fewer or shorter ones."
         )
-    return [
-        RecordedRun(
-            text,
-            outline,
-            [_recorded(story, viewport, request.viewport) for viewport in RECORDED_VIEWPORTS],
-        )
-        for text, story, outline in runs
-    ]
+    return [_recorded(text, story, outline, request.viewport) for text, story, outline in runs]
 
 
-def _recorded(story: Story, viewport: Viewport, on_screen: Viewport) -> list[Frame]:
-    """Every frame for one viewport, in the view that is on screen."""
-    height = viewport.height - BADGE_ROW if badges(story) else viewport.height
-    viewport = msgspec.structs.replace(viewport, height=height, view=on_screen.view, fixed=True)
-    return [_fixed(Moment(story, beat, viewport)) for beat in range(len(story.beats))]
+def _recorded(text: str, story: Story, outline: Outline, on_screen: Viewport) -> RecordedRun:
+    """Every frame for every viewport, in the view that is on screen."""
+    run = RecordedRun(text, outline, [], [])
+    # The answer first shows at the last step.
+    steps = max(beat.step for beat in story.beats)
+    last_step = next(k for k, beat in enumerate(story.beats) if beat.step == steps)
+    for size in RECORDED_VIEWPORTS:
+        height = size.height - BADGE_ROW if outline.badges else size.height
+        viewport = msgspec.structs.replace(size, height=height, view=on_screen.view, fixed=True)
+        frames = [_fixed(Moment(story, beat, viewport)) for beat in range(len(story.beats))]
+        guarded = msgspec.structs.replace(viewport, predicting=True)
+        ending = (_fixed(Moment(story, k, guarded)) for k in range(last_step, outline.verdict_beat))
+        run.viewports.append(frames)
+        run.predicting.append([drawn for drawn in ending if drawn != frames[drawn.beat]])
+    return run
 
 
 def _with_input(recipe: Recipe, text: str) -> Recipe:

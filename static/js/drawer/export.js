@@ -25,7 +25,9 @@ export function bindExport(session) {
 
   function picture() {
     const { beat, asking } = session.player;
-    return file("svg", "image/svg+xml", { beats: [beat], select: session.shown.select, asking });
+    const { select } = session.shown;
+    const viewport = session.playerView.viewport(session.shown);
+    return file("svg", "image/svg+xml", { beats: [beat], select, asking, viewport });
   }
 
   function recording() {

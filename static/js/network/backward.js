@@ -27,6 +27,7 @@ export function bindBackward(session) {
     const beat = session.player.storyboard?.length ?? 0;
     session.change({ backward: true, select: null, beat }, session.autoplay());
     focusStage();
+    session.playerView.reveal();
   };
   rate.onchange = () => {
     if (rate.reportValidity()) session.change({ rate: rate.valueAsNumber });

@@ -77,7 +77,7 @@ class Replay {
     this.state = this.shown = { run, beat: null, present, predict, arithmetic };
     this.playerView.arrange(this.state);
     chooser.selectedIndex = Math.min(run ?? 0, this.runs.length - 1);
-    const { text, outline, viewports } = this.runs[chooser.selectedIndex];
+    const { text, outline, viewports, predicting } = this.runs[chooser.selectedIndex];
     byId("network").textContent = outline.title;
     this.playerView.sentence = text;
     this.playerView.showBadges(outline.badges);
@@ -85,8 +85,10 @@ class Replay {
     const frames = viewports.reduce((best, other) =>
       suitability(other) > suitability(best) ? other : best,
     );
+    const guarded = predict ? predicting[viewports.indexOf(frames)] : [];
+    const shown = frames.map((frame) => guarded.find(({ beat }) => beat === frame.beat) ?? frame);
     this.player.load(
-      new Recording(outline, frames),
+      new Recording(outline, shown),
       beat ?? this.player.beat,
       beat === null && this.player.playing,
     );
