@@ -24,12 +24,14 @@ WATCH = """window.seen = {};
 const sights = {
   line: "#line .js-line",
   picture: "#poster text, #figure text",
-  signal: ".tracepulses .point:not([style*=hidden])",
+  plotly: "#stage[data-beat]",
 };
 requestAnimationFrame(function look() {
   for (const name in sights) {
     if (document.querySelector(sights[name])) setTimeout(() => (seen[name] ??= performance.now()));
   }
+  const moves = (motion) => motion.playState === "running" && motion.currentTime > 0;
+  if (document.getAnimations().some(moves)) setTimeout(() => (seen.moving ??= performance.now()));
   requestAnimationFrame(look);
 });"""
 
@@ -42,7 +44,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
     line = median(visits["bare"]["line"] for visits in rounds)
     yield Figure("bare page: one line", line, "ms")
     for path in ("/", "/feedforward"):
-        for sight, target in (("picture", 0.15), ("signal", 1.15)):
+        for sight, target in (("picture", 0.15), ("moving", 0.2), ("plotly", 1.15)):
             time = median(visits[path][sight] for visits in rounds)
             yield Figure(f"{path}: {sight}", time, "ms")
             yield Figure(f"{path}: {sight}, over the bare page", time / line, "×", at_most=target)
@@ -57,7 +59,7 @@ def _visit(bench: Bench, url: str) -> dict[str, float]:
         # A new browser context is still starting up, which is no part of a visit.
         page.wait_for_timeout(300)
         page.goto(url)
-        page.wait_for_function("() => seen.line || seen.signal")
+        page.wait_for_function("() => seen.line || seen.plotly")
         seen: dict[str, float] = page.evaluate("seen")
         # A page's first frame takes a while longer to reach the screen.
         painted = page.evaluate("performance.getEntriesByType('paint').at(-1)?.startTime ?? 0")

@@ -1,4 +1,4 @@
-"""A picture that moves before any script has arrived, by the animations in `network.css`."""
+"""A picture that moves before any script has arrived, by the animations in `player.css`."""
 
 from webapp.drawing.picture import Motion, Picture, with_motions
 from webapp.drawing.svg import layer

@@ -3,7 +3,6 @@
 from itertools import groupby
 
 import msgspec
-import numpy as np
 
 from webapp.bidi import isolated, quotations_isolated
 from webapp.drawing.picture import Picture
@@ -52,8 +51,6 @@ class Outline(msgspec.Struct):
     chapters: list[Chapter]
     verdict_beat: int
     loss: float | None
-    # The state, a row per unit and a column per step, scaled to within ±1.
-    overview: list[list[float]]
     # What each unit responds to, by layer and unit. Layer 0 is the input, and is empty.
     portraits: list[list[str]]
     # Unknown words, each with its nearest known spelling.
@@ -162,10 +159,6 @@ def outline_of(story: Story, choice: Choice) -> Outline:
     for (title, step), beats in groupby(story.beats, lambda beat: (beat.chapter, beat.step)):
         chapters.append(Chapter(fit(title, 130, 13)[0], first, step))
         first += sum(1 for _ in beats)
-    overview = []
-    if run.recurrent:
-        states = np.concatenate([state.data for state in run.states]).T
-        overview = (states / max(1.0, np.abs(states).max())).round(2).tolist()
     return Outline(
         loss=story.loss.data.item() if story.loss else None,
         badges=badges(story),
@@ -179,7 +172,6 @@ def outline_of(story: Story, choice: Choice) -> Outline:
         seconds=pace.seconds(story),
         chapters=chapters,
         verdict_beat=story.script.beat_of(run.output) or 0,
-        overview=overview,
         portraits=portraits(run.model),
         spellings=list(story.spellings.items()),
         corrected=story.corrected,

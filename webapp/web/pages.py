@@ -4,9 +4,10 @@ from functools import cache
 from typing import Any
 
 from flask import Blueprint, render_template, request
+from msgspec.structs import replace
 
 from webapp import limits
-from webapp.drawing.svg import before_arrival, svg
+from webapp.drawing.poster import poster
 from webapp.drawing.typeset import mathml
 from webapp.engine.activations import ACTIVATIONS
 from webapp.explain.cells import VIEWS
@@ -18,7 +19,7 @@ from webapp.models.catalogue import TITLES, shipped
 
 OPENING = "The food is good."
 # The stage in a window of 1280×720, with the arithmetic closed.
-LAPTOP_STAGE = Viewport(1232, 452)
+LAPTOP_STAGE, PHONE_STAGE = Viewport(1232, 452), Viewport(366, 440)
 EXAMPLES: dict[Page, list[str]] = {
     "recurrent": [
         "The food is not good",
@@ -92,6 +93,7 @@ def _network_page(page: Page) -> dict[str, Any]:
     request = StoryboardRequest(page=page, sentence=OPENING, beats=[0], viewport=LAPTOP_STAGE)
     opening = storyboard(request)
     (first,) = opening.frames
+    (on_a_phone,) = storyboard(replace(request, viewport=PHONE_STAGE)).frames
     models = [
         (name, title, bool(shipped(name).lexicon.vocabulary))
         for name, title in TITLES.items()
@@ -109,7 +111,7 @@ def _network_page(page: Page) -> dict[str, Any]:
         "models": models,
         "first": first,
         "outline": opening.outline,
-        "poster": svg(before_arrival(first.picture), themed=True),
+        "posters": {"wide": poster(first.picture), "narrow": poster(on_a_phone.picture)},
         "customise": {
             "cells": VIEWS,
             "activations": list(ACTIVATIONS),

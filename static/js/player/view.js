@@ -6,6 +6,7 @@ import { Stage, viewportOf } from "../stage/stage.js";
 import { showCaption } from "./caption.js";
 import { bindKeys } from "./keys.js";
 import { Player } from "./player.js";
+import { retirePoster } from "./poster.js";
 import { Timeline } from "./timeline.js";
 
 /** @import { Badge, Frame, Viewport } from "../server.js" */
@@ -119,7 +120,7 @@ export class PlayerView {
     const { asking } = this.player;
     this.#onStage = { picture, hurried, progress: 0 };
     this.#paint(picture, hurried);
-    document.getElementById("poster")?.remove();
+    const shownByPoster = retirePoster(!beat && this.sentence === document.body.dataset.sentence);
     for (const early of document.querySelectorAll(".opening")) early.classList.remove("opening");
     byId("explanation").classList.toggle("asking", asking);
     byId("explanation").classList.toggle("picked", selected !== null);
@@ -138,7 +139,7 @@ export class PlayerView {
       beat,
       beats: this.player.storyboard?.length,
     });
-    return this.stage.seconds;
+    return shownByPoster ? 0 : this.stage.seconds;
   }
 }
 

@@ -179,9 +179,12 @@ def _headings(painter: Painter, shift: Shift, states: States, opened: list[int])
             painter.sliding(shift.of_column(step)),
             painter.appearing(OPENING * 0.7 if new and painter.clock.opened else None),
         ):
+            above = 0.0
             for name, column in states.at(step).items():
-                at = (column.x, column.rows.start - HEADINGS / 2 - 5)
-                painter.heading(held_by(painter, name, step), at)
+                if column.rows.start - above >= HEADINGS + 4:
+                    at = (column.x, column.rows.start - HEADINGS / 2 - 5)
+                    painter.heading(held_by(painter, name, step), at)
+                above = column.rows.end
 
 
 def _cell_below(painter: Painter, down: Band, step: int) -> None:
