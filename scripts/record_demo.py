@@ -10,9 +10,10 @@ from playwright.sync_api import Page
 from benchmarks.harness import running
 
 OUT = Path(__file__).parent.parent / "docs" / "demo.webp"
-SENTENCE = "The food is not good"
-FRAME_MS = 70
-FRAMES_IN_MOTION = 11
+SENTENCE = "The pasta was amazing but the waiter was really rude"
+# The film runs quicker than the page, and cuts short the time that the page leaves for reading.
+FRAME_MS, PAGE_MS, LONGEST_PAUSE_MS, ENDING_MS = 60, 130, 180, 3500
+LETTERS_A_FRAME = 6
 SIZE = (960, 540)
 
 
@@ -24,41 +25,38 @@ class Film:
         self.frames: list[Image.Image] = []
         self.durations: list[int] = []
 
-    def shoot(self, milliseconds: int) -> None:
-        """Add what is on screen."""
+    def shoot(self) -> None:
+        """Add what is on screen, or hold the last frame a little longer if nothing has changed."""
         shot = Image.open(io.BytesIO(self.page.screenshot())).convert("RGB")
-        self.frames.append(shot.resize(SIZE, Image.Resampling.LANCZOS))
-        self.durations.append(milliseconds)
-
-    def step(self, beat: int) -> None:
-        """Go on to the next beat, and film its motion if it has any."""
-        self.page.keyboard.press("ArrowRight")
-        self.page.wait_for_selector(f'#stage[data-beat="{beat}"]')
-        if self.page.locator(".tracepulses .point").count():
-            for _ in range(FRAMES_IN_MOTION - 1):
-                self.page.clock.run_for(FRAME_MS)
-                self.shoot(FRAME_MS)
-        self.page.clock.run_for(1000)
-        self.shoot(650)
+        frame = shot.resize(SIZE, Image.Resampling.LANCZOS)
+        if self.frames and frame == self.frames[-1]:
+            self.durations[-1] = min(self.durations[-1] + FRAME_MS, LONGEST_PAUSE_MS)
+        else:
+            self.frames.append(frame)
+            self.durations.append(FRAME_MS)
 
 
 def main() -> None:
-    """Type the sentence, then step through it to the verdict."""
+    """Type the sentence, then play it to the verdict."""
     with running() as bench, bench.page("auto") as page:
         page.clock.pause_at(time.time() + 60)
         film = Film(page)
-        for length in range(0, len(SENTENCE) + 1, 2):
+        for length in range(0, len(SENTENCE) + LETTERS_A_FRAME, LETTERS_A_FRAME):
             page.fill("#sentence", SENTENCE[:length])
-            film.shoot(110)
+            film.shoot()
         page.keyboard.press("Enter")
         page.wait_for_selector(f'#stage[data-sentence="{SENTENCE}"]:focus')
-        film.shoot(900)
-        for beat in range(1, int(page.get_attribute("#stage", "data-beats") or 0) - 1):
-            film.step(beat)
-    film.durations[-1] = 3000
-    first, *rest = film.frames
-    first.save(OUT, save_all=True, append_images=rest, duration=film.durations, quality=70, kmax=0)
-    print(f"{OUT.name}: {len(film.frames)} frames, {OUT.stat().st_size / 1e6:.2f} MB")
+        loss = str(int(page.get_attribute("#stage", "data-beats") or 0) - 1)
+        while page.get_attribute("#stage", "data-beat") != loss:
+            film.shoot()
+            page.clock.run_for(PAGE_MS)
+    # The verdict comes first as well, for a viewer that shows only one frame.
+    first, rest = film.frames[-1], film.frames
+    durations = [ENDING_MS // 4, *film.durations[:-1], ENDING_MS]
+    first.save(OUT, save_all=True, append_images=rest, duration=durations, quality=65, kmax=0)
+    print(
+        f"{OUT.name}: {len(rest)} frames, {sum(durations) / 1000:.0f} s, {OUT.stat().st_size / 1e6:.2f} MB"
+    )
 
 
 if __name__ == "__main__":
