@@ -69,7 +69,7 @@ def test_a_try_sentence_leaves_a_network_of_numbers_with_its_rows_in_the_picker(
     choose(page, "source", "numbers")
     expect(page.locator("#sentence")).to_have_value("0 0; 0 1; 1 0; 1 1")
     run(page, "7 8; 9 10")
-    button(page, "The food is bad, not good").click()
+    from_menu(page, "The food is bad, not good")
     expect(page.locator("#model")).to_have_value("auto")
     expect(page.locator("#undo")).to_be_visible()
     expect(yours(page)).to_have_count(1)

@@ -14,14 +14,22 @@ def asks(page):
     expect(page.locator("#caption")).to_contain_text("Predict")
 
 
+def caption_of_last_state(page, path, **state):
+    visit(page, path, beat=LAST_STATE, **state)
+    if "predict" in state:
+        page.keyboard.press("ArrowRight")
+        expect(page.locator("#caption")).not_to_contain_text("Predict")
+    return page.text_content("#caption")
+
+
 def test_the_next_number_is_hidden_until_a_press_and_back_hides_it_again(page):
     visit(page, beat=5, arithmetic=1, **GOOD)
     page.keyboard.press("p")
     page.wait_for_url("**/*predict=1*")
-    answer = page.locator("#figure .tracetexts2")
+    answer = page.locator("#figure text:visible", has_text="−0.98")
     for key, asking in (("PageDown", True), ("PageDown", False), ("PageUp", True)):
         page.keyboard.press(key)
-        expect(answer).to_have_css("opacity", "0" if asking else "1")
+        expect(answer.first).to_be_visible(visible=not asking)
         assert page.inner_text("#caption").startswith("Predict") == asking
         assert beat(page) == 6
     expect(page.locator("#working .fresh").first).to_have_css("color", "rgba(0, 0, 0, 0)")
@@ -68,12 +76,6 @@ def test_the_offline_copy_gives_no_more_away_than_the_page(page, tmp_path):
     visit(page, predict=1, beat=0, **GOOD)
     from_menu(page, "Export")
     copy = save(page, "Download HTML", tmp_path)
-    captions = []
-    for path, state in (("/", GOOD), ("/", GOOD | {"predict": 1}), (copy.as_uri(), {"predict": 1})):
-        visit(page, path, beat=LAST_STATE, **state)
-        if "predict" in state:
-            page.keyboard.press("ArrowRight")
-            expect(page.locator("#caption")).not_to_contain_text("Predict")
-        captions.append(page.text_content("#caption"))
-    plain, guarded, offline = captions
-    assert offline == guarded != plain
+    guarded = caption_of_last_state(page, "/", predict=1, **GOOD)
+    assert guarded != caption_of_last_state(page, "/", **GOOD)
+    assert guarded == caption_of_last_state(page.context.new_page(), copy.as_uri(), predict=1)
