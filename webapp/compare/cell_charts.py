@@ -6,18 +6,21 @@ from webapp.compare.lane import Lane
 from webapp.compare.memory_task import Results
 from webapp.drawing.charts import Figure, chart, label
 from webapp.drawing.palette import tone
+from webapp.drawing.plot import CLOSEST_POINTS, LAST_POINT, POINT, Plot
 from webapp.drawing.wording import fit, signed, text_width
+from webapp.explain.answers import answer_plot
 from webapp.explain.working.reach import LOG_AXIS
 from webapp.models.catalogue import TITLES
-from webapp.runs.predictions import LEANS_ABOVE, LEANS_BELOW
+from webapp.runs.predictions import LEANS_ABOVE, LEANS_BELOW, outputs_so_far
 
-# compare.css draws the same three beside the pickers.
-LINES = [
-    {"color": "var(--now)", "dash": "solid"},
-    {"color": "var(--ink)", "dash": "dash"},
-    {"color": "var(--line)", "dash": "dot"},
-]
-LEFT, RIGHT = 54, 8
+# A model is told by its dashes, which compare.css draws beside the pickers too.
+DASHES = ["solid", "dash", "dot"]
+# The seeds' dots have no dashes, so on their chart each cell has a colour as well.
+SEED_COLOURS = ["var(--now)", "var(--ink)", "var(--line)"]
+LEFT, RIGHT = 62, 8
+# When only some words are named, they are this far apart at least, and at round numbers.
+NAME_ROOM, STRIDES = 76, (1, 2, 5, 10, 20, 50, 100, 200)
+MARKED_PITCH = 20
 REMEMBERS = 0.95
 
 
@@ -36,8 +39,15 @@ class WordAxis:
         names = [token.word for token in self.tokens]
         places, room = list(range(len(names))), self.pitch - 2
         if self.pitch < min(44, 4 + max(text_width(name, 13) for name in names)):
-            stride = int(np.ceil(76 / self.pitch))
-            places, room = places[: max(1, len(names) - stride // 2) : stride], 72
+            stride = next((n for n in STRIDES if n * self.pitch >= NAME_ROOM), STRIDES[-1])
+            places = [
+                place
+                for place in places[stride - 1 :: stride]
+                if (len(names) - place - 0.5) * self.pitch + RIGHT >= NAME_ROOM / 2
+            ]
+            if not places or places[0] * self.pitch >= NAME_ROOM * 0.8:
+                places.insert(0, 0)
+            room = NAME_ROOM - 4
             names = [f"{place + 1} {name}" for place, name in enumerate(names)]
         return {
             "range": [-0.5, len(names) - 0.5],
@@ -48,12 +58,12 @@ class WordAxis:
             "zeroline": False,
         }
 
-    def _line(self, place: int, values: list[float]) -> Figure:
+    def _line(self, place: int, values: list[float], colour: str) -> Figure:
         return {
             "x": self.lanes[place].run.places,
             "y": values,
-            "mode": "lines+markers" if self.pitch >= 20 else "lines",
-            "line": LINES[place] | {"width": 2.5},
+            "mode": "lines+markers" if self.pitch >= MARKED_PITCH else "lines",
+            "line": {"color": f"var(--{colour})", "dash": DASHES[place], "width": 2},
             "cliponaxis": False,
         }
 
@@ -65,7 +75,10 @@ class WordAxis:
         shapes = []
         if run.classes:
             upward |= {"range": [-0.08, 1.08], "tickformat": ".0%", "tickvals": [0, 0.5, 1]}
+        plot = answer_plot(run, outputs_so_far(run))
         if run.classes > run.outputs.shape[1]:
+            top, _, bottom = (_tick(*each) for each in plot.labels)
+            upward["ticktext"] = [bottom, "50%", top]
             band = {"xref": "paper", "x0": 0, "x1": 1, "y0": LEANS_BELOW, "y1": LEANS_ABOVE}
             shapes = [band | {"fillcolor": "var(--wash)", "layer": "below", "line": {"width": 0}}]
         changes = list(zip(lane.run.places, lane.influence.tolist(), strict=True))
@@ -94,11 +107,30 @@ class WordAxis:
             "margin": {"l": LEFT, "r": RIGHT, "t": 6, "b": 20},
         }
         words = f"{lane.title}: {lane.quantity} after each word, and each word’s effect on it"
-        return chart([self._line(place, lane.course.tolist()), strip], layout, words, height=7)
+        line = self._line(place, lane.course.tolist(), "ink") | self._points(lane, plot)
+        return chart([line, strip], layout, words, height=7)
+
+    def _points(self, lane: Lane, plot: Plot) -> Figure:
+        """In the verdict's colours: at every word if they have room, and at the last."""
+        # Of several classes, the line follows one, whose points are grey while another leads.
+        followed = np.isclose(lane.course, plot.heights).tolist()
+        colours = [
+            own if same else "line" for own, same in zip(plot.colours, followed, strict=True)
+        ]
+        sizes = [POINT.width if self.pitch >= CLOSEST_POINTS else 0] * (len(colours) - 1)
+        marker = {
+            "color": [f"var(--{colour})" for colour in colours],
+            "size": [*sizes, LAST_POINT.width],
+            "opacity": 1,
+            "line": {"color": "var(--paper)", "width": 1},
+        }
+        return {"mode": "lines+markers", "marker": marker}
 
     def gradients(self) -> str:
         """All three gradients on one log scale."""
-        lines = [self._line(k, lane.gradients.tolist()) for k, lane in enumerate(self.lanes)]
+        lines = [
+            self._line(k, lane.gradients.tolist(), "gpos") for k, lane in enumerate(self.lanes)
+        ]
         sizes = np.concatenate([[1.0], *(lane.gradients for lane in self.lanes)])
         powers = np.log10(sizes[np.isfinite(sizes) & (sizes > 0)])
         low, high = min(float(np.floor(powers.min())), -1), float(powers.max())
@@ -113,13 +145,20 @@ class WordAxis:
         return chart(lines, layout, words, height=8)
 
 
+def _tick(text: str, colour: str) -> str:
+    """A class's name at its end of the axis, in its verdict's colour."""
+    name = label(fit(text, LEFT - 4, 13, bold=True)[0])
+    return f'<span style="color:var(--{colour})"><b>{name}</b></span>'
+
+
 def accuracy(results: Results) -> tuple[str, str]:
     """Accuracy against the gap, with a dot for every seed, and what that shows."""
     traces: list[Figure] = []
     scores = []
     for place, name in enumerate(dict.fromkeys(trial.name for trial in results.trials)):
         table = np.array([trial.accuracy for trial in results.trials if trial.name == name])
-        cell, line = TITLES[name].split()[-1], LINES[place] | {"width": 2.5}
+        cell = TITLES[name].split()[-1]
+        line = {"color": SEED_COLOURS[place], "dash": DASHES[place], "width": 2.5}
         # Side by side, as many seeds score the same.
         dots = np.tile(results.gaps, len(table)) + (place - 1) * 1.1
         marker = {"color": line["color"], "size": 6, "opacity": 0.6}

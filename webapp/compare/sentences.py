@@ -59,10 +59,9 @@ def compare(request: ComparisonRequest) -> Comparison:
         if not choice.model.lexicon.vocabulary:
             raise Refusal(f"“{title[:60]}” reads numbers, not words. Choose another model.")
         pair = Pair([_run(choice, *named) for named in zip(NAMES, request.sentences, strict=True)])
-        picture, partial = draw(pair, request.sentences, viewport)
+        picture = draw(pair, viewport)
         page: Page = "recurrent" if pair.recurrent else "feedforward"
-        note = _note(pair, partial=partial)
-        halves.append(ComparedModel(choice.name, title, page, *caption(pair), note, picture))
+        halves.append(ComparedModel(choice.name, title, page, *caption(pair), _note(pair), picture))
     return Comparison(halves)
 
 
@@ -83,14 +82,12 @@ def _run(choice: Choice, name: str, sentence: str) -> CheckedRun:
     return run
 
 
-def _note(pair: Pair, *, partial: bool) -> str:
-    """What the picture leaves out."""
+def _note(pair: Pair) -> str:
+    """The words that the network does not read."""
     tokens = [token for run in pair.runs for token in run.tokens]
     notes = [
         f"{label}: {listing(words, 2)}."
         for status, label in (("stop", "Dropped"), ("unknown", "Unknown"))
         if (words := [token.word for token in tokens if token.status == status])
     ]
-    if partial:
-        notes.append("Only some units are drawn; distances count all.")
     return " ".join(notes)

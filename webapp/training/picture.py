@@ -2,92 +2,170 @@
 
 import numpy as np
 
-from webapp.drawing.canvas import Canvas, Size
-from webapp.drawing.geometry import across, box, spread
-from webapp.drawing.palette import wire_colour
-from webapp.drawing.picture import Curve, Picture
-from webapp.drawing.wording import number
+from webapp.drawing.canvas import SMALLEST_TEXT, Canvas
+from webapp.drawing.geometry import across
+from webapp.drawing.labels import Shelf, apart
+from webapp.drawing.loop import going_round, way_gap, ways_back, ways_room
+from webapp.drawing.picture import Picture
+from webapp.drawing.wiring import strongest
+from webapp.drawing.wording import count, number, text_width
 from webapp.engine.layers import Cell, Embedding, Layer
 from webapp.engine.network import Network
 from webapp.engine.values import Array
 from webapp.explain.recipe import Viewport
+from webapp.explain.stage.columns import Band, Column
+from webapp.explain.stage.key import KEY_HEIGHT, KEY_WIDTH, draw_key
 
-TOP, MOST_DRAWN, MOST_LOOPS = 50, 6, 3
-WORD, CLASS_NAME = 84, 19
+# From the edges to the centres of the first and the last column.
+WORD_ROOM, NARROW_WORD_ROOM, LONE_OUTPUT, NAMED_OUTPUTS = 88, 74, 40, 88
+NARROW = 400
+LINE, TITLES, MEMORY_LABEL = 16, 22, 22
+LARGEST_NEURON, LARGEST_INPUT, LARGEST_MEMORY, STRIP = 46, 20, 34, 12
+# The share of the way to the next column that a column's neurons may take.
+NEURON_SHARE = 0.6
+# The memory takes its units' share of the column that it stands in, within these bounds.
+LEAST_MEMORY, MOST_MEMORY = 0.3, 0.48
+# Of a large matrix, so many of the strongest weights have wires.
+MOST_WIRES = 48
+# One scale for the whole run, so that a weight that grows is seen to grow.
+STRONG_WEIGHT, WIRE_LEVELS, FAINTEST_WIRE, BOLDEST_WIRE = 1.5, 5, 0.25, 0.9
 
 
 def draw(
     network: Network, words: list[tuple[int, str]], classes: list[str], viewport: Viewport
 ) -> Picture:
     """`words` are the vocabulary's rows to show, the most telling first."""
-    canvas = Canvas(viewport.width, viewport.height)
-    height, count = viewport.height - TOP, len(network.layers)
-    words = words[: min(8, height // 30)]
-    pitch = (viewport.width - WORD - 44) / count
-    x, sources = float(WORD), [place for place, _ in words]
-    ys = _spread(len(words), height)
-    _heading(canvas, WORD / 2, "Words", len(words), network.layers[0].width, WORD)
-    for (_, word), y in zip(words, ys, strict=True):
-        canvas.path(box(1, y - 13, WORD - 1, 26, 13), "wash", "line")
-        canvas.text((WORD / 2, y), word, 15, "ink", room=WORD - 10)
-    for k, layer in enumerate(network.layers, 1):
-        # An output has its class's name under it.
-        label = CLASS_NAME if k == count else 0
-        drawn = min(layer.units, MOST_DRAWN, height // 52)
-        centre = round(WORD + k * pitch)
-        targets = [y - label // 4 for y in _spread(drawn, height - label / 2)]
-        radius = round(min(23, ((height - label / 2) / drawn - max(14, label)) / 2, pitch / 4))
-        W = layer.strongest("W")[sources, :drawn]
-        for (i, j), weight in np.ndenumerate(W):
-            _wire(canvas, across((x, ys[i]), (centre - radius, targets[j])), weight)
-        if isinstance(layer, Cell):
-            _loops(canvas, layer.strongest("U"), centre, radius, targets, pitch)
-        title = "Output" if k == count else _title(layer)
-        _heading(canvas, centre, title, drawn, layer.units, min(pitch, 88) if k == count else pitch)
-        _neurons(canvas, layer, centre, radius, targets)
-        x, ys, sources = centre + radius, targets, list(range(drawn))
-    for name, y in zip(classes[-layer.units :], ys, strict=False):
-        canvas.text((centre, y + radius + 9), name, 13, "ink", face="bold", room=86)
-    return canvas.finish()
+    return _Diagram(network, viewport).of(words, classes)
 
 
-def _title(layer: Layer) -> str:
+class _Diagram(Canvas):
+    """Column 0 is the words', and column k is layer k's."""
+
+    def __init__(self, network: Network, viewport: Viewport) -> None:
+        super().__init__(viewport.width, viewport.height)
+        self._layers, self._thinned = network.layers, False
+        end = viewport.width - (LONE_OUTPUT if self._layers[-1].units == 1 else NAMED_OUTPUTS)
+        start = WORD_ROOM if viewport.width >= NARROW else NARROW_WORD_ROOM
+        self._pitch = (end - start) / len(self._layers)
+        self._xs = [round(start + k * self._pitch) for k in range(len(self._layers) + 1)]
+        self._rows = [Band(2, viewport.height - TITLES) for _ in self._xs]
+        self._titles = Shelf(0, viewport.width - KEY_WIDTH - 4)
+        for k, x in enumerate(self._xs):
+            if x + LARGEST_NEURON / 2 > viewport.width - KEY_WIDTH or k == len(self._layers):
+                self._rows[k] = Band(KEY_HEIGHT - TITLES, viewport.height - KEY_HEIGHT - 2)
+
+    def of(self, words: list[tuple[int, str]], classes: list[str]) -> Picture:
+        memories = {
+            k: self._make_room(k, layer, len(words) if k == 1 else layer.width)
+            for k, layer in enumerate(self._layers, 1)
+            if isinstance(layer, Cell)
+        }
+        before = self._words(words)
+        for k, layer in enumerate(self._layers, 1):
+            here = self._column(k, list(range(layer.units)), LARGEST_NEURON)
+            self._wires(layer.strongest("W")[list(before.ys)], before, here)
+            if k in memories:
+                self._loop(layer, memories[k], here)
+            self._neurons(layer, here)
+            if k < len(self._layers):
+                self._title(here.x, *_titles(layer))
+            before = here
+        self._classes(before, classes)
+        draw_key(self, thinned=self._thinned)
+        return self.finish()
+
+    def _column(self, k: int, units: list[int], largest: float) -> Column:
+        room = self._pitch * NEURON_SHARE
+        column = Column.fitted(units, self._xs[k], self._rows[k], room, largest)
+        if column.size.form == "box":
+            return column._replace(size=column.size._replace(width=min(STRIP, column.size.width)))
+        return column
+
+    def _make_room(self, k: int, cell: Cell, inputs: int) -> Column:
+        """Stand a cell's memory over its inputs, and under its ways back. Returns the memory."""
+        top = ways_room(len(going_round(cell.units))) + 6
+        rows = Band(top, self._rows[k - 1].end)
+        split = rows.at(min(MOST_MEMORY, max(LEAST_MEMORY, cell.units / (cell.units + inputs))))
+        self._rows[k - 1] = Band(top, split)
+        memory = self._column(k - 1, list(range(cell.units)), LARGEST_MEMORY)
+        self._rows[k - 1] = Band(split + MEMORY_LABEL, rows.end)
+        self._rows[k] = Band(top, self._rows[k].end)
+        return memory
+
+    def _words(self, words: list[tuple[int, str]]) -> Column:
+        """As many as have a line each."""
+        names = dict(words[: max(1, int(self._rows[0].length // (LINE - 2)))])
+        column = self._column(0, list(names), LARGEST_INPUT)
+        edge, size = column.x - column.half - 6, 15 if column.pitch > LINE else SMALLEST_TEXT
+        for unit, y in column.ys.items():
+            self.neuron((column.x, y), column.size, None)
+            self.text((edge, y), names[unit], size, "ink", anchor="end", room=edge)
+        total = self._layers[0].width
+        some = f"{len(names)} of " if len(names) < total else ""
+        self._title(column.x - LARGEST_INPUT, some + count(total, "word"))
+        return column
+
+    def _title(self, x: float, *forms: str) -> None:
+        """Under a column, the first of some forms that has room."""
+        for form in forms:
+            width = text_width(form, SMALLEST_TEXT)
+            if at := self._titles.claim(x, width, play=width / 4):
+                self.text((at, self.picture.height - LINE / 2 - 1), form)
+                return
+
+    def _wires(self, weights: Array, before: Column, after: Column) -> None:
+        """`weights` has a row for each unit of `before`."""
+        drawn = strongest(weights, MOST_WIRES)
+        self._thinned |= not drawn.all()
+        sources, targets = list(before.edge(1).values()), after.edge(-1)
+        shares = np.tanh(weights[drawn] / STRONG_WEIGHT).tolist()
+        for (i, j), share in zip(np.argwhere(drawn).tolist(), shares, strict=True):
+            level = round(abs(share) * WIRE_LEVELS) / WIRE_LEVELS
+            opacity = round(FAINTEST_WIRE + level * (BOLDEST_WIRE - FAINTEST_WIRE), 2)
+            self.weight(across(sources[i], targets[j]), share, opacity)
+
+    def _loop(self, cell: Layer, memory: Column, state: Column) -> None:
+        """The ways back are grey, as they have no weights: those lie between memory and state."""
+        self._wires(cell.strongest("U"), memory, state)
+        leaving, returning = state.edge(1), memory.edge(-1)
+        ends = [(leaving[unit], returning[unit]) for unit in going_round(cell.units)]
+        top, gap = min(memory.rows.start, state.rows.start), way_gap(len(ends))
+        for curve, arrow in ways_back(ends, top, gap):
+            self.wire(curve, "line", round(min(2.4, gap * 0.4), 1))
+            if arrow:
+                self.path(arrow, "ink")
+        for _, at, size in memory.cells():
+            self.neuron(at, size, None)
+        if self._pitch >= text_width("memory", SMALLEST_TEXT):
+            self.text((memory.x, memory.rows.end + MEMORY_LABEL / 2), "memory")
+
+    def _neurons(self, layer: Layer, column: Column) -> None:
+        """A unit with no bias, or with one for each gate, is empty."""
+        has_bias = "b" in layer.arrays and layer.gate_count == 1
+        for unit, at, size in column.cells():
+            if has_bias:
+                bias = float(layer.arrays["b"][unit])
+                self.neuron(at, size, bias, number(bias) if size.holds_number else "")
+            else:
+                self.neuron(at, size, None)
+
+    def _classes(self, output: Column, classes: list[str]) -> None:
+        """A lone output's class is under it, and those of several beside them."""
+        names = dict(zip(output.ys, classes[-len(output.ys) :], strict=False))
+        if len(output.ys) == 1 and names:
+            at = (output.x, output.rows.end + LINE - 4)
+            self.text(at, names[0], colour="yes", face="bold", room=LONE_OUTPUT * 1.5)
+            return
+        left = output.x + output.half + 4
+        room = self.picture.width - left
+        for unit in apart(((unit, output.ys[unit]) for unit in names), LINE - 2):
+            at = (left, output.ys[unit])
+            self.text(at, names[unit], colour="ink", anchor="start", face="bold", room=room)
+
+
+def _titles(layer: Layer) -> tuple[str, str]:
+    """What a layer is called, in full and briefly."""
     if isinstance(layer, Embedding):
-        return "Vector"
-    return layer.kind.upper() if isinstance(layer, Cell) else "Hidden"
-
-
-def _heading(canvas: Canvas, x: float, title: str, drawn: int, total: int, room: float) -> None:
-    canvas.text((x, 10), title, 15, "ink", face="bold", room=room)
-    canvas.text((x, 28), f"{drawn} of {total:,}" if drawn < total else str(total), room=room)
-
-
-def _spread(count: int, height: float) -> list[float]:
-    return spread(TOP + height / 2, min(height / count, 96), count)
-
-
-def _wire(canvas: Canvas, curve: Curve, weight: float) -> None:
-    """On one scale for the whole run, so that a weight that grows is seen to grow."""
-    level = round(6 * float(np.tanh(abs(weight) / 1.5)))
-    colour = wire_colour(weight)
-    width, opacity = 0.8 + 0.65 * level, 0.22 + 0.11 * level
-    canvas.wire(curve, colour, width, opacity)
-
-
-def _loops(canvas: Canvas, U: Array, x: float, r: float, ys: list[float], pitch: float) -> None:
-    """Every unit's loop to itself, and its wires to near neighbours: one side down, one side up."""
-    for (i, j), weight in np.ndenumerate(U[: len(ys), : len(ys)]):
-        a, b = ys[i], ys[j]
-        if i == j:
-            curve = (x + r - 4, a - 8, x + r + 34, a - 30, x + 4, a - r - 34, x + 4, a - r + 2)
-            _wire(canvas, curve, weight)
-        elif abs(i - j) < MOST_LOOPS:
-            bow = x + (1 if i < j else -1) * min(r + 18 * abs(i - j), pitch / 2)
-            _wire(canvas, (x, a, bow, a, bow, b, x, b), weight)
-
-
-def _neurons(canvas: Canvas, layer: Layer, x: float, radius: float, ys: list[float]) -> None:
-    plain = "b" in layer.arrays and layer.gate_count == 1
-    for unit, y in enumerate(ys):
-        bias = float(layer.arrays["b"][unit]) if plain else 0.0
-        canvas.neuron((x, y), Size(2 * radius, 2 * radius), bias, number(bias) if plain else "")
+        return f"vector of {layer.units}", "vector"
+    kind = layer.kind.upper() if isinstance(layer, Cell) else "hidden"
+    return count(layer.units, f"{kind} unit"), f"{layer.units} {kind}"
