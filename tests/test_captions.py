@@ -117,19 +117,17 @@ def test_little_changes_when_it_says_so():
 
 def test_a_unit_carries_a_change_by_its_share_of_the_score():
     roles = Counter()
-    for moment, match in claims(r"% (\w+) to .*?Unit (\d+) (does most|pushes hardest|helps|pulls)"):
+    for moment, match in claims(r"% (\w+) to .*?Unit (\d+) (does most|pushes hardest)"):
         story, step, unit = moment.story, moment.beat.step, int(match[2]) - 1
         shares = np.diff(states(story), axis=0)[step - 1] * weights_to(story, match[1])
         shares /= shares.sum()
         holds = {
             "does most": unit == shares.argmax() and shares[unit] > 0.5,
             "pushes hardest": unit == shares.argmax(),
-            "helps": shares[unit] > 0,
-            "pulls": shares[unit] <= 0,
         }
         assert holds[match[3]], match.string
         roles[match[3]] += 1
-    assert len(roles) == 4
+    assert len(roles) == 2
 
 
 def test_a_unit_moves_between_the_numbers_given():
@@ -234,7 +232,7 @@ def test_captions_are_short_whole_sentences_in_the_terms_of_an_exam():
 @pytest.mark.parametrize("name", ["lecture", "lecture-gru", "lecture-lstm", "reviews-rnn"])
 def test_under_predict_the_answer_waits_for_its_beat(name):
     story = story_of(model=name, sentence="the food is not good")
-    ending = story.script.beat_of[story.run.output]
+    ending = story.script.beat_of(story.run.output)
     answer = re.compile(
         rf"(?<!\d){percent(story.run.outputs.item())}(?! (in|of) unit| old)|negative"
     )

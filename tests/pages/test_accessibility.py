@@ -6,18 +6,22 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.pages.driver import LAST, PHONE, button, open_every_panel, visit
+from tests.pages.driver import LAST, PHONE, button, from_menu, open_every_panel, visit
 
 STATES = {
     "opening": ("/", {"beat": 2}),
     "loss": ("/", {"beat": LAST}),
+    "misspelt": ("/", {"sentence": "delicous", "arithmetic": 1, "beat": LAST}),
     "sum": ("/", {"sentence": "a lovely film", "beat": 9, "select": "2.h.2.0.3"}),
     "weight": ("/", {"beat": 9, "select": "1.U.0.1.1", "edits": "1.b.0.0.0:1"}),
-    "gates": ("/", {"sentence": "not a bad film at all", "model": "reviews-lstm", "beat": 10}),
-    "backward": ("/", {"sentence": "good", "backward": 1, "beat": 16}),
+    "gates": (
+        "/",
+        {"sentence": "not a bad film at all", "model": "reviews-lstm", "arithmetic": 1, "beat": 10},
+    ),
+    "backward": ("/", {"sentence": "good", "backward": 1, "arithmetic": 1, "beat": 16}),
     "presenting": ("/", {"present": 1, "predict": 1, "beat": 6}),
     "topics": ("/", {"sentence": "book a flight", "model": "topics", "beat": LAST}),
-    "examples": ("/feedforward", {"model": "xor", "beat": 1}),
+    "examples": ("/feedforward", {"model": "xor", "arithmetic": 1, "beat": 1}),
     "broken link": ("/feedforward", {"beat": "x"}),
 }
 OTHER_PAGES = [
@@ -60,7 +64,7 @@ def check(page, within="html", **options):
 
 
 def check_dark(page, within="html"):
-    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    expect(page.locator("html")).to_have_css("color-scheme", "dark")
     check(page, within, runOnly=COLOUR_RULES)
 
 
@@ -90,13 +94,22 @@ def test_the_network_pages(page, name):
 @pytest.mark.parametrize("model", ["lecture", "reviews-gru"])
 def test_every_panel_of_the_drawer(page, model):
     for check_theme in each_theme(page, model=model, beat=6):
-        openers = page.locator("[data-opens]:not([data-section]):visible").all()
-        assert len(openers) >= 3
-        for opener in openers:
-            opener.click()
+        button(page, "Share").click()
+        open_every_panel(page)
+        check_theme(page)
+        for name in ("Export", "Customise", "Look closer"):
+            from_menu(page, name)
             open_every_panel(page)
             # The page beside the drawer is the same whatever the drawer holds.
-            check_theme(page, "html" if opener is openers[0] else "#drawer")
+            check_theme(page, "#drawer")
+
+
+def test_every_menu(page):
+    for check_theme in each_theme(page, beat=6):
+        for menu in ("examples", "models", "more", "lesson-menu"):
+            page.locator(f"[popovertarget={menu}]").first.click()
+            check_theme(page, f"#{menu}")
+            page.keyboard.press("Escape")
 
 
 def test_the_list_of_keys_and_the_phone_layout(page):

@@ -18,6 +18,7 @@ from tests.pages.driver import (
     box,
     button,
     enter,
+    from_menu,
     hold,
     link,
     open_every_panel,
@@ -53,7 +54,7 @@ def killed_and_restarted(page, server):
 
 
 def open_model(page, **fields):
-    button(page, "Customise").click()
+    from_menu(page, "Customise")
     page.wait_for_selector("#design:not([inert])")
     page.click("#customise-file summary")
     text = json.dumps(COUNTER | fields).encode()
@@ -162,7 +163,7 @@ def test_markup_stays_text_in_every_view(page):
     state = link(page) | {"beat": LAST, "backward": 1}
     live = "blink, a[href='//x'], svg a"
     visit(page, **state)
-    button(page, "Look closer").click()
+    from_menu(page, "Look closer")
     open_every_panel(page)
     expect(page.locator("#word_by_word")).to_contain_text("<blink>")
     expect(page.locator(live)).to_have_count(0)

@@ -3,7 +3,6 @@
 from itertools import groupby
 
 import msgspec
-import numpy as np
 
 from webapp.bidi import isolated, quotations_isolated
 from webapp.drawing.picture import Picture
@@ -52,8 +51,6 @@ class Outline(msgspec.Struct):
     chapters: list[Chapter]
     verdict_beat: int
     loss: float | None
-    # The state, a row per unit and a column per step, scaled to within ±1.
-    overview: list[list[float]]
     # What each unit responds to, by layer and unit. Layer 0 is the input, and is empty.
     portraits: list[list[str]]
     # Unknown words, each with its nearest known spelling.
@@ -123,7 +120,7 @@ def frame(moment: Moment) -> Frame:
         )
     number = selection.number
     # A number picked before its time is shown as it will be.
-    moment = moment.at(max(beat, moment.story.script.beat_of.get(number.value, 0)))
+    moment = moment.at(max(beat, moment.story.script.beat_of(number.value) or 0))
     if selection.is_weight:
         caption, working = weight_caption(moment, number), weight_working(moment, number)
         weight = number.amount
@@ -146,11 +143,11 @@ def frame(moment: Moment) -> Frame:
 def question_of(moment: Moment) -> str | None:
     """What Predict asks, if the beat computes anything."""
     beat = moment.beat
-    if not beat.values:
+    if not moment.values:
         return None
     # A gate's beat also computes its complement, which is not the point of it.
-    named = [value for value in beat.values if value.name == beat.phase.name]
-    value = (named or beat.values)[0 if beat.backward else -1]
+    named = [value for value in moment.values if value.name == beat.phase.name]
+    value = (named or moment.values)[0 if beat.backward else -1]
     word = f" for {quote(moment.word.word)}" if moment.word else ""
     return f"Predict: what will {moment.name(value)} be{word}?"
 
@@ -162,10 +159,6 @@ def outline_of(story: Story, choice: Choice) -> Outline:
     for (title, step), beats in groupby(story.beats, lambda beat: (beat.chapter, beat.step)):
         chapters.append(Chapter(fit(title, 130, 13)[0], first, step))
         first += sum(1 for _ in beats)
-    overview = []
-    if run.recurrent:
-        states = np.concatenate([state.data for state in run.states]).T
-        overview = (states / max(1.0, np.abs(states).max())).round(2).tolist()
     return Outline(
         loss=story.loss.data.item() if story.loss else None,
         badges=badges(story),
@@ -178,8 +171,7 @@ def outline_of(story: Story, choice: Choice) -> Outline:
         targets=story.targets,
         seconds=pace.seconds(story),
         chapters=chapters,
-        verdict_beat=story.script.beat_of[run.output],
-        overview=overview,
+        verdict_beat=story.script.beat_of(run.output) or 0,
         portraits=portraits(run.model),
         spellings=list(story.spellings.items()),
         corrected=story.corrected,

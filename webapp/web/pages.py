@@ -4,19 +4,22 @@ from functools import cache
 from typing import Any
 
 from flask import Blueprint, render_template, request
+from msgspec.structs import replace
 
 from webapp import limits
-from webapp.drawing.svg import before_arrival, svg
+from webapp.drawing.poster import poster
 from webapp.drawing.typeset import mathml
 from webapp.engine.activations import ACTIVATIONS
 from webapp.explain.cells import VIEWS
 from webapp.explain.links import link_to
 from webapp.explain.notation import STYLES
-from webapp.explain.recipe import FRAMES_AT_ONCE, Page, StoryboardRequest
+from webapp.explain.recipe import Page, StoryboardRequest, Viewport
 from webapp.explain.storyboard import storyboard
 from webapp.models.catalogue import TITLES, shipped
 
 OPENING = "The food is good."
+# The stage in a window of 1280×720, with the arithmetic closed.
+LAPTOP_STAGE, PHONE_STAGE = Viewport(1232, 452), Viewport(366, 440)
 EXAMPLES: dict[Page, list[str]] = {
     "recurrent": [
         "The food is not good",
@@ -86,10 +89,11 @@ def slides_page() -> str:
 
 @cache
 def _network_page(page: Page) -> dict[str, Any]:
-    """The first beat with a signal comes with the HTML, so nothing visible waits for Plotly."""
-    opening = StoryboardRequest(page=page, sentence=OPENING, beats=list(range(FRAMES_AT_ONCE)))
-    frames = storyboard(opening).frames
-    first = next(frame for frame in frames if frame.picture.pulses)
+    """The first beat comes with the HTML, so nothing visible waits for Plotly."""
+    request = StoryboardRequest(page=page, sentence=OPENING, beats=[0], viewport=LAPTOP_STAGE)
+    opening = storyboard(request)
+    (first,) = opening.frames
+    (on_a_phone,) = storyboard(replace(request, viewport=PHONE_STAGE)).frames
     models = [
         (name, title, bool(shipped(name).lexicon.vocabulary))
         for name, title in TITLES.items()
@@ -100,14 +104,14 @@ def _network_page(page: Page) -> dict[str, Any]:
         "sentence": OPENING,
         "examples": EXAMPLES[page],
         "gradient_examples": [
-            (title, link_to("recurrent", state | {"backward": 1, "beat": 119}))
+            (title, link_to("recurrent", state | {"backward": 1, "arithmetic": 1, "beat": 119}))
             for title, state in GRADIENT_EXAMPLES.items()
         ],
         "topic_examples": TOPIC_EXAMPLES,
         "models": models,
         "first": first,
-        # Plotly takes over before that beat's pulses arrive.
-        "poster": svg(before_arrival(first.picture), themed=True),
+        "outline": opening.outline,
+        "posters": {"wide": poster(first.picture), "narrow": poster(on_a_phone.picture)},
         "customise": {
             "cells": VIEWS,
             "activations": list(ACTIVATIONS),

@@ -7,10 +7,10 @@ from webapp.drawing.picture import Slide
 from webapp.explain.stage.axis import Axis, Shift, moved
 from webapp.explain.stage.clock import OPENING
 from webapp.explain.stage.columns import Band, Column
-from webapp.explain.stage.course import answers, draw_course, swings
 from webapp.explain.stage.head import draw_head
 from webapp.explain.stage.painter import TAG_ROOM, Painter
 from webapp.explain.stage.plan import HEADINGS, Plan
+from webapp.explain.stage.plot import answers, draw_plot, swings
 from webapp.explain.stage.states import States, held_by, noted_units, tracks
 from webapp.explain.stage.step_area import StepArea
 from webapp.explain.stage.vectors import HEIGHT, draw_vector, wired_inputs
@@ -20,7 +20,7 @@ from webapp.explain.story import Beat
 WIDEST_VECTOR, VECTOR_SHARE = 170, 0.74
 GLOW_MARGIN = 8
 # A cell under the chain: the room for each of its states, and for its word.
-STATE_BELOW, WORD_BELOW = 18, 28
+STATE_BELOW, WORD_BELOW = 18, 34
 
 
 def steps_read(painter: Painter) -> int:
@@ -74,14 +74,12 @@ def draw_chain(painter: Painter, plan: Plan, loop_x: float | None) -> None:
         _headings(painter, shift, states, shown)
     if plan.gutter:
         states.name_rows(current, axis.xs[0] - max(c.half for c in states.at(0).values()) - 6)
-    course = answers(painter.story) if run.head else None
-    known = draw_course(painter, plan, shift, course) if course else range(0)
-    decides = (
-        course and painter.story.prediction.is_judgement and painter.story.prediction.is_binary
-    )
+    plot = answers(painter.story) if run.head else None
+    known = draw_plot(painter, plan, shift, plot) if plot else range(0)
+    decides = plot and painter.story.prediction.is_judgement and painter.story.prediction.is_binary
     sentence.draw(
         current,
-        swings(painter.story, course) if course else np.zeros(run.steps),
+        swings(painter.story, plot) if plot else np.zeros(run.steps),
         known if decides else range(0),
     )
     last = states.at(run.steps)[moment.shown_pass.cell.output_name]
@@ -160,7 +158,7 @@ def _open(
         ),
     ):
         story.cell.diagram.draw(area)
-    return taken
+    return Band(taken.start, area.span.end - TAG_ROOM) if story.cell.diagram.gated else taken
 
 
 def _current(painter: Painter, columns: dict[str, Column], step: int, *, tagged: bool) -> None:
@@ -181,9 +179,12 @@ def _headings(painter: Painter, shift: Shift, states: States, opened: list[int])
             painter.sliding(shift.of_column(step)),
             painter.appearing(OPENING * 0.7 if new and painter.clock.opened else None),
         ):
+            above = 0.0
             for name, column in states.at(step).items():
-                at = (column.x, column.rows.start - HEADINGS / 2 - 5)
-                painter.heading(held_by(painter, name, step), at)
+                if column.rows.start - above >= HEADINGS + 4:
+                    at = (column.x, column.rows.start - HEADINGS / 2 - 5)
+                    painter.heading(held_by(painter, name, step), at)
+                above = column.rows.end
 
 
 def _cell_below(painter: Painter, down: Band, step: int) -> None:
@@ -201,7 +202,7 @@ def _cell_below(painter: Painter, down: Band, step: int) -> None:
     _current(painter, after, step, tagged=False)
     entry = (width * story.cell.diagram.word_at, down.end - WORD_BELOW + 4)
     word = story.words[step - 1].word if story.words else f"t = {step}"
-    painter.text((entry[0], entry[1] + 11), word, 17, "now", face="bold", room=entry[0])
+    painter.text((entry[0], entry[1] + 14), word, 17, "now", face="bold", room=entry[0])
     x = story.run.into(painter.moment.shown_pass.layer, step)
     sources = dict.fromkeys(wired_inputs(painter, x), entry)
     story.cell.diagram.draw(StepArea(painter, step, before, after, rows, sources, entry))

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from webapp.drawing.canvas import Canvas, Size
-from webapp.drawing.labels import apart
+from webapp.drawing.geometry import line
+from webapp.drawing.labels import GAP, Shelf
 from webapp.drawing.palette import GRADIENTS, SIGNALS, wire_colour
 from webapp.drawing.picture import Picture, Point, Pulse
 from webapp.drawing.wording import decimals_for, number, slight
@@ -18,6 +19,7 @@ from webapp.runs.derived import Derived
 # A number beside a unit too small to hold it, and the room that takes.
 TAG, TAG_ROOM = Size(42, 17, "box"), 50
 MOST_TAGS = 3
+DIGIT_CELL = 12
 # How much colour is left to a unit that has no part in the picked number.
 DIMMED = 0.2
 SMALLEST_PULSE, PULSE_GROWTH = 4.5, 10
@@ -99,9 +101,15 @@ class Painter(Canvas):
         """The numbers of the first few of some units, beside a column too small to hold them."""
         if column.size.holds_number or not units:
             return
-        places = [(unit, column.ys[unit]) for unit in units[:MOST_TAGS] if unit in column.ys]
-        x = column.x + column.half + TAG_ROOM / 2
-        self.cells(value, [Cell(u, (x, column.ys[u]), TAG) for u in apart(places, TAG.height)])
+        x, shelf = (
+            column.x + column.half + TAG_ROOM / 2,
+            Shelf(column.rows.start - 2, column.rows.end + TAG.height),
+        )
+        for unit in (unit for unit in units[:MOST_TAGS] if unit in column.ys):
+            y = shelf.claim(column.ys[unit], TAG.height - GAP, play=TAG.height)
+            if y is not None:
+                self.path(line((column.x, column.ys[unit]), (x - TAG.width / 2, y)), "", "line")
+                self.cells(value, [Cell(unit, (x, y), TAG)])
 
     def cells(
         self, value: Value, cells: Sequence[Cell], *, ring: bool = False, empty: bool = False
@@ -121,7 +129,11 @@ class Painter(Canvas):
             if empty:
                 self.neuron(at, size, None, ring=ringed, address=f"{name}{unit}")
                 continue
-            text = written(value, amount) if size.holds_number or isinstance(value, Words) else ""
+            text = (
+                written(value, amount)
+                if size.holds_number or (isinstance(value, Words) and size.width >= DIGIT_CELL)
+                else ""
+            )
             look = size._replace(form="pointed") if gradient else size
             self.neuron(at, look, share, text, ring=ringed, address=f"{name}{unit}")
 
@@ -156,9 +168,11 @@ class Painter(Canvas):
     def _for_projector(self) -> None:
         """Idle wires are thin instead of faint."""
         for wire in self.picture.wires:
-            if wire.address and FAINTEST_WIRE <= wire.opacity < PROJECTED_OPACITY:
-                wire.width = THIN_WIRE if wire.opacity < NEAR_WIRE else wire.width
-                wire.opacity = 1.0 if wire.colour == "line" else PROJECTED_OPACITY
+            if wire.opacity < FAINTEST_WIRE:
+                continue
+            if wire.opacity < NEAR_WIRE:
+                wire.width = THIN_WIRE
+            wire.opacity = 1.0 if wire.colour == "line" else max(wire.opacity, PROJECTED_OPACITY)
 
 
 def written(value: Value, amount: float) -> str:

@@ -69,7 +69,7 @@ def _colour(prediction: Prediction) -> str:
     """The verdict's own colours. Its word always stands beside them."""
     if not prediction.is_judgement:
         return "muted"
-    if prediction.standing is Standing.UNSURE:
+    if prediction.side is None:
         return "ink"
     return "no" if prediction.is_binary and not prediction.favoured else "yes"
 
@@ -80,6 +80,8 @@ def _lone_output(painter: Painter, column: Column, values: Sequence[Value], *, r
     width, y = answer_width(moment), column.rows.end + LINE - 2
     if len(values) > 1 and roomy:
         _score(painter, values[0], (column.x, column.rows.start - LINE))
+        if width >= ANSWER:
+            painter.heading([output], (column.x + column.half + 8, column.rows.start + 4))
     elif roomy:
         painter.heading(values, (column.x, column.rows.start - LINE))
     lines = _verdict_lines(painter, width, roomy=roomy)

@@ -12,7 +12,8 @@ from webapp.drawing.wording import decimals_for, signed
 from webapp.engine.values import Array, Value
 from webapp.explain.stage.clock import Slot
 from webapp.explain.stage.columns import FEW_UNITS, Column
-from webapp.explain.stage.painter import FAINTEST_WIRE, NEAR_WIRE, TAG, Painter
+from webapp.explain.stage.key import KEY_WIDTH
+from webapp.explain.stage.painter import FAINTEST_WIRE, NEAR_WIRE, TAG, TAG_ROOM, Painter
 from webapp.models.address import address, prefix
 from webapp.runs.derived import is_matrix
 
@@ -108,7 +109,7 @@ def carried_by(painter: Painter, product: Value) -> Callable[[int, int, float], 
     if product.grad is None or not beat.backward:
         return lambda i, _, weight: weight * float(signals[i])
     grads = product.grad[example].tolist()
-    if beat.values and is_matrix(beat.values[0]):
+    if painter.moment.values and is_matrix(painter.moment.values[0]):
         return lambda i, j, _: float(signals[i]) * grads[j]
     return lambda _, j, weight: weight * grads[j]
 
@@ -120,6 +121,8 @@ def biases(painter: Painter, total: Value, column: Column, side: int) -> None:
     if picked and picked.lights_bias(total) and (picked.is_weight or column.size.holds_number):
         units = [picked.number.column]
         bias = picked.number.value if picked.is_weight else bias
+    if side > 0 and column.x + column.half + TAG_ROOM > painter.picture.width - KEY_WIDTH:
+        side = -1
     amounts = bias.data[0].tolist()
     decimals = decimals_for(amounts)
     for unit in units:
