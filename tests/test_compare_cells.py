@@ -111,3 +111,13 @@ def test_the_gates_panel_has_each_gate_and_the_cell_state(client):
 @pytest.mark.parametrize("model", ["lecture", "lecture-feedforward"])
 def test_other_networks_have_no_gates(client, model):
     assert "has no gates" in panel(client, "gates", model=model)
+
+
+def test_the_charts_have_the_stages_colours_and_round_ticks(client):
+    reply = ask(client, "up down" + " on" * 58, models=[HALVING] * 3, width=600)
+    (course,), (gradients,) = figures(reply["cells"][0]["chart"]), figures(reply["gradients"])
+    colours = course["data"][0]["marker"]["color"]
+    assert colours[:3] == ["var(--yes)", "var(--no)", "var(--line)"]
+    assert {line["line"]["color"] for line in gradients["data"]} == {"var(--gpos)"}
+    ticks = course["layout"]["xaxis"]["ticktext"]
+    assert ticks == ["1 up", "10 on", "20 on", "30 on", "40 on", "50 on"]

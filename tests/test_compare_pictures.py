@@ -94,6 +94,13 @@ def test_the_words_that_differ_are_lit(a, b, words):
     assert lit(picture_of("lecture", a, b)) == words
 
 
+def test_the_distances_are_those_at_each_step_and_between_the_last_states():
+    picture = picture_of(HALVING, "up up", "down on on")
+    distances = sorted((text.x, text.markup) for text in picture.texts if text.colour == "now")
+    written = [markup for _, markup in distances if not markup.isalpha()]
+    assert written == ["2.00", "2.00", "1.75", "0.38 apart"]
+
+
 def test_every_feedforward_unit_holds_its_number():
     layers = dense(2, 2, "relu", W=[[1, -1], [0.25, 3]]), dense(2, 1, "sigmoid", W=[[1], [-1]])
     picture = picture_of(model(*layers, vocabulary=["up", "down"]), "up up", "down")

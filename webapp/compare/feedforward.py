@@ -11,12 +11,11 @@ from webapp.drawing.labels import apart
 from webapp.drawing.picture import Face
 from webapp.drawing.wording import fit, text_width
 from webapp.explain.stage.columns import Band, Column
+from webapp.explain.stage.feedforward import WHOLE_VOCABULARY
 
 SENTENCE, SECOND_LINE, INDENT = 26, 15, BADGE + 8.0
 LINE, ROOMY_LINE = 13, 18
 WORD_ROOM, NARROW_WORD_ROOM, STAGGERED_ROOM, COUNT = 104, 78, 170, 30
-# A vocabulary up to this size is listed whole. Of a larger one, only the sentences' words are.
-WHOLE_VOCABULARY = 8
 WORD_SIZES, WORD_GAP, LONGEST_WORD, MORE_ROOM = (17, 15, 13), 0.35, 130, 78
 
 

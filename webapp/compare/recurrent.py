@@ -5,7 +5,7 @@ from itertools import groupby
 import numpy as np
 
 from webapp.compare.head import answer_span, draw_heads, wires_room
-from webapp.compare.pair import NAMES
+from webapp.compare.pair import NAMES, distance
 from webapp.compare.sheet import BADGE, DISTANCE_LINE, TITLE_LINE, Sheet
 from webapp.drawing.canvas import SMALLEST_TEXT
 from webapp.drawing.geometry import box, line
@@ -27,7 +27,7 @@ PLOT_SHARE, TALLEST_PLOT, PADDING = 0.22, 80, 8
 LINE, WORDS_MARGIN, LARGEST_WORD, STEM = 16, 7, 18, 4
 # From this height, a run may stagger its words over a third line.
 THREE_LINES = 180
-WIDEST_BAR, LOWEST_BAR, NARROWEST_GLOW = 22, 1.5, 3
+WIDEST_BAR, LOWEST_BAR, NARROWEST_GLOW, ENDS_ROOM = 22, 1.5, 3, 24
 
 
 def draw_recurrent(sheet: Sheet) -> None:
@@ -167,6 +167,8 @@ class _Chains:
         sheet, gaps = self._sheet, self._pair.gaps
         if not sheet.narrow:
             sheet.remark(0, "distance")
+        if alone := self.xs[len(gaps) :]:
+            self._overhang(alone)
         widest = max(gaps)
         parted = [step for step, gap in enumerate(gaps) if gap]
         written = [parted[-1], gaps.index(widest), parted[0]] if parted else []
@@ -183,11 +185,17 @@ class _Chains:
             if gap:
                 height = max(LOWEST_BAR, tallest * gap / widest)
                 sheet.path(line((x, floor), (x, floor - height)), "", "now", round(width, 1))
-        if alone := self.xs[len(gaps) :]:
-            longer = 0 if self._pair.runs[0].steps > len(gaps) else 1
-            x = (alone[0] + alone[-1]) / 2
-            if len(alone) * self._pitch >= text_width("A only", SMALLEST_TEXT):
-                sheet.remark(x, f"{NAMES[longer]} only", DISTANCE_LINE)
+
+    def _overhang(self, alone: list[float]) -> None:
+        """Where one sentence goes on alone: how far apart the two end, and whose steps they are."""
+        sheet, shared = self._sheet, len(self._pair.gaps)
+        x = max(alone[-1], self.xs[shared - 1] + ENDS_ROOM)
+        if sheet.remark(x, "ends", DISTANCE_LINE):
+            gap = distance(*(states[-1] for states in self._pair.states))
+            sheet.distance(x, gap, TITLE_LINE, brief=True)
+        longer = 0 if self._pair.runs[0].steps > shared else 1
+        if alone[-1] - alone[0] >= 2 * ENDS_ROOM:
+            sheet.remark((alone[0] + alone[-1]) / 2, f"{NAMES[longer]} only", DISTANCE_LINE)
 
     def _agreement(self, xs: list[float]) -> None:
         """One word for a stretch of steps at which the runs are the same, over a level line."""

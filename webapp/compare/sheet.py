@@ -61,10 +61,11 @@ class Sheet(Canvas):
             curve = across(sources[rows[row]], targets[j])
             self.weight(curve, float(block[row, j]) / largest, opacity)
 
-    def remark(self, x: float, text: str, line: int = TITLE_LINE) -> None:
-        """Plain words in the band, if they have room."""
+    def remark(self, x: float, text: str, line: int = TITLE_LINE) -> bool:
+        """Plain words in the band. Returns whether they had room."""
         if at := self._claim(x, line, text_width(text, SMALLEST_TEXT)):
             self.text(at, text)
+        return at is not None
 
     def distance(self, x: float, gap: float, line: int = DISTANCE_LINE, *, brief: bool) -> None:
         """How far apart the runs are at a place, if that has room in the band."""
