@@ -88,6 +88,7 @@ def test_twelve_words_are_all_written(size):
         ("the food good", "the food not good", ["not"]),
         ("good good", "good good good", ["good"]),
         ("good", "Good!", []),
+        ("the food good bad", "not the food good", ["bad", "not"]),
     ],
 )
 def test_the_words_that_differ_are_lit(a, b, words):
@@ -98,7 +99,7 @@ def test_the_distances_are_those_at_each_step_and_between_the_last_states():
     picture = picture_of(HALVING, "up up", "down on on")
     distances = sorted((text.x, text.markup) for text in picture.texts if text.colour == "now")
     written = [markup for _, markup in distances if not markup.isalpha()]
-    assert written == ["2.00", "2.00", "1.75", "0.38 apart"]
+    assert written == ["2.00", "2.00", "ends 1.75", "0.38 apart"]
 
 
 def test_every_feedforward_unit_holds_its_number():

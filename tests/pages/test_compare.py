@@ -37,7 +37,7 @@ def test_the_link_holds_the_state_and_text_stays_text(page):
     page.reload()
     expect(page.locator("#left-figure")).to_contain_text("lovely")
     expect(page.get_by_label("Sentence A")).to_have_value("<b>lovely</b> food")
-    expect(page.locator("#left-caption")).to_contain_text("The states part at step 1")
+    expect(page.locator("#left-caption")).to_contain_text("states part at step 1")
 
 
 def test_a_refusal_keeps_the_text_and_the_picture(page):

@@ -24,7 +24,7 @@ def test_the_switch_the_link_and_the_animation(page):
     page.reload()
     expect(page.locator("#second-chart")).to_contain_text("lovely")
     button(page, "Two sentences").click()
-    expect(page.locator("#left-figure")).to_contain_text("good food")
+    expect(page.locator("#left-caption")).to_contain_text("The counts of “the”, “bad” and “not”")
     button(page, "RNN, GRU, LSTM").click()
     page.get_by_role("link", name="Animate this run").nth(1).click()
     expect(page.locator("#stage")).to_have_attribute("data-sentence", "a lovely film")

@@ -38,7 +38,7 @@ def draw_feedforward(sheet: Sheet) -> None:
     size = next((size for size in WORD_SIZES if ems * size <= room), WORD_SIZES[-1])
     lines = 1 if ems * size <= room else 2
     top = SENTENCE + (lines - 1) * SECOND_LINE
-    rows = [Band(stretch.start + top, stretch.end - 2) for stretch in sheet.stretches]
+    rows = [Band(stretch.start + top, stretch.end - 4) for stretch in sheet.stretches]
     columns = [Column.fitted(units, x, band, COUNT) for band in rows]
     staggered = not sheet.narrow and LINE / 2 <= columns[0].pitch < LINE
     if staggered:

@@ -58,19 +58,33 @@ class Pair:
     def differing(self) -> list[set[int]]:
         """The steps, from 0, of the words that each sentence has and the other has not.
 
-        Sentences of one length are compared word by word. Otherwise, all that lies between their
-        common start and their common end differs, so that one more word does not shift the rest.
+        One more word does not make all those after it differ. Sentences of one length are
+        compared word by word, unless lining them up leaves fewer words over.
         """
         a, b = ([token.word for token in run.words] for run in self.runs)
+        left_over = _unmatched(a, b)
         if len(a) == len(b):
             steps = {step for step in range(len(a)) if a[step] != b[step]}
-            return [steps, steps]
-        start = _in_common(a, b)
-        end = _in_common(a[start:][::-1], b[start:][::-1])
-        return [set(range(start, len(words) - end)) for words in (a, b)]
+            if len(steps) <= len(left_over[0]):
+                return [steps, steps]
+        return left_over
 
 
-def _in_common(a: list[str], b: list[str]) -> int:
-    """How many words two lists begin with alike."""
-    shared = min(len(a), len(b))
-    return next((place for place in range(shared) if a[place] != b[place]), shared)
+def _unmatched(a: list[str], b: list[str]) -> list[set[int]]:
+    """The places in each list that lie outside a longest common subsequence."""
+    # The length of that subsequence for a[:i] and b[:j].
+    common, others = np.zeros((len(a) + 1, len(b) + 1), int), np.array(b)
+    for i, word in enumerate(a):
+        extended = np.where(others == word, common[i, :-1] + 1, common[i, 1:])
+        common[i + 1, 1:] = np.maximum.accumulate(extended)
+    in_a, in_b, i, j = set(range(len(a))), set(range(len(b))), len(a), len(b)
+    while i and j:
+        if common[i, j] == common[i - 1, j]:
+            i -= 1
+        elif common[i, j] == common[i, j - 1]:
+            j -= 1
+        else:
+            i, j = i - 1, j - 1
+            in_a.remove(i)
+            in_b.remove(j)
+    return [in_a, in_b]

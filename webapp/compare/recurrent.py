@@ -6,7 +6,7 @@ import numpy as np
 
 from webapp.compare.head import answer_span, draw_heads, wires_room
 from webapp.compare.pair import NAMES, distance
-from webapp.compare.sheet import BADGE, DISTANCE_LINE, TITLE_LINE, Sheet
+from webapp.compare.sheet import BADGE, DISTANCE_LINE, Sheet
 from webapp.drawing.canvas import SMALLEST_TEXT
 from webapp.drawing.geometry import box, line
 from webapp.drawing.labels import Shelf
@@ -27,7 +27,7 @@ PLOT_SHARE, TALLEST_PLOT, PADDING = 0.22, 80, 8
 LINE, WORDS_MARGIN, LARGEST_WORD, STEM = 16, 7, 18, 4
 # From this height, a run may stagger its words over a third line.
 THREE_LINES = 180
-WIDEST_BAR, LOWEST_BAR, NARROWEST_GLOW, ENDS_ROOM = 22, 1.5, 3, 24
+WIDEST_BAR, LOWEST_BAR, NARROWEST_GLOW, NUMBER_PLAY = 22, 1.5, 3, 24
 
 
 def draw_recurrent(sheet: Sheet) -> None:
@@ -172,10 +172,11 @@ class _Chains:
         widest = max(gaps)
         parted = [step for step, gap in enumerate(gaps) if gap]
         written = [parted[-1], gaps.index(widest), parted[0]] if parted else []
+        play = NUMBER_PLAY
         if self._pitch >= CLOSEST_POINTS:
-            written += parted
-        for step in written:
-            sheet.distance(self.xs[step], gaps[step], TITLE_LINE, brief=True)
+            written, play = written + parted, 0
+        for step in dict.fromkeys(written):
+            sheet.step_distance(self.xs[step], gaps[step], play)
         for differ, group in groupby(range(len(gaps)), lambda step: gaps[step] > 0):
             if not differ:
                 self._agreement([self.xs[step] for step in group])
@@ -189,16 +190,14 @@ class _Chains:
     def _overhang(self, alone: list[float]) -> None:
         """Where one sentence goes on alone: how far apart the two end, and whose steps they are."""
         sheet, shared = self._sheet, len(self._pair.gaps)
-        x = max(alone[-1], self.xs[shared - 1] + ENDS_ROOM)
-        if sheet.remark(x, "ends", DISTANCE_LINE):
-            gap = distance(*(states[-1] for states in self._pair.states))
-            sheet.distance(x, gap, TITLE_LINE, brief=True)
+        gap = distance(*(states[-1] for states in self._pair.states))
+        sheet.step_distance(alone[-1], gap, NUMBER_PLAY, "ends ")
         longer = 0 if self._pair.runs[0].steps > shared else 1
-        if alone[-1] - alone[0] >= 2 * ENDS_ROOM:
+        if len(alone) * self._pitch >= text_width("A only", SMALLEST_TEXT):
             sheet.remark((alone[0] + alone[-1]) / 2, f"{NAMES[longer]} only", DISTANCE_LINE)
 
     def _agreement(self, xs: list[float]) -> None:
         """One word for a stretch of steps at which the runs are the same, over a level line."""
         floor, half = self._sheet.middle.end - 3, min(WIDEST_BAR, self._pitch) / 2
         self._sheet.path(line((xs[0] - half, floor), (xs[-1] + half, floor)), "", "line")
-        self._sheet.distance((xs[0] + xs[-1]) / 2, 0, TITLE_LINE, brief=True)
+        self._sheet.step_distance((xs[0] + xs[-1]) / 2, 0)

@@ -6,7 +6,6 @@ from webapp.compare.pair import NAMES, Pair
 from webapp.drawing.canvas import SMALLEST_TEXT, Canvas
 from webapp.drawing.geometry import across, box
 from webapp.drawing.labels import Shelf
-from webapp.drawing.picture import Point
 from webapp.drawing.wiring import strongest
 from webapp.drawing.wording import number, text_width
 from webapp.engine.values import Array
@@ -61,21 +60,33 @@ class Sheet(Canvas):
             curve = across(sources[rows[row]], targets[j])
             self.weight(curve, float(block[row, j]) / largest, opacity)
 
-    def remark(self, x: float, text: str, line: int = TITLE_LINE) -> bool:
-        """Plain words in the band. Returns whether they had room."""
-        if at := self._claim(x, line, text_width(text, SMALLEST_TEXT)):
-            self.text(at, text)
-        return at is not None
+    def remark(self, x: float, text: str, line: int = TITLE_LINE) -> None:
+        """Plain words in the band, if they have room."""
+        at = self._lines[line].claim(x, text_width(text, SMALLEST_TEXT))
+        if at is not None:
+            self.text((at, self.middle.start + line), text)
 
-    def distance(self, x: float, gap: float, line: int = DISTANCE_LINE, *, brief: bool) -> None:
-        """How far apart the runs are at a place, if that has room in the band."""
-        text, colour, size = "same", "ink", SMALLEST_TEXT if brief else 15
-        if gap:
-            text, colour = number(gap) if gap >= SMALLEST_WRITTEN else "<0.01", "now"
-            text = text if brief else f"{text} apart"
-        if at := self._claim(x, line, text_width(text, size, bold=True)):
-            self.text(at, text, size, colour, face="bold")
+    def distance(self, x: float, gap: float, *, brief: bool) -> None:
+        """Under a layer's title, how far apart the runs are there."""
+        text = f"{_written(gap)} apart" if gap and not brief else _written(gap)
+        self._figure((x, DISTANCE_LINE), text, SMALLEST_TEXT if brief else 15, gap, play=0)
 
-    def _claim(self, x: float, line: int, width: float) -> Point | None:
-        at = self._lines[line].claim(x, width)
-        return None if at is None else (at, self.middle.start + line)
+    def step_distance(self, x: float, gap: float, play: float = 0, prefix: str = "") -> None:
+        """Over a step's bar, and at most `play` to its side, how far apart the runs are there."""
+        self._figure((x, TITLE_LINE), prefix + _written(gap), SMALLEST_TEXT, gap, play)
+
+    def _figure(
+        self, place: tuple[float, int], text: str, size: int, gap: float, play: float
+    ) -> None:
+        x, line = place
+        at = self._lines[line].claim(x, text_width(text, size, bold=True), play)
+        if at is not None:
+            colour = "now" if gap else "ink"
+            self.text((at, self.middle.start + line), text, size, colour, face="bold")
+
+
+def _written(gap: float) -> str:
+    """A distance, which is never rounded to nothing."""
+    if not gap:
+        return "same"
+    return number(gap) if gap >= SMALLEST_WRITTEN else "<0.01"
