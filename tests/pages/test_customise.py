@@ -20,7 +20,8 @@ def customise(page, path="/", *sections):
     from_menu(page, "Customise")
     page.wait_for_selector("#design:not([inert])")
     for section in sections:
-        page.click(f"#customise-{section} summary")
+        # A panel that fills moves the next heading from under the pointer.
+        page.press(f"#customise-{section} summary", "Enter")
 
 
 def settle(page, action):

@@ -52,7 +52,7 @@ def test_the_check_of_layout_finds_each_kind_of_fault(page):
         "the page scrolls sideways",
         "“one” is 9 px",
         "“one” overlaps “two”",
-        "“far” sticks out of .scene",
+        "“far” sticks out of scene",
     }
     page.set_content("")
     assert layout_faults(page) == ["there is no text to measure"]
@@ -61,12 +61,12 @@ def test_the_check_of_layout_finds_each_kind_of_fault(page):
 def test_a_phone_shows_one_view_at_a_time(page):
     page.set_viewport_size(PHONE)
     visit(page, beat=9)
-    assert "Folded" not in page.text_content("#figure")
+    assert "one loop" not in page.text_content("#figure")
     button(page, "Show folded").click()
     size = button(page, "Show unrolled").bounding_box()
     assert size["width"] <= 100
     assert size["height"] <= 26
-    assert "Folded" in page.text_content("#figure")
+    assert "one loop" in page.text_content("#figure")
     assert not layout_faults(page)
 
 
