@@ -108,7 +108,7 @@ def test_every_menu(page):
     for check_theme in each_theme(page, beat=6):
         for menu in ("examples", "models", "more", "lesson-menu"):
             page.locator(f"[popovertarget={menu}]").first.click()
-            check_theme(page, f"#{menu}")
+            check_theme(page)
             page.keyboard.press("Escape")
 
 
