@@ -54,9 +54,7 @@ def main() -> None:
     first, rest = film.frames[-1], film.frames
     durations = [ENDING_MS // 4, *film.durations[:-1], ENDING_MS]
     first.save(OUT, save_all=True, append_images=rest, duration=durations, quality=65, kmax=0)
-    print(
-        f"{OUT.name}: {len(rest)} frames, {sum(durations) / 1000:.0f} s, {OUT.stat().st_size / 1e6:.2f} MB"
-    )
+    print(f"{OUT.name}: {sum(durations) / 1000:.0f} s, {OUT.stat().st_size / 1e6:.2f} MB")
 
 
 if __name__ == "__main__":

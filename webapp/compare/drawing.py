@@ -4,9 +4,9 @@ from webapp.compare.feedforward import draw_feedforward
 from webapp.compare.pair import Pair
 from webapp.compare.recurrent import draw_recurrent
 from webapp.compare.sheet import Sheet
+from webapp.drawing.key import draw_key
 from webapp.drawing.picture import Picture
 from webapp.explain.recipe import Viewport
-from webapp.explain.stage.key import draw_key
 
 
 def draw(pair: Pair, viewport: Viewport) -> Picture:

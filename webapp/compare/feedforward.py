@@ -6,11 +6,11 @@ from webapp.compare.head import draw_heads
 from webapp.compare.pair import NAMES, distance
 from webapp.compare.sheet import BADGE, Sheet
 from webapp.drawing.canvas import SMALLEST_TEXT
+from webapp.drawing.columns import Band, Column
 from webapp.drawing.geometry import line
 from webapp.drawing.labels import apart
 from webapp.drawing.picture import Face
 from webapp.drawing.wording import fit, text_width
-from webapp.explain.stage.columns import Band, Column
 from webapp.explain.stage.feedforward import WHOLE_VOCABULARY
 
 SENTENCE, SECOND_LINE, INDENT = 26, 15, BADGE + 8.0

@@ -3,12 +3,12 @@
 from webapp.compare.pair import distance
 from webapp.compare.sheet import Sheet
 from webapp.drawing.canvas import Size
+from webapp.drawing.columns import Band, Column
 from webapp.drawing.geometry import box
+from webapp.drawing.key import KEY_HEIGHT
 from webapp.drawing.labels import apart
 from webapp.engine.values import Array
 from webapp.explain.answers import LINE, draw_judged, verdict_lines, write_verdict
-from webapp.explain.stage.columns import Band, Column
-from webapp.explain.stage.key import KEY_HEIGHT
 
 ANSWER, NARROW_ANSWER, BARS, NARROW_BARS = 96, 72, 128, 96
 WIRES_TO_ANSWER, WIRES_TO_BARS = 14, 32

@@ -8,6 +8,7 @@ from webapp.compare.head import answer_span, draw_heads, wires_room
 from webapp.compare.pair import NAMES, distance
 from webapp.compare.sheet import BADGE, DISTANCE_LINE, Sheet
 from webapp.drawing.canvas import SMALLEST_TEXT
+from webapp.drawing.columns import FEW_UNITS, Band, Column
 from webapp.drawing.geometry import box, line
 from webapp.drawing.labels import Shelf
 from webapp.drawing.picture import Face
@@ -16,7 +17,6 @@ from webapp.drawing.states import draw_bands, has_bands, heatmap, is_heatmap
 from webapp.drawing.word_row import LONGEST_WORD, MOST_LABELS, WordRow, arrangement
 from webapp.drawing.wording import fit, text_width
 from webapp.explain.answers import answer_plot
-from webapp.explain.stage.columns import FEW_UNITS, Band, Column
 from webapp.runs.predictions import outputs_so_far
 
 # Widths: the names of the rows, and each hidden layer before the answer.

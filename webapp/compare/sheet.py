@@ -4,13 +4,13 @@ import numpy as np
 
 from webapp.compare.pair import NAMES, Pair
 from webapp.drawing.canvas import SMALLEST_TEXT, Canvas
+from webapp.drawing.columns import Band, Column
 from webapp.drawing.geometry import across, box
 from webapp.drawing.labels import Shelf
 from webapp.drawing.wiring import strongest
 from webapp.drawing.wording import number, text_width
 from webapp.engine.values import Array
 from webapp.explain.recipe import Viewport
-from webapp.explain.stage.columns import Band, Column
 
 MIDDLE, MIDDLE_MARGIN = 42, 3
 NARROW = 480

@@ -70,6 +70,13 @@ class Canvas:
         slide, _, leaves = self._motion
         return self._moving(Motion(slide, round(seconds, 2), leaves))
 
+    def entering(self, slide: Slide | None, seconds: float | None) -> AbstractContextManager[None]:
+        """Draw what both slides and fades in."""
+        _, appears, leaves = self._motion
+        return self._moving(
+            Motion(slide, appears if seconds is None else round(seconds, 2), leaves)
+        )
+
     def leaving(self, seconds: float) -> AbstractContextManager[None]:
         """Draw what fades out at some time, and so is not in the picture at rest."""
         slide, appears, _ = self._motion
@@ -120,6 +127,10 @@ class Canvas:
     def panel(self, path: str, fill: str = "", stroke: str = "", width: float = 1) -> None:
         """Draw a shape behind the wires."""
         self.picture.panels.append(Shape(path, fill, stroke, width, self._motion_place))
+
+    def ground(self, path: str) -> None:
+        """Light a region, behind all that is drawn."""
+        self.picture.panels.insert(0, Shape(path, "glow", "", 1, self._motion_place))
 
     def dot(
         self, at: Point, size: Size, fill: str, stroke: str = "", line: float = 1, address: str = ""

@@ -28,6 +28,12 @@ class Slide(NamedTuple):
     sx: float = 1
     sy: float = 1
 
+    @classmethod
+    def growing(cls, begins: float, ends: float, centre: Point, size: float = 0) -> "Slide":
+        """Out of a point, from a share of its size."""
+        dx, dy = (round(place * (1 - size), 1) for place in centre)
+        return cls(round(begins, 2), round(ends, 2), dx, dy, size, size)
+
 
 class Motion(NamedTuple):
     """How an item slides, and when it begins to fade in and out."""

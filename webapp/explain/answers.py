@@ -51,12 +51,14 @@ def verdict_colour(prediction: Prediction) -> str:
     return "no" if prediction.is_binary and not prediction.favoured else "yes"
 
 
-def draw_judged(canvas: Canvas, prediction: Prediction, at: Point, size: Size) -> None:
+def draw_judged(
+    canvas: Canvas, prediction: Prediction, at: Point, size: Size, address: str = ""
+) -> None:
     """A lone output, filled with its verdict's colour once it is sure."""
     colour = verdict_colour(prediction)
     fill, ink = (colour, "paper") if prediction.standing is Standing.SURE else ("wash", "ink")
     text_size = round(max(SMALLEST_TEXT, min(VERDICT_SIZE, size.width / NUMBER_EMS)))
-    canvas.dot(at, size, fill, colour, OUTLINE)
+    canvas.dot(at, size, fill, colour, OUTLINE, address)
     canvas.text(at, number(float(prediction.outputs[0])), text_size, ink, face="bold")
 
 

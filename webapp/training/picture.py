@@ -3,7 +3,9 @@
 import numpy as np
 
 from webapp.drawing.canvas import SMALLEST_TEXT, Canvas
+from webapp.drawing.columns import Band, Column
 from webapp.drawing.geometry import across
+from webapp.drawing.key import KEY_HEIGHT, KEY_WIDTH, draw_key
 from webapp.drawing.labels import Shelf, apart
 from webapp.drawing.loop import going_round, way_gap, ways_back, ways_room
 from webapp.drawing.picture import Picture
@@ -13,8 +15,6 @@ from webapp.engine.layers import Cell, Embedding, Layer
 from webapp.engine.network import Network
 from webapp.engine.values import Array
 from webapp.explain.recipe import Viewport
-from webapp.explain.stage.columns import Band, Column
-from webapp.explain.stage.key import KEY_HEIGHT, KEY_WIDTH, draw_key
 
 # From the edges to the centres of the first and the last column.
 WORD_ROOM, NARROW_WORD_ROOM, LONE_OUTPUT, NAMED_OUTPUTS = 88, 74, 40, 88

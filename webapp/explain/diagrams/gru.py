@@ -5,6 +5,8 @@ from webapp.explain.stage.step_area import Diagram, StepArea
 
 # How far across each part stands, and the share of the width that a gate takes.
 RESET, RECALL, UPDATE, REST, CANDIDATE = 0.19, 0.35, 0.54, 0.7, 0.86
+# Where the state branches off to the gates and to the reset, and where Ng's 1 − z stands.
+TO_GATES, TO_RESET = 0.02, 0.11
 EARLY_REST = 0.45
 GATE_SHARE = 0.225
 
@@ -20,12 +22,12 @@ def _draw(area: StepArea) -> None:
 
     cell.bundle(old, at(0, Level.STATE), scaled, into=kept, enters="h")
     cell.bundle(kept, scaled, added, leg=1)
-    cell.bundle(old, at(RESET - 0.08, Level.STATE), at(RESET, Level.STATE), reset, into=value("rm"))
+    cell.bundle(old, at(TO_RESET, Level.STATE), at(RESET, Level.STATE), reset, into=value("rm"))
     cell.bundle(value("n"), at(CANDIDATE, Level.VALUES), admitted, into=written)
     cell.bundle(written, admitted, added, leg=1)
     cell.bundle(h, added, at(1, Level.STATE), leg=1, leaves="h")
 
-    down = [at(0.02, Level.STATE), at(0.02, Level.BUS)]
+    down = [at(TO_GATES, Level.STATE), at(TO_GATES, Level.BUS)]
     cell.junction(down[0])
     cell.control(cell.gate("r", RESET, memory=down), value("rm"), at(RESET, Level.VALUES), reset)
     update = cell.gate("z", UPDATE, memory=down)

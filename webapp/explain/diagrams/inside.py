@@ -5,8 +5,10 @@ A state travels as a bundle with a strand for each unit, as thick as what the un
 
 from enum import Enum
 
-from webapp.drawing.canvas import Size
+from webapp.drawing.canvas import MATHS_SIZE, SMALLEST_TEXT, Size
+from webapp.drawing.columns import NUMBER_CELL, Band, strip
 from webapp.drawing.geometry import across, arrowhead, box, joined, piped
+from webapp.drawing.key import key_width
 from webapp.drawing.palette import wire_colour
 from webapp.drawing.picture import Curve, Point
 from webapp.drawing.typeset import label_width
@@ -14,11 +16,9 @@ from webapp.drawing.wording import text_width
 from webapp.engine.layers import of_gate
 from webapp.engine.values import Value
 from webapp.explain.stage.clock import Slot
-from webapp.explain.stage.columns import NUMBER_CELL, Band, strip
-from webapp.explain.stage.key import key_width
 from webapp.explain.stage.states import noted_units
 from webapp.explain.stage.step_area import StepArea
-from webapp.explain.stage.wiring import UNPICKED_WIRE, travelling
+from webapp.explain.stage.wiring import travelling
 from webapp.models.address import address
 from webapp.runs.derived import source_of
 from webapp.runs.operations import ACTIVATION_WORDS
@@ -30,6 +30,15 @@ BEND, WIDEST_STRIP, STRIP_HEIGHT, BOX_HEIGHT = 18, 132, 22, 26
 ROOMY = Size(380, 190)
 # How far the word's line runs under the last state's, and their stems stand from a gate's middle.
 BUS_GAP, STEM = 9, 9
+# Shares of the cell's height and width for a bundle, and of its height for a gate's box.
+BUNDLE_DOWN, BUNDLE_ACROSS, BOX_SHARE = 0.1, 0.045, 0.125
+# A strand is this share of the gap between strands wide, and so much more when it carries ±1.
+EMPTY_STRAND, FULL_STRAND = 0.12, 0.7
+# Opacities of a strand: before it is computed, after, while gradients pass, and when not picked.
+TO_COME, CARRYING, PASSED, UNPICKED = 0.3, 0.9, 0.4, 0.18
+# Lines and outlines, at rest and when the moment is about them.
+PLAIN_LINE, ACTIVE_LINE, CORNER, PADDING = 1.5, 2.5, 7, 8
+SMALLEST_NODE, NODE_SHARE = 10, 0.68
 
 
 class Level(Enum):
@@ -54,7 +63,9 @@ class Inside:
         cell = self._moment.shown_pass
         self._units, self._noted = cell.cell.units, noted_units(area.painter, area.step)[0]
         self._strands = self._moment.units(cell.layer, MOST_STRANDS)
-        self._bundle = min(WIDEST_BUNDLE, area.rows.length / 10, self._across.length / 22)
+        self._bundle = min(
+            WIDEST_BUNDLE, area.rows.length * BUNDLE_DOWN, self._across.length * BUNDLE_ACROSS
+        )
         self._gap = min(WIDEST_STRAND, self._bundle / len(self._strands))
         self.roomy = self._across.length >= ROOMY.width and area.rows.length >= ROOMY.height
 
@@ -85,14 +96,19 @@ class Inside:
         carried = value.grad if self._moment.beat.backward else value.data
         for unit, curve in curves.items():
             if own or not known:
-                painter.wire(curve, "line", min(1.0, self._gap / 2), 0.3)
+                painter.wire(curve, "line", min(1.0, self._gap / 2), TO_COME)
             if not known:
                 continue
             amount = float(value.data[0, unit])
-            width = round(2 * max(0.5, self._gap * (0.12 + 0.7 * min(1.0, abs(amount))))) / 2
-            opacity = 0.4 if self._moment.beat.backward else 0.9
+            width = (
+                round(
+                    2 * max(0.5, self._gap * (EMPTY_STRAND + FULL_STRAND * min(1.0, abs(amount))))
+                )
+                / 2
+            )
+            opacity = PASSED if self._moment.beat.backward else CARRYING
             if picked:
-                opacity = 0.9 if (value, unit) in picked.numbers else 3 * UNPICKED_WIRE
+                opacity = CARRYING if (value, unit) in picked.numbers else UNPICKED
             with painter.appearing(filled):
                 painter.wire(curve, wire_colour(amount), width, opacity, address(value, 0, unit))
             if slot and carried is not None:
@@ -121,7 +137,7 @@ class Inside:
     def junction(self, at: Point) -> None:
         """Where all of a bundle's strands join one line."""
         self._painter.path(
-            box(at[0] - 3, at[1] - self._bundle / 2 - 1, 6, self._bundle + 2, 3), "line"
+            box(at[0] - CORNER / 2, at[1] - self._bundle / 2 - 1, CORNER, self._bundle + 2), "line"
         )
 
     def control(self, gate: Value, into: Value, *corners: Point) -> None:
@@ -131,23 +147,23 @@ class Inside:
         dx, dy = _sign(x - way[-1][0]), _sign(y - way[-1][1])
         tip = (x - dx * self._node_radius, y - dy * self._node_radius)
         colour = "now" if self._in_focus(gate) or self._moment.fresh(into) else "line"
-        painter.wire(piped([*way, tip], 6), colour, 1.8)
+        painter.wire(piped([*way, tip], CORNER), colour, PLAIN_LINE)
         if slot := painter.clock.computing(into):
             painter.pulse(float(gate.data[0, self._noted]), slot.leg(0))
         painter.path(arrowhead(tip, (dx, dy)), colour)
 
     @property
     def _node_radius(self) -> float:
-        return max(10, round(self._bundle * 0.68))
+        return max(SMALLEST_NODE, round(self._bundle * NODE_SHARE))
 
     def node(self, at: Point, sign: str, result: Value) -> None:
         """An operation. Picking it picks its result."""
         painter, diameter = self._painter, 2 * self._node_radius
-        size = Size(max(diameter, text_width(sign, 13) + 8), diameter)
+        size = Size(max(diameter, text_width(sign, SMALLEST_TEXT) + PADDING), diameter)
         fresh = self._moment.fresh(result) or result in self._moment.beat.flows
-        stroke, line = ("now", 2.5) if fresh else ("ink", 1.3)
+        stroke, line = ("now", ACTIVE_LINE) if fresh else ("ink", PLAIN_LINE)
         painter.dot(at, size, "paper", stroke, line, address(result, 0, self._noted))
-        painter.text(at, sign, 19 if len(sign) == 1 else 13, "ink")
+        painter.text(at, sign, MATHS_SIZE if len(sign) == 1 else SMALLEST_TEXT, "ink")
 
     def activation(self, at: Point, result: Value) -> None:
         """The node of an activation."""
@@ -156,7 +172,7 @@ class Inside:
     def values(self, value: Value, at: Point, title: str = "") -> None:
         """All a value's units in a row. If they are many, one is widened to show its number."""
         painter = self._painter
-        size = Size(min(self._gate_width, self._units * (NUMBER_CELL + 6)), STRIP_HEIGHT)
+        size = Size(min(self._gate_width, self._units * (NUMBER_CELL + PADDING)), STRIP_HEIGHT)
         cells = strip(self._units, at, size, self._noted)
         held = (
             [value.inputs[0], value]
@@ -178,7 +194,7 @@ class Inside:
         """A gate's layer with its stems and its values. `memory` is the state's way to it."""
         area, painter = self._area, self._painter
         gate, (x, y), bus = area.value(name), self.at(share, Level.GATES), self.at(0, Level.BUS)
-        height = min(BOX_HEIGHT, area.rows.length / 8)
+        height = min(BOX_HEIGHT, area.rows.length * BOX_SHARE)
         bottom, word_bus = y + height / 2, bus[1] + BUS_GAP
         memory = memory or [bus]
         rising = [(x - STEM, memory[-1][1]), (x - STEM, bottom)]
@@ -191,9 +207,11 @@ class Inside:
         )
         focus = self._in_focus(gate)
         colour = "now" if focus else "line"
-        painter.wire(piped([(x, y), self.at(share, Level.VALUES)], 0), colour, 1.8)
-        outline = box(x - self._gate_width / 2, y - height / 2, self._gate_width, height, 7)
-        painter.path(outline, "paper", "now" if focus else "ink", 2.5 if focus else 1.2)
+        painter.wire(piped([(x, y), self.at(share, Level.VALUES)], 0), colour, PLAIN_LINE)
+        outline = box(x - self._gate_width / 2, y - height / 2, self._gate_width, height, CORNER)
+        painter.path(
+            outline, "paper", "now" if focus else "ink", ACTIVE_LINE if focus else PLAIN_LINE
+        )
         self._name(gate, (x, y), "now" if focus else "ink")
         self.values(gate, self.at(share, Level.VALUES))
         return gate
@@ -209,9 +227,9 @@ class Inside:
             active = picked.involves(product) or picked.number.value is W
         where = address(W, row, self._noted)
         painter.wire(
-            piped(corners, 8),
+            piped(corners, CORNER),
             "now" if active else "line",
-            2.5 if active else 1.5,
+            ACTIVE_LINE if active else PLAIN_LINE,
             1.0,
             where,
         )
@@ -221,18 +239,18 @@ class Inside:
 
     def _name(self, gate: Value, at: Point, colour: str) -> None:
         """Its activation, its word and its symbol, or as much of that as fits."""
-        story, room = self._painter.story, self._gate_width - 8
+        story, room = self._painter.story, self._gate_width - PADDING
         word, symbol = story.gate_words[gate.name], story.notation.letter(gate.name)
         # All gates are named alike, so the longest name decides.
         longest = max(
-            text_width(f"{name} ", 13) for name in story.gate_words.values()
+            text_width(f"{name} ", SMALLEST_TEXT) for name in story.gate_words.values()
         ) + label_width(symbol)
         if longest > room:
             self._painter.text(at, word, colour=colour, room=self._gate_width + 2)
             return
-        if longest + text_width("tanh", 13) <= room:
+        if longest + text_width("tanh", SMALLEST_TEXT) <= room:
             word = f"{ACTIVATION_WORDS[gate.op.name].symbol} {word}".strip()
-        end = at[0] + (text_width(word, 13) - label_width(symbol)) / 2
+        end = at[0] + (text_width(word, SMALLEST_TEXT) - label_width(symbol)) / 2
         self._painter.text((end - 2, at[1]), word, colour=colour, anchor="end")
         self._painter.maths((end + 2, at[1] - 2), symbol, colour, "start")
 
@@ -249,7 +267,7 @@ class Inside:
         x, y = self._across.end, self._area.entry[1] + STRIP_HEIGHT / 2
         if self._units * NUMBER_CELL > self._gate_width and self._units > 1:
             picture = self._painter.picture
-            x = min(x, picture.width - key_width(picture.width) - 6)
+            x = min(x, picture.width - key_width(picture.width) - PADDING)
             self._painter.text((x, y), f"numbers: unit {self._noted + 1}", anchor="end")
 
 

@@ -5,6 +5,7 @@ from webapp.explain.stage.step_area import Diagram, StepArea
 
 # How far across each part stands, and the share of the width that a gate takes.
 FORGET, ADMIT, CANDIDATE, OUTPUT, READ = 0.1, 0.32, 0.54, 0.76, 0.96
+BUS_START, WRITTEN, TO_READ = -0.005, 0.71, 0.9
 GATE_SHARE = 0.205
 
 
@@ -15,13 +16,13 @@ def _draw(area: StepArea) -> None:
     admitted, shown = at(CANDIDATE, Level.MIX), at(READ, Level.VALUES)
     squashed, bus = at(READ, Level.MIX), at(0, Level.BUS)
 
-    cell.bundle(area.previous("h"), at(-0.005, Level.BUS), bus, into=value("hU_f"), enters="h")
+    cell.bundle(area.previous("h"), at(BUS_START, Level.BUS), bus, into=value("hU_f"), enters="h")
     cell.bundle(area.previous("c"), at(0, Level.STATE), scaled, into=kept, enters="c")
     cell.bundle(kept, scaled, added, leg=1)
     cell.bundle(value("g"), at(CANDIDATE, Level.VALUES), admitted, into=written)
     cell.bundle(written, admitted, added, leg=1)
     cell.bundle(c, added, at(1, Level.STATE), leg=1, leaves="c")
-    cell.bundle(c, at(READ - 0.06, Level.STATE), at(READ, Level.STATE), squashed, into=value("tc"))
+    cell.bundle(c, at(TO_READ, Level.STATE), at(READ, Level.STATE), squashed, into=value("tc"))
     cell.bundle(value("tc"), squashed, shown)
     cell.bundle(h, shown, at(READ, Level.BUS), at(1, Level.BUS), leg=1, leaves="h")
 
@@ -40,7 +41,7 @@ def _draw(area: StepArea) -> None:
     cell.node(shown, "×", h)
     if cell.roomy:
         cell.values(kept, at(ADMIT, Level.STATE), "kept")
-        cell.values(written, at(OUTPUT - 0.05, Level.MIX), "written")
+        cell.values(written, at(WRITTEN, Level.MIX), "written")
     cell.note()
 
 

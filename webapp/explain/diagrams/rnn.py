@@ -1,12 +1,17 @@
 """The simple RNN's open step: every old unit feeds every new one, and the word comes from below."""
 
 from webapp.drawing.geometry import upward
+from webapp.drawing.labels import GAP
 from webapp.explain.stage.step_area import Diagram, StepArea
 from webapp.explain.stage.wiring import biases, wires
 
 WORD_WIRES = 12
 # The step has to be this wide for the matrices' names.
 NAMED_WIDTH = 66
+# How far a name stands over what is under it, and the height that it needs.
+NAME_RISE, NAME_ROOM = 12, 22
+# A quarter of the way down, a circle's rim is this share of its radius further in.
+RIM_INSET = 0.13
 
 
 def _draw(area: StepArea) -> None:
@@ -15,20 +20,20 @@ def _draw(area: StepArea) -> None:
     word, memory, _ = total.inputs
     wires(painter, memory, before.edge(1), after.edge(-1))
     # The word's wires land a little lower than the memory's, so that the two can be told apart.
-    inset, drop = after.half * 0.13, round(after.size.height / 4)
+    inset, drop = after.half * RIM_INSET, round(after.size.height / 4)
     targets = {unit: (x + inset, y + drop) for unit, (x, y) in after.edge(-1).items()}
     wires(painter, word, area.sources, targets, upward, WORD_WIRES)
     if area.step == moment.place.step or (moment.selection and moment.selection.is_weight):
         biases(painter, total, after, 1)
     if area.span.length >= NAMED_WIDTH:
         painter.maths(
-            (area.span.middle, after.rows.start - 10),
+            (area.span.middle, after.rows.start - NAME_RISE),
             moment.symbol(memory.inputs[1]),
             painter.colour(memory),
         )
-        if painter.here(word) and area.entry[1] - after.rows.end >= 22:
+        if painter.here(word) and area.entry[1] - after.rows.end >= NAME_ROOM:
             painter.maths(
-                (area.span.start + 4, area.entry[1] - 13),
+                (area.span.start + GAP, area.entry[1] - NAME_RISE),
                 moment.symbol(word.inputs[1]),
                 painter.colour(word),
                 "start",

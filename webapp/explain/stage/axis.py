@@ -1,13 +1,14 @@
 """Where each time step stands. Open steps are wide, and the opening travels with the reading."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 from typing import Self
 
+from webapp.drawing.columns import Band
 from webapp.drawing.picture import Slide
 from webapp.explain.stage.clock import OPENING
-from webapp.explain.stage.columns import Band
 
 WIDEST_CLOSED = 150
 
@@ -65,11 +66,7 @@ class Shift:
 
     def of_span(self, step: int) -> Slide | None:
         """For what reaches from one state to the next, and so stretches."""
-        old, new = self.old.span(step), self.new.span(step)
-        stretch = old.length / new.length
-        if abs(stretch - 1) < 1e-6:
-            return self.of_column(step)
-        return Slide(0, OPENING, round(old.start - stretch * new.start, 1), sx=round(stretch, 4))
+        return stretched(self.old.span(step), self.new.span(step))
 
     def spans(self, steps: range) -> Iterator[tuple[Slide | None, list[int]]]:
         """Runs of steps whose spans slide alike."""
@@ -79,6 +76,14 @@ class Shift:
     def stretches(self) -> bool:
         """Whether the closed steps move closer together or further apart."""
         return self.old.pitch != self.new.pitch
+
+
+def stretched(old: Band, new: Band) -> Slide | None:
+    """Coming from one stretch of the picture to another while a step opens."""
+    stretch = old.length / new.length
+    if math.isclose(stretch, 1):
+        return moved(old.start - new.start)
+    return Slide(0, OPENING, round(old.start - stretch * new.start, 1), sx=round(stretch, 4))
 
 
 def moved(dx: float, dy: float = 0) -> Slide | None:

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from webapp.drawing.columns import FEW_UNITS
 from webapp.engine.values import Value
 from webapp.explain.moment import Moment
-from webapp.explain.stage.columns import FEW_UNITS
 from webapp.explain.story import Beat
 
 # First the step opens. Then pulses travel, and what they compute appears just before they land.

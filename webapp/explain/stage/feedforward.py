@@ -1,14 +1,14 @@
 """A feedforward network: the sentence falls into counts, which flow through every unit at once."""
 
-from webapp.drawing.canvas import NUMBERED_HEIGHT
+from webapp.drawing.canvas import NUMBERED_HEIGHT, SMALLEST_TEXT
+from webapp.drawing.columns import Band, Column
 from webapp.drawing.geometry import box
+from webapp.drawing.key import WIDE_STAGE, key_width
 from webapp.drawing.labels import apart
-from webapp.drawing.picture import Face, Point, Shape, Slide
+from webapp.drawing.picture import Face, Point, Slide
 from webapp.drawing.wording import count, fit, text_width
 from webapp.engine.layers import Dense
-from webapp.explain.stage.columns import Band, Column
 from webapp.explain.stage.head import HEADING_RISE, draw_head
-from webapp.explain.stage.key import WIDE_STAGE, key_width
 from webapp.explain.stage.painter import Painter
 from webapp.explain.stage.words import Label, entering, is_looked_up, write_dropped
 from webapp.runs.derived import source_of
@@ -19,6 +19,8 @@ WIDEST = 1100
 WORD_ROOM, NARROW_WORD_ROOM, NUMBER_ROOM = 140, 76, 30
 # A vocabulary up to this size is listed whole. Of a larger one, only the sentence's words are.
 WHOLE_VOCABULARY = 8
+LARGEST_INPUT, LABEL_SIZE, LABEL_SHARE, EXAMPLE_SIZE = 42, 17, 0.7, 15
+MARGIN, GLOW_CORNER = 8, 12
 WORD_SIZES, WORD_GAP, MORE_ROOM = (20, 17, 15, 13), 0.55, 84
 
 
@@ -30,7 +32,7 @@ def draw_feedforward(painter: Painter) -> None:
     left = picture.width - right + (room if story.words else NUMBER_ROOM)
     rows = Band(TOP, picture.height - DESCRIPTIONS - SENTENCE)
     gap = (right - left) / (len(story.layers) + 0.5)
-    inputs = Column.fitted(_inputs(painter), left, rows, gap * 0.5, largest=42)
+    inputs = Column.fitted(_inputs(painter), left, rows, gap / 2, LARGEST_INPUT)
     columns = {0: inputs} | draw_head(painter, inputs, Band(left, right), rows)
     x = story.run.signal(0)
     painter.neurons([x], inputs, ring=painter.moment.fresh(x))
@@ -38,14 +40,18 @@ def draw_feedforward(painter: Painter) -> None:
         painter.heading([x], (left, inputs.rows.start - HEADING_RISE))
     _glow(painter, columns, rows, right)
     for layer, column in columns.items():
-        if layer < len(story.layers) and (text := _description(painter, layer, gap - 8)):
+        if layer < len(story.layers) and (text := _description(painter, layer, gap - MARGIN)):
             painter.text((column.x, rows.end + DESCRIPTIONS / 2 + 2), text)
     if story.words:
         _words(painter, inputs, _sentence(painter, picture.width - right))
     elif (examples := len(story.run.order)) > 1:
         at = (picture.width - right + 2, picture.height - SENTENCE / 2)
         painter.text(
-            at, f"example {story.focus.example + 1} of {examples}", 15, "ink", anchor="start"
+            at,
+            f"example {story.focus.example + 1} of {examples}",
+            EXAMPLE_SIZE,
+            "ink",
+            anchor="start",
         )
 
 
@@ -65,11 +71,9 @@ def _glow(painter: Painter, columns: dict[int, Column], rows: Band, right: float
     layer = painter.moment.beat.layer
     if 0 < layer < len(columns) and not painter.moment.selection:
         before, here = columns[layer - 1], columns[layer]
-        start = before.x + before.half + 4
-        end = right if layer == len(columns) - 1 else here.x + here.half + 10
-        painter.picture.panels.insert(
-            0, Shape(box(start, 0, end - start, rows.end + 2, 12), "glow", "", 1, 0)
-        )
+        start = before.x + before.half + MARGIN / 2
+        end = right if layer == len(columns) - 1 else here.x + here.half + MARGIN
+        painter.ground(box(start, 0, end - start, rows.end + 2, GLOW_CORNER))
 
 
 def _description(painter: Painter, number: int, room: float) -> str:
@@ -82,13 +86,13 @@ def _description(painter: Painter, number: int, room: float) -> str:
         forms = [f"hidden layer: {count(layer.units, f'{title} unit')}", f"{layer.units} {title}"]
     else:
         forms = ["word vectors, summed", "vectors"]
-    return next((form for form in forms if text_width(form, 13) <= room), "")
+    return next((form for form in forms if text_width(form, SMALLEST_TEXT) <= room), "")
 
 
 def _sentence(painter: Painter, left: float) -> dict[int, Point]:
     """Write as much of it as one line holds. Returns where each input's word first ends."""
     tokens, y = painter.story.run.tokens, painter.picture.height - SENTENCE / 2
-    end = painter.picture.width - key_width(painter.picture.width) - 8
+    end = painter.picture.width - key_width(painter.picture.width) - MARGIN
     ems = sum(
         text_width(f"{token.word}?" if token.status == "unknown" else token.word, 1) + WORD_GAP
         for token in tokens
@@ -107,7 +111,7 @@ def _sentence(painter: Painter, left: float) -> dict[int, Point]:
             write_dropped(painter, (x + width / 2, y), Label(text, size, width), place)
         else:
             slide, appears = entering(painter, place, len(tokens)) or (None, None)
-            with painter.sliding(slide), painter.appearing(appears):
+            with painter.entering(slide, appears):
                 painter.text((x + width / 2, y), text, size, "muted" if unknown else "ink")
         ends.setdefault(token.index, (x + width, y))
         x += width + WORD_GAP * size
@@ -120,7 +124,10 @@ def _words(painter: Painter, inputs: Column, in_sentence: dict[int, Point]) -> N
     vocabulary, slot = story.run.model.lexicon.vocabulary, painter.clock.computing(x)
     counts = x.matrix()[0]
     ranked = [unit for unit in (*story.focus.ranking(0), *inputs.ys) if unit in inputs.ys]
-    edge, size = inputs.x - inputs.half - 7, round(max(13, min(17, inputs.pitch * 0.7)))
+    edge, size = (
+        inputs.x - inputs.half - MARGIN,
+        round(max(SMALLEST_TEXT, min(LABEL_SIZE, inputs.pitch * LABEL_SHARE))),
+    )
     read = {token.index for token in story.words} if painter.moment.known(x) else set()
     for unit in apart(((unit, inputs.ys[unit]) for unit in ranked), LINE):
         y, slide = inputs.ys[unit], None
@@ -132,5 +139,5 @@ def _words(painter: Painter, inputs: Column, in_sentence: dict[int, Point]) -> N
         word, times = vocabulary[unit], int(counts[unit])
         if unit in read and times > 1 and inputs.size.height < NUMBERED_HEIGHT:
             word = f"{times}× {word}"
-        with painter.sliding(slide), painter.appearing(0 if slide else None):
+        with painter.entering(slide, 0 if slide else None):
             painter.text((edge, y), word, size, colour, anchor="end", face=face, room=room)

@@ -1,25 +1,31 @@
 """The layers outside time: those that read the last state, or all of a feedforward network's."""
 
-from webapp.drawing.canvas import Size
+from webapp.drawing.canvas import NUMBERED_WIDTH, Size
+from webapp.drawing.columns import Band, Column
 from webapp.drawing.geometry import across
+from webapp.drawing.labels import GAP
 from webapp.drawing.typeset import label_width
 from webapp.engine.values import Value
 from webapp.explain.moment import Moment
-from webapp.explain.stage.columns import Band, Column
-from webapp.explain.stage.painter import TAG_ROOM, Painter
+from webapp.explain.stage.painter import Painter
 from webapp.explain.stage.verdict import answer_column, answer_width, draw_answer
-from webapp.explain.stage.wiring import biases, wires
+from webapp.explain.stage.wiring import PLAIN_WIRE, biases, wires
 
 HIDDEN_WIDTH, LARGEST_HEAD_SHARE, WIRES_TO_ANSWER = 70, 0.5, 40
 # With this much room, a layer's sums have boxes of their own, and its symbols are written.
 SPLIT_GAP, LABELLED_GAP, TAGGED_GAP = 190, 84, 100
+# A hidden neuron's largest size and its share of the gap between layers, and its sum's box.
+LARGEST_HIDDEN, HIDDEN_SHARE, LARGEST_BOX = 46, 0.6, 44
+# The least room over a column for its symbol, and between two columns for the biases.
+HEADING_ROOM, BIASES_ROOM = 28, 120
+WIRES_SHARE = 0.05
 BOX_GAP, HEADING_RISE = 12, 16
 
 
 def head_width(moment: Moment) -> float:
     """The room that a recurrent network's head wants after the last state."""
     width, hidden = moment.viewport.width, max(0, len(moment.story.run.head) - 1)
-    answer = answer_width(moment) + min(WIRES_TO_ANSWER, width / 20)
+    answer = answer_width(moment) + min(WIRES_TO_ANSWER, width * WIRES_SHARE)
     return max(answer, min(answer + hidden * HIDDEN_WIDTH, width * LARGEST_HEAD_SHARE))
 
 
@@ -37,7 +43,9 @@ def draw_head(
         units = list(range(run.width(layer)))
         here = answer
         if layer != run.head[-1]:
-            here = Column.fitted(units, span.start + place * gap, rows, gap * 0.6, largest=46)
+            here = Column.fitted(
+                units, span.start + place * gap, rows, gap * HIDDEN_SHARE, LARGEST_HIDDEN
+            )
         _layer(painter, layer, before, here, rows, wired=wired or place > 1)
         columns[layer] = before = here
     return columns
@@ -49,10 +57,10 @@ def _layer(
     moment, run = painter.moment, painter.story.run
     a, z = run.signal(layer), run.values.get((layer, "z", 0))
     product, gap, entry = z.inputs[0] if z else a, here.x - before.x, here
-    labelled = gap >= LABELLED_GAP and here.rows.start >= HEADING_RISE + 12
+    labelled = gap >= LABELLED_GAP and here.rows.start >= HEADING_ROOM
     values = [z, a] if z else [a]
     if z and gap >= SPLIT_GAP and here.size.holds_number and not run.recurrent:
-        side = min(here.size.height - 4, 44)
+        side = min(max(here.size.height - GAP, NUMBERED_WIDTH), LARGEST_BOX)
         entry = here._replace(
             x=here.x - here.half - BOX_GAP - side / 2, size=Size(side, side, "box")
         )
@@ -74,7 +82,7 @@ def _layer(
         wired
         and not moment.beat.step
         and entry.x - before.x >= LABELLED_GAP + label_width(weights)
-        and before.rows.start >= HEADING_RISE + 12
+        and before.rows.start >= HEADING_ROOM
     ):
         top = (before.rows.start + entry.rows.start) / 2 - HEADING_RISE
         painter.maths(
@@ -85,9 +93,7 @@ def _layer(
             weights,
             painter.colour(product),
         )
-    if z and (
-        moment.selection or entry.x - entry.half - before.x - before.half >= 2 * TAG_ROOM + 20
-    ):
+    if z and (moment.selection or entry.x - entry.half - before.x - before.half >= BIASES_ROOM):
         biases(painter, z, entry, -1)
 
 
@@ -98,6 +104,6 @@ def _activation(painter: Painter, a: Value, boxes: Column, circles: Column) -> N
     if gradient := painter.story.gradient(z) if painter.moment.beat.backward else None:
         carried, slot = gradient, painter.clock.computing(gradient)
     for unit, y in boxes.ys.items():
-        painter.wire(across((boxes.x, y), (circles.x, y)), "line", 1.8)
+        painter.wire(across((boxes.x, y), (circles.x, y)), "line", PLAIN_WIRE)
         if slot:
             painter.pulse(float(carried.data[painter.story.focus.example, unit]), slot)

@@ -1,72 +1,90 @@
 """The folded view: one step and its way back. The new state leaves right, and returns left."""
 
-from webapp.drawing.canvas import Size
-from webapp.drawing.geometry import arrowhead, box, line, piped
+from typing import NamedTuple
+
+from webapp.drawing.canvas import SMALLEST_TEXT, Size
+from webapp.drawing.columns import Band, Column
+from webapp.drawing.geometry import arrowhead, box, line
+from webapp.drawing.loop import ARROWED_WAYS, FIRST_WAY, going_round, way_gap, ways_back, ways_room
 from webapp.drawing.palette import wire_colour
-from webapp.drawing.picture import Face
+from webapp.drawing.picture import FADE_SECONDS, Face
 from webapp.drawing.wording import text_width
 from webapp.engine.values import Value, Words
-from webapp.explain.stage.chain import nearest_step, steps_read
-from webapp.explain.stage.clock import OPENING, Slot
-from webapp.explain.stage.columns import Band, Column
+from webapp.explain.stage.clock import LANDING, OPENING, Slot
 from webapp.explain.stage.head import draw_head, head_width
 from webapp.explain.stage.painter import Painter
-from webapp.explain.stage.plan import BLACKBOARD, Heights, is_blackboard
+from webapp.explain.stage.plan import Heights, is_blackboard
 from webapp.explain.stage.states import held_by, tracks
 from webapp.explain.stage.wiring import biases, wires
 
-# The ways back: how many at most, how wide all together, and how far apart at most.
-MOST_WAYS, WAYS_WIDTH, WIDEST_WAY, FIRST_WAY = 12, 26, 9, 10
-TITLE, FOOT = 22, 13
-# On the blackboard: the room for a word beside its input, and for the output.
-WORD_ROOM, OUTPUT_ROOM, SMALL_OUTPUT = 58, 50, 36
-LARGEST_MEMORY, LARGEST_INPUT = 44, 28
-COMPACT_WIRES = 24
+TITLE, TITLE_SIZE, FOOT = 22, 14, 14
+# A neuron's share of the loop's width: on the blackboard, in a simple cell, and beside a gated one.
+BLACKBOARD_NEURON, SIMPLE_NEURON, GATED_NEURON = 0.21, 0.14, 0.1
+# A way back is this share of the gap between ways wide, and so much more when it carries ±1.
+WIDEST_GAP, EMPTY_WAY, FULL_WAY, WAY_OPACITY = 6, 0.3, 0.45, 0.8
+# On the blackboard: its least width, and the room for a word beside its input and for the output.
+NARROWEST_BLACKBOARD, WORD_ROOM, OUTPUT_ROOM, SMALL_OUTPUT = 228, 58, 50, 36
+LARGEST_MEMORY, LARGEST_WORD_INPUT, INPUT_SIZE = 44, 28, 15
+# A unit of the memory gets this many times the height of an input.
+MEMORY_WEIGHT = 1.55
+COMPACT_WIRES, WIDEST_CELL, WORD_SIZE, WIDEST_WORD = 24, 48, 18, 100
+
+
+class Ends(NamedTuple):
+    """The columns of each state, by its name."""
+
+    memory: dict[str, Column]
+    state: dict[str, Column]
 
 
 def draw_loop(painter: Painter, whole: Band, heights: Heights, *, alone: bool) -> float:
     """Draw it, with the whole head if it is `alone` on the stage. Returns its layer's centre."""
     moment, run = painter.moment, painter.story.run
-    span = Band(whole.start, whole.end - head_width(moment) + 14) if alone else whole
-    step = nearest_step(painter, moment.place)
-    listed = is_blackboard(moment) and span.length >= BLACKBOARD * 0.6
+    span = Band(whole.start, whole.end - head_width(moment) + FOOT) if alone else whole
+    step, name = painter.nearest_step(moment.place), moment.shown_pass.cell.output_name
+    listed = is_blackboard(moment) and span.length >= NARROWEST_BLACKBOARD
     with_output = listed and not alone and len(run.head) == 1 == run.output.data.shape[1]
-    columns = tracks(
+    ends = _ends(
         painter,
+        Band(span.start, span.end - OUTPUT_ROOM) if with_output else span,
         heights.rows,
-        span.length / (5.5 if listed else 10 if painter.story.cell.diagram.gated else 7),
+        listed=listed,
     )
-    half = max(column.half for column in columns.values())
-    ways = _ways(columns)
-    gap = min(WIDEST_WAY, WAYS_WIDTH / len(ways))
-    margin = FIRST_WAY + gap * (len(ways) - 1) + half
-    right = span.end - margin - (OUTPUT_ROOM if with_output else 0)
-    left = span.start + (max(margin, WORD_ROOM + LARGEST_INPUT / 2) if listed else margin)
-    state = {name: column.at(right) for name, column in columns.items()}
-    memory = {name: column.at(left) for name, column in columns.items()}
-    output_name = moment.shown_pass.cell.output_name
+    state = ends.state[name]
     if listed:
-        memory[output_name] = _blackboard(painter, step, state[output_name], left, heights)
+        ends.memory[name] = _blackboard(painter, step, state, ends.memory[name].x, heights)
     else:
-        _compact(painter, step, memory, state, heights.words)
-    top = min(column.rows.start for column in (*memory.values(), *state.values()))
-    gap_above = min(gap, (top - TITLE - FIRST_WAY) / len(ways))
-    _ways_back(painter, step, (memory, state), ways, top, (gap, gap_above))
-    _neurons(painter, step, memory, state)
-    title_y = max(TITLE / 2, top - FIRST_WAY - gap_above * len(ways) - TITLE / 2)
-    painter.text(((left + right) / 2, title_y), "one layer, one loop", 14, room=span.length)
+        _compact(painter, step, ends, heights.words)
+    top = _ways_back(painter, step, ends)
+    _neurons(painter, step, ends)
+    at = ((ends.memory[name].x + state.x) / 2, max(TITLE, top) - TITLE / 2)
+    painter.text(at, "one layer, one loop", TITLE_SIZE, room=span.length)
     if alone:
-        draw_head(painter, state[output_name], Band(right, whole.end), heights.rows)
+        draw_head(painter, state, Band(state.x, whole.end), heights.rows)
     elif with_output:
-        _output(painter, state[output_name], span.end - SMALL_OUTPUT / 2 - 4)
-    return right
+        _output(painter, state, span.end - OUTPUT_ROOM / 2 + 3)
+    return state.x
+
+
+def _ends(painter: Painter, span: Band, rows: Band, *, listed: bool) -> Ends:
+    """The memory and the state, as far apart as the ways back allow."""
+    share = GATED_NEURON if painter.story.cell.diagram.gated else SIMPLE_NEURON
+    if listed:
+        share = BLACKBOARD_NEURON
+    columns = tracks(painter, rows, span.length * share)
+    margin = ways_room(len(_ways(columns))) + max(column.half for column in columns.values())
+    left = span.start + (max(margin, WORD_ROOM + LARGEST_WORD_INPUT / 2) if listed else margin)
+    return Ends(
+        *(
+            {name: column.at(x) for name, column in columns.items()}
+            for x in (left, span.end - margin)
+        )
+    )
 
 
 def _ways(columns: dict[str, Column]) -> list[tuple[str, int]]:
-    """The units that are drawn going round, from top to bottom: all, or evenly chosen ones."""
     units = [(name, unit) for name, column in columns.items() for unit in column.ys]
-    stride = max(1.0, (len(units) - 1) / (MOST_WAYS - 1))
-    return [units[round(k * stride)] for k in range(min(len(units), MOST_WAYS))]
+    return [units[place] for place in going_round(len(units))]
 
 
 def _goes_round(painter: Painter, step: int) -> bool:
@@ -75,147 +93,118 @@ def _goes_round(painter: Painter, step: int) -> bool:
     return bool(painter.clock.comes_from) and beat.step == step > 1 and not beat.backward
 
 
-def _ways_back(
-    painter: Painter,
-    step: int,
-    ends: tuple[dict[str, Column], dict[str, Column]],
-    ways: list[tuple[str, int]],
-    top: float,
-    gaps: tuple[float, float],
-) -> None:
-    """Each is coloured by the memory that came round it."""
-    (memory, state), (gap, gap_above) = ends, gaps
-    for k, (name, unit) in enumerate(ways):
-        (x, y), (X, Y) = state[name].edge(1)[unit], memory[name].edge(-1)[unit]
-        out, over = FIRST_WAY + k * gap, top - FIRST_WAY - k * gap_above
-        corners = [(x, y), (x + out, y), (x + out, over), (X - out, over), (X - out, Y), (X, Y)]
+def _ways_back(painter: Painter, step: int, ends: Ends) -> float:
+    """Each is coloured by the memory that came round it. Returns how high they reach."""
+    ways = _ways(ends.state)
+    top = min(column.rows.start for side in ends for column in side.values())
+    gap = way_gap(len(ways))
+    gap_above = min(gap, (top - TITLE - FIRST_WAY) / len(ways))
+    points = [
+        (ends.state[name].edge(1)[unit], ends.memory[name].edge(-1)[unit]) for name, unit in ways
+    ]
+    for (name, unit), (curve, arrow) in zip(ways, ways_back(points, top, gap_above), strict=True):
         amount = float(held_by(painter, name, step - 1)[-1].data[0, unit])
-        width = round(max(1, min(gap, 6) * (0.3 + 0.45 * min(1, abs(amount)))), 1)
-        painter.wire(piped(corners, out + 6), wire_colour(amount), width, 0.8)
+        width = min(gap, WIDEST_GAP) * (EMPTY_WAY + FULL_WAY * min(1, abs(amount)))
+        painter.wire(curve, wire_colour(amount), round(max(1, width), 1), WAY_OPACITY)
         if _goes_round(painter, step):
             painter.pulse(amount, Slot(0, OPENING))
-        if gap_above >= WIDEST_WAY * 0.6 or k == len(ways) // 2:
-            painter.path(
-                arrowhead(((x + X) / 2 - 5, over), (-1, 0), 9),
-                "ink" if gap_above < WIDEST_WAY * 0.6 else wire_colour(amount),
-            )
+        if arrow:
+            painter.path(arrow, wire_colour(amount) if gap_above >= ARROWED_WAYS else "ink")
+    return top - FIRST_WAY - gap_above * len(ways)
 
 
-def _neurons(
-    painter: Painter, step: int, memory: dict[str, Column], state: dict[str, Column]
-) -> None:
+def _neurons(painter: Painter, step: int, ends: Ends) -> None:
+    """As the last state goes round, it leaves the layer and takes the old memory's place."""
     goes_round = _goes_round(painter, step)
-    for name, column in state.items():
-        last = held_by(painter, name, step - 1)[-1]
+    for name, column in ends.state.items():
+        last, values = held_by(painter, name, step - 1)[-1], held_by(painter, name, step)
         if goes_round:
-            with painter.leaving(OPENING - 0.15):
-                painter.cells(held_by(painter, name, step - 2)[-1], memory[name].cells())
-            with painter.leaving(0.1):
+            with painter.leaving(OPENING - FADE_SECONDS):
+                painter.cells(held_by(painter, name, step - 2)[-1], ends.memory[name].cells())
+            with painter.leaving(LANDING):
                 painter.cells(last, column.cells())
-        with painter.appearing(OPENING - 0.2 if goes_round else None):
-            painter.neurons([last], memory[name])
-        values = held_by(painter, name, step)
-        with painter.appearing(0.05 if goes_round else None):
+        with painter.appearing(OPENING - FADE_SECONDS if goes_round else None):
+            painter.neurons([last], ends.memory[name])
+        with painter.appearing(LANDING if goes_round else None):
             painter.neurons(values, column, ring=painter.here(values[-1]))
 
 
-def _products(painter: Painter, step: int) -> tuple[Value, Value]:
-    """A simple cell's product with the input, and its product with the memory."""
-    layer, total = painter.moment.shown_pass.layer, painter.story.cell.diagram.total
-    word, memory, _ = painter.story.run.values[layer, total, step].inputs
-    return word, memory
+def _total(painter: Painter, step: int) -> Value:
+    """A simple cell's sum: of its product with the input, that with the memory, and its bias."""
+    layer, name = painter.moment.shown_pass.layer, painter.story.cell.diagram.total
+    return painter.story.run.values[layer, name, step]
 
 
 def _blackboard(painter: Painter, step: int, state: Column, x: float, heights: Heights) -> Column:
     """The memory over the inputs, and every wire from both. Returns the memory's column."""
-    word, remembered = _products(painter, step)
+    total = _total(painter, step)
+    word, remembered, _ = total.inputs
     entering = word.inputs[0]
-    units, inputs = list(state.ys), list(range(entering.matrix().shape[1]))
-    top = TITLE + FIRST_WAY + len(units) * min(WIDEST_WAY, WAYS_WIDTH / len(units))
-    room = heights.words.end - top - 2 * FOOT
-    memory_height = room * 1.55 * len(units) / (1.55 * len(units) + len(inputs))
+    units, places = list(state.ys), list(range(entering.matrix().shape[1]))
+    top, bottom = TITLE + ways_room(len(units)) + FIRST_WAY, heights.words.end - 2
+    share = MEMORY_WEIGHT * len(units) / (MEMORY_WEIGHT * len(units) + len(places))
+    split = top + (bottom - top - 2 * FOOT) * share
     memory = Column.fitted(
-        units, x, Band(top, top + memory_height), state.size.width / 0.86 + 1, LARGEST_MEMORY
+        units, x, Band(top, split), WORD_ROOM, min(LARGEST_MEMORY, state.size.width)
     )
-    painter.text((x, memory.rows.end + FOOT - 2), "memory")
-    below = Band(top + memory_height + 2 * FOOT - 4, heights.words.end - 2)
-    column = Column.fitted(
-        inputs,
-        x,
-        below,
-        LARGEST_MEMORY,
-        LARGEST_INPUT if isinstance(entering, Words) else LARGEST_MEMORY,
-    )
+    largest = LARGEST_WORD_INPUT if isinstance(entering, Words) else LARGEST_MEMORY
+    inputs = Column.fitted(places, x, Band(split + 2 * FOOT, bottom), WORD_ROOM, largest)
     wires(painter, remembered, memory.edge(1), state.edge(-1))
-    wires(painter, word, column.edge(1), state.edge(-1))
-    painter.neurons([entering], column)
+    wires(painter, word, inputs.edge(1), state.edge(-1))
+    painter.neurons([entering], inputs)
     if isinstance(entering, Words):
-        vocabulary = painter.story.run.model.lexicon.vocabulary
-        for unit, (edge, y) in column.edge(-1).items():
-            hot = unit == entering.ids[0] and painter.moment.known(entering)
-            face: Face = "bold" if hot else "plain"
-            colour, size = "now" if hot else "muted", 15 if column.pitch >= 18 else 13
-            painter.text(
-                (edge - 6, y),
-                vocabulary[unit],
-                size,
-                colour,
-                anchor="end",
-                face=face,
-                room=WORD_ROOM - 6,
-            )
-    painter.text((state.x + 8, state.rows.end + FOOT + 2), "hidden state")
+        _vocabulary(painter, entering, inputs)
+    painter.text((x, memory.rows.end + FOOT), "memory")
+    painter.text((state.x + FIRST_WAY, state.rows.end + FOOT), "hidden state")
     if painter.moment.selection and painter.moment.selection.is_weight:
-        biases(painter, held_by(painter, "h", step)[-1].inputs[0], state, -1)
+        biases(painter, total, state, -1)
     return memory
 
 
-def _compact(
-    painter: Painter, step: int, memory: dict[str, Column], state: dict[str, Column], words: Band
-) -> None:
+def _vocabulary(painter: Painter, entering: Words, inputs: Column) -> None:
+    vocabulary = painter.story.run.model.lexicon.vocabulary
+    size, room = INPUT_SIZE if inputs.pitch > WORD_SIZE else SMALLEST_TEXT, WORD_ROOM - WIDEST_GAP
+    for unit, (edge, y) in inputs.edge(-1).items():
+        hot = unit == entering.ids[0] and painter.moment.known(entering)
+        face: Face = "bold" if hot else "plain"
+        at, colour = (edge - WIDEST_GAP, y), "now" if hot else "muted"
+        painter.text(at, vocabulary[unit], size, colour, anchor="end", face=face, room=room)
+
+
+def _compact(painter: Painter, step: int, ends: Ends, words: Band) -> None:
     """Wires or the cell's box between the two, and the word coming up from below."""
-    story = painter.story
-    before, after = (list(side.values()) for side in (memory, state))
-    left, right = before[0].x + before[0].half, after[0].x - after[0].half
+    before, after = (list(side.values()) for side in ends)
     rows, x = Band(before[0].rows.start, before[-1].rows.end), after[0].x
-    if story.cell.diagram.gated:
-        x = (left + right) / 2
-        for column in before:
-            for y in column.ys.values() if column.size.form == "round" else [column.rows.middle]:
-                painter.panel(line((left, y), (right, y)), "", "hair")
-        width = min(right - left - 4, 48)
-        painter.path(
-            box(x - width / 2, rows.start, width, rows.length, 8),
-            "paper",
-            "now" if painter.moment.beat.step else "line",
-        )
-        if text_width(story.cell.title, 13) <= width:
-            painter.text((x, rows.middle), story.cell.title, colour="ink")
+    if painter.story.cell.diagram.gated:
+        between = Band(before[0].x + before[0].half, after[0].x - after[0].half)
+        _cell_box(painter, before, between, rows)
+        x = between.middle
     else:
-        wires(
-            painter,
-            _products(painter, step)[1],
-            before[0].edge(1),
-            after[0].edge(-1),
-            most=COMPACT_WIRES,
-        )
-        painter.text((max(before[0].x, WORD_ROOM / 2), rows.end + FOOT + 2), "memory")
-    tip = rows.end + 4
-    painter.path(
-        line((x, tip + 4), (x, words.end - 30)) + arrowhead((x, tip), (0, -1), 6), "line", "line"
-    )
-    word = story.words[step - 1].word if story.words else f"t = {step}"
-    if not steps_read(painter):
-        word = "word" if story.words else "row"
+        remembered = _total(painter, step).inputs[1]
+        wires(painter, remembered, before[0].edge(1), after[0].edge(-1), most=COMPACT_WIRES)
+        painter.text((max(before[0].x, WORD_ROOM / 2), rows.end + FOOT), "memory")
+    tip, y = rows.end + WIDEST_GAP / 2, words.end - FOOT
+    arrow = line((x, tip + WIDEST_GAP), (x, y - FOOT)) + arrowhead((x, tip), (0, -1), WIDEST_GAP)
+    painter.path(arrow, "line", "line")
+    word = painter.step_name(step) if painter.steps_read else "input"
     colour = "now" if painter.moment.beat.step else "muted"
-    painter.text((x, words.end - 15), word, 18, colour, face="bold", room=min(2 * x, 100))
+    painter.text((x, y), word, WORD_SIZE, colour, face="bold", room=min(2 * x, WIDEST_WORD))
+
+
+def _cell_box(painter: Painter, columns: list[Column], between: Band, rows: Band) -> None:
+    for column in columns:
+        for y in column.ys.values() if column.size.form == "round" else [column.rows.middle]:
+            painter.panel(line((between.start, y), (between.end, y)), "", "hair")
+    width, title = min(between.length - WIDEST_GAP, WIDEST_CELL), painter.story.cell.title
+    outline = box(between.middle - width / 2, rows.start, width, rows.length)
+    painter.path(outline, "paper", "now" if painter.moment.beat.step else "line")
+    if text_width(title, SMALLEST_TEXT) <= width:
+        painter.text((between.middle, rows.middle), title, colour="ink")
 
 
 def _output(painter: Painter, state: Column, x: float) -> None:
-    run = painter.story.run
-    column = Column(
-        x, {0: round(state.rows.middle)}, Size(SMALL_OUTPUT, SMALL_OUTPUT), SMALL_OUTPUT
-    )
-    wires(painter, run.output.inputs[0].inputs[0], state.edge(1), column.edge(-1))
-    painter.neurons([run.output], column)
+    output, size = painter.story.run.output, Size(SMALL_OUTPUT, SMALL_OUTPUT)
+    column = Column(x, {0: round(state.rows.middle)}, size, SMALL_OUTPUT)
+    wires(painter, output.inputs[0].inputs[0], state.edge(1), column.edge(-1))
+    painter.neurons([output], column)
     painter.text((x, column.rows.end + FOOT), "output")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from webapp.drawing.canvas import Canvas, Size
+from webapp.drawing.columns import Cell, Column
 from webapp.drawing.geometry import line
 from webapp.drawing.labels import GAP, Shelf
 from webapp.drawing.palette import GRADIENTS, SIGNALS, wire_colour
@@ -12,7 +13,7 @@ from webapp.drawing.wording import decimals_for, number, slight
 from webapp.engine.values import Value, Words
 from webapp.explain.moment import Moment
 from webapp.explain.stage.clock import SUM_SEEN, Clock, Slot
-from webapp.explain.stage.columns import Cell, Column
+from webapp.explain.story import Beat
 from webapp.models.address import prefix
 from webapp.runs.derived import Derived
 
@@ -36,6 +37,21 @@ class Painter(Canvas):
         self.moment, self.story, self.clock = moment, moment.story, Clock(moment)
         # Whether some weights have been left without a wire.
         self.thinned = False
+
+    @property
+    def steps_read(self) -> int:
+        """How many steps have begun."""
+        beat = self.moment.beat
+        after_all = beat.backward or (beat.layer and not beat.step)
+        return self.story.run.steps if after_all else beat.step
+
+    def nearest_step(self, beat: Beat) -> int:
+        """A beat's own step; or else the first while nothing is read, and the last afterwards."""
+        return beat.step or (self.story.run.steps if beat.layer else 1)
+
+    def step_name(self, step: int) -> str:
+        """Its word, or else its number."""
+        return self.story.words[step - 1].word if self.story.words else f"t = {step}"
 
     def here(self, value: Value) -> bool:
         """Whether the beat is at the value's layer and step."""

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from webapp.drawing.columns import FEW_UNITS, Band
+from webapp.drawing.key import WIDE_STAGE
 from webapp.explain.moment import Moment
 from webapp.explain.stage.axis import Spacing
-from webapp.explain.stage.columns import FEW_UNITS, Band
 from webapp.explain.stage.head import head_width
-from webapp.explain.stage.key import WIDE_STAGE
 from webapp.explain.stage.painter import TAG_ROOM
 
 # Heights: the answer so far, the symbols over the units, and the words with their vectors.
@@ -24,6 +24,15 @@ CLOSED_BESIDE_CELL, CLOSEST_BESIDE_CELL = 48, 16
 # A sentence of this many words is to be legible, even at the cost of the loop.
 LEGIBLE_STEPS, LEGIBLE_PITCH = 12, 25
 LOOP_BESIDE_STEPS, LOOP_BESIDE_CELL = 760, 1100
+# Rows lower than this leave out the headings. The words then take at most a share of the height.
+LOWEST_ROWS, NO_HEADINGS, WORDS_SHARE = 100, 4, 0.3
+# Shares of the height for a cell under the chain, and of the width for the blackboard.
+CELL_BELOW_SHARE, BLACKBOARD_SHARE = 0.58, 1 / 3
+NARROWEST_BLACKBOARD, LOOP_MARGIN, LOOP_GAP = 266, 3, 18
+# A lone open step's share of the chain: as a rule, and at most. And its width among few units.
+OPEN_SHARE, LARGEST_OPEN_SHARE, FEW_UNITS_OPEN = 0.3, 0.45, 125
+# A chain shorter than this has no room for numbers beside its open step.
+SHORTEST_TAGGED = 312
 FIRST_STATE = 26
 # The page puts the switch between the two views in the top right corner.
 VIEW_BUTTON = 104
@@ -55,10 +64,10 @@ class Plan:
 
 def heights(height: float) -> Heights:
     """A stage too low for everything drops the symbols over its units, and the words' vectors."""
-    low = height < LOWEST_COURSE + HEADINGS + WORDS + 100
-    course = min(TALLEST_COURSE, max(LOWEST_COURSE, (height - 100) * COURSE_SHARE))
-    words = min(BARE_WORDS, height / 3.4) if low else WORDS
-    top = course + (4 if low else HEADINGS)
+    low = height < LOWEST_COURSE + HEADINGS + WORDS + LOWEST_ROWS
+    course = min(TALLEST_COURSE, max(LOWEST_COURSE, (height - LOWEST_ROWS) * COURSE_SHARE))
+    words = min(BARE_WORDS, height * WORDS_SHARE) if low else WORDS
+    top = course + (NO_HEADINGS if low else HEADINGS)
     return Heights(Band(0, course), Band(top, height - words), Band(height - words, height))
 
 
@@ -94,9 +103,11 @@ def plan(moment: Moment) -> Plan:
         )
         if room - NARROWEST_CELL < closed * CLOSEST_BESIDE_CELL:
             spacing = Spacing(0, 0, 0)
-            below = Band(height - max(LOWEST_CELL, min(TALLEST_CELL, height * 0.58)), height)
+            below = Band(
+                height - max(LOWEST_CELL, min(TALLEST_CELL, height * CELL_BELOW_SHARE)), height
+            )
     return Plan(
-        loop=Band(3, loop - 18) if loop else None,
+        loop=Band(LOOP_MARGIN, loop - LOOP_GAP) if loop else None,
         chain=Band(loop, width),
         gutter=gutter,
         steps=span,
@@ -114,8 +125,8 @@ def _loop_width(moment: Moment, room: float) -> float:
         return NARROW_LOOP if width >= LOOP_BESIDE_CELL else 0
     if is_blackboard(moment):
         wanted = min(BLACKBOARD, room - steps * NARROWEST_OPEN - TAG_ROOM)
-        if wanted >= BLACKBOARD * 0.7 and width >= LOOP_BESIDE_STEPS:
-            return min(wanted, width / 3)
+        if wanted >= NARROWEST_BLACKBOARD and width >= LOOP_BESIDE_STEPS:
+            return min(wanted, width * BLACKBOARD_SHARE)
     wanted = NARROW_LOOP + NARROWEST_OPEN + TAG_ROOM + min(steps, LEGIBLE_STEPS) * LEGIBLE_PITCH
     if width < LOOP_BESIDE_STEPS or room < wanted:
         return 0
@@ -124,19 +135,19 @@ def _loop_width(moment: Moment, room: float) -> float:
 
 def _simple_spacing(moment: Moment, length: float) -> Spacing:
     steps = moment.story.run.steps
-    margin = TAG_ROOM if length >= 3 * NARROWEST_OPEN else 0
+    margin = TAG_ROOM if length >= SHORTEST_TAGGED else 0
     room = length - margin
     if moment.story.run.width(moment.shown_pass.layer) > FEW_UNITS:
         return Spacing(
             min(
                 WIDEST_OPEN if steps < LEGIBLE_STEPS else USUAL_OPEN,
-                max(room * 0.3, min(NARROWEST_OPEN, room * 0.42)),
+                max(room * OPEN_SHARE, min(NARROWEST_OPEN, room * LARGEST_OPEN_SHARE)),
             ),
             1,
             margin,
         )
     if room >= steps * NARROWEST_OPEN:
         return Spacing(min(WIDEST_OPEN, room / steps), steps, margin)
-    width = min(NARROWEST_OPEN * 1.2, room * 0.48)
+    width = min(FEW_UNITS_OPEN, room * LARGEST_OPEN_SHARE)
     count = (room - steps * ROOMY_CLOSED) // max(width - ROOMY_CLOSED, 1)
     return Spacing(width, int(max(1, min(count, steps - 1))), margin)

@@ -1,70 +1,46 @@
 """Above the words, on their axis: the answer so far, or on the way back the gradient's size."""
 
 import math
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
-from webapp.drawing.canvas import Size
+from webapp.drawing.canvas import SMALLEST_TEXT
+from webapp.drawing.columns import Band
 from webapp.drawing.geometry import line
 from webapp.drawing.labels import Shelf
-from webapp.drawing.picture import Face, Slide
-from webapp.drawing.wording import fit, number, percent, precise, text_width
+from webapp.drawing.picture import Slide
+from webapp.drawing.plot import (
+    CLOSEST_POINTS,
+    LAST_POINT,
+    LINE_WIDTH,
+    POINT,
+    Plot,
+    draw_level,
+    draw_scale,
+)
+from webapp.drawing.wording import fit, precise, text_width
 from webapp.engine.values import Array
 from webapp.explain.stage.axis import Shift
-from webapp.explain.stage.columns import Band
 from webapp.explain.stage.painter import Painter
 from webapp.explain.stage.plan import GUTTER, VIEW_BUTTON, Plan
 from webapp.explain.stage.states import held_by
 from webapp.explain.story import Story
 from webapp.runs.influence import gradient_sizes
-from webapp.runs.predictions import LEANS_ABOVE, LEANS_BELOW
 
-PADDING, POINT, CLOSEST_POINTS = 9, 9, 12
+PADDING = 9
 RISE_SECONDS = 0.35
-LABEL_ROOM, LABEL_OFFSET = 150, 15
-DASH = 4
-# The step that was added last, and when it appears if that is within this motion.
-News = tuple[int, float | None]
+NOTE_ROOM, NOTE_OFFSET = 150, 15
+# Up to this power of ten, a number is written out.
+WRITTEN_POWER = 4
 
 
-class Plot(NamedTuple):
-    """A height from 0 to 1 for each step, with its colour and what is written beside it."""
+class Known(NamedTuple):
+    """The steps that are plotted, the one that was added last, and when that appears."""
 
-    heights: list[float]
-    colours: list[str]
-    notes: list[str]
-    # From top to bottom, each with its colour.
-    labels: list[tuple[str, str]]
-    # The steps at which another class takes over.
-    turns: list[int]
-    goes_back: bool = False
-
-
-def answers(story: Story) -> Plot:
-    """One of two classes, the leader of several, or else the first output."""
-    run, model = story.run, story.run.model
-    outputs = np.nan_to_num(story.course.outputs).clip(-1e100, 1e100)
-    neutral = ["line"] * run.steps
-    if run.classes < 2 or model.untrained or run.knows_nothing:
-        low, high = (0.0, 1.0) if run.classes else (min(outputs.min(), 0), max(outputs.max(), 0))
-        heights = (outputs[:, 0] - low) / ((high - low) or 1.0)
-        labels = [(number(high, 1), "muted"), ("output", "muted"), (number(low, 1), "muted")]
-        return Plot(heights.tolist(), neutral, [*map(number, outputs[:, 0])], labels, [])
-    if story.prediction.is_binary:
-        heights = outputs[:, 0].tolist()
-        labels = [(model.class_name(1), "yes"), ("so far", "muted"), (model.class_name(0), "no")]
-        colours = [
-            "yes" if p >= LEANS_ABOVE else "no" if p <= LEANS_BELOW else "line" for p in heights
-        ]
-        return Plot(heights, colours, [*map(percent, heights)], labels, [])
-    leaders, heights = outputs.argmax(axis=1).tolist(), outputs.max(axis=1).tolist()
-    sure = [(step, leader) for step, leader in enumerate(leaders, 1) if heights[step - 1] > 0.5]
-    turns = [next(run)[0] for _, run in groupby(sure, key=lambda pair: pair[1])]
-    labels = [("100%", "muted"), ("likeliest", "muted"), ("0%", "muted")]
-    colours = ["yes" if p > 0.5 else "line" for p in heights]
-    return Plot(heights, colours, [*map(model.class_name, leaders)], labels, turns)
+    steps: range
+    newest: int
+    arrival: float | None
 
 
 def swings(story: Story, plot: Plot) -> Array:
@@ -79,7 +55,7 @@ def _gradients(story: Story) -> Plot:
     powers = np.log10(sizes[sizes > 0]) if sizes.any() else np.zeros(1)
     low = math.floor(powers.min())
     high = max(math.ceil(powers.max()), low + 1)
-    heights = (np.log10(sizes.clip(max(10.0**low, 1e-320))) - low) / (high - low)
+    heights = (np.log10(sizes.clip(max(10.0**low, math.ulp(0)))) - low) / (high - low)
     labels = [(_power(high), "muted"), ("gradient", "gpos"), (_power(low), "muted")]
     return Plot(
         heights.tolist(), ["gpos"] * len(sizes), [*map(precise, sizes)], labels, [], goes_back=True
@@ -87,114 +63,94 @@ def _gradients(story: Story) -> Plot:
 
 
 def _power(exponent: int) -> str:
-    return f"{10.0**exponent:g}" if abs(exponent) <= 4 else f"1e{exponent}".replace("-", "−")
+    return (
+        f"{10.0**exponent:g}"
+        if abs(exponent) <= WRITTEN_POWER
+        else f"1e{exponent}".replace("-", "−")
+    )
 
 
 def draw_plot(painter: Painter, plan: Plan, shift: Shift, plot: Plot) -> range:
-    """Draw as much as is known, and return the steps whose answer is."""
-    moment, run = painter.moment, painter.story.run
-    name = moment.shown_pass.cell.output_name
-    known = range(1, sum(map(moment.known, run.states)) + 1)
-    if moment.viewport.predicting and not moment.known(run.output):
-        known = known[: run.steps - 1]
-    shown, newest = known, known[-1] if known else 0
-    arrival = painter.arrival(*held_by(painter, name, newest)) if newest else None
-    if moment.viewport.predicting and moment.fresh(run.output):
-        known, arrival = known[:-1], painter.arrival(run.output)
+    """Draw as much as is known, and return the steps whose answer may be shown elsewhere."""
+    moment, known = painter.moment, _answered(painter)
+    answered = known.steps
+    if moment.viewport.predicting and moment.fresh(painter.story.run.output):
+        answered = answered[:-1]
     if moment.beat.backward and (reached := _reached(painter)):
-        plot, shown, newest = _gradients(painter.story), reached, reached[0]
-        gradient = painter.story.gradient(run.states[newest - 1])
-        arrival = painter.arrival(gradient) if gradient else None
-    band = Band(plan.heights.course.end - PADDING, plan.heights.course.start + PADDING)
-    _frame(painter, plan, band, plot)
-    if shown:
-        _line(painter, shift, band, plot, shown, (newest, arrival))
-        _notes(painter, plan, shift, band, plot, shown, (newest, arrival))
-    return known
+        plot, known = _gradients(painter.story), reached
+    heights = Band(plan.heights.course.end - PADDING, plan.heights.course.start + PADDING)
+    draw_level(painter, plan.chain.start + plan.gutter, plan.steps.end, heights.middle)
+    draw_scale(painter, plot, plan.chain.start + 2, heights, GUTTER - 4)
+    if known.steps:
+        _line(painter, shift, heights, plot, known)
+        _notes(painter, plan, shift, heights, plot, known)
+    return answered
 
 
-def _reached(painter: Painter) -> range:
-    """The steps that the gradient has come back to."""
+def _answered(painter: Painter) -> Known:
+    """The last step's answer is the output, which Predict keeps back until its own beat."""
     moment, run = painter.moment, painter.story.run
-    if not moment.beat.step:
-        return range(1, run.steps + 1) if not moment.beat.layer else range(0)
-    before = (
-        painter.story.gradient(run.states[moment.beat.step - 2]) if moment.beat.step > 1 else None
-    )
-    return range(
-        moment.beat.step - 1 if before and moment.known(before) else moment.beat.step, run.steps + 1
-    )
+    newest = sum(map(moment.known, run.states))
+    if moment.viewport.predicting and newest == run.steps:
+        if not moment.known(run.output):
+            return Known(range(1, newest), newest - 1, None)
+        return Known(range(1, newest + 1), newest, painter.arrival(run.output))
+    state = held_by(painter, moment.shown_pass.cell.output_name, newest)
+    return Known(range(1, newest + 1), newest, painter.arrival(*state))
 
 
-def _frame(painter: Painter, plan: Plan, band: Band, plot: Plot) -> None:
-    left, right = plan.chain.start + plan.gutter, plan.steps.end
-    dashes = range(round(left), round(right), 2 * DASH + 2)
-    painter.panel("".join(f"M{x},{band.middle:.0f}H{x + DASH}" for x in dashes), "", "hair")
-    for (text, colour), share in zip(plot.labels, (1, 0.5, 0), strict=True):
-        if share != 0.5 or (abs(band.length) >= 2 * LABEL_OFFSET - 4 and plan.gutter):
-            face: Face = "plain" if colour == "muted" else "bold"
-            at = (plan.chain.start + 2, band.at(share))
-            painter.text(at, text, colour=colour, anchor="start", face=face, room=GUTTER - 4)
+def _reached(painter: Painter) -> Known | None:
+    """The steps that the gradient has come back to, if any."""
+    moment, story = painter.moment, painter.story
+    step = moment.beat.step
+    if not step:
+        return None if moment.beat.layer else Known(range(1, story.run.steps + 1), 1, None)
+    before = story.gradient(story.run.remembered(moment.beat.layer, step))
+    if before and moment.known(before):
+        return Known(range(step - 1, story.run.steps + 1), step - 1, painter.arrival(before))
+    return Known(range(step, story.run.steps + 1), step, None)
 
 
-def _line(painter: Painter, shift: Shift, band: Band, plot: Plot, shown: range, news: News) -> None:
-    xs, (newest, arrival) = shift.new.xs, news
-    points = {step: (xs[step], band.at(plot.heights[step - 1])) for step in shown}
-    settled = shown
-    if arrival is not None:
-        settled = shown[:-1] if not plot.goes_back else shown[1:]
-    for slide, steps in shift.spans(settled[1:]):
+def _line(painter: Painter, shift: Shift, heights: Band, plot: Plot, known: Known) -> None:
+    """The newest point rises out of the one before it, and draws the line with it."""
+    steps, newest, arrival = known
+    points = {step: (shift.new.xs[step], heights.at(plot.heights[step - 1])) for step in steps}
+    older = steps[1:] if plot.goes_back else steps[:-1]
+    for slide, alike in shift.spans((steps if arrival is None else older)[1:]):
         with painter.sliding(slide):
-            painter.path(line(*(points[step] for step in (steps[0] - 1, *steps))), "", "ink", 1.8)
-    size = Size(POINT, POINT)
-    for step in sorted(set(shown) - {newest}) if shift.new.pitch >= CLOSEST_POINTS else ():
+            path = line(*(points[step] for step in (alike[0] - 1, *alike)))
+            painter.path(path, "", "ink", LINE_WIDTH)
+    for step in older if shift.new.pitch >= CLOSEST_POINTS else ():
         with painter.sliding(shift.of_column(step)):
-            painter.dot(points[step], size, plot.colours[step - 1], "paper")
-    rise = None
-    if arrival is not None and settled:
-        x, y = points[newest - 1 if newest - 1 in settled else newest + 1]
-        dx, dy = round(x - points[newest][0], 1), round(y - points[newest][1], 1)
-        rise = Slide(round(arrival, 2), round(arrival + RISE_SECONDS, 2), dx, dy)
-        with (
-            painter.appearing(arrival),
-            painter.sliding(rise._replace(dx=round(x, 1), dy=round(y, 1), sx=0, sy=0)),
-        ):
-            painter.path(line((x, y), points[newest]), "", "ink", 1.8)
-    with painter.appearing(arrival), painter.sliding(rise or shift.of_column(newest)):
-        painter.dot(points[newest], Size(POINT + 3, POINT + 3), plot.colours[newest - 1], "paper")
+            painter.dot(points[step], POINT, plot.colours[step - 1], "paper")
+    slide = shift.of_column(newest)
+    if arrival is not None and older:
+        (x, y), (X, Y) = points[older[0] if plot.goes_back else older[-1]], points[newest]
+        drawing = Slide.growing(arrival, arrival + RISE_SECONDS, (x, y))
+        with painter.entering(drawing, arrival):
+            painter.path(line((x, y), (X, Y)), "", "ink", LINE_WIDTH)
+        slide = Slide(drawing.begins, drawing.ends, round(x - X, 1), round(y - Y, 1))
+    with painter.entering(slide, arrival):
+        painter.dot(points[newest], LAST_POINT, plot.colours[newest - 1], "paper")
 
 
 def _notes(
-    painter: Painter, plan: Plan, shift: Shift, band: Band, plot: Plot, shown: range, news: News
+    painter: Painter, plan: Plan, shift: Shift, heights: Band, plot: Plot, known: Known
 ) -> None:
     """Ahead of the newest point, and over or under each turn that has room."""
-    newest, arrival = news
     right = painter.picture.width - (VIEW_BUTTON if painter.picture.one_view else 0)
     shelf = Shelf(plan.chain.start + GUTTER, right)
-    ahead = -1 if plot.goes_back else 1
-    for step in [
-        newest,
-        *(step for step in plot.turns[::-1] if step in shown and step != newest),
-    ]:
-        text = fit(plot.notes[step - 1], LABEL_ROOM, 13, bold=True)[0]
-        width, height, x = (
-            text_width(text, 13, bold=True),
-            plot.heights[step - 1],
-            shift.new.xs[step],
-        )
-        beside = x + ahead * (POINT + width / 2)
-        at = shelf.claim(beside if step == newest else x, width)
-        if at is None:
+    turns = [step for step in reversed(plot.turns) if step in known.steps]
+    for step in dict.fromkeys([known.newest, *turns]):
+        is_newest, height = step == known.newest, plot.heights[step - 1]
+        text, size = fit(plot.notes[step - 1], NOTE_ROOM, SMALLEST_TEXT, bold=True)
+        x, y, width = shift.new.xs[step], heights.at(height), text_width(text, size, bold=True)
+        away = POINT.width + width / 2
+        ahead = x - away if plot.goes_back else x + away
+        if (at := shelf.claim(ahead if is_newest else x, width)) is None:
             continue
-        y = band.at(height)
-        if at != beside:
-            y = (
-                min(y + LABEL_OFFSET, band.start)
-                if height > 0.5
-                else max(y - LABEL_OFFSET, band.end)
-            )
-        with (
-            painter.appearing(arrival if step == newest else None),
-            painter.sliding(shift.of_column(step)),
-        ):
-            painter.text((at, y), text, colour="ink", face="bold" if step == newest else "plain")
+        if at != ahead:
+            under, over = min(y + NOTE_OFFSET, heights.start), max(y - NOTE_OFFSET, heights.end)
+            y = under if height > 1 / 2 else over
+        with painter.entering(shift.of_column(step), known.arrival if is_newest else None):
+            painter.text((at, y), text, size, "ink", face="bold" if is_newest else "plain")

@@ -1,12 +1,12 @@
 """Which views a moment's picture has."""
 
+from webapp.drawing.columns import Band
 from webapp.drawing.geometry import line
+from webapp.drawing.key import draw_key
 from webapp.drawing.picture import Picture
 from webapp.explain.moment import Moment
 from webapp.explain.stage.chain import draw_chain
-from webapp.explain.stage.columns import Band
 from webapp.explain.stage.feedforward import draw_feedforward
-from webapp.explain.stage.key import draw_key
 from webapp.explain.stage.loop import draw_loop
 from webapp.explain.stage.painter import Painter
 from webapp.explain.stage.plan import heights, plan

@@ -1,30 +1,25 @@
 """The states of the unrolled chain: a column for each step, or a heatmap when they are many."""
 
 from itertools import groupby
-from string import ascii_lowercase, digits
 
 import numpy as np
 
 from webapp.drawing.canvas import Size
-from webapp.drawing.geometry import box, line
-from webapp.drawing.labels import apart
-from webapp.drawing.palette import GRADIENTS, SHADES, SIGNALS
-from webapp.drawing.picture import Raster
-from webapp.engine.values import Value
+from webapp.drawing.columns import Band, Column
+from webapp.drawing.geometry import box
+from webapp.drawing.labels import GAP, apart
+from webapp.drawing.palette import GRADIENTS, SIGNALS, Hues
+from webapp.drawing.states import draw_bands, has_bands, heatmap, is_heatmap
+from webapp.engine.values import Array, Value
 from webapp.explain.stage.axis import Shift
-from webapp.explain.stage.columns import Band, Column
 from webapp.explain.stage.painter import MOST_TAGS, Painter
 from webapp.runs.derived import Derived
 
 TRACK_GAP, TALLEST_TRACK_GAP = 0.12, 30
-# Past so many units in all, or with steps closer than this, the closed steps are a heatmap.
-MOST_DOTS, CLOSEST_STEPS = 800, 9
-OPEN_STRIP = 10
-# What a unit carries to the next step is drawn as a band, if there is this much room between.
-SHORTEST_BAND, WIDEST_BAND, BAND_LEVELS = 6, 7, 3
-SMALLEST_MARKER = 16
+OPEN_STRIP, STRIP_CORNER = 10, 3
+# Dots from this size slide one by one. Smaller ones that slide alike are one shape to Plotly.
+SMALLEST_SINGLE = 16
 LINE = 15
-_DIGITS = np.frombuffer((digits + ascii_lowercase).encode(), np.uint8)
 
 
 def tracks(painter: Painter, rows: Band, room: float) -> dict[str, Column]:
@@ -65,7 +60,7 @@ class States:
         run = painter.story.run
         self.tracks = tracks(painter, rows, self._axis.pitch)
         units = sum(len(column.ys) for column in self.tracks.values())
-        self._as_heatmap = run.steps * units > MOST_DOTS or self._axis.pitch < CLOSEST_STEPS
+        self._as_heatmap = is_heatmap(run.steps, units, self._axis.pitch)
 
     def at(self, step: int) -> dict[str, Column]:
         """Where a step's states stand."""
@@ -80,7 +75,7 @@ class States:
         }
 
     def draw(self, read: int, current: int) -> None:
-        """The first state and the steps up to `read`, and outlines for those still to come."""
+        """The first state and the steps up to `read`, and places for those still to come."""
         steps = [step for step in range(read + 1) if step != current or not current]
         for name, column in self.tracks.items():
             if self._as_heatmap:
@@ -93,9 +88,8 @@ class States:
 
     def _column(self, name: str, column: Column, step: int) -> None:
         painter, shift = self._painter, self._shift
-        # Small dots that slide alike are one shape to Plotly, so they stretch with their span.
         closed = step and step not in shift.old.opened and step not in shift.new.opened
-        stretched = closed and shift.stretches and column.size.width < SMALLEST_MARKER
+        stretched = closed and shift.stretches and column.size.width < SMALLEST_SINGLE
         with painter.sliding(shift.of_span(step) if stretched else shift.of_column(step)):
             painter.neurons(held_by(painter, name, step), column.at(self._axis.xs[step]))
 
@@ -103,25 +97,21 @@ class States:
         state = self._painter.story.run.values[self._painter.moment.shown_pass.layer, name, step]
         return self._painter.history(state)[-1] if self._painter.moment.beat.backward else state
 
+    def _shares(self, values: list[Value]) -> tuple[Array, Hues]:
+        """How deeply to colour values that are all states or all gradients: (values, units)."""
+        amounts = np.concatenate([value.data for value in values])
+        if isinstance(values[0], Derived):
+            return amounts / self._painter.story.gradient_scale, GRADIENTS
+        return amounts, SIGNALS
+
     def _bands(self, name: str, column: Column, read: int) -> None:
-        """Between closed steps, each unit's row is as thick as what the unit passes on."""
         painter, axis = self._painter, self._axis
-        if axis.pitch - column.size.width < SHORTEST_BAND or column.size.form == "box":
+        if not has_bands(column.size, axis.pitch):
             return
-        widest = min(WIDEST_BAND, column.size.height * 0.42)
         for step in (step for step in range(1, read + 1) if step not in axis.opened):
-            value, span = self._shown(name, step - 1), axis.span(step)
-            gradient = isinstance(value, Derived)
-            tones = (GRADIENTS if gradient else SIGNALS).tones
-            shares = value.data[0] / (painter.story.gradient_scale if gradient else 1.0)
-            levels = np.rint(shares.clip(-1, 1) * BAND_LEVELS).astype(int).tolist()
+            (shares,), hues = self._shares([self._shown(name, step - 1)])
             with painter.sliding(self._shift.of_span(step)):
-                for y, level in zip(column.ys.values(), levels, strict=True):
-                    colour = (
-                        tones[SHADES + 3] if level > 0 else tones[SHADES - 3] if level else "hair"
-                    )
-                    width = round(max(1, widest * abs(level) / BAND_LEVELS), 1)
-                    painter.panel(line((span.start, y), (span.end, y)), "", colour, width)
+                draw_bands(painter, shares, axis.span(step), column.ys.values(), column.size, hues)
 
     def _heatmap(self, name: str, column: Column, steps: list[int]) -> None:
         """One raster for each run of evenly spaced steps that all hold states, or all gradients."""
@@ -133,47 +123,30 @@ class States:
             alone = step if step in axis.opened else 0
             return alone, bool(last_open) and step > last_open, isinstance(shown[step], Derived)
 
-        for (_, _, gradient), group in groupby(steps, kind):
-            run = list(group)
-            shares = np.concatenate([shown[step].data for step in run]).T
-            shares = shares / (painter.story.gradient_scale if gradient else 1.0)
-            shades = np.rint(shares.clip(-1, 1) * SHADES).astype(int) + SHADES
-            painter.picture.rasters.append(
-                Raster(
-                    left=round(axis.xs[run[0]] - axis.pitch / 2, 1),
-                    top=round(column.ys[0] - column.pitch / 2, 1),
-                    width=round(axis.pitch * len(run), 1),
-                    height=round(column.pitch * len(column.ys), 1),
-                    rows=[row.tobytes().decode() for row in _DIGITS[shades]],
-                    colours=(GRADIENTS if gradient else SIGNALS).heats,
-                )
-            )
+        for _, group in groupby(steps, kind):
+            alike = list(group)
+            shares, hues = self._shares([shown[step] for step in alike])
+            first = (axis.xs[alike[0]], column.ys[0])
+            painter.picture.rasters.append(heatmap(shares, first, (axis.pitch, column.pitch), hues))
 
     def _to_come(self, steps: range) -> None:
-        painter, xs = self._painter, self._axis.xs
+        painter, xs, pitch = self._painter, self._axis.xs, self._axis.pitch
         for column in self.tracks.values() if steps else ():
             top, height = column.rows.start, column.rows.length
             if self._as_heatmap:
-                left = xs[steps[0]] - self._axis.pitch / 2
-                painter.panel(box(left, top, xs[-1] + self._axis.pitch / 2 - left, height), "wash")
+                left = xs[steps[0]] - pitch / 2
+                painter.panel(box(left, top, xs[-1] + pitch / 2 - left, height), "wash")
                 continue
+            corner = column.half if column.size.form == "round" else STRIP_CORNER
             for step in steps:
+                outline = box(xs[step] - column.half, top, column.size.width, height, corner)
                 with painter.sliding(self._shift.of_column(step)):
-                    left, width = xs[step] - column.half, column.size.width
-                    painter.panel(
-                        box(
-                            left,
-                            top,
-                            width,
-                            height,
-                            column.half if column.size.form == "round" else 3,
-                        ),
-                        "wash",
-                    )
+                    painter.panel(outline, "wash")
 
-    def name_rows(self, step: int, x: float) -> None:
+    def name_rows(self, step: int) -> None:
         """Left of the first state: which state each track is, or which unit each row."""
         painter, titles = self._painter, self._painter.story.cell.diagram.tracks
+        x = self._axis.xs[0] - max(column.half for column in self.at(0).values()) - GAP
         if len(titles) > 1:
             for name, column in self.tracks.items():
                 for k, word in enumerate(titles[name].split()):

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from webapp.drawing.columns import Band, Column
 from webapp.drawing.picture import Point
 from webapp.engine.values import Value
-from webapp.explain.stage.columns import Band, Column
 from webapp.explain.stage.painter import Painter
 
 

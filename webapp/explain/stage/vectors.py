@@ -1,15 +1,20 @@
 """The vector that enters an open step, which rises out of its word."""
 
 from webapp.drawing.canvas import Size
+from webapp.drawing.columns import NUMBER_CELL, Band, Cell, strip
 from webapp.drawing.geometry import box
+from webapp.drawing.labels import GAP
 from webapp.drawing.picture import Point, Slide
 from webapp.drawing.typeset import label_width
 from webapp.engine.values import Role, Value, Words
-from webapp.explain.stage.columns import NUMBER_CELL, Band, Cell, strip
+from webapp.explain.stage.clock import LANDING
 from webapp.explain.stage.painter import Painter
 
 HEIGHT, ONE_HOT_CELL, NARROWEST_ONE_HOT = 21, 22, 5
 RISE = 26
+RISE_SECONDS = 0.4
+# The room for “…” at each end of an excerpt, and how far the symbol may reach past the room.
+ELLIPSIS, OVERHANG = 16, 36
 # Of a long one-hot vector, the word's place and so many beside it are drawn.
 EXCERPT = 3
 
@@ -25,26 +30,26 @@ def draw_vector(
     cells, cut = _cells(x, centre, room)
     slot, rise, appears = painter.clock.computing(x), None, None
     if slot and painter.story.words:
-        appears = slot.begins + 0.05 if painter.moment.fresh(x) else slot.begins / 2
-        rise = Slide(round(appears, 2), round(appears + 0.4, 2), dy=RISE)
+        appears = slot.begins + LANDING / 2 if painter.moment.fresh(x) else slot.begins / 2
+        rise = Slide(round(appears, 2), round(appears + RISE_SECONDS, 2), dy=RISE)
     left, right = (
         cells[0].at[0] - cells[0].size.width / 2,
         cells[-1].at[0] + cells[-1].size.width / 2,
     )
-    with painter.sliding(rise), painter.appearing(appears):
+    with painter.entering(rise, appears):
         painter.path(box(left, centre[1] - HEIGHT / 2, right - left, HEIGHT, 0), "paper", "line")
         if rise:
             painter.cells(x, cells)
         else:
             painter.in_turn([x], lambda held: painter.cells(held or x, cells, empty=held is None))
     if cut:
-        left, right = left - 16, right + 16
-        for at in (left + 8, right - 8):
-            painter.text((at, centre[1] - 3), "…")
-    if right - left + 2 * label_width(symbol) <= room + 36:
+        left, right = left - ELLIPSIS, right + ELLIPSIS
+        for at in (left + ELLIPSIS / 2, right - ELLIPSIS / 2):
+            painter.text((at, centre[1] - 2), "…")
+    if right - left + 2 * label_width(symbol) <= room + OVERHANG:
         with painter.appearing(appears):
-            painter.maths((left - 4, centre[1] - 2), symbol, painter.colour(x), "end")
-        left -= label_width(symbol) + 4
+            painter.maths((left - GAP, centre[1] - 2), symbol, painter.colour(x), "end")
+        left -= label_width(symbol) + GAP
     wired = wired_inputs(painter, x)
     return {
         cell.unit: (cell.at[0], centre[1] - HEIGHT / 2) for cell in cells if cell.unit in wired

@@ -5,24 +5,23 @@ from collections.abc import Callable, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
+from webapp.drawing.columns import FEW_UNITS, Column
 from webapp.drawing.geometry import across
+from webapp.drawing.key import KEY_WIDTH
 from webapp.drawing.palette import wire_colour
 from webapp.drawing.picture import Curve, Point
+from webapp.drawing.wiring import ALL_WIRES, STRONGEST_WIRES, strongest
 from webapp.drawing.wording import decimals_for, signed
-from webapp.engine.values import Array, Value
+from webapp.engine.values import Value
 from webapp.explain.stage.clock import Slot
-from webapp.explain.stage.columns import FEW_UNITS, Column
-from webapp.explain.stage.key import KEY_WIDTH
 from webapp.explain.stage.painter import FAINTEST_WIRE, NEAR_WIRE, TAG, TAG_ROOM, Painter
 from webapp.models.address import address, prefix
 from webapp.runs.derived import is_matrix
 
 Route = Callable[[Point, Point], Curve]
 IDLE_WIRE, UNPICKED_WIRE = 0.26, 0.06
-# Up to so many weights all have wires; of more, only so many of the strongest do.
-ALL_WIRES, STRONGEST_WIRES = 64, 30
 PICKED_WIDTH = 4.5
-BIAS_WIRE = 14
+BIAS_WIRE, PLAIN_WIRE = 14, 1.8
 
 
 def wires(
@@ -40,7 +39,7 @@ def wires(
     rows, columns = list(sources), list(targets)
     block = W.data.take(rows, axis=0).take(columns, axis=1)
     largest = float(np.abs(W.data if W.data.size <= ALL_WIRES else block).max()) or 1.0
-    drawn = _strongest(block, most)
+    drawn = strongest(block, most)
     painter.thinned |= not drawn.all()
     if picked:
         drawn |= _picked(painter, product, rows, columns)
@@ -59,15 +58,6 @@ def wires(
             painter.picture.wires[-1].width = PICKED_WIDTH
         if slot:
             painter.pulse(amount, slot)
-
-
-def _strongest(block: Array, most: int) -> NDArray[np.bool_]:
-    """Which weights get a wire."""
-    if block.size <= ALL_WIRES or min(block.shape) == 1:
-        return np.ones(block.shape, bool)
-    drawn = np.zeros(block.size, bool)
-    drawn[np.argsort(-np.abs(block), axis=None, kind="stable")[:most]] = True
-    return drawn.reshape(block.shape)
 
 
 def _picked(
@@ -129,7 +119,7 @@ def biases(painter: Painter, total: Value, column: Column, side: int) -> None:
         x, y = column.edge(side)[unit]
         at, where = (x + side * (BIAS_WIRE + TAG.width / 2), y), address(bias, 0, unit)
         curve = across((x + side * BIAS_WIRE, y), (x, y))
-        painter.wire(curve, wire_colour(amounts[unit]), 1.8, address=where)
+        painter.wire(curve, wire_colour(amounts[unit]), PLAIN_WIRE, address=where)
         if not picked:
             painter.pulse(amounts[unit], painter.clock.now)
         painter.dot(at, TAG, "paper", "now", address=where)

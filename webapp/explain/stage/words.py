@@ -1,34 +1,29 @@
 """The sentence under the chain. As it grows its words stagger, and then only some keep a label."""
 
-from itertools import product, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
 
-from webapp.drawing.canvas import SMALLEST_TEXT
+from webapp.drawing.columns import Band
 from webapp.drawing.geometry import arrowhead, box, line
-from webapp.drawing.labels import GAP, Shelf
 from webapp.drawing.picture import Point, Slide
+from webapp.drawing.word_row import LONGEST_WORD, MOST_LABELS, WordRow, arrangement
 from webapp.drawing.wording import fit, text_width
 from webapp.engine.values import Array
 from webapp.explain.script import opening
 from webapp.explain.stage.axis import Axis, Shift, moved
-from webapp.explain.stage.columns import Band
 from webapp.explain.stage.painter import Painter
 from webapp.explain.stage.states import held_by
 from webapp.runs.course import NOTICEABLE, TURNING
 
-# Lines and text sizes, tried in this order.
-ARRANGEMENTS = ((1, 20), (1, 18), (1, 16), (1, 14), (2, 16), (2, 14), (2, 13), (3, 13))
-LINE, BASELINE, LONGEST_WORD = 19, 13, 130
+LINE, BASELINE = 19, 13
 CURRENT_SIZE, STOP_SIZE = 20, 15
-# Of a long sentence, so many words are offered a label, those that move the answer most first.
-MOST_LABELS = 48
-ARROW = 12
-# A word may stand this share of its width off its step, which lets a line hold a little more.
-PLAY, NUDGED = 0.35, 1.1
-# In a sentence of up to so many words, a word goes much further rather than go unwritten.
-ALWAYS_LABELLED, LAST_RESORT = 16, 2
+# The share of an open step that its word may take.
+OPEN_SHARE = 0.8
+ARROW, ARROWHEAD = 12, 5
+# How far under a word's middle its underline is, as a share of its size, and how thick.
+UNDERLINE_DROP, UNDERLINE = 0.55, 3
 # The words of the first beat drop into place one after another.
 DROP, DROP_SECONDS, ALL_DROPPED, LONGEST_WAIT = 70, 0.5, 0.7, 0.16
 
@@ -66,23 +61,11 @@ class Sentence:
 
     def __init__(self, painter: Painter, shift: Shift, across: Band, down: Band) -> None:
         self._painter, self._shift, self._axis, self._down = painter, shift, shift.new, down
-        story = painter.story
-        self._texts = [token.word for token in story.words]
-        self._texts = self._texts or [f"t = {step + 1}" for step in range(story.run.steps)]
-        self._lines, self._size, self._all_fit = self._arrangement(int(down.length // LINE))
-        self._shelves = [Shelf(*across) for _ in range(max(1, int(down.length // LINE)))]
-
-    def _arrangement(self, most_lines: int) -> tuple[int, int, bool]:
-        if len(self._texts) <= MOST_LABELS:
-            ems = np.array([text_width(text, 1, bold=True) for text in self._texts])
-            for lines, size in ARRANGEMENTS:
-                widths = (ems * size).clip(max=LONGEST_WORD)
-                needed = ((widths[lines:] + widths[:-lines]) / 2).max(initial=0) + GAP
-                if lines <= most_lines and needed <= lines * self._axis.pitch * (
-                    NUDGED if size == SMALLEST_TEXT else 1
-                ):
-                    return lines, size, True
-        return max(1, min(most_lines, 3)), SMALLEST_TEXT, False
+        self._texts = [painter.step_name(step) for step in painter.story.run.steps_of(0)]
+        lines, pitch = max(1, int(down.length // LINE)), self._axis.pitch
+        self._lines, self._size, self._all_fit = arrangement(self._texts, pitch, lines)
+        self._row = WordRow(across, lines, len(self._texts), pitch)
+        self._shelves = self._row.shelves
 
     def keep_free(self, span: Band) -> None:
         """An open step's vector stands over the lowest line."""
@@ -121,22 +104,19 @@ class Sentence:
     def _label(self, step: int, current: int) -> Label:
         size, room = self._size, float(LONGEST_WORD)
         if step in self._axis.opened:
-            size, room = CURRENT_SIZE, min(room, self._axis.span(step).length * 0.8)
+            size, room = CURRENT_SIZE, min(room, self._axis.span(step).length * OPEN_SHARE)
         text, size = fit(self._texts[step - 1], room, size, bold=step == current)
         text += "?" if self._is_unknown(step) else ""
         return Label(text, size, text_width(text, size, bold=step == current))
 
     def _place(self, step: int, label: Label, *, lowest: bool) -> Point | None:
         x = word_x(self._painter, self._axis, step)
-        usual = 0 if lowest else -step % self._lines
-        plays = [PLAY if self._axis.pitch >= ARROW else 0]
-        if len(self._texts) <= ALWAYS_LABELLED:
-            plays.append(LAST_RESORT)
-        for play, row in product(plays, dict.fromkeys([usual, *range(len(self._shelves))])):
-            at = self._shelves[row].claim(x, label.width, play * max(label.width, LONGEST_WORD / 4))
-            if at is not None:
-                return at, self._down.end - min(BASELINE, self._down.length / 2) - row * LINE
-        return None
+        claimed = self._row.claim(x, label.width, 0 if lowest else -step % self._lines)
+        return (claimed[0], self._y(claimed[1])) if claimed else None
+
+    def _y(self, row: int) -> float:
+        """Lines count from the lowest."""
+        return self._down.end - min(BASELINE, self._down.length / 2) - row * LINE
 
     def _write(self, step: int, label: Label, at: Point, current: int, swing: float) -> None:
         painter, (x, y) = self._painter, at
@@ -146,14 +126,20 @@ class Sentence:
         if tokens and (entry := entering(painter, painter.story.run.places[step - 1], len(tokens))):
             slide, appears = entry
         colour = "now" if step == current else "muted" if self._is_unknown(step) else "ink"
-        with painter.sliding(slide), painter.appearing(appears):
+        with painter.entering(slide, appears):
             painter.text(
                 at, label.text, label.size, colour, face="bold" if step == current else "plain"
             )
             if abs(swing) >= TURNING:
                 name = painter.moment.shown_pass.cell.output_name
                 with painter.appearing(painter.arrival(*held_by(painter, name, step))):
-                    underline = box(x - label.width / 2, y + label.size * 0.55, label.width, 3, 1)
+                    underline = box(
+                        x - label.width / 2,
+                        y + label.size * UNDERLINE_DROP,
+                        label.width,
+                        UNDERLINE,
+                        1,
+                    )
                     painter.path(underline, "yes" if swing > 0 else "no")
 
     def _arrows(self, placed: dict[int, Point]) -> None:
@@ -163,15 +149,11 @@ class Sentence:
             x = self._axis.xs[step]
             if step in self._axis.opened or self._down.length < 2 * LINE:
                 continue
-            over = [
-                shelf
-                for row, shelf in enumerate(self._shelves)
-                if self._down.end - BASELINE - row * LINE < y
-            ]
+            over = [shelf for row, shelf in enumerate(self._shelves) if self._y(row) < y]
             blocked = y - top < ARROW + LINE / 2 or any(shelf.covers(x) for shelf in over)
-            shaft = "" if blocked else line((x, top + 4), (x, y - LINE / 2 - 3))
+            shaft = "" if blocked else line((x, top + ARROWHEAD), (x, y - LINE / 2 - 3))
             with painter.sliding(self._shift.of_column(step)):
-                painter.path(shaft + arrowhead((x, top), (0, -1), 5), "line", "line")
+                painter.path(shaft + arrowhead((x, top), (0, -1), ARROWHEAD), "line", "line")
 
     def _stop_words(self, placed: dict[int, Point]) -> None:
         """Between their neighbours, struck out once they have been dropped."""
@@ -187,7 +169,7 @@ class Sentence:
                 play = width + LONGEST_WORD / 2 if len(beside) == 1 else (beside[1] - beside[0]) / 2
                 nudge = 0 if len(beside) > 1 else 1 if step else -1
                 if (at := shelf.claim(x + nudge, width, play)) is not None:
-                    y = self._down.end - BASELINE - row * LINE
+                    y = self._y(row)
                     write_dropped(painter, (at, y), Label(text, size, width), start)
                     break
 
@@ -195,7 +177,7 @@ class Sentence:
 def write_dropped(painter: Painter, at: Point, label: Label, place: int) -> None:
     """A stop word: one of the sentence's at first, and struck out from the beat that drops it."""
     if entry := entering(painter, place, len(painter.story.run.tokens)):
-        with painter.sliding(entry[0]), painter.appearing(entry[1]):
+        with painter.entering(entry[0], entry[1]):
             painter.text(at, label.text, label.size, "ink")
         return
     struck = None

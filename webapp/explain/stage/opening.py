@@ -1,0 +1,134 @@
+"""The open steps of the chain. Each is a copy of the layer, which slides out of the loop."""
+
+from dataclasses import dataclass
+
+from webapp.drawing.columns import Band, Column
+from webapp.drawing.geometry import box
+from webapp.drawing.picture import Slide
+from webapp.explain.stage.axis import Axis, Shift, moved, stretched
+from webapp.explain.stage.clock import LANDING, OPENING
+from webapp.explain.stage.painter import TAG_ROOM, Painter
+from webapp.explain.stage.plan import HEADINGS, Plan
+from webapp.explain.stage.states import States, held_by, noted_units, tracks
+from webapp.explain.stage.step_area import StepArea
+from webapp.explain.stage.vectors import HEIGHT, draw_vector, wired_inputs
+from webapp.explain.stage.words import word_x
+
+WIDEST_VECTOR, VECTOR_SHARE = 170, 0.74
+GLOW_MARGIN, GLOW_GAP, GLOW_CORNER = 8, 3, 12
+# How far over a column its symbol stands, and the room that it needs there.
+HEADING_RISE, HEADING_ROOM = 17, 28
+# What would clutter the way of a sliding copy appears when that is nearly in place.
+NEARLY_OPEN = 0.65 * OPENING
+# A cell under the chain: the room for each of its states and for its word, and that word's size.
+STATE_BELOW, WORD_BELOW, WORD_SIZE = 18, 34, 17
+
+
+@dataclass
+class Opening:
+    """`loop_x` is where the loop's layer stands, if the loop is on the stage."""
+
+    painter: Painter
+    plan: Plan
+    shift: Shift
+    states: States
+    loop_x: float | None
+
+    def draw(self, read: int) -> list[Band]:
+        """Those of the open steps that are `read`. Returns the stretches that words must avoid."""
+        painter, heights = self.painter, self.plan.heights
+        current = painter.moment.place.step
+        shown = [step for step in self.shift.new.opened if step <= read or painter.moment.selection]
+        taken = [self._inside(step) for step in shown]
+        if current:
+            if not painter.moment.selection:
+                self._glow(current)
+            with painter.sliding(self._unrolling(current)):
+                _current(
+                    painter, self.states.at(current), current, tagged=bool(self.plan.spacing.margin)
+                )
+        if heights.rows.start - heights.course.end >= HEADINGS:
+            for step in sorted({*shown, *(step - 1 for step in shown)}):
+                self._headings(step)
+        return taken
+
+    def _is_new(self, step: int) -> bool:
+        """Whether the step begins to be read in this motion."""
+        beat = self.painter.moment.beat
+        return bool(self.painter.clock.comes_from) and step == beat.step and not beat.backward
+
+    def _unrolling(self, step: int) -> Slide | None:
+        if not self._is_new(step):
+            return self.shift.of_column(step)
+        start = self.shift.old.xs[step - 1] if self.loop_x is None else self.loop_x
+        return moved(start - self.shift.new.xs[step])
+
+    def _glow(self, step: int) -> None:
+        painter, before = self.painter, self.painter.clock.comes_from
+        half = max(column.half for column in self.states.at(step).values())
+
+        def lit(axis: Axis, at: int) -> Band:
+            if at in axis.opened:
+                return Band(axis.xs[at - 1] + half + GLOW_GAP, axis.xs[at] + half + GLOW_MARGIN)
+            return Band(axis.xs[at] - half - GLOW_GAP, axis.xs[at] + half + GLOW_GAP)
+
+        now = lit(self.shift.new, step)
+        slide = stretched(lit(self.shift.old, before.step), now) if before and before.step else None
+        with painter.entering(slide, 0 if before and not before.step else None):
+            painter.ground(box(now.start, 0, now.length, self.plan.heights.words.end, GLOW_CORNER))
+
+    def _inside(self, step: int) -> Band:
+        painter, axis, heights = self.painter, self.shift.new, self.plan.heights
+        diagram = painter.story.cell.diagram
+        stays = step in self.shift.old.opened and not self._is_new(step)
+        room = min(WIDEST_VECTOR, axis.span(step).length * VECTOR_SHARE)
+        x, y = word_x(painter, axis, step), heights.words.start + HEIGHT
+        entering = painter.story.run.into(painter.moment.shown_pass.layer, step)
+        with painter.sliding(self.shift.of_column(step) if stays else None):
+            sources, taken = draw_vector(painter, entering, (x, y), room)
+        before, after = self.states.at(step - 1), self.states.at(step)
+        area = StepArea(painter, step, before, after, heights.rows, sources, (x, y - HEIGHT / 2))
+        appears = NEARLY_OPEN if diagram.gated else LANDING
+        with painter.entering(self._unrolling(step), None if stays else appears):
+            diagram.draw(area)
+        return Band(taken.start, area.span.end - TAG_ROOM) if diagram.gated else taken
+
+    def _headings(self, step: int) -> None:
+        """The symbols of the states on one side of an open step, where there is room over them."""
+        painter, opened = self.painter, self.shift.old.opened
+        stays = (step in opened or step + 1 in opened) and not self._is_new(step)
+        above = 0.0
+        with painter.entering(self.shift.of_column(step), None if stays else NEARLY_OPEN):
+            for name, column in self.states.at(step).items():
+                if column.rows.start - above >= HEADING_ROOM:
+                    at = (column.x, column.rows.start - HEADING_RISE)
+                    painter.heading(held_by(painter, name, step), at)
+                above = column.rows.end
+
+
+def _current(painter: Painter, columns: dict[str, Column], step: int, *, tagged: bool) -> None:
+    noted = noted_units(painter, step) if tagged else []
+    for name, column in columns.items():
+        values = held_by(painter, name, step)
+        painter.neurons(values, column, ring=painter.here(values[-1]), tagged=noted)
+
+
+def draw_cell_below(painter: Painter, down: Band, step: int) -> None:
+    """A gated cell across the whole stage, between its own copies of the old and new states."""
+    width, story = painter.picture.width, painter.story
+    painter.ground(box(0, down.start + GLOW_GAP, width, down.length - GLOW_GAP, GLOW_CORNER))
+    rows = Band(down.start + GLOW_MARGIN, down.end - WORD_BELOW)
+    columns, inset = tracks(painter, rows, STATE_BELOW), STATE_BELOW / 2 + GLOW_GAP
+    before, after = (
+        {name: column.at(x) for name, column in columns.items()} for x in (inset, width - inset)
+    )
+    for name in columns:
+        painter.neurons(held_by(painter, name, step - 1), before[name])
+    _current(painter, after, step, tagged=False)
+    x, y = width * story.cell.diagram.word_at, rows.end + GLOW_MARGIN
+    painter.text(
+        (x, y + HEIGHT / 2), painter.step_name(step), WORD_SIZE, "now", face="bold", room=x
+    )
+    entering = story.run.into(painter.moment.shown_pass.layer, step)
+    sources = dict.fromkeys(wired_inputs(painter, entering), (x, y))
+    story.cell.diagram.draw(StepArea(painter, step, before, after, rows, sources, (x, y)))
