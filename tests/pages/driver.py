@@ -1,5 +1,6 @@
 """Using a network page as a person does, and reading back what it shows."""
 
+import re
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -70,6 +71,17 @@ def reaches(page, number):
 
 def stage_texts(page):
     return page.locator("#figure text").all_text_contents()
+
+
+def text_box(page, text):
+    """Of the last such text on the stage: the chain's, if the loop has one too."""
+    return page.locator(
+        "#figure text:visible", has_text=re.compile(f"^{re.escape(text)}$")
+    ).last.bounding_box()
+
+
+def click_on(page, box, across=0.5):
+    page.mouse.click(box["x"] + box["width"] * across, box["y"] + box["height"] / 2)
 
 
 def layout_faults(page, smallest=13):

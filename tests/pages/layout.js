@@ -31,8 +31,6 @@
   };
   const overlap = (a, b) =>
     Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
-  // A neuron's new value is drawn over its old one, on a disc that hides it.
-  const replaces = (a, b) => Math.abs(a.left + a.right - b.left - b.right) < 2 && Math.abs(a.top - b.top) < 1 && b.line.closest?.(".tracetexts2");
 
   let measured = 0;
   for (const holder of document.querySelectorAll(".scene, .narration, #sheet, .half .explanation, .timeline, #cells :is(.lane, .scores)")) {
@@ -44,7 +42,7 @@
       const outside = Math.max(edge.left - a.left, a.right - edge.right, edge.top - a.top, a.bottom - edge.bottom);
       if (outside > 1) faults.push(`“${a.text}” sticks out of ${holder.id || holder.className}`);
       for (const b of found.slice(k + 1)) {
-        if (a.line !== b.line && overlap(a, b) && !replaces(a, b)) faults.push(`“${a.text}” overlaps “${b.text}”`);
+        if (a.line !== b.line && overlap(a, b)) faults.push(`“${a.text}” overlaps “${b.text}”`);
       }
     });
   }

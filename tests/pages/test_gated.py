@@ -4,7 +4,18 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.frames import story_of
-from tests.pages.driver import LAPTOP, PHONE, button, from_menu, layout_faults, link, seek, visit
+from tests.pages.driver import (
+    LAPTOP,
+    PHONE,
+    button,
+    click_on,
+    from_menu,
+    layout_faults,
+    link,
+    seek,
+    text_box,
+    visit,
+)
 from tests.pages.test_customise import choose, customise, settle
 from tests.pages.test_train import reaches as training_reaches
 
@@ -24,9 +35,8 @@ def test_every_beat_of_a_step_fits_the_screen(page, name, size):
 
 def test_a_click_on_a_gate_explains_it(page):
     visit(page, model="lecture-lstm", sentence="not good", beat=15)
-    gate = story_of(model="lecture-lstm", sentence="not good").values[1, "f", 2].data[0, 1]
-    tag = page.locator("#figure text", has_text=f"{gate:.2f}").last.bounding_box()
-    page.mouse.click(tag["x"] + tag["width"] / 2, tag["y"] + tag["height"] / 2)
+    gate = story_of(model="lecture-lstm", sentence="not good").run.values[1, "f", 2].data[0, 1]
+    click_on(page, text_box(page, f"{gate:.2f}"))
     expect(page.locator("#caption")).to_contain_text("Unit 2 of the forget gate")
 
 

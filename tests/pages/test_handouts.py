@@ -44,6 +44,7 @@ def test_the_link_follows_the_beat_and_copies_without_the_clipboard_api(page):
 
 @pytest.mark.parametrize("path", ["/", "/feedforward"])
 def test_the_embed_fits_a_small_frame_without_storage(page, path):
+    page.emulate_media(reduced_motion="reduce")
     visit(page, path, sentence="The food is good", beat=2)
     caption = page.text_content("#caption")
     button(page, "Share").click()

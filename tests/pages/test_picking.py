@@ -11,10 +11,12 @@ from tests.pages.driver import (
     PHONE,
     button,
     choose_model,
+    click_on,
     layout_faults,
     link,
     reaches,
     seek,
+    text_box,
     visit,
 )
 
@@ -28,9 +30,8 @@ def picked(page):
 
 def test_clicking_a_neuron_shows_its_sum_and_curve_and_each_term_leads_on(page):
     visit(page, beat=LAST, **GOOD)
-    neuron = page.locator("#figure .tracedots1 .point").first.bounding_box()
-    page.mouse.click(neuron["x"] + 9, neuron["y"] + 20)
-    assert picked(page) == "1.h.0.0.0"
+    click_on(page, text_box(page, "0.00"))
+    assert picked(page) == "1.h.0.0.2"
     expect(page.locator("#caption")).to_contain_text("first state")
     page.keyboard.press("Escape")
     page.click('#working [data-address="2.a.0.0.0"]')
@@ -78,9 +79,9 @@ def test_clicking_a_heatmap_gives_the_numbers_there(page):
 
 def test_clicking_a_wire_edits_its_weight(page):
     visit(page, beat=LAST, **GOOD)
-    first = page.locator("#figure .tracedots1 .point").first.bounding_box()
-    page.mouse.click(first["x"] + first["width"] + 60, first["y"] + first["height"] / 2)
-    assert picked(page) == "1.U.0.0.0"
+    # From the first state's last unit, straight on to the same unit of the next.
+    click_on(page, text_box(page, "0.00"), across=2.8)
+    assert picked(page) == "1.U.0.2.2"
     expect(page.get_by_label("Weight", exact=True)).to_be_visible()
 
 

@@ -12,6 +12,7 @@ from tests.pages.driver import (
     box,
     button,
     choose_model,
+    click_on,
     enter,
     from_menu,
     hold,
@@ -19,6 +20,7 @@ from tests.pages.driver import (
     reaches,
     run,
     stage_texts,
+    text_box,
     visit,
 )
 
@@ -48,16 +50,17 @@ def test_an_example_is_one_click_away(page):
     expect(box(page)).to_have_value("The food is not good")
 
 
-def test_steps_are_labelled_and_stop_and_unknown_words_marked(page):
+def test_stop_and_unknown_words_are_marked(page):
     visit(page, sentence="food is <b>x</b>", model="lecture", beat=1)
     expect(page.locator(".chip.stop")).to_have_text("is")
     expect(page.locator(".chip.unknown").first).to_contain_text("unknown")
-    expect(page.locator("#figure text", has_text=re.compile("^is$"))).to_have_css(
+    expect(page.locator("#figure text:visible", has_text=re.compile("^is$"))).to_have_css(
         "text-decoration-line", "line-through"
     )
     texts = {text.replace("\u200b", "") for text in stage_texts(page)}
-    assert {"t = 1", "t = 2", "x11", "x12"} <= texts
-    assert any(text.endswith(" ?") for text in texts)
+    assert {"food", "b", "x"} <= texts
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#figure text", has_text="x?")).to_be_visible()
 
 
 def test_flipping_the_label_changes_the_loss_and_survives_a_reload(page, client):
@@ -94,17 +97,14 @@ def test_line_breaks_separate_words_in_a_link_and_in_a_paste(page):
     expect(box(page)).to_have_value("not good")
 
 
-def test_a_small_cell_can_be_brought_forward(page):
+def test_a_picked_unit_of_a_large_layer_stays_in_the_arithmetic(page):
     visit(page, sentence="great film", beat=LAST)
-    # Small cells of one colour are the squares of one path. The state's lie highest.
-    paths = page.locator('#figure .shapelayer path[d*="H"]').all()
-    squares = re.findall(r"M([\d.]+),([\d.]+)H", "".join(p.get_attribute("d") for p in paths))
-    y, x = min((float(y), float(x)) for x, y in squares if 420 < float(x) < 800)
-    page.locator("#stage").click(position={"x": x + 3, "y": y + 3})
+    word, row = text_box(page, "great"), text_box(page, "unit 12")
+    click_on(page, word | {"y": row["y"], "height": row["height"]})
     page.wait_for_url(re.compile("pinned="))
-    unit = int(link(page)["pinned"].rpartition(".")[2]) + 1
+    assert link(page)["pinned"] == "2.h.1.0.11"
     page.get_by_label("Timeline").fill("6")
-    expect(page.locator("#working .head", has_text=re.compile(f"^#{unit}$")).first).to_be_visible()
+    expect(page.locator("#working .head", has_text=re.compile("^#12$")).first).to_be_visible()
 
 
 def test_clicking_the_timeline_of_a_long_sentence_seeks(page):

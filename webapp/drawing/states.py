@@ -12,7 +12,7 @@ from webapp.drawing.palette import SHADES, SIGNALS, Hues
 from webapp.drawing.picture import Raster
 
 # Past so many units in all, or with steps closer than this, the steps are a heatmap.
-MOST_DOTS, CLOSEST_STEPS = 800, 9
+MOST_DOTS, CLOSEST_STEPS = 520, 9
 # What a unit carries to the next step is drawn as a band, if there is this much room between.
 SHORTEST_BAND, WIDEST_BAND, BAND_LEVELS = 6, 7, 3
 # The widest band's share of its unit's height, and the shade of all bands.

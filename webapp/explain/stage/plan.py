@@ -35,7 +35,7 @@ OPEN_SHARE, LARGEST_OPEN_SHARE, FEW_UNITS_OPEN = 0.3, 0.45, 125
 SHORTEST_TAGGED = 312
 FIRST_STATE = 26
 # The page puts the switch between the two views in the top right corner.
-VIEW_BUTTON = 104
+VIEW_BUTTON = 106
 
 
 class Heights(NamedTuple):
@@ -83,7 +83,7 @@ def plan(moment: Moment) -> Plan:
     width, height = moment.viewport.width, moment.viewport.height
     steps, gated = moment.story.run.steps, moment.story.cell.diagram.gated
     gutter = GUTTER if width >= WIDE_STAGE else 0
-    head = head_width(moment)
+    head = max(head_width(moment), VIEW_BUTTON)
     loop = _loop_width(moment, width - gutter - head - FIRST_STATE)
     span = Band(loop + gutter + FIRST_STATE, width - head)
     below = None

@@ -6,7 +6,7 @@ import numpy as np
 
 from webapp.drawing.canvas import Size
 from webapp.drawing.columns import Band, Column
-from webapp.drawing.geometry import box
+from webapp.drawing.geometry import box, spread
 from webapp.drawing.labels import GAP, apart
 from webapp.drawing.palette import GRADIENTS, SIGNALS, Hues
 from webapp.drawing.states import draw_bands, has_bands, heatmap, is_heatmap
@@ -149,8 +149,11 @@ class States:
         x = self._axis.xs[0] - max(column.half for column in self.at(0).values()) - GAP
         if len(titles) > 1:
             for name, column in self.tracks.items():
-                for k, word in enumerate(titles[name].split()):
-                    painter.text((x, column.rows.middle + LINE * (k - 0.5)), word, anchor="end")
+                words = titles[name].split()[: 2 if column.rows.length >= 2 * LINE else 1]
+                for word, y in zip(
+                    words, spread(column.rows.middle, LINE, len(words)), strict=True
+                ):
+                    painter.text((x, y), word, anchor="end")
             return
         (column,) = self.tracks.values()
         noted = noted_units(painter, step) if step and not column.size.holds_number else []
