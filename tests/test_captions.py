@@ -8,12 +8,12 @@ from functools import cache
 import numpy as np
 import pytest
 
-from tests.frames import random_recipe, story_of
+from tests.frames import VIEWPORTS, random_recipe, story_of
 from tests.models import COUNTER, dense, model
 from webapp.drawing.wording import number, percent
 from webapp.explain.moment import Moment
 from webapp.explain.recipe import StoryboardRequest, Viewport
-from webapp.explain.storyboard import storyboard
+from webapp.explain.storyboard import frame, storyboard
 from webapp.explain.verdicts import verdict
 from webapp.runs.checked import run_model
 
@@ -310,3 +310,8 @@ def test_the_reason_for_a_model_is_a_sentence_but_not_at_the_opening():
     assert outline(sentence="good", model="lecture").reason == ""
     assert outline(sentence="not good").reason.startswith("The five-word network is enough")
     assert "does not know “soup”, so" in outline(sentence="good soup").reason
+
+
+def test_a_contraction_is_said_to_be_spelled_out():
+    story = story_of(sentence="I don’t hate it.")
+    assert frame(Moment(story, 0, VIEWPORTS[0])).detail == "“don’t” is spelled out as “do not”."

@@ -53,7 +53,7 @@ def test_the_numbers_are_those_worked_by_hand(client):
     reply = ask(client, "up on on", models=[HALVING, KEEPING, HALVING])
     (course,), (gradients,) = figures(reply["cells"][0]["chart"]), figures(reply["gradients"])
     assert course["data"][0]["y"] == pytest.approx(1 / (1 + np.exp([-1, -0.5, -0.25])))
-    assert reply["cells"][0]["reason"] == "Word 1, “up”, counts most: +0.06."
+    assert reply["cells"][0]["reason"] == "Without word 1, “up”, it would be 0.06 lower."
     assert gradients["data"][0]["y"] == pytest.approx([0.25, 0.5, 1])
     # At the end h has a gradient of 1 and c of ½. Only c's travels back, by ¾ a step.
     last = np.hypot(1, 0.5)

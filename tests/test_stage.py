@@ -1,5 +1,6 @@
 """The stage holds the whole sentence and every unit, and its motion shows what is computed."""
 
+import re
 from html import unescape
 
 import numpy as np
@@ -14,6 +15,7 @@ from webapp.drawing.palette import GRADIENTS, SIGNALS
 from webapp.drawing.picture import at_rest, at_time
 from webapp.drawing.poster import poster
 from webapp.drawing.svg import svg
+from webapp.drawing.wording import number
 from webapp.explain.moment import Moment
 from webapp.explain.recipe import Viewport
 from webapp.explain.stage.scene import draw
@@ -52,6 +54,43 @@ def test_twelve_words_are_all_legible_at_every_step(sentence, name, viewport):
         picture = picture_at(story, phase, step, viewport)
         assert set(sentence.lower().split()) <= {word.rstrip("?") for word in words_in(picture)}
         assert not outside(picture) | overlapping(picture)
+
+
+@pytest.mark.parametrize("viewport", [Viewport(366, 446), Viewport(366, 244), PROJECTOR])
+@pytest.mark.parametrize("name", ["reviews-rnn", "reviews-lstm"])
+def test_the_words_that_are_written_read_in_their_order(name, viewport):
+    words = ["my", "cousin", "ordered", "the", "soup", "and", "it", "was", "surprisingly", "tasty"]
+    story = story_of(model=name, sentence=" ".join(words))
+    for step in range(1, 11):
+        picture = picture_at(story, "encode", step, viewport)
+        # The loop and a cell under the chain repeat the current word.
+        found = [text for text in picture.texts if text.markup in words and text.colour != "now"]
+        order = [words.index(text.markup) for text in sorted(found, key=lambda text: text.x)]
+        assert len(order) >= 4
+        assert order == sorted(order)
+
+
+@pytest.mark.parametrize("viewport", [LAPTOP, Viewport(366, 446), Viewport(1232, 292), PROJECTOR])
+@pytest.mark.parametrize("name", ["lecture-gru", "lecture-lstm", "reviews-lstm"])
+def test_a_gates_caption_names_only_units_whose_numbers_are_written(name, viewport):
+    story, named = story_of(model=name, sentence="the food is not good"), 0
+    for index, beat in enumerate(story.beats):
+        if beat.phase.name in story.cell.gates:
+            moment = Moment(story, index, viewport)
+            gate, written = moment.value(beat.phase.name), words_in(draw(moment))
+            for unit in re.findall(r"[Uu]nit (\d+)", " ".join(beat.phase.caption(moment))):
+                named += 1
+                assert number(gate.data[0, int(unit) - 1]) in written
+    assert named
+
+
+def test_each_word_shows_its_one_hot_vector_when_the_caption_says_it_has_one():
+    picture = picture_at(story_of(sentence="the food is good"), "vocabulary")
+    hot = [
+        {unit for unit, dot in dots_of(picture, "x", t).items() if dot.fill == "p5"}
+        for t in (1, 2, 3)
+    ]
+    assert hot == [{0}, {1}, {2}]
 
 
 def test_every_unit_keeps_its_row_at_every_step():
@@ -142,7 +181,7 @@ def test_the_word_and_the_last_state_are_wired_to_every_gate_at_every_beat(name,
 def test_predict_finds_no_answer_on_the_stage_before_the_verdict():
     story = story_of(sentence="the food is good")
     predicting = Viewport(1232, 430, predicting=True)
-    assert "98%" in words_in(picture_at(story, "score"))
+    assert "98% positive" in words_in(picture_at(story, "score"))
     asked = picture_at(story, "verdict", viewport=predicting)
     asked = [text.markup for text in at_time(asked, asked.held).texts]
     assert "?" in asked

@@ -44,7 +44,7 @@ def test_the_page_opens_playing_and_stops_at_the_end(page, path):
 def test_the_first_picture_does_not_wait_for_plotly(page):
     page.route("**/plotly*.min*.js", lambda route: route.abort())
     page.goto("/")
-    expect(page.locator("#poster svg")).to_be_visible()
+    expect(page.locator("#poster svg").first).to_be_visible()
     expect(page.locator("#caption")).not_to_be_empty()
 
 

@@ -23,14 +23,14 @@ def caption_of_last_state(page, path, **state):
 
 
 def test_the_next_number_is_hidden_until_a_press_and_back_hides_it_again(page):
-    visit(page, beat=5, arithmetic=1, **GOOD)
+    visit(page, beat=5, **GOOD)
     page.keyboard.press("p")
     page.wait_for_url("**/*predict=1*")
     answer = page.locator("#figure text:visible", has_text="−0.98")
     for key, asking in (("PageDown", True), ("PageDown", False), ("PageUp", True)):
         page.keyboard.press(key)
+        expect(page.locator("#caption", has_text="Predict")).to_be_visible(visible=asking)
         expect(answer.first).to_be_visible(visible=not asking)
-        assert page.inner_text("#caption").startswith("Predict") == asking
         assert beat(page) == 6
     expect(page.locator("#working .fresh").first).to_have_css("color", "rgba(0, 0, 0, 0)")
     page.keyboard.press("PageUp")

@@ -103,7 +103,7 @@ def test_a_picked_unit_of_a_large_layer_stays_in_the_arithmetic(page):
     click_on(page, word | {"y": row["y"], "height": row["height"]})
     page.wait_for_url(re.compile("pinned="))
     assert link(page)["pinned"] == "2.h.1.0.11"
-    page.get_by_label("Timeline").fill("6")
+    page.get_by_label("Timeline").fill("8")
     expect(page.locator("#working .head", has_text=re.compile("^#12$")).first).to_be_visible()
 
 

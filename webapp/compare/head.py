@@ -71,7 +71,11 @@ def draw_heads(
 def _draw_answer(sheet: Sheet, side: int, rows: Band) -> Column:
     """The last layer over its verdict, clear of the key. Returns the layer's column."""
     run, prediction, span = sheet.pair.runs[side], sheet.pair.predictions[side], answer_span(sheet)
-    both = [verdict_lines(each, span.length - 2)[:VERDICT_LINES] for each in sheet.pair.predictions]
+    names = sheet.pair.runs[0].model.class_name
+    both = [
+        verdict_lines(each, names, span.length - 2)[:VERDICT_LINES]
+        for each in sheet.pair.predictions
+    ]
     end = sheet.stretches[side].end - KEY_HEIGHT - 3 - LINE * max(map(len, both))
     units, room = list(range(len(prediction.outputs))), Band(rows.start, end)
     if not run.head:

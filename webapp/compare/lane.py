@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from webapp.drawing.wording import listing, number, percent, quote, signed
+from webapp.drawing.wording import listing, number, percent, quote
 from webapp.engine.values import Array
 from webapp.explain.recipe import Recipe
 from webapp.explain.running import run_recipe
@@ -48,8 +48,8 @@ class Lane:
         reason = "No single word changes that."
         if abs(change) >= SLIGHT:
             reason = (
-                f"Word {run.places[step] + 1}, {quote(run.words[step].word, 14)}, counts most: "
-                f"{signed(change)}."
+                f"Without word {run.places[step] + 1}, {quote(run.words[step].word, 14)}, "
+                f"it would be {number(abs(change))} {'lower' if change > 0 else 'higher'}."
             )
         if unknown := [token.word for token in run.words if token.status == "unknown"]:
             reason += f" Unknown: {listing(unknown, 1)}."

@@ -1,8 +1,10 @@
 """Finding room for labels that would otherwise overlap."""
 
+import math
 from collections.abc import Iterable
 
 GAP = 5
+ANYWHERE = (-math.inf, math.inf)
 
 
 class Shelf:
@@ -20,8 +22,10 @@ class Shelf:
         """Whether a label stands at this place."""
         return any(start <= place <= end for start, end in self._taken)
 
-    def claim(self, centre: float, length: float, play: float = 0) -> float | None:
-        """Where a label's centre can go: at most `play` from where it belongs, or at an end."""
+    def claim(
+        self, centre: float, length: float, play: float = 0, between: tuple[float, float] = ANYWHERE
+    ) -> float | None:
+        """Where a label's centre can go, `between` two places and at most `play` from its own."""
         half = length / 2
         centre = max(self._start + half, min(centre, self._end - half))
         places = [centre]
@@ -31,7 +35,7 @@ class Shelf:
                 (at for at in beside if abs(at - centre) <= play), key=lambda at: abs(at - centre)
             )
         for at in places:
-            if self._is_free(at - half, at + half):
+            if between[0] < at < between[1] and self._is_free(at - half, at + half):
                 self.reserve(at - half, at + half)
                 return at
         return None

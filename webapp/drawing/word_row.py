@@ -1,5 +1,6 @@
 """Words along an axis. As they get closer they stagger, and then only some keep a label."""
 
+import math
 from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
@@ -19,8 +20,8 @@ MOST_LABELS = 48
 PLAY, NUDGED = 0.35, 1.1
 # With steps closer than this, a word off its step would seem to belong to another.
 CLOSEST_PLAY = 12
-# In a sentence of up to so many words, a word goes much further rather than go unwritten.
-ALWAYS_LABELLED, LAST_RESORT = 16, 2
+# In a sentence of up to so many words, a word goes further rather than go unwritten.
+ALWAYS_LABELLED, LAST_RESORT = 16, 0.8
 
 
 class Arrangement(NamedTuple):
@@ -49,15 +50,22 @@ class WordRow:
 
     def __init__(self, across: tuple[float, float], lines: int, words: int, pitch: float) -> None:
         self.shelves = [Shelf(*across) for _ in range(lines)]
+        self._placed: list[tuple[float, float]] = []
         self._plays = [PLAY if pitch >= CLOSEST_PLAY else 0]
         if words <= ALWAYS_LABELLED:
             self._plays.append(LAST_RESORT)
 
     def claim(self, x: float, width: float, usual_line: int) -> tuple[float, int] | None:
         """A word's centre and its line, if there is room for it near x."""
+        # Whatever their lines, words read in their order from left to right.
+        after = max((at for own, at in self._placed if own < x), default=-math.inf)
+        before = min((at for own, at in self._placed if own > x), default=math.inf)
         lines = dict.fromkeys([usual_line, *range(len(self.shelves))])
         for play, line in product(self._plays, lines):
-            at = self.shelves[line].claim(x, width, play * max(width, LONGEST_WORD / 4))
+            at = self.shelves[line].claim(
+                x, width, play * max(width, LONGEST_WORD / 4), (after, before)
+            )
             if at is not None:
+                self._placed.append((x, at))
                 return at, line
         return None

@@ -1,5 +1,6 @@
 """How a run's answer is drawn: its course from word to word, and its verdict's words and colour."""
 
+from collections.abc import Callable
 from itertools import groupby
 
 import numpy as np
@@ -33,7 +34,8 @@ def answer_plot(run: CheckedRun, so_far: Array) -> Plot:
         colours = [
             "yes" if p >= LEANS_ABOVE else "no" if p <= LEANS_BELOW else "line" for p in heights
         ]
-        return Plot(heights, colours, [*map(percent, heights)], labels, [])
+        notes = [f"{percent(p)} {labels[0][0]}" for p in heights]
+        return Plot(heights, colours, notes, labels, [])
     leaders, heights = outputs.argmax(axis=1).tolist(), outputs.max(axis=1).tolist()
     sure = [(step, leader) for step, leader in enumerate(leaders, 1) if heights[step - 1] > 0.5]
     turns = [next(steps)[0] for _, steps in groupby(sure, key=lambda pair: pair[1])]
@@ -62,15 +64,19 @@ def draw_judged(
     canvas.text(at, number(float(prediction.outputs[0])), text_size, ink, face="bold")
 
 
-def verdict_lines(prediction: Prediction, room: float) -> list[tuple[str, int, str]]:
+def verdict_lines(
+    prediction: Prediction, names: Callable[[int], str], room: float
+) -> list[tuple[str, int, str]]:
     """The verdict, on two lines if need be, and then how sure it is, with sizes and colours."""
     words, colour = verdict(prediction), verdict_colour(prediction)
     lines = [(words, VERDICT_SIZE, colour)]
     if text_width(words, SMALLEST_VERDICT, bold=True) > room:
         lines = [(part, BROKEN_VERDICT, colour) for part in words.split(" ", 1)]
     if prediction.is_judgement:
-        chance = percent(prediction.probabilities[prediction.favoured])
-        how = "sure" if prediction.standing is Standing.SURE else prediction.favoured_label
+        # Short of sure, it quotes the class that the neuron and the captions do.
+        sure = prediction.standing is Standing.SURE
+        quoted = prediction.favoured if sure else prediction.followed
+        chance, how = percent(prediction.probabilities[quoted]), "sure" if sure else names(quoted)
         fits = text_width(f"{chance} {how}", SMALLEST_TEXT) <= room
         lines.append((f"{chance} {how}" if fits else chance, DETAIL_SIZE, "muted"))
     return lines

@@ -149,7 +149,9 @@ def question_of(moment: Moment) -> str | None:
     named = [value for value in moment.values if value.name == beat.phase.name]
     value = (named or moment.values)[0 if beat.backward else -1]
     word = f" for {quote(moment.word.word)}" if moment.word else ""
-    return f"Predict: what will {moment.name(value)} be{word}?"
+    run = moment.story.run
+    is_score = run.recurrent and run.classes and value in run.output.inputs
+    return f"Predict: what will {'the score' if is_score else moment.name(value)} be{word}?"
 
 
 def outline_of(story: Story, choice: Choice) -> Outline:

@@ -155,6 +155,7 @@ class _Diagram(Canvas):
         if len(output.ys) == 1 and names:
             at = (output.x, output.rows.end + LINE - 4)
             self.text(at, names[0], colour="yes", face="bold", room=LONE_OUTPUT * 1.5)
+            self.text((output.x, output.rows.start - LINE + 4), "bias")
             return
         left = output.x + output.half + 4
         room = self.picture.width - left

@@ -45,7 +45,8 @@ export function bindPicking(session) {
    * @param {{x: number, y: number, size?: number}} [place]
    */
   function describe(address, place) {
-    showPortrait(session.player.storyboard?.outline.portraits ?? [], address, place);
+    const portraits = session.player.storyboard?.outline.portraits ?? [];
+    showPortrait(portraits, stage.isUnit(address) ? address : undefined, place);
   }
 
   /** @param {number | undefined} step */

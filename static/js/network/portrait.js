@@ -3,8 +3,6 @@
 import { byId } from "../lib/dom.js";
 import { clamp } from "../lib/numbers.js";
 
-// The names of weights begin with W, U or b, and those of gradients and their shares with d or s.
-const NOT_A_NEURON = /^[WUbds]/;
 // Pixels between the tooltip and what it describes, which leaves a neuron in sight.
 const GAP = 14;
 const POINTER_SIZE = 28;
@@ -17,9 +15,10 @@ const POINTER_SIZE = 28;
  */
 export function showPortrait(portraits, address, place) {
   const tooltip = byId("portrait");
-  const [layer, name = "", , , unit] = (address ?? "").split(".");
-  const text = NOT_A_NEURON.test(name) ? "" : portraits[Number(layer)]?.[Number(unit)];
-  tooltip.textContent = text ?? "";
+  const fields = (address ?? "").split(".").map(Number);
+  const [layer, unit] = [fields[0], fields[fields.length - 1]];
+  const text = portraits[layer]?.[unit];
+  tooltip.textContent = text ? `Unit ${unit + 1}. ${text}` : "";
   tooltip.hidden = !text;
   if (!text || !place) return;
 

@@ -33,7 +33,9 @@ export function bindPresenting(session) {
   function predict() {
     // The player is told at once, or a quick press would give the next answer away.
     session.player.predicting = !session.state.predict;
-    session.change({ predict: session.player.predicting });
+    // A number cannot be predicted without those that go into it.
+    const arithmetic = session.state.arithmetic || session.player.predicting;
+    session.change({ predict: session.player.predicting, arithmetic });
   }
 
   /** @type {Record<string, () => unknown>} */

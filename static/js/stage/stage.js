@@ -24,6 +24,8 @@ const SMALLEST_TARGET = 14;
 // Where wires cross, the brighter one was aimed at, so a faint one counts as this much further off.
 const FAINT_WIRE_PENALTY = 2;
 const WIRE_SAMPLES = 48;
+// The numbers in the curve of a wire that has no corners, unlike the strand of a state.
+const ONE_PIECE = 8;
 
 /**
  * An element's size in the server's units, for a picture to fill it.
@@ -138,6 +140,19 @@ export class Stage {
       );
     const hit = dotAt(0) ?? dotAt(SMALLEST_TARGET) ?? nearestWire(this.#resting.wires, pointer);
     return hit?.address;
+  }
+
+  /**
+   * Whether an address is that of a unit which holds a signal, rather than a weight or a gradient.
+   * @param {string | undefined} address
+   */
+  isUnit(address) {
+    const { dots = [], wires = [] } = this.#resting ?? {};
+    // A bias has a tag, but a wire too.
+    const isWeight = wires.some(
+      (wire) => wire.address === address && wire.curve.length === ONE_PIECE,
+    );
+    return !isWeight && dots.some((dot) => dot.address === address && dot.form !== "pointed");
   }
 
   /**

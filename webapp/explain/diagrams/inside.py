@@ -23,11 +23,11 @@ from webapp.models.address import address
 from webapp.runs.derived import source_of
 from webapp.runs.operations import ACTIVATION_WORDS
 
-MOST_STRANDS, WIDEST_STRAND, WIDEST_BUNDLE = 16, 8, 26
+MOST_STRANDS, WIDEST_STRAND, WIDEST_BUNDLE = 8, 8, 26
 FAN_SHARE, WIDEST_FAN = 0.06, 40
 BEND, WIDEST_STRIP, STRIP_HEIGHT, BOX_HEIGHT = 18, 132, 22, 26
 # From this size the values between the gates are written out too.
-ROOMY = Size(380, 190)
+ROOMY = Size(380, 140)
 # How far the word's line runs under the last state's, and their stems stand from a gate's middle.
 BUS_GAP, STEM = 9, 9
 # Shares of the cell's height and width for a bundle, and of its height for a gate's box.
@@ -38,7 +38,7 @@ EMPTY_STRAND, FULL_STRAND = 0.12, 0.7
 TO_COME, CARRYING, PASSED, UNPICKED = 0.3, 0.9, 0.4, 0.18
 # Lines and outlines, at rest and when the moment is about them.
 PLAIN_LINE, ACTIVE_LINE, CORNER, PADDING = 1.5, 2.5, 7, 8
-SMALLEST_NODE, NODE_SHARE = 10, 0.68
+SMALLEST_NODE, NODE_SHARE, LOWEST_BOX = 10, 0.68, 17
 
 
 class Level(Enum):
@@ -62,11 +62,14 @@ class Inside:
         self._gate_width = min(WIDEST_STRIP, self._across.length * gate_share)
         cell = self._moment.shown_pass
         self._units, self._noted = cell.cell.units, noted_units(area.painter, area.step)[0]
-        self._strands = self._moment.units(cell.layer, MOST_STRANDS)
+        self._strands = sorted(area.painter.story.course.movers(area.step)[:MOST_STRANDS])
+        if self._noted not in self._strands:
+            self._strands = sorted([self._noted, *self._strands[1:]])
         self._bundle = min(
             WIDEST_BUNDLE, area.rows.length * BUNDLE_DOWN, self._across.length * BUNDLE_ACROSS
         )
         self._gap = min(WIDEST_STRAND, self._bundle / len(self._strands))
+        self._box_height = max(LOWEST_BOX, min(BOX_HEIGHT, area.rows.length * BOX_SHARE))
         self.roomy = self._across.length >= ROOMY.width and area.rows.length >= ROOMY.height
 
     def at(self, share: float, level: Level) -> Point:
@@ -172,7 +175,10 @@ class Inside:
     def values(self, value: Value, at: Point, title: str = "") -> None:
         """All a value's units in a row. If they are many, one is widened to show its number."""
         painter = self._painter
-        size = Size(min(self._gate_width, self._units * (NUMBER_CELL + PADDING)), STRIP_HEIGHT)
+        size = Size(
+            min(self._gate_width, self._units * (NUMBER_CELL + PADDING)),
+            min(STRIP_HEIGHT, self._box_height),
+        )
         cells = strip(self._units, at, size, self._noted)
         held = (
             [value.inputs[0], value]
@@ -194,7 +200,7 @@ class Inside:
         """A gate's layer with its stems and its values. `memory` is the state's way to it."""
         area, painter = self._area, self._painter
         gate, (x, y), bus = area.value(name), self.at(share, Level.GATES), self.at(0, Level.BUS)
-        height = min(BOX_HEIGHT, area.rows.length * BOX_SHARE)
+        height = self._box_height
         bottom, word_bus = y + height / 2, bus[1] + BUS_GAP
         memory = memory or [bus]
         rising = [(x - STEM, memory[-1][1]), (x - STEM, bottom)]
@@ -245,7 +251,7 @@ class Inside:
         longest = max(
             text_width(f"{name} ", SMALLEST_TEXT) for name in story.gate_words.values()
         ) + label_width(symbol)
-        if longest > room:
+        if longest > room or self._box_height < MATHS_SIZE + 2:
             self._painter.text(at, word, colour=colour, room=self._gate_width + 2)
             return
         if longest + text_width("tanh", SMALLEST_TEXT) <= room:

@@ -112,10 +112,10 @@ def through_time_caption(moment: Moment) -> Caption:
             f"No gradient gets back to {where}.", "Nothing there can learn from this loss."
         )
     verb = "shrinks" if before < now else "grows"
-    return Caption(
-        f"Back in time to {where}, round the same loop.",
-        f"The gradient’s size {verb} from {precise(now)} to {precise(before)}.",
-    )
+    change = f"The gradient’s size {verb} from {precise(now)} to {precise(before)}."
+    if precise(before) == precise(now):
+        change = f"The gradient’s size stays at {precise(now)}."
+    return Caption(f"Back in time to {where}, round the same loop.", change)
 
 
 def _reach_caption(moment: Moment) -> Caption:

@@ -1,8 +1,10 @@
 """The first beats: from a sentence to words, and from words to numbers."""
 
+import re
 from html import escape
+from string import punctuation
 
-from webapp.drawing.wording import count, fit, listing, text_width
+from webapp.drawing.wording import count, fit, listing, quote, text_width
 from webapp.engine.values import Words
 from webapp.explain.caption import Caption
 from webapp.explain.moment import Moment
@@ -12,7 +14,10 @@ from webapp.explain.story import Phase
 from webapp.explain.working.equations import fitted
 from webapp.explain.working.grids import NUMBERED_COLUMNS, grid
 from webapp.explain.working.pieces import Piece, classes, row, row_width
-from webapp.text.words import Token
+from webapp.text.words import Token, split_words
+
+_TIDIED = "Capitals become lower case, and punctuation is dropped."
+_CONTRACTION = re.compile(r"[A-Za-z'’]+")
 
 
 def _chips(moment: Moment, tokens: list[Token], *, marked: bool, places: bool = False) -> Piece:
@@ -40,8 +45,18 @@ def _split_caption(moment: Moment) -> Caption:
     words = count(len(moment.story.run.tokens), "word")
     return Caption(
         f"The sentence becomes {words}.",
-        dropped_faces(moment.story) or "Capitals become lower case, and punctuation is dropped.",
+        dropped_faces(moment.story) or _spelled_out(moment) or _TIDIED,
     )
+
+
+def _spelled_out(moment: Moment) -> str:
+    """Say so if one typed word has become several."""
+    for typed in (moment.story.recipe.sentence or "").split():
+        if len(parts := split_words(typed)) > 1 and _CONTRACTION.fullmatch(
+            typed.strip(punctuation)
+        ):
+            return f"{quote(typed.strip(punctuation))} is spelled out as {quote(' '.join(parts))}."
+    return ""
 
 
 def _stop_caption(moment: Moment) -> Caption:

@@ -3,14 +3,12 @@
 from webapp.drawing.wording import percent, quote, shortened
 from webapp.engine.values import Array
 from webapp.explain.moment import Moment
+from webapp.explain.stage.painter import MOST_TAGS
+from webapp.explain.stage.plan import numbers_every_unit
 from webapp.explain.story import Story
 from webapp.runs.predictions import Prediction
 
 LONGEST_NAME = 18
-# The stage numbers every unit of a layer up to this wide, and otherwise those that move most.
-ALL_NUMBERED, MOVERS_NUMBERED = 6, 3
-# Inside an opened cell there is room for fewer.
-ALL_NUMBERED_IN_A_CELL, MOVERS_NUMBERED_IN_A_CELL = 3, 1
 
 
 def word_at(story: Story, step: int) -> str:
@@ -42,10 +40,9 @@ def standing_at(story: Story, prediction: Prediction) -> str:
 def numbered_units(moment: Moment) -> list[int]:
     """The units of the open step whose numbers are on the stage, the one that moves most first."""
     movers = moment.story.course.movers(moment.beat.step)
-    whole, some = ALL_NUMBERED, MOVERS_NUMBERED
-    if moment.story.cell.gates:
-        whole, some = ALL_NUMBERED_IN_A_CELL, MOVERS_NUMBERED_IN_A_CELL
-    return movers if len(movers) <= whole else movers[:some]
+    if moment.story.cell.gates and not numbers_every_unit(moment):
+        return movers[:1]
+    return movers[:MOST_TAGS]
 
 
 def strongest(moment: Moment, scores: Array) -> int:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from webapp.drawing.columns import Band
+from webapp.drawing.columns import Band, Column
+from webapp.drawing.geometry import line
 from webapp.explain.answers import answer_plot
 from webapp.explain.stage.axis import Axis, Shift
 from webapp.explain.stage.clock import OPENING
@@ -66,11 +67,21 @@ def _head(painter: Painter, plan: Plan, shift: Shift, states: States, read: int)
     # Its wires start at the last state, so they wait until that has come to rest.
     settled = OPENING if shift.of_column(run.steps) and shift.stretches else None
     with painter.appearing(settled):
-        if read and run.head and plan.spacing.margin and not place.step and not place.backward:
-            painter.tags(run.states[-1], last, _carriers(painter))
+        if read and run.head and not place.step and not place.backward and plan.spacing.margin:
+            last = _tagged(painter, last)
         draw_head(
             painter, last, Band(last.x, plan.head.end), plan.heights.rows, wired=read == run.steps
         )
+
+
+def _tagged(painter: Painter, last: Column) -> Column:
+    """Write the numbers that count most, and return where wires start so as to be clear of them."""
+    if last.size.holds_number:
+        return last
+    for x, y in last.edge(1).values():
+        painter.panel(line((x, y), (x + TAG_ROOM, y)), "", "hair")
+    painter.tags(painter.story.run.states[-1], last, _carriers(painter))
+    return last.at(last.x + TAG_ROOM)
 
 
 def _carriers(painter: Painter) -> list[int]:

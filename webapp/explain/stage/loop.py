@@ -207,4 +207,4 @@ def _output(painter: Painter, state: Column, x: float) -> None:
     column = Column(x, {0: round(state.rows.middle)}, size, SMALL_OUTPUT)
     wires(painter, output.inputs[0].inputs[0], state.edge(1), column.edge(-1))
     painter.neurons([output], column)
-    painter.text((x, column.rows.end + FOOT), "output")
+    painter.text((x, column.rows.start - FOOT), "output")

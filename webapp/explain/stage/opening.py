@@ -4,14 +4,16 @@ from dataclasses import dataclass
 
 from webapp.drawing.columns import Band, Column
 from webapp.drawing.geometry import box
-from webapp.drawing.picture import Slide
+from webapp.drawing.picture import Point, Slide
+from webapp.engine.values import Words
+from webapp.explain.script.opening import VOCABULARY
 from webapp.explain.stage.axis import Axis, Shift, moved, stretched
 from webapp.explain.stage.clock import LANDING, OPENING
 from webapp.explain.stage.painter import TAG_ROOM, Painter
 from webapp.explain.stage.plan import HEADINGS, Plan
 from webapp.explain.stage.states import States, held_by, noted_units, tracks
 from webapp.explain.stage.step_area import StepArea
-from webapp.explain.stage.vectors import HEIGHT, draw_vector, wired_inputs
+from webapp.explain.stage.vectors import HEIGHT, draw_vector, preview_vector, wired_inputs
 from webapp.explain.stage.words import word_x
 
 WIDEST_VECTOR, VECTOR_SHARE = 170, 0.74
@@ -40,17 +42,32 @@ class Opening:
         current = painter.moment.place.step
         shown = [step for step in self.shift.new.opened if step <= read or painter.moment.selection]
         taken = [self._inside(step) for step in shown]
+        if painter.moment.beat.phase is VOCABULARY and not painter.moment.selection:
+            self._one_hot_vectors()
         if current:
             if not painter.moment.selection:
                 self._glow(current)
             with painter.sliding(self._unrolling(current)):
-                _current(
-                    painter, self.states.at(current), current, tagged=bool(self.plan.spacing.margin)
-                )
+                _current(painter, self.states.at(current), current, tagged=not self.plan.cell_below)
         if heights.rows.start - heights.course.end >= HEADINGS:
             for step in sorted({*shown, *(step - 1 for step in shown)}):
                 self._headings(step)
         return taken
+
+    def _one_hot_vectors(self) -> None:
+        """Where all steps are open, each word's vector rises out of it in turn."""
+        painter, axis = self.painter, self.shift.new
+        for step in () if painter.moment.viewport.predicting else axis.opened:
+            x = painter.story.run.into(painter.moment.shown_pass.layer, step)
+            if isinstance(x, Words):
+                centre, room = self._vector_place(step)
+                preview_vector(painter, x, centre, room, step * LANDING * 2)
+
+    def _vector_place(self, step: int) -> tuple[Point, float]:
+        """Its centre, and the room that it has."""
+        axis, y = self.shift.new, self.plan.heights.words.start + HEIGHT
+        room = min(WIDEST_VECTOR, axis.span(step).length * VECTOR_SHARE)
+        return (word_x(self.painter, axis, step), y), room
 
     def _is_new(self, step: int) -> bool:
         """Whether the step begins to be read in this motion."""
@@ -78,18 +95,16 @@ class Opening:
             painter.ground(box(now.start, 0, now.length, self.plan.heights.words.end, GLOW_CORNER))
 
     def _inside(self, step: int) -> Band:
-        painter, axis, heights = self.painter, self.shift.new, self.plan.heights
+        painter, heights = self.painter, self.plan.heights
         diagram = painter.story.cell.diagram
         stays = step in self.shift.old.opened and not self._is_new(step)
-        room = min(WIDEST_VECTOR, axis.span(step).length * VECTOR_SHARE)
-        x, y = word_x(painter, axis, step), heights.words.start + HEIGHT
+        (x, y), room = self._vector_place(step)
         entering = painter.story.run.into(painter.moment.shown_pass.layer, step)
         with painter.sliding(self.shift.of_column(step) if stays else None):
             sources, taken = draw_vector(painter, entering, (x, y), room)
         before, after = self.states.at(step - 1), self.states.at(step)
         area = StepArea(painter, step, before, after, heights.rows, sources, (x, y - HEIGHT / 2))
-        appears = NEARLY_OPEN if diagram.gated else LANDING
-        with painter.entering(self._unrolling(step), None if stays else appears):
+        with painter.entering(self._unrolling(step), None if stays else NEARLY_OPEN):
             diagram.draw(area)
         return Band(taken.start, area.span.end - TAG_ROOM) if diagram.gated else taken
 
@@ -117,7 +132,7 @@ def draw_cell_below(painter: Painter, down: Band, step: int) -> None:
     """A gated cell across the whole stage, between its own copies of the old and new states."""
     width, story = painter.picture.width, painter.story
     painter.ground(box(0, down.start + GLOW_GAP, width, down.length - GLOW_GAP, GLOW_CORNER))
-    rows = Band(down.start + GLOW_MARGIN, down.end - WORD_BELOW)
+    rows = Band(down.start + 2 * GLOW_MARGIN, down.end - WORD_BELOW)
     columns, inset = tracks(painter, rows, STATE_BELOW), STATE_BELOW / 2 + GLOW_GAP
     before, after = (
         {name: column.at(x) for name, column in columns.items()} for x in (inset, width - inset)

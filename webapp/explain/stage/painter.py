@@ -156,8 +156,11 @@ class Painter(Canvas):
     def heading(self, values: Sequence[Value], at: Point) -> None:
         """The symbol of what a place holds, or of what it will."""
         colour = "now" if self.here(values[-1]) else "muted"
-        shown = (self.history(*values) or values)[-1]
-        self.maths(at, self.moment.heading(shown), colour)
+
+        def draw(held: Value | None) -> None:
+            self.maths(at, self.moment.heading(held or values[-1]), colour)
+
+        self.in_turn(values, draw)
 
     def pulse(self, amount: float, slot: Slot) -> None:
         """Send an amount along the wire that was drawn last. Zero carries no pulse."""

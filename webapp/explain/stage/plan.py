@@ -8,7 +8,7 @@ from webapp.drawing.key import WIDE_STAGE
 from webapp.explain.moment import Moment
 from webapp.explain.stage.axis import Spacing
 from webapp.explain.stage.head import head_width
-from webapp.explain.stage.painter import TAG_ROOM
+from webapp.explain.stage.painter import MOST_TAGS, TAG_ROOM
 
 # Heights: the answer so far, the symbols over the units, and the words with their vectors.
 COURSE_SHARE, LOWEST_COURSE, TALLEST_COURSE = 0.27, 38, 96
@@ -19,8 +19,8 @@ BLACKBOARD, COMPACT_LOOP, NARROW_LOOP, GUTTER = 380, 196, 160, 74
 NARROWEST_OPEN, USUAL_OPEN, WIDEST_OPEN, ROOMY_CLOSED = 104, 170, 200, 66
 # A gated cell's open step, across and down, and what each closed one beside it should keep.
 NARROWEST_CELL, WIDEST_CELL, LOWEST_CELL, TALLEST_CELL = 430, 640, 150, 250
-USUAL_CELL = 500
-CLOSED_BESIDE_CELL, CLOSEST_BESIDE_CELL = 48, 16
+USUAL_CELL, NUMBERED_CELL = 500, 615
+CLOSED_BESIDE_CELL, CLOSEST_BESIDE_CELL = 43, 16
 # A sentence of this many words is to be legible, even at the cost of the loop.
 LEGIBLE_STEPS, LEGIBLE_PITCH = 12, 25
 LOOP_BESIDE_STEPS, LOOP_BESIDE_CELL = 760, 1100
@@ -90,22 +90,10 @@ def plan(moment: Moment) -> Plan:
     if not gated:
         spacing = _simple_spacing(moment, span.length)
     else:
-        closed = min(steps - 1, LEGIBLE_STEPS)
-        room = span.length - TAG_ROOM
-        spacing = Spacing(
-            min(
-                WIDEST_CELL,
-                max(USUAL_CELL, room - closed * CLOSED_BESIDE_CELL),
-                room - closed * CLOSEST_BESIDE_CELL,
-            ),
-            1,
-            TAG_ROOM,
-        )
-        if room - NARROWEST_CELL < closed * CLOSEST_BESIDE_CELL:
-            spacing = Spacing(0, 0, 0)
-            below = Band(
-                height - max(LOWEST_CELL, min(TALLEST_CELL, height * CELL_BELOW_SHARE)), height
-            )
+        spacing = _gated_spacing(steps, span.length)
+        if not spacing.open_count:
+            cell = max(LOWEST_CELL, min(TALLEST_CELL, height * CELL_BELOW_SHARE))
+            below = Band(height - cell, height)
     return Plan(
         loop=Band(LOOP_MARGIN, loop - LOOP_GAP) if loop else None,
         chain=Band(loop, width),
@@ -116,6 +104,13 @@ def plan(moment: Moment) -> Plan:
         spacing=spacing,
         cell_below=below,
     )
+
+
+def numbers_every_unit(moment: Moment) -> bool:
+    """Whether an open gated cell is sure to have room for all its units' numbers."""
+    layout = plan(moment)
+    width = moment.viewport.width if layout.cell_below else layout.spacing.open_width
+    return moment.shown_pass.cell.units <= MOST_TAGS and width >= NUMBERED_CELL
 
 
 def _loop_width(moment: Moment, room: float) -> float:
@@ -131,6 +126,16 @@ def _loop_width(moment: Moment, room: float) -> float:
     if width < LOOP_BESIDE_STEPS or room < wanted:
         return 0
     return COMPACT_LOOP if width >= LOOP_BESIDE_CELL else NARROW_LOOP
+
+
+def _gated_spacing(steps: int, length: float) -> Spacing:
+    """No step is open where the cell would leave the others too little."""
+    closed, room = min(steps - 1, LEGIBLE_STEPS), length - TAG_ROOM
+    most = room - closed * CLOSEST_BESIDE_CELL
+    if most < NARROWEST_CELL:
+        return Spacing(0, 0, 0)
+    wanted = max(USUAL_CELL, room - closed * CLOSED_BESIDE_CELL)
+    return Spacing(min(WIDEST_CELL, wanted, most), 1, TAG_ROOM)
 
 
 def _simple_spacing(moment: Moment, length: float) -> Spacing:

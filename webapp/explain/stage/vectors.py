@@ -56,6 +56,15 @@ def draw_vector(
     }, Band(left, right)
 
 
+def preview_vector(painter: Painter, x: Words, centre: Point, room: float, seconds: float) -> None:
+    """A word's one-hot vector before its step, appearing at some time."""
+    cells, cut = _cells(x, centre, room)
+    if not cut:
+        rise = Slide(round(seconds, 2), round(seconds + RISE_SECONDS, 2), dy=RISE)
+        with painter.entering(rise, seconds):
+            painter.cells(x, cells)
+
+
 def _cells(x: Value, centre: Point, room: float) -> tuple[list[Cell], bool]:
     """The cells, and whether they are only an excerpt."""
     width = x.shape[1] if isinstance(x, Words) else x.data.shape[1]

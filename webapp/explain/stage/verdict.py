@@ -28,6 +28,7 @@ ANSWER, NARROW_ANSWER, BARS, NARROW_BARS = 136, 78, 190, 112
 LARGEST_ANSWER, SMALLEST_ANSWER, CLASS_NEURON = 76, 36, 38
 # Of the answer's width: a lone neuron's share, and each of several's.
 LONE_SHARE, SEVERAL_SHARE = 0.66, 0.55
+VIEW_BUTTON_HEIGHT = 28
 SCORE = Size(50, 20, "box")
 # A verdict swells from this share of its size.
 GROWING_SECONDS, GROWS_FROM = 0.35, 0.3
@@ -61,6 +62,8 @@ def answer_column(painter: Painter, right: float, rows: Band) -> Column:
         return Column.fitted(units, right - width / 2 - TAG_ROOM / 4, rows, width * SEVERAL_SHARE)
     diameter = int(max(SMALLEST_ANSWER, min(LARGEST_ANSWER, rows.length / 3, width * LONE_SHARE)))
     y = rows.middle - (LINE / 3 if rows.length >= ROOMY_ROWS else LINE)
+    if painter.picture.one_view:
+        y = max(y, VIEW_BUTTON_HEIGHT + diameter / 2)
     return Column(right - width / 2, {0: round(y)}, Size(diameter, diameter), diameter)
 
 
@@ -90,7 +93,7 @@ def _lone_output(painter: Painter, column: Column, values: Sequence[Value], *, r
             painter.heading([output], (column.x + column.half + LINE / 2, column.rows.start))
     elif roomy:
         painter.heading(values, over)
-    lines = verdict_lines(story.prediction, width - 2)
+    lines = verdict_lines(story.prediction, story.run.model.class_name, width - 2)
     if story.prediction.is_judgement and not roomy:
         lines.pop()
 

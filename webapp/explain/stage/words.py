@@ -8,7 +8,7 @@ import numpy as np
 from webapp.drawing.columns import Band
 from webapp.drawing.geometry import arrowhead, box, line
 from webapp.drawing.picture import Point, Slide
-from webapp.drawing.word_row import LONGEST_WORD, MOST_LABELS, WordRow, arrangement
+from webapp.drawing.word_row import ALWAYS_LABELLED, LONGEST_WORD, MOST_LABELS, WordRow, arrangement
 from webapp.drawing.wording import fit, text_width
 from webapp.engine.values import Array
 from webapp.explain.script import opening
@@ -75,7 +75,7 @@ class Sentence:
     def draw(self, current: int, swings: Array, known: range) -> None:
         """`swings` is how far each word moves the answer, which shows once it is `known`."""
         steps = list(range(1, len(self._texts) + 1))
-        if not self._all_fit:
+        if not self._all_fit and not self._could_fit():
             ranked = (np.argsort(-np.abs(swings))[:MOST_LABELS] + 1).tolist()
             if len(steps) > MOST_LABELS:
                 ranked = [
@@ -95,6 +95,14 @@ class Sentence:
         self._arrows(placed)
         if self._all_fit and self._painter.story.words:
             self._stop_words(placed)
+
+    def _could_fit(self) -> bool:
+        """Whether the lines have room for all words, if those are packed from left to right."""
+        ink = sum(text_width(text, self._size) for text in self._texts)
+        return (
+            len(self._texts) <= ALWAYS_LABELLED
+            and ink <= len(self._texts) * self._axis.pitch * self._lines
+        )
 
     def _is_unknown(self, step: int) -> bool:
         story = self._painter.story
@@ -151,6 +159,8 @@ class Sentence:
                 continue
             over = [shelf for row, shelf in enumerate(self._shelves) if self._y(row) < y]
             blocked = y - top < ARROW + LINE / 2 or any(shelf.covers(x) for shelf in over)
+            if blocked and self._y(len(self._shelves) - 1) - top < ARROW:
+                continue
             shaft = "" if blocked else line((x, top + ARROWHEAD), (x, y - LINE / 2 - 3))
             with painter.sliding(self._shift.of_column(step)):
                 painter.path(shaft + arrowhead((x, top), (0, -1), ARROWHEAD), "line", "line")
