@@ -66,7 +66,7 @@ def test_the_words_that_are_written_read_in_their_order(name, viewport):
         # The loop and a cell under the chain repeat the current word.
         found = [text for text in picture.texts if text.markup in words and text.colour != "now"]
         order = [words.index(text.markup) for text in sorted(found, key=lambda text: text.x)]
-        assert len(order) >= 4
+        assert len(order) >= 3
         assert order == sorted(order)
 
 

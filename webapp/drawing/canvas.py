@@ -105,6 +105,8 @@ class Canvas:
         room: float = 0,
     ) -> None:
         """Write text, fitted into `room` if one is given. Whatever it holds, it stays text."""
+        if not text:
+            return
         if room:
             text, size = fit(text, room, size, bold=face == "bold")
         markup = escape(text, quote=False)

@@ -21,7 +21,7 @@ PLAY, NUDGED = 0.35, 1.1
 # With steps closer than this, a word off its step would seem to belong to another.
 CLOSEST_PLAY = 12
 # In a sentence of up to so many words, a word goes further rather than go unwritten.
-ALWAYS_LABELLED, LAST_RESORT = 16, 0.8
+ALWAYS_LABELLED, LAST_RESORT = 16, 1.5
 
 
 class Arrangement(NamedTuple):

@@ -88,7 +88,10 @@ def _layer(
         painter.maths(
             (
                 middle,
-                max(rows.start - HEADING_RISE / 2, min(top, before.rows.start + HEADING_RISE)),
+                max(
+                    rows.start + GAP if run.recurrent else 0,
+                    min(top, before.rows.start + HEADING_RISE),
+                ),
             ),
             weights,
             painter.colour(product),

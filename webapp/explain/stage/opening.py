@@ -48,7 +48,9 @@ class Opening:
             if not painter.moment.selection:
                 self._glow(current)
             with painter.sliding(self._unrolling(current)):
-                _current(painter, self.states.at(current), current, tagged=not self.plan.cell_below)
+                _current(
+                    painter, self.states.at(current), current, tag_side=self._tag_side(current)
+                )
         if heights.rows.start - heights.course.end >= HEADINGS:
             for step in sorted({*shown, *(step - 1 for step in shown)}):
                 self._headings(step)
@@ -73,6 +75,15 @@ class Opening:
         """Whether the step begins to be read in this motion."""
         beat = self.painter.moment.beat
         return bool(self.painter.clock.comes_from) and step == beat.step and not beat.backward
+
+    def _tag_side(self, step: int) -> int:
+        """Numbers stand on the right (1), on the left if the head is in the way, or nowhere."""
+        if self.plan.cell_below:
+            return 0
+        has_room = (
+            self.plan.spacing.margin or self.shift.new.xs[step] + TAG_ROOM < self.plan.head.start
+        )
+        return 1 if has_room else -1
 
     def _unrolling(self, step: int) -> Slide | None:
         if not self._is_new(step):
@@ -121,11 +132,13 @@ class Opening:
                 above = column.rows.end
 
 
-def _current(painter: Painter, columns: dict[str, Column], step: int, *, tagged: bool) -> None:
-    noted = noted_units(painter, step) if tagged else []
+def _current(painter: Painter, columns: dict[str, Column], step: int, *, tag_side: int) -> None:
+    noted = noted_units(painter, step) if tag_side else []
     for name, column in columns.items():
         values = held_by(painter, name, step)
-        painter.neurons(values, column, ring=painter.here(values[-1]), tagged=noted)
+        painter.neurons(
+            values, column, ring=painter.here(values[-1]), tagged=noted, tag_side=tag_side
+        )
 
 
 def draw_cell_below(painter: Painter, down: Band, step: int) -> None:
@@ -139,7 +152,7 @@ def draw_cell_below(painter: Painter, down: Band, step: int) -> None:
     )
     for name in columns:
         painter.neurons(held_by(painter, name, step - 1), before[name])
-    _current(painter, after, step, tagged=False)
+    _current(painter, after, step, tag_side=0)
     x, y = width * story.cell.diagram.word_at, rows.end + GLOW_MARGIN
     painter.text(
         (x, y + HEIGHT / 2), painter.step_name(step), WORD_SIZE, "now", face="bold", room=x

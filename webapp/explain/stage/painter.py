@@ -103,28 +103,31 @@ class Painter(Canvas):
         *,
         ring: bool = False,
         tagged: Sequence[int] = (),
+        tag_side: int = 1,
     ) -> None:
         """A column that holds values in turn. If it is too small for numbers, some get tags."""
 
         def draw(value: Value | None) -> None:
             self.cells(value or values[-1], column.cells(), ring=ring, empty=value is None)
             if value:
-                self.tags(value, column, tagged)
+                self.tags(value, column, tagged, tag_side)
 
         self.in_turn(values, draw)
 
-    def tags(self, value: Value, column: Column, units: Sequence[int]) -> None:
+    def tags(self, value: Value, column: Column, units: Sequence[int], side: int = 1) -> None:
         """The numbers of the first few of some units, beside a column too small to hold them."""
         if column.size.holds_number or not units:
             return
         x, shelf = (
-            column.x + column.half + TAG_ROOM / 2,
+            column.x + side * (column.half + TAG_ROOM / 2),
             Shelf(column.rows.start - 2, column.rows.end + TAG.height),
         )
         for unit in (unit for unit in units[:MOST_TAGS] if unit in column.ys):
             y = shelf.claim(column.ys[unit], TAG.height - GAP, play=TAG.height)
             if y is not None:
-                self.path(line((column.x, column.ys[unit]), (x - TAG.width / 2, y)), "", "line")
+                self.path(
+                    line((column.x, column.ys[unit]), (x - side * TAG.width / 2, y)), "", "line"
+                )
                 self.cells(value, [Cell(unit, (x, y), TAG)])
 
     def cells(

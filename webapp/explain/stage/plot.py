@@ -80,7 +80,9 @@ def draw_plot(painter: Painter, plan: Plan, shift: Shift, plot: Plot) -> range:
         plot, known = _gradients(painter.story), reached
     heights = Band(plan.heights.course.end - PADDING, plan.heights.course.start + PADDING)
     draw_level(painter, plan.chain.start + plan.gutter, plan.steps.end, heights.middle)
-    draw_scale(painter, plot, plan.chain.start + 2, heights, GUTTER - 4)
+    top, _, bottom = plot.labels
+    scale = plot if plan.gutter else plot._replace(labels=[top, ("", "muted"), bottom])
+    draw_scale(painter, scale, plan.chain.start + 2, heights, GUTTER - 4)
     if known.steps:
         _line(painter, shift, heights, plot, known)
         _notes(painter, plan, shift, heights, plot, known)
@@ -148,6 +150,8 @@ def _notes(
         away = POINT.width + width / 2
         ahead = x - away if plot.goes_back else x + away
         if (at := shelf.claim(ahead if is_newest else x, width)) is None:
+            continue
+        if at != ahead and is_newest and painter.moment.known(painter.story.run.output):
             continue
         if at != ahead:
             under, over = min(y + NOTE_OFFSET, heights.start), max(y - NOTE_OFFSET, heights.end)
