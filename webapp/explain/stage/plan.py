@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from webapp.drawing.canvas import SMALLEST_TEXT
 from webapp.drawing.columns import FEW_UNITS, Band
 from webapp.drawing.key import WIDE_STAGE
+from webapp.drawing.wording import text_width
 from webapp.explain.moment import Moment
 from webapp.explain.stage.axis import Spacing
 from webapp.explain.stage.head import head_width
@@ -23,6 +25,8 @@ USUAL_CELL, NUMBERED_CELL = 500, 615
 CLOSED_BESIDE_CELL, CLOSEST_BESIDE_CELL = 43, 16
 # A sentence of this many words is to be legible, even at the cost of the loop.
 LEGIBLE_STEPS, LEGIBLE_PITCH = 12, 25
+# Staggered words need this share of the length that they would have in one line.
+STAGGERED_INK = 0.62
 LOOP_BESIDE_STEPS, LOOP_BESIDE_CELL = 760, 1100
 # Rows lower than this leave out the headings. The words then take at most a share of the height.
 LOWEST_ROWS, NO_HEADINGS, WORDS_SHARE = 100, 4, 0.3
@@ -122,7 +126,9 @@ def _loop_width(moment: Moment, room: float) -> float:
         wanted = min(BLACKBOARD, room - steps * NARROWEST_OPEN - TAG_ROOM)
         if wanted >= NARROWEST_BLACKBOARD and width >= LOOP_BESIDE_STEPS:
             return min(wanted, width * BLACKBOARD_SHARE)
-    wanted = NARROW_LOOP + NARROWEST_OPEN + TAG_ROOM + min(steps, LEGIBLE_STEPS) * LEGIBLE_PITCH
+    ink = sum(text_width(token.word, SMALLEST_TEXT) for token in moment.story.words[:LEGIBLE_STEPS])
+    legible = max(min(steps, LEGIBLE_STEPS) * LEGIBLE_PITCH, ink * STAGGERED_INK)
+    wanted = NARROW_LOOP + NARROWEST_OPEN + TAG_ROOM + legible
     if width < LOOP_BESIDE_STEPS or room < wanted:
         return 0
     return COMPACT_LOOP if width >= LOOP_BESIDE_CELL else NARROW_LOOP
