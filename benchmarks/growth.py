@@ -52,7 +52,7 @@ def _cost(bench: Bench, model: str, words: int, *, backward: bool) -> tuple[floa
 
     def post() -> bytes:
         recipe = {"model": model, "sentence": f"{next(serial)} {rest}", "backward": backward}
-        return bench.post("storyboard", **recipe, beats=[0, 1, 2, 3])
+        return bench.post("storyboard", **recipe, beats=[0, 1])
 
     return median_ms(post, 9), len(post()) / 1e3
 
@@ -60,4 +60,4 @@ def _cost(bench: Bench, model: str, words: int, *, backward: bool) -> tuple[floa
 def _held(session: CDPSession) -> tuple[float, int]:
     session.send("HeapProfiler.collectGarbage")
     heap = session.send("Runtime.getHeapUsage")["usedSize"] / 1e6
-    return heap, session.send("Checkpoint.getDOMCounters")["nodes"]
+    return heap, session.send("Memory.getDOMCounters")["nodes"]

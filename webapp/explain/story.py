@@ -72,11 +72,11 @@ class Script:
 
     def beat_of(self, value: Value) -> int | None:
         """The beat at which a value appears, if one computes it."""
-        return self._places.get(value.key)
+        return self.beat_at(value.key)
 
-    def shows(self, key: Key) -> bool:
-        """Whether a beat computes the value with this key."""
-        return key in self._places
+    def beat_at(self, key: Key) -> int | None:
+        """The same for a value that need not be made first."""
+        return self._places.get(key)
 
 
 class Backward(NamedTuple):
@@ -182,4 +182,4 @@ class Story:
     def gradient(self, value: Value) -> Value | None:
         """The value's own gradient, if a beat shows it."""
         key = gradient_key(value)
-        return self.find(*key) if self.script.shows(key) else None
+        return None if self.script.beat_at(key) is None else self.find(*key)

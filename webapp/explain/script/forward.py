@@ -32,7 +32,8 @@ def forward_beats(story: Story) -> Iterator[Beat]:
         chapter = "counts" if story.words else "input"
         yield Beat(opening.COUNT, chapter, seconds, computed=(run.signal(0).key,), teaches=True)
     for beat in _head(story, seconds):
-        yield beat._replace(teaches=True)
+        # The verdict stays long enough for any headline, and its caption is costly.
+        yield beat._replace(teaches=beat.phase is not ending.VERDICT)
     if story.loss:
         layer = len(story.layers) + 1
         yield Beat(ending.LOSS, "loss", seconds, layer, 0, (story.loss.key,), teaches=True)

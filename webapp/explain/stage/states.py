@@ -13,7 +13,7 @@ from webapp.drawing.states import draw_bands, has_bands, heatmap, is_heatmap
 from webapp.engine.values import Array, Value
 from webapp.explain.stage.axis import Shift
 from webapp.explain.stage.painter import MOST_TAGS, Painter
-from webapp.runs.derived import Derived
+from webapp.runs.derived import gradient_at, gradient_key
 
 TRACK_GAP, TALLEST_TRACK_GAP = 0.12, 30
 OPEN_STRIP, STRIP_CORNER = 10, 3
@@ -93,35 +93,42 @@ class States:
         with painter.sliding(shift.of_span(step) if stretched else shift.of_column(step)):
             painter.neurons(held_by(painter, name, step), column.at(self._axis.xs[step]))
 
-    def _shown(self, name: str, step: int) -> Value:
-        state = self._painter.story.run.values[self._painter.moment.shown_pass.layer, name, step]
-        return self._painter.history(state)[-1] if self._painter.moment.beat.backward else state
+    def _state(self, name: str, step: int) -> Value:
+        return self._painter.story.run.values[self._painter.moment.shown_pass.layer, name, step]
 
-    def _shares(self, values: list[Value]) -> tuple[Array, Hues]:
-        """How deeply to colour values that are all states or all gradients: (values, units)."""
-        amounts = np.concatenate([value.data for value in values])
-        if isinstance(values[0], Derived):
-            return amounts / self._painter.story.gradient_scale, GRADIENTS
-        return amounts, SIGNALS
+    def _shows_gradient(self, state: Value) -> bool:
+        """Found without making the gradient's value, as a heatmap has hundreds."""
+        moment = self._painter.moment
+        if not moment.beat.backward:
+            return False
+        found = moment.story.script.beat_at(gradient_key(state))
+        return found is not None and found <= moment.index
+
+    def _shares(self, states: list[Value]) -> tuple[Array, Hues]:
+        """How deeply to colour states that all show their gradients, or none: (states, units)."""
+        if self._shows_gradient(states[0]):
+            gradients = np.concatenate([gradient_at(state) for state in states])
+            return gradients / self._painter.story.gradient_scale, GRADIENTS
+        return np.concatenate([state.data for state in states]), SIGNALS
 
     def _bands(self, name: str, column: Column, read: int) -> None:
         painter, axis = self._painter, self._axis
         if not has_bands(column.size, axis.pitch):
             return
         for step in (step for step in range(1, read + 1) if step not in axis.opened):
-            (shares,), hues = self._shares([self._shown(name, step - 1)])
+            (shares,), hues = self._shares([self._state(name, step - 1)])
             with painter.sliding(self._shift.of_span(step)):
                 draw_bands(painter, shares, axis.span(step), column.ys.values(), column.size, hues)
 
     def _heatmap(self, name: str, column: Column, steps: list[int]) -> None:
         """One raster for each run of evenly spaced steps that all hold states, or all gradients."""
         painter, axis = self._painter, self._axis
-        shown = {step: self._shown(name, step) for step in steps}
+        shown = {step: self._state(name, step) for step in steps}
         last_open = axis.opened[-1] if axis.opened else 0
 
         def kind(step: int) -> tuple[int, bool, bool]:
             alone = step if step in axis.opened else 0
-            return alone, bool(last_open) and step > last_open, isinstance(shown[step], Derived)
+            return alone, bool(last_open) and step > last_open, self._shows_gradient(shown[step])
 
         for _, group in groupby(steps, kind):
             alike = list(group)

@@ -19,7 +19,7 @@ def _unnamed(moment: Moment, value: Value) -> set[Value]:
         if (
             isinstance(part, Derived)
             and part.kind is not Kind.SLOPE
-            and not moment.story.script.shows(part.key)
+            and moment.story.script.beat_of(part) is None
         ):
             found |= {part} | _unnamed(moment, part)
     return found
