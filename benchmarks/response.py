@@ -12,16 +12,17 @@ REPEATS = 5
 TIMED = """async ([action, argument]) => {
   const $ = (id) => document.getElementById(id);
   const set = (id, value) => Object.assign($(id), { value }).dispatchEvent(new Event("input"));
-  const neurons = [...document.querySelectorAll("#figure text")]
-    .filter((text) => /^−?\\d?\\.\\d+$/.test(text.textContent) && text.checkVisibility({ visibilityProperty: true }))
-    .map((text) => text.getBoundingClientRect());
+  // The keyboard's cursor finds another neuron each time.
+  $("cursor").focus();
+  $("cursor").dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowUp" }));
+  const neuron = $("cursor").getBoundingClientRect();
   const actions = {
     Enter: () => set("sentence", argument) && $("ask").requestSubmit(),
     scrub: () => set("scrub", Math.round(argument * $("scrub").max)),
     Next: () => $("next").click(),
     Back: () => $("back").click(),
     "click a neuron": () => {
-      const { x, y, width, height } = neurons[Math.floor(argument * (neurons.length - 1))];
+      const { x, y, width, height } = neuron;
       $("stage").dispatchEvent(new MouseEvent("click", { clientX: x + width / 2, clientY: y + height / 2 }));
     },
     "edit a weight": () => set("weight", argument),

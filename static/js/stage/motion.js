@@ -1,7 +1,8 @@
 /**
- * Drawing a picture, and moving it. `Plotly.animate` moves the pulses. Fading and sliding need a
- * redraw, which is too slow to play with, so they style the SVG that Plotly drew. That SVG is
- * private to Plotly: only `svgMover` knows it, and where it is not as expected, each pose is redrawn.
+ * Drawing a picture, and moving it. `Plotly.animate` moves the pulses of a light figure. All else
+ * would need a redraw, which is too slow to play with, so it styles the SVG that Plotly drew. That
+ * SVG is private to Plotly: only `svgMover` knows it, and if it is not as expected, each pose is
+ * redrawn.
  */
 
 import { STATIC } from "../lib/plotly.js";
@@ -24,6 +25,8 @@ const AT_ONCE = {
   transition: { duration: 0 },
   frame: { duration: 0, redraw: false },
 };
+// `Plotly.animate` checks every shape for every frame, and with more than these falls below 55 fps.
+const MOST_ANIMATED_SHAPES = 50;
 const AT_REST = { visibility: "", opacity: "", translate: "", scale: "" };
 
 /**
@@ -70,6 +73,7 @@ function svgMover(element, figure, scale) {
   }
   if (!complete) return null;
 
+  const animated = figure.shapes.length <= MOST_ANIMATED_SHAPES;
   // The picture's first motion is none at all.
   const moving = items.filter(({ motion }) => motion > 0);
   /** @type {string[]} */
@@ -80,15 +84,18 @@ function svgMover(element, figure, scale) {
       for (const { node, motion, opacity } of moving)
         if (now[motion] !== shown[motion]) place(node, placings[motion], opacity, scale);
       shown = now;
-      if (places.some(({ travelling }) => travelling)) movePulses(element, places);
-      pulses.forEach(({ style }, k) => (style.visibility = places[k].travelling ? "" : "hidden"));
+      if (animated && places.some(({ travelling }) => travelling)) movePulses(element, places);
+      places.forEach(({ x, y, travelling }, k) => {
+        const [dx, dy] = animated ? [0, 0] : [x - figure.pulses.x[k], y - figure.pulses.y[k]];
+        place(pulses[k], { opacity: travelling ? 1 : 0, dx, dy, sx: 1, sy: 1 }, 1, scale);
+      });
     },
     release() {
       // No frames, at once: this drops a move that is still queued.
-      if (pulses.length) Plotly.animate(element, [], AT_ONCE);
+      if (animated && pulses.length) Plotly.animate(element, [], AT_ONCE);
       // Plotly reuses its nodes, and resets only the styles that it sets itself.
       for (const { node } of moving) Object.assign(node.style, AT_REST);
-      for (const { style } of pulses) style.visibility = "";
+      for (const { style } of pulses) Object.assign(style, AT_REST);
     },
   };
 }

@@ -6,10 +6,11 @@ from webapp.bidi import isolated
 from webapp.engine.layers import Dense
 from webapp.engine.run import Pass
 from webapp.explain.script import gradients
+from webapp.explain.script.forward import word_seconds
 from webapp.explain.story import Beat, Phase, Story
 from webapp.runs.derived import gradient_key
 
-SECONDS, STEP_SECONDS, HURRIED_SECONDS, REACH_SECONDS = 2.2, 1.8, 0.7, 4
+SECONDS, STEP_SECONDS, REACH_SECONDS = 2.2, 1.8, 4
 # Up to this many beats of time steps, Play tells all in full.
 UNHURRIED_BEATS = 16
 
@@ -52,7 +53,7 @@ def _step(story: Story, each: Pass, step: int) -> Iterator[Beat]:
     hurried = long and each.following(step) is not None
     chapter = f"← {isolated(story.words[step - 1].word) if story.words else step}"
     for phase in phases:
-        brief = HURRIED_SECONDS if phase is phases[-1] else 0
+        brief = word_seconds(story.run.steps - step) if phase is phases[-1] else 0
         yield _beat(story, phase, chapter, brief if hurried else STEP_SECONDS, each.layer, step)
 
 

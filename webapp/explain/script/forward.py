@@ -64,8 +64,12 @@ def _pass(story: Story, each: Pass) -> Iterator[Beat]:
             # The first state is all zeros, so the memory is still news at the second step.
             is_news = step == told[0] or (step in told and beat is parts[-1])
             yield beat._replace(teaches=True) if is_news else beat
-        brief = next(seconds for earlier, seconds in WORD_SECONDS if place >= earlier)
-        yield last._replace(seconds=brief, teaches=step in told and place == 0)
+        yield last._replace(seconds=word_seconds(place), teaches=step in told and place == 0)
+
+
+def word_seconds(gone: int) -> float:
+    """How long Play stays on a word, when so many have gone before it."""
+    return next(seconds for earlier, seconds in WORD_SECONDS if gone >= earlier)
 
 
 def _told_in_full(story: Story, each: Pass) -> range | list[int]:

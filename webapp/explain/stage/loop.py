@@ -118,7 +118,8 @@ def _neurons(painter: Painter, step: int, ends: Ends) -> None:
     goes_round = _goes_round(painter, step)
     for name, column in ends.state.items():
         last, values = held_by(painter, name, step - 1)[-1], held_by(painter, name, step)
-        if goes_round:
+        # Many small units would cost more to draw twice than their fading is worth.
+        if goes_round and column.size.holds_number:
             with painter.leaving(OPENING - FADE_SECONDS):
                 painter.cells(held_by(painter, name, step - 2)[-1], ends.memory[name].cells())
             with painter.leaving(LANDING):
