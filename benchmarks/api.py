@@ -23,4 +23,4 @@ def measure(bench: Bench) -> Iterator[Figure]:
 
 def _enter(bench: Bench, model: str, sentences: Iterator[str]) -> None:
     """The sentences take turns, because a worker keeps the last long one."""
-    bench.post("storyboard", model=model, sentence=next(sentences), beats=[0, 1, 2])
+    bench.post("storyboard", model=model, sentence=next(sentences), beats=[0, 1])

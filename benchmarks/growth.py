@@ -52,7 +52,7 @@ def _cost(bench: Bench, model: str, words: int, *, backward: bool) -> tuple[floa
 
     def post() -> bytes:
         recipe = {"model": model, "sentence": f"{next(serial)} {rest}", "backward": backward}
-        return bench.post("storyboard", **recipe, beats=[0, 1, 2])
+        return bench.post("storyboard", **recipe, beats=[0, 1])
 
     return median_ms(post, 9), len(post()) / 1e3
 

@@ -16,7 +16,7 @@ def line(*points: Point) -> str:
     return "M" + "L".join(f"{x:.1f},{y:.1f}" for x, y in points)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def box(left: float, top: float, width: float, height: float, radius: float = 6) -> str:
     """The path of a rounded rectangle."""
     r = round(min(radius, width / 2, height / 2))
@@ -27,7 +27,7 @@ def box(left: float, top: float, width: float, height: float, radius: float = 6)
     )
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def arrowhead(tip: Point, direction: Point, length: float = 7) -> str:
     """The path of a triangle. `direction` is one unit long."""
     (x, y), (dx, dy) = tip, direction
@@ -41,7 +41,7 @@ def spread(centre: float, pitch: float, count: int) -> list[float]:
     return [round(centre + (k - (count - 1) / 2) * pitch, 1) for k in range(count)]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def across(a: Point, b: Point) -> Curve:
     """From left to right, leaving and arriving level."""
     x, X = round(a[0]), round(b[0])
@@ -49,7 +49,7 @@ def across(a: Point, b: Point) -> Curve:
     return (x, a[1], middle, a[1], middle, b[1], X, b[1])
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def upward(a: Point, b: Point) -> Curve:
     """From below, leaving upright and arriving level."""
     (x, y), (X, Y) = a, b
@@ -61,7 +61,7 @@ def piped(corners: Sequence[Point], radius: float, offset: float = 0) -> Curve:
     return _piped(tuple(corners), radius, offset)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=512)
 def _piped(corners: tuple[Point, ...], radius: float, offset: float) -> Curve:
     ways = [_direction(a, b) for a, b in pairwise(corners)]
     lengths = [math.dist(a, b) for a, b in pairwise(corners)]

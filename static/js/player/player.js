@@ -20,6 +20,7 @@ const PASSED_OVER_SECONDS = 1.2;
 // While playing, the caption has this share of a beat to itself before anything moves.
 // The page's first beat has none: its caption was there while Plotly loaded.
 const LEAD = 0.2;
+const FETCH_AHEAD_MS = 500;
 
 export class Player {
   /** @type {Storyboard | null} */
@@ -145,15 +146,15 @@ export class Player {
     const began = performance.now();
     this.asking &&= frame.question !== null;
     const motionSeconds = this.#screen.draw(frame, hurried);
-    storyboard.lookAhead(beat, this.playing && !this.predicting);
+    const whole =
+      (MS_PER_SECOND * (storyboard.outline.seconds[beat] || PASSED_OVER_SECONDS)) / this.speed;
+    this.#lookAhead(storyboard, whole, isCurrent);
     if (this.asking) {
       this.#resting = true;
       this.pause();
       return;
     }
 
-    const whole =
-      (MS_PER_SECOND * (storyboard.outline.seconds[beat] || PASSED_OVER_SECONDS)) / this.speed;
     const lead = this.playing && !hurried && turn > 1 ? whole * LEAD : 0;
     const natural = (MS_PER_SECOND * motionSeconds) / this.speed;
     // Play keeps to the storyboard's pace, but a step has nothing to hurry for.
@@ -168,6 +169,18 @@ export class Player {
       else this.#rest(whole - elapsed);
     };
     tick();
+  }
+
+  /**
+   * Play fetches what comes next only when it is nearly due, as many a sentence is soon replaced.
+   * @param {Storyboard} storyboard
+   * @param {number} milliseconds how long this beat stays, if it is played
+   * @param {() => boolean} isCurrent
+   */
+  #lookAhead(storyboard, milliseconds, isCurrent) {
+    const fetch = () => storyboard.lookAhead(this.beat, this.playing && !this.predicting);
+    if (!this.playing || milliseconds <= FETCH_AHEAD_MS) fetch();
+    else setTimeout(() => isCurrent() && fetch(), milliseconds - FETCH_AHEAD_MS);
   }
 
   /**

@@ -6,7 +6,7 @@ import { clamp } from "../lib/numbers.js";
 /** @import { Frame, Outline, Storyboard as Reply, StoryboardRequest } from "../server.js" */
 
 // Enough for the opening beats, so that a sentence which is soon replaced costs one request.
-const FIRST = 3;
+const FIRST = 2;
 const AHEAD = 3;
 // Each request runs the whole sentence again, so a long one is fetched in larger batches.
 const BEATS_PER_FRAME = 40;
