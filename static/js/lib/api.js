@@ -10,8 +10,10 @@ export class Unreachable extends Error {
   }
 }
 
-export const RETRY_MS = 1500;
+const RETRY_MS = 1500;
 const PATIENCE_MS = 20_000;
+// Slides and the offline copy draw hundreds of frames.
+const EXPORT_PATIENCE_MS = 120_000;
 /** @type {Set<() => void>} those told of an outage, which any reply ends, whoever asked for it */
 const warned = new Set();
 
@@ -27,7 +29,7 @@ export async function post(route, body) {
       method: "POST",
       headers: { "Content-Type": "application/json" },
       body: JSON.stringify(body),
-      signal: AbortSignal.timeout(PATIENCE_MS),
+      signal: AbortSignal.timeout(route.startsWith("export/") ? EXPORT_PATIENCE_MS : PATIENCE_MS),
     });
     reply = await response.json();
   } catch {
