@@ -47,6 +47,7 @@ def check_clean(shown):
     assert all(each.caption.endswith(".") for each in shown)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "sentence"), [*itertools.product(READERS, SENTENCES), ("xor", None)]
 )

@@ -155,7 +155,9 @@ export class Player {
       return;
     }
 
-    const lead = this.playing && !hurried && turn > 1 ? whole * LEAD : 0;
+    // A step that opens does so at once, as its motion starts with things out of place.
+    const opens = hurried || frame.picture.held > frame.picture.recap;
+    const lead = this.playing && !opens && turn > 1 ? whole * LEAD : 0;
     const natural = (MS_PER_SECOND * motionSeconds) / this.speed;
     // Play keeps to the storyboard's pace, but a step has nothing to hurry for.
     const motion = this.playing ? Math.min(natural, whole * LARGEST_MOTION_SHARE) : natural;

@@ -115,11 +115,11 @@ def _ways_back(painter: Painter, step: int, ends: Ends) -> float:
 
 def _neurons(painter: Painter, step: int, ends: Ends) -> None:
     """As the last state goes round, it leaves the layer and takes the old memory's place."""
-    goes_round = _goes_round(painter, step)
     for name, column in ends.state.items():
-        last, values = held_by(painter, name, step - 1)[-1], held_by(painter, name, step)
         # Many small units would cost more to draw twice than their fading is worth.
-        if goes_round and column.size.holds_number:
+        goes_round = _goes_round(painter, step) and column.size.holds_number
+        last, values = held_by(painter, name, step - 1)[-1], held_by(painter, name, step)
+        if goes_round:
             with painter.leaving(OPENING - FADE_SECONDS):
                 painter.cells(held_by(painter, name, step - 2)[-1], ends.memory[name].cells())
             with painter.leaving(LANDING):

@@ -14,6 +14,7 @@ from webapp.explain.stage.plan import HEADINGS, Plan
 from webapp.explain.stage.states import States, held_by, noted_units, tracks
 from webapp.explain.stage.step_area import StepArea
 from webapp.explain.stage.vectors import HEIGHT, draw_vector, preview_vector, wired_inputs
+from webapp.explain.stage.wiring import wires
 from webapp.explain.stage.words import word_x
 
 WIDEST_VECTOR, VECTOR_SHARE = 170, 0.74
@@ -21,7 +22,7 @@ GLOW_MARGIN, GLOW_GAP, GLOW_CORNER = 8, 3, 12
 # How far over a column its symbol stands, and the room that it needs there.
 HEADING_RISE, HEADING_ROOM = 17, 28
 # What would clutter the way of a sliding copy appears when that is nearly in place.
-NEARLY_OPEN = 0.65 * OPENING
+NEARLY_OPEN = 0.75 * OPENING
 # A cell under the chain: the room for each of its states and for its word, and that word's size.
 STATE_BELOW, WORD_BELOW, WORD_SIZE = 18, 34, 17
 
@@ -42,6 +43,10 @@ class Opening:
         current = painter.moment.place.step
         shown = [step for step in self.shift.new.opened if step <= read or painter.moment.selection]
         taken = [self._inside(step) for step in shown]
+        if not painter.story.cell.diagram.gated:
+            for step in self.shift.old.opened:
+                if step not in self.shift.new.opened:
+                    self._closing(step)
         if painter.moment.beat.phase is VOCABULARY and not painter.moment.selection:
             self._one_hot_vectors()
         if current:
@@ -111,13 +116,24 @@ class Opening:
         stays = step in self.shift.old.opened and not self._is_new(step)
         (x, y), room = self._vector_place(step)
         entering = painter.story.run.into(painter.moment.shown_pass.layer, step)
-        with painter.sliding(self.shift.of_column(step) if stays else None):
+        slide = self.shift.of_column(step) if stays else None
+        with painter.sliding(slide):
             sources, taken = draw_vector(painter, entering, (x, y), room)
         before, after = self.states.at(step - 1), self.states.at(step)
         area = StepArea(painter, step, before, after, heights.rows, sources, (x, y - HEIGHT / 2))
-        with painter.entering(self._unrolling(step), None if stays else NEARLY_OPEN):
+        with painter.entering(slide, None if stays else NEARLY_OPEN):
             diagram.draw(area)
         return Band(taken.start, area.span.end - TAG_ROOM) if diagram.gated else taken
+
+    def _closing(self, step: int) -> None:
+        """A simple cell's wires are squeezed as the step closes, and fade."""
+        painter, layer = self.painter, self.painter.moment.shown_pass.layer
+        _, memory, _ = painter.story.run.values[
+            layer, painter.story.cell.diagram.total, step
+        ].inputs
+        (before,), (after,) = self.states.at(step - 1).values(), self.states.at(step).values()
+        with painter.sliding(self.shift.of_span(step)), painter.leaving(OPENING / 2):
+            wires(painter, memory, before.edge(1), after.edge(-1))
 
     def _headings(self, step: int) -> None:
         """The symbols of the states on one side of an open step, where there is room over them."""
