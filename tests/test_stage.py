@@ -19,6 +19,7 @@ from webapp.drawing.wording import number
 from webapp.explain.moment import Moment
 from webapp.explain.recipe import Viewport
 from webapp.explain.stage.scene import draw
+from webapp.explain.storyboard import picking
 from webapp.models.address import Address
 
 LAPTOP, PROJECTOR = Viewport(1232, 430), Viewport(900, 330, projected=True)
@@ -228,3 +229,24 @@ def test_strands_keep_their_distance_round_a_corner():
     inner, outer = (piped([(0, 0), (100, 0), (100, 100)], 20, offset) for offset in (4, -4))
     assert (inner[:2], inner[-2:]) == ((0, 4), (96, 100))
     assert (outer[:2], outer[-2:]) == ((0, -4), (104, 100))
+
+
+def test_a_cut_loop_carries_nothing_round():
+    picture = picture_at(story_of(sentence="the food is not good", cut=True), "encode", 3)
+    ways = [wire for wire in picture.wires if not wire.address]
+    assert [wire.colour for wire in ways] == ["line"] * 3
+    assert not picture.pulses
+    assert "cut" in words_in(picture)
+
+
+def test_a_picked_loop_weight_is_lit_at_every_step_even_the_closed_ones():
+    story = story_of(sentence="the food is not good not bad good")
+    moment = picking(Moment(story, len(story.beats) - 1, Viewport(876, 292)), "1.U.0.2.1")
+    lit = [wire.address for wire in draw(moment).wires if wire.opacity == 1]
+    assert lit == ["1.U.0.2.1"] * (7 + 1)  # each step, and the loop beside them
+
+
+def test_a_small_cell_beside_a_lesson_has_all_its_numbers():
+    story = story_of(model="lecture-lstm", sentence="the food is not good")
+    written = words_in(picture_at(story, "f", 4, Viewport(876, 292)))
+    assert {number(amount) for amount in story.get(1, "f", 4).data[0]} <= set(written)

@@ -95,7 +95,7 @@ def _goes_round(painter: Painter, step: int) -> bool:
 
 def _ways_back(painter: Painter, step: int, ends: Ends) -> float:
     """Each is coloured by the memory that came round it. Returns how high they reach."""
-    ways = _ways(ends.state)
+    ways, is_cut = _ways(ends.state), painter.story.recipe.cut
     top = min(column.rows.start for side in ends for column in side.values())
     gap = way_gap(len(ways))
     gap_above = min(gap, (top - TITLE - FIRST_WAY) / len(ways))
@@ -103,14 +103,20 @@ def _ways_back(painter: Painter, step: int, ends: Ends) -> float:
         (ends.state[name].edge(1)[unit], ends.memory[name].edge(-1)[unit]) for name, unit in ways
     ]
     for (name, unit), (curve, arrow) in zip(ways, ways_back(points, top, gap_above), strict=True):
-        amount = float(held_by(painter, name, step - 1)[-1].data[0, unit])
+        amount = 0.0 if is_cut else float(held_by(painter, name, step - 1)[-1].data[0, unit])
         width = min(gap, WIDEST_GAP) * (EMPTY_WAY + FULL_WAY * min(1, abs(amount)))
         painter.wire(curve, wire_colour(amount), round(max(1, width), 1), WAY_OPACITY)
         if _goes_round(painter, step):
             painter.pulse(amount, Slot(0, OPENING))
-        if arrow:
+        if arrow and not is_cut:
             painter.path(arrow, wire_colour(amount) if gap_above >= ARROWED_WAYS else "ink")
-    return top - FIRST_WAY - gap_above * len(ways)
+    highest = top - FIRST_WAY - gap_above * len(ways)
+    if is_cut:
+        (right, _), (left, _) = points[0]
+        middle, height = (left + right) / 2, top - highest - FIRST_WAY / 2
+        painter.path(box(middle - FOOT, highest, 2 * FOOT, height, 0), "page")
+        painter.text((middle, highest + height / 2), "cut", colour="alarm", face="bold")
+    return highest
 
 
 def _neurons(painter: Painter, step: int, ends: Ends) -> None:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from webapp.drawing.columns import Band, Column
 from webapp.drawing.geometry import box
 from webapp.drawing.picture import Point, Slide
-from webapp.engine.values import Words
+from webapp.drawing.states import CLOSEST_STEPS
+from webapp.engine.values import Role, Value, Words
 from webapp.explain.script.opening import VOCABULARY
 from webapp.explain.stage.axis import Axis, Shift, moved, stretched
 from webapp.explain.stage.clock import LANDING, OPENING
@@ -47,6 +48,7 @@ class Opening:
             for step in self.shift.old.opened:
                 if step not in self.shift.new.opened:
                     self._closing(step)
+            self._picked_weight()
         if painter.moment.beat.phase is VOCABULARY and not painter.moment.selection:
             self._one_hot_vectors()
         if current:
@@ -127,13 +129,31 @@ class Opening:
 
     def _closing(self, step: int) -> None:
         """A simple cell's wires are squeezed as the step closes, and fade."""
-        painter, layer = self.painter, self.painter.moment.shown_pass.layer
-        _, memory, _ = painter.story.run.values[
-            layer, painter.story.cell.diagram.total, step
-        ].inputs
+        memory, sources, targets = self._loop_wiring(step)
+        with self.painter.sliding(self.shift.of_span(step)), self.painter.leaving(OPENING / 2):
+            wires(self.painter, memory, sources, targets)
+
+    def _picked_weight(self) -> None:
+        """A weight of the loop has its wire in the closed steps too, as all steps share it."""
+        picked, axis = self.painter.moment.selection, self.shift.new
+        if (
+            not picked
+            or picked.number.value.role is not Role.LOOP_WEIGHTS
+            or axis.pitch < CLOSEST_STEPS
+        ):
+            return
+        _, i, j = picked.number
+        for step in range(1, len(axis.xs)):
+            if step not in axis.opened:
+                memory, sources, targets = self._loop_wiring(step)
+                wires(self.painter, memory, {i: sources[i]}, {j: targets[j]})
+
+    def _loop_wiring(self, step: int) -> tuple[Value, dict[int, Point], dict[int, Point]]:
+        """A simple cell's product with its memory, and where the wires of that start and end."""
+        story, layer = self.painter.story, self.painter.moment.shown_pass.layer
+        _, memory, _ = story.run.values[layer, story.cell.diagram.total, step].inputs
         (before,), (after,) = self.states.at(step - 1).values(), self.states.at(step).values()
-        with painter.sliding(self.shift.of_span(step)), painter.leaving(OPENING / 2):
-            wires(painter, memory, before.edge(1), after.edge(-1))
+        return memory, before.edge(1), after.edge(-1)
 
     def _headings(self, step: int) -> None:
         """The symbols of the states on one side of an open step, where there is room over them."""

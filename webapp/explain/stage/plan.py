@@ -95,9 +95,15 @@ def plan(moment: Moment) -> Plan:
         spacing = _simple_spacing(moment, span.length)
     else:
         spacing = _gated_spacing(steps, span.length)
+        # A few units all get their numbers if the cell has the stage's whole width.
+        few = moment.shown_pass.cell.units <= MOST_TAGS
+        if few and not loop and spacing.open_width < NUMBERED_CELL <= width:
+            spacing = Spacing(0, 0, 0)
         if not spacing.open_count:
             cell = max(LOWEST_CELL, min(TALLEST_CELL, height * CELL_BELOW_SHARE))
             below = Band(height - cell, height)
+            # The last word then has room to stand under its step.
+            span = Band(span.start, span.end - TAG_ROOM / 2)
     return Plan(
         loop=Band(LOOP_MARGIN, loop - LOOP_GAP) if loop else None,
         chain=Band(loop, width),
