@@ -2,6 +2,7 @@
 
 import errno
 import gc
+import signal
 import socket
 import sys
 import webbrowser
@@ -91,6 +92,9 @@ else:
             "graceful_timeout": 5,
             "loglevel": "warning",
             "control_socket_disable": True,
+            # Ctrl+C reaches the workers too, and the master then stops them with a second signal.
+            # If that interrupts the handler of the first, the two wait for each other's lock.
+            "post_worker_init": lambda _: signal.signal(signal.SIGINT, signal.SIG_IGN),
         }
 
         class Server(BaseApplication):  # type: ignore[misc]
