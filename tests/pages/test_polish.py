@@ -11,8 +11,10 @@ SQUARE_PROJECTOR = {"width": 1024, "height": 768}
 
 
 def hint(page):
-    return page.locator("#working .note").evaluate(
-        "note => getComputedStyle(note, '::before').content"
+    # Found and read in one call, as a new frame may replace the note between two.
+    return page.evaluate(
+        "note => getComputedStyle(document.querySelector(note), '::before').content",
+        "#working .note",
     )
 
 
