@@ -107,3 +107,12 @@ def test_pulses_travel_with_another_plotly(page):
     assert early.isdisjoint(later)
     page.clock.run_for(1000)
     assert page.evaluate(PATHS_IN_SIGHT) == at_rest
+
+
+def test_a_heatmap_stays_while_pulses_travel(page):
+    page.set_viewport_size({"width": 390, "height": 844})
+    visit(page, model="reviews-rnn", sentence="a lovely film " * 9, beat=51)
+    page.keyboard.press("ArrowRight")
+    page.wait_for_selector("#figure .tracepulses .point:visible")
+    page.wait_for_selector("#figure .tracepulses .point:visible", state="detached")
+    assert page.locator("#figure image").count() == 1

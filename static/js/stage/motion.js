@@ -73,7 +73,8 @@ function svgMover(element, figure, scale) {
   }
   if (!complete) return null;
 
-  const animated = figure.shapes.length <= MOST_ANIMATED_SHAPES;
+  // Animating one trace without a redraw wipes a heatmap off the plot.
+  const animated = figure.shapes.length <= MOST_ANIMATED_SHAPES && !figure.heatmaps.length;
   // The picture's first motion is none at all.
   const moving = items.filter(({ motion }) => motion > 0);
   /** @type {string[]} */
