@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages.driver import button, from_menu, link, visit
+from tests.pages.driver import button, from_menu, hold, link, visit
 from tests.test_labelled import INPUTS
 
 DATA = Path(__file__).parents[1] / "data"
@@ -117,6 +117,19 @@ def test_weights_follow_the_notation_and_the_cut_and_can_be_picked(page):
     expect(cell).to_have_text("0.0")
 
 
+def test_changes_that_wait_for_a_slow_reply_are_all_kept(page):
+    customise(page, "/", "weights", "file")
+    held = hold(page, "**/customise/paste")
+    paste(page, "1.b.0.0.0", "1 2 3")
+    paste(page, "2.b.0.0.0", "4")
+    choose(page, "function", "relu")
+    with page.expect_download() as download:
+        button(page, "Save file").click()
+        held[0].continue_()
+    cell, output = json.loads(download.value.path().read_text(encoding="utf-8"))["layers"]
+    assert (cell["b"], output["b"], cell["activation"]) == ([1, 2, 3], [4], "relu")
+
+
 @pytest.mark.parametrize("exercise", EXERCISES, ids=lambda exercise: exercise["name"])
 def test_a_textbook_exercise_can_be_entered(page, client, exercise):
     layers, rows = exercise["request"]["model"]["layers"], exercise["request"]["inputs"]
@@ -139,7 +152,7 @@ def test_a_textbook_exercise_can_be_entered(page, client, exercise):
     expect(page.locator("#badges")).to_contain_text("Untrained")
     for number, layer in enumerate(layers, 1):
         for key in sorted(layer.keys() & set("WUb")):
-            settle(page, lambda: paste(page, f"{number}.{key}.0.0.0", json.dumps(layer[key])))  # noqa: B023
+            paste(page, f"{number}.{key}.0.0.0", json.dumps(layer[key]))
     expect(page.locator("#badges")).not_to_contain_text("Untrained")
     typed = "\n".join("\t".join(map(str, row)) for row in rows)
     page.fill("#rows", typed)

@@ -23,7 +23,7 @@ def test_ngs_gru_is_entered_as_he_prints_it(page):
     for name, matrix in weights.items():
         option = page.locator("#paste-place option", has_text=f"{name} of layer")
         place = option.get_attribute("value")
-        settle(page, lambda place=place, matrix=matrix: paste(page, place, repr(matrix)))
+        paste(page, place, repr(matrix))
     page.wait_for_function("last => location.hash.includes(last)", arg="b_n")
     visit(page, **link(page) | {"select": "1.z.3.0.1"})
     steps, _ = book.run(weights, np.eye(3), [[0, 0]])

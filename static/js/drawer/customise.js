@@ -12,7 +12,7 @@ import { DesignForm } from "./design-form.js";
 import { bindModelFiles } from "./model-files.js";
 
 /**
- * @import { Change, Design, Settings } from "../server.js"
+ * @import { Change, Design, Recipe, Settings } from "../server.js"
  * @import { Session } from "../network/session.js"
  */
 
@@ -97,10 +97,10 @@ function bindDesign(session) {
   /** @type {Design} */
   let before;
   let showing = "";
-  let queue = Promise.resolve();
   let waiting = 0;
 
-  async function submit() {
+  /** @param {Recipe} recipe */
+  async function submit(recipe) {
     const after = fields.read();
     const counts = [
       after.width,
@@ -111,18 +111,16 @@ function bindDesign(session) {
     ];
     if (!counts.every(Number.isSafeInteger))
       throw new Refusal("Units, sizes and the seed are whole numbers.");
-    const ask = async () =>
-      post("customise/design", { recipe: await session.recipe(), before, after });
+    const ask = () => post("customise/design", { recipe, before, after });
     const change = await persist(ask, () => true, say);
     if ((await apply(session, change, { design: after })) === "refused") return;
     before = after;
     showing = network();
   }
 
-  // Each change builds on the last, so they go one at a time.
   const fields = new DesignForm(() => {
     waiting += 1;
-    queue = queue.then(() => reporting(fields.form, submit)).finally(() => (waiting -= 1));
+    reporting(fields.form, () => session.history.inTurn(submit).finally(() => (waiting -= 1)));
   });
   return ({ design, variants }) => {
     if (!waiting) fields.prefer(variants);
@@ -160,12 +158,13 @@ function bindWeights(session) {
   };
   form.onsubmit = (event) => {
     event.preventDefault();
-    reporting(form, async () => {
-      const request = { place: place.value, text: text.value, recipe: await session.recipe() };
-      await apply(session, await post("customise/paste", request), {
-        message: cutWarning(session.shown, place.value),
-      });
-    });
+    const pasted = { place: place.value, text: text.value };
+    /** @param {Recipe} recipe */
+    const replace = async (recipe) => {
+      const change = await post("customise/paste", { ...pasted, recipe });
+      await apply(session, change, { message: cutWarning(session.shown, pasted.place) });
+    };
+    reporting(form, () => session.history.inTurn(replace));
   };
   return ({ matrices }) => {
     const chosen = place.value;

@@ -29,7 +29,8 @@ export function bindModelFiles(session) {
   async function save() {
     const typed = byId("file-name", HTMLInputElement).value.trim() || "My network";
     const name = session.shown.cut ? `${typed}, loop cut` : typed;
-    const model = { ...(await post("customise/save", await session.recipe())), name };
+    const saved = await session.history.inTurn((recipe) => post("customise/save", recipe));
+    const model = { ...saved, name };
     download(
       `${name}.json`,
       new Blob([`${JSON.stringify(model)}\n`], { type: "application/json" }),

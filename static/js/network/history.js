@@ -1,7 +1,7 @@
 /** Changes to the network, each of which can be undone. */
 
 import { isOwn } from "../models/library.js";
-import { FRESH_START, isChanged, networkOf, plainNetwork } from "./state.js";
+import { FRESH_START, isChanged, networkOf, plainNetwork, recipeOf } from "./state.js";
 
 /**
  * @import { Options } from "./session.js"
@@ -20,6 +20,8 @@ export class History {
   #session;
   /** @type {Step[]} */
   #past = [];
+  /** @type {Promise<unknown>} */
+  #lastTurn = Promise.resolve();
 
   /** @param {import("./session.js").Session} session */
   constructor(session) {
@@ -37,6 +39,18 @@ export class History {
   get undoesWork() {
     const states = [this.#session.shown, ...this.#past.slice(-1).map(({ before }) => before)];
     return this.canUndo && states.some((state) => isOwn(state.model) || isChanged(state));
+  }
+
+  /**
+   * Work that sends the network to the server goes one piece at a time, so that each finds
+   * the changes of those before it.
+   * @template T
+   * @param {(recipe: import("../server.js").Recipe) => Promise<T>} work
+   */
+  inTurn(work) {
+    const turn = this.#lastTurn.then(async () => work(await recipeOf(this.#session.state)));
+    this.#lastTurn = Promise.allSettled([turn]);
+    return turn;
   }
 
   /**
