@@ -34,7 +34,8 @@ def told(story, viewport=None):
     """Each beat's moment, with its caption as one text."""
     for index, beat in enumerate(story.beats):
         moment = Moment(story, index, viewport or Viewport())
-        yield moment, " ".join(beat.phase.caption(moment))
+        caption = beat.phase.caption(moment)
+        yield moment, f"{caption.headline} {caption.detail}"
 
 
 def said(phase, **recipe):
@@ -222,7 +223,7 @@ def test_captions_are_short_whole_sentences_in_the_terms_of_an_exam():
     recipes += [{"model": name, "sentence": REVIEWS[0]} for name in ("reviews-lstm", "reviews-gru")]
     for story in [*stories(), *(story_of(**recipe, backward=True) for recipe in recipes)]:
         for moment, text in told(story):
-            headline, detail = moment.beat.phase.caption(moment)
+            headline, detail, _ = moment.beat.phase.caption(moment)
             assert len(headline) <= 88, headline
             assert len(detail) <= 140, detail
             assert headline.endswith(".")
@@ -285,18 +286,33 @@ def outline(**recipe):
 
 
 @pytest.mark.parametrize("name", ["lecture", "lecture-lstm", "reviews-gru", "reviews-feedforward"])
-@pytest.mark.parametrize("sentence", ["The food is good", "the food is not good " * 3])
-def test_play_waits_for_a_new_kind_of_beat_to_be_read(name, sentence):
-    story, seen = story_of(model=name, sentence=sentence), set()
-    seconds = outline(model=name, sentence=sentence).seconds
+@pytest.mark.parametrize("sentence", ["The food is not good", "the food is not good " * 3])
+def test_play_leaves_time_to_read_whatever_is_new(name, sentence):
+    recipe, seen = {"model": name, "sentence": sentence, "backward": True}, set()
+    story, seconds = story_of(**recipe), outline(**recipe).seconds
     assert 0 < seconds[0] <= 2
-    for moment, _ in told(story):
-        beat = moment.beat
-        ends_a_word = beat.step and beat.phase is story.cell.phases[-1]
-        if seconds[moment.index] and beat.phase.name not in seen and not ends_a_word:
-            seen.add(beat.phase.name)
-            assert len(beat.phase.caption(moment).headline.split()) / seconds[moment.index] < 3.1
+    for index in np.flatnonzero(seconds).tolist():
+        shown, phase = frame(Moment(story, index, VIEWPORTS[0])), story.beats[index].phase
+        words = re.findall(r"\S*\w\S*", shown.brief or shown.caption)
+        if phase not in seen or shown.brief or phase.name in ("state", "h", "time"):
+            assert len(words) / seconds[index] < 3.4, words
+        seen.add(phase)
     assert len(seen) >= len({beat.phase.name for beat in story.beats}) - 1
+
+
+def test_a_hurried_word_is_told_in_brief_with_the_answers_before_and_after():
+    story = story_of(model="reviews-rnn", sentence="the pasta was amazing but the waiter was rude")
+    shown = [
+        frame(Moment(story, story.script.beat_of(state), VIEWPORTS[0]))
+        for state in story.run.states
+    ]
+    before, after = (
+        story_of(model="reviews-rnn", sentence=start).run.outputs.item()
+        for start in ("the pasta was", "the pasta was amazing")
+    )
+    assert shown[3].brief == f"“amazing”: {before:.0%} → {after:.0%} positive"
+    assert shown[-1].brief == ""
+    assert "turns the answer" in shown[-1].caption
 
 
 @pytest.mark.parametrize(("name", "most"), [("reviews-rnn", 30), ("reviews-lstm", 37)])

@@ -54,7 +54,7 @@ def test_an_edit_changes_the_portrait_and_a_picked_neuron_gives_it():
     plain = storyboard(StoryboardRequest(**request))
     edited = storyboard(StoryboardRequest(**request, edits=["1.W.0.1.0:9", "2.W.0.0.0:1"]))
     assert plain.frames[0].detail == plain.outline.portraits[1][0]
-    assert re.fullmatch("Pushed up by “not”, .* −4.20, favours “negative”.", plain.frames[0].detail)
+    assert re.match("Pushed up by “not”, .* −4.20, favours “negative”.", plain.frames[0].detail)
     assert re.fullmatch("Pushed up by “food”.* favours “positive”.", edited.frames[0].detail)
 
 
@@ -63,3 +63,13 @@ def test_every_unit_of_any_network_has_one(seed):
     story = story_of(**random_recipe(seed))
     widths = [len(units) for units in portraits(story.run.model)]
     assert widths == [0, *(layer.units for layer in story.layers)]
+
+
+def test_a_unit_is_said_to_be_outvoted_where_its_word_moves_the_answer_the_other_way():
+    model, outvoted = shipped("reviews-rnn"), 0
+    for unit, text in enumerate(portraits(model)[-2]):
+        if said := re.search("On “(.+)” alone, other units outvote it", text):
+            push, gain = (after(model, said[1], k) - after(model, "zzqx", k) for k in (2, 3))
+            assert push[unit] * model.network.layers[-1].arrays["W"][unit, 0] * gain[0] < 0
+            outvoted += 1
+    assert 0 < outvoted < 6

@@ -11,9 +11,11 @@ from tests.pages.driver import (
     PHONE,
     beats,
     button,
+    click_on,
     from_menu,
     layout_faults,
     reaches,
+    text_box,
     visit,
 )
 
@@ -120,3 +122,12 @@ def test_the_offline_copy_replays_with_no_network(page, browser, tmp_path):
         copy.select_option("#sentence", index=1)
         expect(copy.locator("#stage")).to_have_attribute("data-sentence", "</script><b>bad</b>")
         assert not errors
+
+
+def test_an_embed_describes_a_unit_and_opens_a_step(page):
+    visit(page, "/embed", sentence="The food is not good", beat=20)
+    unit = text_box(page, "−0.12")
+    page.mouse.move(unit["x"] + 10, unit["y"] + 5)
+    expect(page.locator("#portrait")).to_contain_text("Unit 1. Pushed up by “not”")
+    click_on(page, unit)
+    reaches(page, 10)

@@ -116,3 +116,37 @@ def test_a_heatmap_stays_while_pulses_travel(page):
     page.wait_for_selector("#figure .tracepulses .point:visible")
     page.wait_for_selector("#figure .tracepulses .point:visible", state="detached")
     assert page.locator("#figure image").count() == 1
+
+
+def test_a_result_is_written_when_its_pulses_have_arrived(page):
+    visit(page, beat=ANSWERED - 1, arithmetic=1, **GOOD)
+    page.clock.pause_at(time.time() + 60)
+    page.keyboard.press("ArrowRight")
+    reaches(page, ANSWERED)
+    result, unwritten = page.locator("#working .cell.fresh").last, "rgba(0, 0, 0, 0)"
+    expect(result).to_have_css("color", unwritten)
+    page.clock.run_for(3000)
+    expect(result).not_to_have_css("color", unwritten)
+
+
+def test_a_cell_fades_as_its_step_closes_and_returns_in_the_next(page):
+    visit(page, model="lecture-lstm", sentence="the food is good", beat=9)
+    page.clock.pause_at(time.time() + 60)
+    page.keyboard.press("ArrowRight")
+    reaches(page, 10)
+    seen = []
+    for milliseconds in (50, 250, 2000):
+        page.clock.run_for(milliseconds)
+        seen.append("tanh" in page.evaluate(TEXTS_IN_SIGHT))
+    assert seen == [True, False, True]
+
+
+def test_play_gives_a_hurried_word_one_short_line_and_a_pause_gives_it_all(page):
+    visit(page, model="reviews-rnn", sentence="the pasta was amazing but very cold", beat=13)
+    page.clock.pause_at(time.time() + 60)
+    page.keyboard.press("Space")
+    expect(page.locator("#caption")).to_have_text(
+        re.compile(r"^“amazing”: \d+% → \d+% positive *$")
+    )
+    page.keyboard.press("Space")
+    expect(page.locator("#caption")).to_contain_text("its output weight is")

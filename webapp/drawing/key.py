@@ -1,7 +1,9 @@
 """The key to the colours, in the picture's lower right corner."""
 
-from webapp.drawing.canvas import Canvas, Size
+from webapp.drawing.canvas import SMALLEST_TEXT, Canvas, Size
+from webapp.drawing.geometry import box
 from webapp.drawing.palette import GRADIENTS, SIGNALS
+from webapp.drawing.wording import text_width
 
 KEY_WIDTH, LINE, SWATCH = 72, 16, 11
 KEY_HEIGHT = 3 * LINE
@@ -13,7 +15,9 @@ def key_width(stage: float) -> float:
     return 2 * KEY_WIDTH if stage >= WIDE_STAGE else KEY_WIDTH
 
 
-def draw_key(canvas: Canvas, *, gradients: bool = False, thinned: bool = False) -> None:
+def draw_key(
+    canvas: Canvas, *, gradients: bool = False, thinned: bool = False, underlines: bool = False
+) -> None:
     """What the two colours of a signal mean, or those of a gradient."""
     hues = GRADIENTS if gradients else SIGNALS
     size = Size(SWATCH, SWATCH, "pointed" if gradients else "round")
@@ -27,6 +31,13 @@ def draw_key(canvas: Canvas, *, gradients: bool = False, thinned: bool = False) 
     wide = canvas.picture.width >= WIDE_STAGE
     if gradients and wide:
         canvas.text((x - 6, bottom - LINE / 2), "gradient", anchor="end")
+    elif underlines and wide:
+        left = x - KEY_WIDTH
+        canvas.text((left, bottom - LINE), "moves the", anchor="start")
+        canvas.text((left, bottom), "answer", anchor="start")
+        canvas.path(
+            box(left, bottom + LINE / 2 - 2, text_width("answer", SMALLEST_TEXT), 2, 1), "muted"
+        )
     if thinned:
         words = "only the strongest wires" if wide else "some wires"
         canvas.text((canvas.picture.width - 3, bottom - 2 * LINE), words, anchor="end")

@@ -27,6 +27,8 @@ class Slide(NamedTuple):
     dy: float = 0
     sx: float = 1
     sy: float = 1
+    # Whether it fades out as it sets off, and in again as it arrives.
+    unseen: bool = False
 
     @classmethod
     def growing(cls, begins: float, ends: float, centre: Point, size: float = 0) -> "Slide":

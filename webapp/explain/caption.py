@@ -8,3 +8,5 @@ class Caption(NamedTuple):
 
     headline: str
     detail: str = ""
+    # A few words to stand for both, where Play has no time for the headline.
+    brief: str = ""

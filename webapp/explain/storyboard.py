@@ -75,6 +75,8 @@ class Frame(msgspec.Struct):
     negated: bool = False
     # A quieter second sentence under the caption.
     detail: str = ""
+    # What stands for both while Play hurries through the beat, if it does.
+    brief: str = ""
 
 
 class Storyboard(msgspec.Struct):
@@ -117,6 +119,7 @@ def frame(moment: Moment) -> Frame:
             draw(moment),
             question=question and f"{question} {HOW_TO_REVEAL}",
             detail=caption.detail,
+            brief=pace.while_playing(moment, caption),
         )
     number = selection.number
     # A number picked before its time is shown as it will be.
@@ -183,7 +186,7 @@ def outline_of(story: Story, choice: Choice) -> Outline:
 def _notice(story: Story) -> str:
     """What a visitor must hear at once, whichever beat is showing."""
     if story.run.classes == 1:
-        return " ".join(LONE_SOFTMAX)
+        return f"{LONE_SOFTMAX.headline} {LONE_SOFTMAX.detail}"
     if story.run.knows_nothing:
         words = listing([token.word for token in story.words], 2)
         return f"No verdict: this network knows none of these words ({words})."

@@ -31,6 +31,8 @@ class Response(NamedTuple):
     up: list[int]
     down: list[int]
     vote: Vote | None
+    # The input that moves it most, if that moves the answer against its vote.
+    outvoted_on: int | None
 
 
 def responses(model: Model) -> list[list[Response]]:
@@ -49,13 +51,15 @@ def _measured(model: Model) -> list[list[Response]]:
     tried = min(network.layers[0].width, WORDS_TRIED)
     # The last example is an unknown word, which is all zeros.
     run = network.read([[place] for place in [*range(tried), -1]])
+    answers = run.output.data[np.argsort(run.order)]
     found = []
     for layer in range(1, len(network.layers) + 1):
         signal = run.signal(layer, run.steps_of(layer)[0]).data[np.argsort(run.order)]
         with np.errstate(all="ignore"):
             pushes = np.nan_to_num(signal[:-1] - signal[-1]).T
         votes = _votes(network, layer, run.classes)
-        found.append(list(map(Response, _strongest(pushes), _strongest(-pushes), votes)))
+        against = [_outvoted(*each, answers) for each in zip(pushes, votes, strict=True)]
+        found.append(list(map(Response, _strongest(pushes), _strongest(-pushes), votes, against)))
     return found
 
 
@@ -71,6 +75,17 @@ def _strongest(pushes: Array) -> list[list[int]]:
             found[unit].append(int(best[unit]))
         left[units, best] = 0
     return found
+
+
+def _outvoted(pushes: Array, vote: Vote | None, answers: Array) -> int | None:
+    """`answers` has a row for each input, and a last one for zeros."""
+    if vote is None:
+        return None
+    place = int(np.abs(pushes).argmax())
+    gains = answers[place] - answers[-1]
+    if len(gains) == 1:
+        gains = np.array([-gains[0], gains[0]])
+    return place if gains[vote.favours] * np.sign(pushes[place]) < -LEAST_PUSH else None
 
 
 def _votes(network: Network, layer: int, classes: int) -> list[Vote | None]:

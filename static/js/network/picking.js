@@ -2,7 +2,8 @@
 
 import { byId, within } from "../lib/dom.js";
 import { clamp } from "../lib/numbers.js";
-import { showPortrait } from "./portrait.js";
+import { bindPointing } from "../player/pointing.js";
+import { showPortrait } from "../player/portrait.js";
 
 const MOST_PINNED = 12;
 // For the arrow keys, a pixel to the side counts as this many ahead.
@@ -37,39 +38,11 @@ export function bindPicking(session) {
     cursor.dataset.address = target.address;
     cursor.ariaLabel = `Neuron ${target.text}. Arrow keys move, Enter explains.`;
     cursor.style.cssText = `left:${target.x}px;top:${target.y}px;--size:${target.size}px`;
-    describe(target.address, target);
+    showPortrait(session.playerView, target.address, target);
   }
 
-  /**
-   * @param {string | undefined} address
-   * @param {{x: number, y: number, size?: number}} [place]
-   */
-  function describe(address, place) {
-    const portraits = session.player.storyboard?.outline.portraits ?? [];
-    showPortrait(portraits, stage.isUnit(address) ? address : undefined, place);
-  }
-
-  /** @param {number | undefined} step */
-  function endOf(step) {
-    const { storyboard, beat } = session.player;
-    return step ? storyboard?.endOfStep(step, beat) : undefined;
-  }
-
-  byId("stage").onclick = (event) => {
-    const address = stage.addressAt(event);
-    const beat = address ? undefined : endOf(stage.stepAt(event));
-    if (beat === undefined || beat === session.player.beat) pick(address);
-    else session.player.seek(beat);
-  };
-  byId("stage").onpointermove = (event) => {
-    const address = stage.addressAt(event);
-    const { left, top } = byId("stage").getBoundingClientRect();
-    byId("stage").style.cursor = address || stage.stepAt(event) ? "pointer" : "";
-    describe(address, { x: event.clientX - left, y: event.clientY - top });
-  };
-  byId("stage").onpointerleave = cursor.onblur = () => describe(undefined);
-  // Another beat may put another neuron under the pointer.
-  session.playerView.onBeat(() => describe(undefined));
+  bindPointing(session.playerView, pick);
+  cursor.onblur = () => showPortrait(session.playerView);
   byId("unselect").onclick = () => pick(null);
   addEventListener("click", (event) => {
     const address = within(event, "[data-address]")?.dataset.address ?? heatmapCell(event);
@@ -108,7 +81,7 @@ export function bindPicking(session) {
     "keydown",
     (event) => {
       if (event.key !== "Escape") return;
-      describe(undefined);
+      showPortrait(session.playerView);
       if (!session.state.select || document.querySelector("dialog[open], :popover-open")) return;
       event.stopImmediatePropagation();
       pick(null);

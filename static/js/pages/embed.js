@@ -4,6 +4,7 @@ import { readLink } from "../lib/link.js";
 import { Session } from "../network/session.js";
 import { FIELDS } from "../network/state.js";
 import { bindViewing } from "../network/viewing.js";
+import { bindPointing } from "../player/pointing.js";
 import "../lib/theme.js";
 
 const session = new Session();
@@ -18,5 +19,6 @@ function followLink(fragment) {
 }
 
 bindViewing(session);
+bindPointing(session.playerView);
 addEventListener("hashchange", (event) => followLink(new URL(event.newURL).hash));
 followLink(location.hash);

@@ -5,6 +5,7 @@ import { count, flag, fragmentOf, readLink, writeLink } from "../lib/link.js";
 import { recall } from "../lib/preferences.js";
 import { bindArithmetic, wantsArithmetic } from "../player/arithmetic.js";
 import { focusStage } from "../player/keys.js";
+import { bindPointing } from "../player/pointing.js";
 import { bindPresenting } from "../player/present.js";
 import { Storyboard } from "../player/storyboard.js";
 import { PlayerView } from "../player/view.js";
@@ -122,6 +123,7 @@ chooser.onchange = () => {
   focusStage();
 };
 speed.onchange = () => (replay.player.speed = Number(speed.value));
+bindPointing(replay.playerView);
 for (const bind of [bindPresenting, bindArithmetic])
   bind(/** @type {import("../network/session.js").Session} */ (/** @type {unknown} */ (replay)));
 // An observer reports once as it starts, which draws the first frame.

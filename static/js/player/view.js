@@ -22,6 +22,8 @@ export class PlayerView {
   #listeners = [];
   /** @type {{picture: Frame["picture"], hurried: boolean, progress: number} | null} */
   #onStage = null;
+  /** @type {Frame | null} */
+  #frame = null;
   #subject = "";
 
   constructor() {
@@ -30,8 +32,10 @@ export class PlayerView {
       move: (progress) => {
         if (this.#onStage) this.#onStage.progress = progress;
         this.stage.move(progress);
+        byId("explanation").classList.toggle("computing", progress < 1);
       },
       update: () => {
+        if (this.#frame?.beat === this.player.beat) this.#narrate(this.#frame);
         for (const listener of this.#listeners) listener();
         this.#timeline.update();
       },
@@ -116,8 +120,10 @@ export class PlayerView {
    * @param {Frame} frame
    * @param {boolean} hurried
    */
-  #draw({ beat, caption, detail, working, picture, selected, weight, question }, hurried) {
+  #draw(frame, hurried) {
+    const { beat, working, picture, selected, weight } = frame;
     const { asking } = this.player;
+    this.#frame = frame;
     this.#onStage = { picture, hurried, progress: 0 };
     this.#paint(picture, hurried);
     const shownByPoster = retirePoster(!beat && this.sentence === document.body.dataset.sentence);
@@ -131,8 +137,7 @@ export class PlayerView {
     if (subject !== this.#subject) byId("sheet").scrollTop = 0;
     this.#subject = subject;
     copyTrueLabel();
-    if (asking) showCaption(question ?? "", "");
-    else showCaption(caption, detail);
+    this.#narrate(frame);
     byId("view").hidden = !picture.one_view;
     Object.assign(byId("stage").dataset, {
       sentence: this.sentence,
@@ -140,6 +145,13 @@ export class PlayerView {
       beats: this.player.storyboard?.length,
     });
     return shownByPoster ? 0 : this.stage.seconds;
+  }
+
+  /** @param {Frame} frame */
+  #narrate({ caption, detail, brief, question }) {
+    if (this.player.asking && question) showCaption(question, "");
+    else if (this.player.playing && brief) showCaption(brief, "");
+    else showCaption(caption, detail);
   }
 }
 

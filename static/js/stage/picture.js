@@ -85,6 +85,6 @@ function unpackText([x, y, markup, size, colour, anchor, face, motion]) {
 /** @param {Packed["motions"][number]} motion */
 function unpackMotion([slide = null, appears = null, leaves = null]) {
   if (!slide) return { slide, appears, leaves };
-  const [begins, ends, dx = 0, dy = 0, sx = 1, sy = 1] = slide;
-  return { slide: { begins, ends, dx, dy, sx, sy }, appears, leaves };
+  const [begins, ends, dx = 0, dy = 0, sx = 1, sy = 1, unseen = false] = slide;
+  return { slide: { begins, ends, dx, dy, sx, sy, unseen }, appears, leaves };
 }

@@ -37,6 +37,8 @@ export function placingAt({ slide, appears, leaves }, seconds) {
   let opacity = appears === null ? 1 : eased((seconds - appears) / FADE_SECONDS);
   if (leaves !== null) opacity *= 1 - eased((seconds - leaves) / FADE_SECONDS);
   if (!slide) return { opacity, dx: 0, dy: 0, sx: 1, sy: 1 };
+  if (slide.unseen)
+    opacity *= 1 - eased(Math.min(seconds - slide.begins, slide.ends - seconds) / FADE_SECONDS);
   const away = 1 - eased((seconds - slide.begins) / (slide.ends - slide.begins));
   return {
     opacity,

@@ -10,7 +10,8 @@ from webapp.explain.script.forward import word_seconds
 from webapp.explain.story import Beat, Phase, Story
 from webapp.runs.derived import gradient_key
 
-SECONDS, STEP_SECONDS, REACH_SECONDS = 2.2, 1.8, 4
+# A headline that is new gets the time to read it. Each step after the last repeats those.
+SECONDS, REPEATED_SECONDS, REACH_SECONDS = 3.7, 1.8, 4
 # Up to this many beats of time steps, Play tells all in full.
 UNHURRIED_BEATS = 16
 
@@ -52,9 +53,10 @@ def _step(story: Story, each: Pass, step: int) -> Iterator[Beat]:
     long = story.run.steps * (len(view.backward) + 1) > UNHURRIED_BEATS
     hurried = long and each.following(step) is not None
     chapter = f"← {isolated(story.words[step - 1].word) if story.words else step}"
+    in_full = REPEATED_SECONDS if each.following(step) else SECONDS
     for phase in phases:
         brief = word_seconds(story.run.steps - step) if phase is phases[-1] else 0
-        yield _beat(story, phase, chapter, brief if hurried else STEP_SECONDS, each.layer, step)
+        yield _beat(story, phase, chapter, brief if hurried else in_full, each.layer, step)
 
 
 def _beat(story: Story, phase: Phase, chapter: str, seconds: float, layer: int, step: int) -> Beat:

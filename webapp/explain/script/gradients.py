@@ -94,7 +94,13 @@ def _word_vector_caption(moment: Moment) -> Caption:
 
 def through_time(caption: Callable[[Moment], Caption], *flows: str) -> Phase:
     """The beat that leaves a step for the one before it."""
-    return Phase("time", caption, ChainRule(), flows=flows, reaches=Run.remembered)
+
+    def with_brief(moment: Moment) -> Caption:
+        before = moment.shown_pass.previous(moment.beat.step)
+        reaching = precise(gradient_sizes(moment.story.run)[before - 1])
+        return caption(moment)._replace(brief=f"Back to {step_before(moment)}: {reaching}")
+
+    return Phase("time", with_brief, ChainRule(), flows=flows, reaches=Run.remembered)
 
 
 def step_before(moment: Moment) -> str:

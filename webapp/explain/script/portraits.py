@@ -26,7 +26,10 @@ def portrait(model: Model, response: Response) -> str:
     if response.vote is None:
         return f"{pushed}."
     name, weight = quote(model.class_name(response.vote.favours), 16), number(response.vote.weight)
-    return f"{pushed}; its output weight, {weight}, favours {name}."
+    said = f"{pushed}; its output weight, {weight}, favours {name}."
+    if response.outvoted_on is None:
+        return said
+    return f"{said} On {_inputs(model, [response.outvoted_on])} alone, other units outvote it."
 
 
 def _inputs(model: Model, places: list[int]) -> str:

@@ -25,18 +25,38 @@ HEADLINE_JUMP = 0.9
 
 def step_caption(moment: Moment, how: str) -> Caption:
     """`how` tells how the cell made the new state, for when there is no cause to give."""
-    story, step, word = moment.story, moment.beat.step, capitalised(subject(moment))
-    renews = Caption(f"{word} {'starts' if step == 1 else 'renews'} the hidden state.", how)
+    step, word = moment.beat.step, capitalised(subject(moment))
+    renews = Caption(f"{word} {'starts' if step == 1 else 'renews'} the hidden state.", how, word)
     # The last step's answer so far is the output, which Predict has yet to ask for.
-    if moment.viewport.predicting and step == story.run.steps:
+    if moment.viewport.predicting and step == moment.story.run.steps:
         return renews
+    caption = _effect(moment, how)
+    return caption._replace(brief=_effect_in_brief(moment)) if caption else renews
+
+
+def _effect_in_brief(moment: Moment) -> str:
+    story, word = moment.story, capitalised(subject(moment))
+    if moment.word and moment.word.status == "unknown":
+        return f"{word} is unknown."
+    answer, swing = story.course.answer(moment.beat.step), story.course.swing(moment.beat.step)
+    if swing is None:
+        return f"{word}: {standing_at(story, answer)}" if answer.is_judgement else word
+    now = chance(story, swing.followed, swing.after)
+    if swing.movement is Movement.STAYS:
+        return f"{word}: still {now}"
+    return f"{word}: {percent(swing.before)} → {now}"
+
+
+def _effect(moment: Moment, how: str) -> Caption | None:
+    """What the word did to the answer so far, if there is one."""
+    story, step, word = moment.story, moment.beat.step, capitalised(subject(moment))
     swing = story.course.swing(step)
     if moment.word and not story.run.into(moment.beat.layer, step).data.any():
         return _blank_word(moment, swing, how)
     if swing is None:
         answer = story.course.answer(step)
         if not answer.is_judgement:
-            return renews
+            return None
         return Caption(f"After {subject(moment)}, the answer is {standing_at(story, answer)}.", how)
     if swing.movement is Movement.STAYS:
         return _staying(moment, swing, how)

@@ -53,6 +53,11 @@ class Clock:
         self.recap = start if self._recapped else 0.0
         self.now = Slot(start, start + (NO_TRAVEL if _adds_unseen_biases(moment) else TRAVEL))
 
+    def enters(self, step: int) -> bool:
+        """Whether a step begins to be read in this motion."""
+        beat = self._moment.beat
+        return bool(self.comes_from) and step == beat.step and not beat.backward
+
     def computing(self, value: Value) -> Slot | None:
         """When a value is computed, if that is within this motion."""
         return self._slot(self._moment.story.script.beat_of(value))

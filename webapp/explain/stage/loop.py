@@ -9,12 +9,12 @@ from webapp.drawing.loop import ARROWED_WAYS, FIRST_WAY, going_round, way_gap, w
 from webapp.drawing.palette import wire_colour
 from webapp.drawing.picture import FADE_SECONDS, Face
 from webapp.drawing.wording import text_width
-from webapp.engine.values import Value, Words
+from webapp.engine.values import Words
 from webapp.explain.stage.clock import LANDING, OPENING, Slot
 from webapp.explain.stage.head import draw_head, head_width
 from webapp.explain.stage.painter import Painter
 from webapp.explain.stage.plan import Heights, is_blackboard
-from webapp.explain.stage.states import held_by, tracks
+from webapp.explain.stage.states import held_by, total_at, tracks
 from webapp.explain.stage.wiring import biases, wires
 
 TITLE, TITLE_SIZE, FOOT = 22, 14, 14
@@ -89,8 +89,7 @@ def _ways(columns: dict[str, Column]) -> list[tuple[str, int]]:
 
 def _goes_round(painter: Painter, step: int) -> bool:
     """Whether this motion begins with the last state going round to be the memory."""
-    beat = painter.moment.beat
-    return bool(painter.clock.comes_from) and beat.step == step > 1 and not beat.backward
+    return step > 1 and painter.clock.enters(step)
 
 
 def _ways_back(painter: Painter, step: int, ends: Ends) -> float:
@@ -136,15 +135,9 @@ def _neurons(painter: Painter, step: int, ends: Ends) -> None:
             painter.neurons(values, column, ring=painter.here(values[-1]))
 
 
-def _total(painter: Painter, step: int) -> Value:
-    """A simple cell's sum: of its product with the input, that with the memory, and its bias."""
-    layer, name = painter.moment.shown_pass.layer, painter.story.cell.diagram.total
-    return painter.story.run.values[layer, name, step]
-
-
 def _blackboard(painter: Painter, step: int, state: Column, x: float, heights: Heights) -> Column:
     """The memory over the inputs, and every wire from both. Returns the memory's column."""
-    total = _total(painter, step)
+    total = total_at(painter, step)
     word, remembered, _ = total.inputs
     entering = word.inputs[0]
     units, places = list(state.ys), list(range(entering.matrix().shape[1]))
@@ -187,7 +180,7 @@ def _compact(painter: Painter, step: int, ends: Ends, words: Band) -> None:
         _cell_box(painter, before, between, rows)
         x = between.middle
     else:
-        remembered = _total(painter, step).inputs[1]
+        remembered = total_at(painter, step).inputs[1]
         wires(painter, remembered, before[0].edge(1), after[0].edge(-1), most=COMPACT_WIRES)
         painter.text((max(before[0].x, WORD_ROOM / 2), rows.end + FOOT), "memory")
     tip, y = rows.end + WIDEST_GAP / 2, words.end - FOOT

@@ -12,7 +12,7 @@ from webapp.explain.stage.axis import Axis, Shift, moved, stretched
 from webapp.explain.stage.clock import LANDING, OPENING
 from webapp.explain.stage.painter import TAG_ROOM, Painter
 from webapp.explain.stage.plan import HEADINGS, Plan
-from webapp.explain.stage.states import States, held_by, noted_units, tracks
+from webapp.explain.stage.states import States, held_by, noted_units, total_at, tracks
 from webapp.explain.stage.step_area import StepArea
 from webapp.explain.stage.vectors import HEIGHT, draw_vector, preview_vector, wired_inputs
 from webapp.explain.stage.wiring import wires
@@ -78,11 +78,6 @@ class Opening:
         room = min(WIDEST_VECTOR, axis.span(step).length * VECTOR_SHARE)
         return (word_x(self.painter, axis, step), y), room
 
-    def _is_new(self, step: int) -> bool:
-        """Whether the step begins to be read in this motion."""
-        beat = self.painter.moment.beat
-        return bool(self.painter.clock.comes_from) and step == beat.step and not beat.backward
-
     def _tag_side(self, step: int) -> int:
         """Numbers stand on the right (1), on the left if the head is in the way, or nowhere."""
         if self.plan.cell_below:
@@ -93,7 +88,7 @@ class Opening:
         return 1 if has_room else -1
 
     def _unrolling(self, step: int) -> Slide | None:
-        if not self._is_new(step):
+        if not self.painter.clock.enters(step):
             return self.shift.of_column(step)
         start = self.shift.old.xs[step - 1] if self.loop_x is None else self.loop_x
         return moved(start - self.shift.new.xs[step])
@@ -115,10 +110,14 @@ class Opening:
     def _inside(self, step: int) -> Band:
         painter, heights = self.painter, self.plan.heights
         diagram = painter.story.cell.diagram
-        stays = step in self.shift.old.opened and not self._is_new(step)
+        stays = step in self.shift.old.opened and not self.painter.clock.enters(step)
         (x, y), room = self._vector_place(step)
         entering = painter.story.run.into(painter.moment.shown_pass.layer, step)
         slide = self.shift.of_column(step) if stays else None
+        if diagram.gated and not stays and self.shift.old.opened:
+            # The cell is the same at every step, so it travels on, and lets the states cross it.
+            way = self.shift.old.xs[self.shift.old.opened[0]] - self.shift.new.xs[step]
+            stays, slide = True, Slide(0, OPENING, round(way, 1), unseen=True)
         with painter.sliding(slide):
             sources, taken = draw_vector(painter, entering, (x, y), room)
         before, after = self.states.at(step - 1), self.states.at(step)
@@ -150,15 +149,14 @@ class Opening:
 
     def _loop_wiring(self, step: int) -> tuple[Value, dict[int, Point], dict[int, Point]]:
         """A simple cell's product with its memory, and where the wires of that start and end."""
-        story, layer = self.painter.story, self.painter.moment.shown_pass.layer
-        _, memory, _ = story.run.values[layer, story.cell.diagram.total, step].inputs
+        _, memory, _ = total_at(self.painter, step).inputs
         (before,), (after,) = self.states.at(step - 1).values(), self.states.at(step).values()
         return memory, before.edge(1), after.edge(-1)
 
     def _headings(self, step: int) -> None:
         """The symbols of the states on one side of an open step, where there is room over them."""
         painter, opened = self.painter, self.shift.old.opened
-        stays = (step in opened or step + 1 in opened) and not self._is_new(step)
+        stays = (step in opened or step + 1 in opened) and not self.painter.clock.enters(step)
         above = 0.0
         with painter.entering(self.shift.of_column(step), None if stays else NEARLY_OPEN):
             for name, column in self.states.at(step).items():

@@ -37,6 +37,7 @@ class Painter(Canvas):
         self.moment, self.story, self.clock = moment, moment.story, Clock(moment)
         # Whether some weights have been left without a wire.
         self.thinned = False
+        self.underlined = False
 
     @property
     def steps_read(self) -> int:

@@ -21,7 +21,12 @@ def draw(moment: Moment) -> Picture:
         _recurrent(painter)
     else:
         draw_feedforward(painter)
-    draw_key(painter, gradients=moment.beat.backward, thinned=painter.thinned)
+    draw_key(
+        painter,
+        gradients=moment.beat.backward,
+        thinned=painter.thinned,
+        underlines=painter.underlined,
+    )
     return painter.finish()
 
 

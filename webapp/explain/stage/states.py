@@ -35,12 +35,18 @@ def tracks(painter: Painter, rows: Band, room: float) -> dict[str, Column]:
     }
 
 
+def total_at(painter: Painter, step: int) -> Value:
+    """A simple cell's sum: of its product with the input, that with the memory, and its bias."""
+    layer, name = painter.moment.shown_pass.layer, painter.story.cell.diagram.total
+    return painter.story.run.values[layer, name, step]
+
+
 def held_by(painter: Painter, name: str, step: int) -> list[Value]:
     """What a state's neurons hold in turn: their sum, if the cell shows one, and then the state."""
-    values, layer = painter.story.run.values, painter.moment.shown_pass.layer
-    total = values.get((layer, painter.story.cell.diagram.total, step))
-    state = values[layer, name, step]
-    return [total, state] if total and painter.moment.place.step == step else [state]
+    state = painter.story.run.values[painter.moment.shown_pass.layer, name, step]
+    if step and step == painter.moment.place.step and painter.story.cell.diagram.total:
+        return [total_at(painter, step), state]
+    return [state]
 
 
 def noted_units(painter: Painter, step: int) -> list[int]:

@@ -43,21 +43,21 @@ def wires(
     painter.thinned |= not drawn.all()
     if picked:
         drawn |= _picked(painter, product, rows, columns)
-    slot, carried = travelling(painter, product), carried_by(painter, product)
+    slot = travelling(painter, product)
+    carried = carried_by(painter, product) if slot else None
     usual, name = emphasis(painter, product), prefix(W)
     signals = product.inputs[0].matrix()[painter.story.focus.example]
     places = np.argwhere(drawn).tolist()
     for (row, column), weight in zip(places, block[drawn].tolist(), strict=True):
         i, j = rows[row], columns[column]
-        amount = carried(i, j, weight) if slot else 0.0
         opacity = usual if signals[i] or not painter.moment.beat.layer else min(usual, IDLE_WIRE)
         if picked:
             opacity = 1.0 if picked.lights_wire(product, i, j) else UNPICKED_WIRE
         painter.weight(route(sources[i], targets[j]), weight / largest, opacity, f"{name}.{i}.{j}")
         if picked and picked.number == (W, i, j):
             painter.picture.wires[-1].width = PICKED_WIDTH
-        if slot:
-            painter.pulse(amount, slot)
+        if slot and carried:
+            painter.pulse(carried(i, j, weight), slot)
 
 
 def _picked(

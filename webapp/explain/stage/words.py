@@ -139,6 +139,7 @@ class Sentence:
                 at, label.text, label.size, colour, face="bold" if step == current else "plain"
             )
             if abs(swing) >= TURNING:
+                painter.underlined = True
                 name = painter.moment.shown_pass.cell.output_name
                 with painter.appearing(painter.arrival(*held_by(painter, name, step))):
                     underline = box(

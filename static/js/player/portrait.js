@@ -9,15 +9,15 @@ const POINTER_SIZE = 28;
 
 /**
  * Describe the unit at an address, or hide the tooltip if there is nothing to say.
- * @param {string[][]} portraits by layer and unit
+ * @param {import("./view.js").PlayerView} view
  * @param {string} [address] `layer.name.step.row.unit`
  * @param {{x: number, y: number, size?: number}} [place] on the stage, in pixels
  */
-export function showPortrait(portraits, address, place) {
+export function showPortrait({ stage, player }, address, place) {
   const tooltip = byId("portrait");
   const fields = (address ?? "").split(".").map(Number);
   const [layer, unit] = [fields[0], fields[fields.length - 1]];
-  const text = portraits[layer]?.[unit];
+  const text = stage.isUnit(address) && player.storyboard?.outline.portraits[layer]?.[unit];
   tooltip.textContent = text ? `Unit ${unit + 1}. ${text}` : "";
   tooltip.hidden = !text;
   if (!text || !place) return;
