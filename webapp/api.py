@@ -65,6 +65,8 @@ ROUTES = {
     **{f"/api/panel/{name}": Route("webapp.panels.routes:fill", (name,)) for name in PANELS},
     "/api/compare": Route("webapp.compare.sentences:compare"),
     "/api/compare/cells": Route("webapp.compare.cells:compare_cells"),
+    "/api/memory/flow": Route("webapp.memory.flow_view:flow"),
+    "/api/memory/race": Route("webapp.memory.race_view:run_race", worth_compressing=False),
     "/api/share": Route("webapp.exports.share:share", needs_listening=True),
     "/api/export/svg": Route("webapp.exports.routes:picture"),
     "/api/export/csv": Route("webapp.exports.routes:table"),

@@ -40,6 +40,9 @@ CHARACTERS_AT_ONCE = 60_000
 EPOCHS = 1_000
 RATE = 1_000
 CLIP = 1e6
+# The long-memory task: the least and the most.
+LOOP_SIZES = (0.25, 3.0)
+GATE_BIASES = (-2.0, 6.0)
 PINNED = 32
 SLIDES = 400
 RECORDED_SENTENCES = 12

@@ -1,27 +1,47 @@
-"""The charts of three cells: over one shared axis of words, and over the long-memory task's gap."""
+"""The charts of three cells, over one shared axis of words."""
 
 import numpy as np
 
-from webapp.compare.lane import Lane
-from webapp.compare.memory_task import Results
+from webapp.compare.lane import Lane, quantity
 from webapp.drawing.charts import Figure, chart, label
 from webapp.drawing.palette import tone
 from webapp.drawing.plot import CLOSEST_POINTS, LAST_POINT, POINT, Plot
 from webapp.drawing.wording import fit, signed, text_width
 from webapp.explain.answers import answer_plot
 from webapp.explain.working.reach import LOG_AXIS
-from webapp.models.catalogue import TITLES
 from webapp.runs.predictions import LEANS_ABOVE, LEANS_BELOW, outputs_so_far
 
 # A model is told by its dashes, which compare.css draws beside the pickers too.
 DASHES = ["solid", "dash", "dot"]
-# The seeds' dots have no dashes, so on their chart each cell has a colour as well.
-SEED_COLOURS = ["var(--now)", "var(--ink)", "var(--line)"]
 LEFT, RIGHT = 62, 8
 # When only some words are named, they are this far apart at least, and at round numbers.
 NAME_ROOM, STRIDES = 76, (1, 2, 5, 10, 20, 50, 100, 200)
 MARKED_PITCH = 20
-REMEMBERS = 0.95
+
+
+def word_ticks(names: list[str], width: int) -> Figure:
+    """An axis with all the words if they fit, and otherwise some of them, with their numbers."""
+    pitch = (width - LEFT - RIGHT) / len(names)
+    places, room = list(range(len(names))), pitch - 2
+    if pitch < min(44, 4 + max(text_width(name, 13) for name in names)):
+        stride = next((n for n in STRIDES if n * pitch >= NAME_ROOM), STRIDES[-1])
+        places = [
+            place
+            for place in places[stride - 1 :: stride]
+            if (len(names) - place - 0.5) * pitch + RIGHT >= NAME_ROOM / 2
+        ]
+        if not places or places[0] * pitch >= NAME_ROOM * 0.8:
+            places.insert(0, 0)
+        room = NAME_ROOM - 4
+        names = [f"{place + 1} {name}" for place, name in enumerate(names)]
+    return {
+        "range": [-0.5, len(names) - 0.5],
+        "tickvals": places,
+        "ticktext": [label(fit(names[place], room, 13)[0]) for place in places],
+        "tickangle": 0,
+        "showgrid": False,
+        "zeroline": False,
+    }
 
 
 class WordAxis:
@@ -29,34 +49,10 @@ class WordAxis:
 
     def __init__(self, lanes: list[Lane], width: int) -> None:
         self.lanes = lanes
-        self.tokens = max((lane.run.tokens for lane in lanes), key=len)
-        self.room = width - LEFT - RIGHT
-        self.pitch = self.room / len(self.tokens)
+        tokens = max((lane.run.tokens for lane in lanes), key=len)
+        self._across = word_ticks([token.word for token in tokens], width)
+        self.pitch = (width - LEFT - RIGHT) / len(tokens)
         self.scale = max(0.02, *(float(np.abs(lane.influence).max()) for lane in lanes))
-
-    def _across(self) -> Figure:
-        """All the words if they fit, and otherwise some of them, with their numbers."""
-        names = [token.word for token in self.tokens]
-        places, room = list(range(len(names))), self.pitch - 2
-        if self.pitch < min(44, 4 + max(text_width(name, 13) for name in names)):
-            stride = next((n for n in STRIDES if n * self.pitch >= NAME_ROOM), STRIDES[-1])
-            places = [
-                place
-                for place in places[stride - 1 :: stride]
-                if (len(names) - place - 0.5) * self.pitch + RIGHT >= NAME_ROOM / 2
-            ]
-            if not places or places[0] * self.pitch >= NAME_ROOM * 0.8:
-                places.insert(0, 0)
-            room = NAME_ROOM - 4
-            names = [f"{place + 1} {name}" for place, name in enumerate(names)]
-        return {
-            "range": [-0.5, len(names) - 0.5],
-            "tickvals": places,
-            "ticktext": [label(fit(names[place], room, 13)[0]) for place in places],
-            "tickangle": 0,
-            "showgrid": False,
-            "zeroline": False,
-        }
 
     def _line(self, place: int, values: list[float], colour: str) -> Figure:
         return {
@@ -95,7 +91,7 @@ class WordAxis:
         }
         notes = [(x, signed(change)) for x, change in changes] if numbered else []
         layout = {
-            "xaxis": self._across() | {"anchor": "y2", "showline": True},
+            "xaxis": self._across | {"anchor": "y2", "showline": True},
             "yaxis": upward,
             "yaxis2": {"domain": [0, 0.22], "range": [0, 1], "showgrid": False, "zeroline": False}
             | {"tickvals": [0.5], "ticktext": ["effect"]},
@@ -106,7 +102,7 @@ class WordAxis:
             ],
             "margin": {"l": LEFT, "r": RIGHT, "t": 6, "b": 20},
         }
-        words = f"{lane.title}: {lane.quantity} after each word, and each word’s effect on it"
+        words = f"{lane.title}: {quantity(run)} after each word, and each word’s effect on it"
         line = self._line(place, lane.course.tolist(), "ink") | self._points(lane, plot)
         return chart([line, strip], layout, words, height=7)
 
@@ -137,7 +133,7 @@ class WordAxis:
         # Whole powers of ten only: Plotly labels the ticks between them with a bare digit.
         scale = {"dtick": int(np.ceil((high - low) / 3)), "range": [low, high + (high - low) / 20]}
         layout = {
-            "xaxis": self._across(),
+            "xaxis": self._across,
             "yaxis": LOG_AXIS | scale | {"automargin": False},
             "margin": {"l": LEFT, "r": RIGHT, "t": 8, "b": 20},
         }
@@ -149,40 +145,3 @@ def _tick(text: str, colour: str) -> str:
     """A class's name at its end of the axis, in its verdict's colour."""
     name = label(fit(text, LEFT - 4, 13, bold=True)[0])
     return f'<span style="color:var(--{colour})"><b>{name}</b></span>'
-
-
-def accuracy(results: Results) -> tuple[str, str]:
-    """Accuracy against the gap, with a dot for every seed, and what that shows."""
-    traces: list[Figure] = []
-    scores = []
-    for place, name in enumerate(dict.fromkeys(trial.name for trial in results.trials)):
-        table = np.array([trial.accuracy for trial in results.trials if trial.name == name])
-        cell = TITLES[name].split()[-1]
-        line = {"color": SEED_COLOURS[place], "dash": DASHES[place], "width": 2.5}
-        # Side by side, as many seeds score the same.
-        dots = np.tile(results.gaps, len(table)) + (place - 1) * 1.1
-        marker = {"color": line["color"], "size": 6, "opacity": 0.6}
-        traces += [
-            {"x": results.gaps, "y": table.mean(axis=0).tolist(), "name": cell}
-            | {"mode": "lines", "line": line},
-            {"x": dots.tolist(), "y": table.ravel().tolist(), "showlegend": False}
-            | {"mode": "markers", "marker": marker},
-        ]
-        passed = table[:, results.gaps.index(results.shipped_gap)] >= REMEMBERS
-        scores.append(f"{cell} {passed.sum()} of {len(passed)}")
-    layout = {
-        "xaxis": {"tickvals": results.gaps, "tickangle": 0, "showgrid": False, "zeroline": False}
-        | {"title": {"text": "gap in training and test, in words", "standoff": 4}},
-        "yaxis": {"range": [0.4, 1.03], "tickformat": ".0%", "tickvals": [0.5, 0.75, 1]},
-        "showlegend": True,
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
-        "margin": {"l": 44, "r": 8, "t": 28, "b": 42},
-    }
-    caption = (
-        "Each dot is a network trained at that gap, all with the same budget. "
-        "Lines are means, and 50% is guessing. "
-        f"Seeds that learn a gap of {results.shipped_gap}: {', '.join(scores)}. "
-        "The long-memory models are the median seeds at that gap. "
-        "With short gaps in its training too, the RNN usually copes."
-    )
-    return chart(traces, layout, "Accuracy against the gap, for every seed", height=16), caption

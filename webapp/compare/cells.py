@@ -5,32 +5,28 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta
 
-from webapp import limits
 from webapp.compare import cell_charts
-from webapp.compare.lane import Lane, follow, reach_caption
-from webapp.compare.memory_task import OPINIONS, results, with_gap
+from webapp.compare.lane import follow, reach_caption
 from webapp.errors import Refusal
-from webapp.models.catalogue import AUTO, Choice, choose
+from webapp.models.catalogue import AUTO, choose
 from webapp.models.format import ModelFile
+from webapp.models.model import Model
 
 # For each simple RNN that `auto` may take, the three cells that know the same words.
 TRIOS = {
     "lecture": ("lecture", "lecture-gru", "lecture-lstm"),
     "reviews-rnn": ("reviews-rnn", "reviews-gru", "reviews-lstm"),
 }
-MEMORY_TRIO = ("memory-rnn", "memory-gru", "memory-lstm")
+Picks = Annotated[list[str | ModelFile], Meta(min_length=3, max_length=3)]
+ChartWidth = Annotated[int, Meta(ge=200, le=4000)]
 
 
 class CellsRequest(msgspec.Struct):
-    """A `gap` asks for the long-memory task, whose sentence then takes the place of this one."""
+    """`width` is that of a chart over the words."""
 
     sentence: str
-    gap: Annotated[int, Meta(ge=0)] | None = None
-    models: Annotated[list[str | ModelFile], Meta(min_length=3, max_length=3)] = msgspec.field(
-        default_factory=lambda: [AUTO] * 3
-    )
-    # Of a chart over the words.
-    width: Annotated[int, Meta(ge=200, le=4000)] = 900
+    models: Picks = msgspec.field(default_factory=lambda: [AUTO] * 3)
+    width: ChartWidth = 900
 
 
 class ComparedCell(msgspec.Struct):
@@ -44,46 +40,34 @@ class ComparedCell(msgspec.Struct):
 
 
 class CellComparison(msgspec.Struct):
-    """The rows and the charts under them. `accuracy` is empty outside the long-memory task."""
+    """The rows, and the chart under them."""
 
     sentence: str
     cells: list[ComparedCell]
     gradients: str
     caption: str
-    accuracy: str
-    accuracy_caption: str
 
 
 def compare_cells(request: CellsRequest) -> CellComparison:
     """Run, chart and describe the three runs, or say which of them cannot be made."""
-    sentence, gap = request.sentence, request.gap
-    if gap is None:
-        trio = TRIOS[choose(AUTO, sentence).name]
-    else:
-        limits.check(gap + 1, limits.WORDS, "The opinion with its gap", "words")
-        sentence, trio = with_gap(_opinion(sentence), gap), MEMORY_TRIO
+    sentence = request.sentence
+    trio = TRIOS[choose(AUTO, sentence).name]
     asked = zip(request.models, trio, strict=True)
     choices = [choose(usual if model == AUTO else model, None) for model, usual in asked]
-    lanes = [_lane(choice, sentence) for choice in choices]
+    lanes = [follow(reading_title(choice.model), choice.model, sentence) for choice in choices]
     axis = cell_charts.WordAxis(lanes, request.width)
     cells = [
         ComparedCell(choice.name, lane.title, *lane.caption(), axis.course(place))
         for place, (choice, lane) in enumerate(zip(choices, lanes, strict=True))
     ]
-    task = ("", "") if gap is None else cell_charts.accuracy(results())
-    return CellComparison(sentence, cells, axis.gradients(), reach_caption(lanes), *task)
+    return CellComparison(sentence, cells, axis.gradients(), reach_caption(lanes))
 
 
-def _opinion(sentence: str) -> str:
-    """The sentence's first word, if the task knows it as an opinion."""
-    first = "".join(sentence.lower().split()[:1])
-    return first if any(first in words for words in OPINIONS) else OPINIONS[0][1]
-
-
-def _lane(choice: Choice, sentence: str) -> Lane:
-    title = choice.model.name or "Your network"
-    if not (choice.model.network.cell and choice.model.lexicon.vocabulary):
+def reading_title(model: Model) -> str:
+    """The model's title, if it can read a sentence word by word."""
+    title = model.name or "Your network"
+    if not (model.network.cell and model.lexicon.vocabulary):
         raise Refusal(
             f"“{title[:60]}” is not a recurrent network that reads words. Choose another model."
         )
-    return follow(title, choice.model, sentence)
+    return title

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from webapp.drawing.wording import listing, number, percent, quote
+from webapp.drawing.wording import factor, listing, number, percent, quote
 from webapp.engine.values import Array
 from webapp.explain.recipe import Recipe
 from webapp.explain.running import run_recipe
@@ -29,20 +29,11 @@ class Lane:
     # Relative to the last word's. Empty when there is no loss, or no gradient to compare with.
     gradients: Array
 
-    @property
-    def quantity(self) -> str:
-        """What `course` measures."""
-        run, model = self.run, self.run.model
-        if run.classes < 2:
-            return "the output"
-        index = int(run.outputs[0].argmax()) if run.outputs.shape[1] > 1 else 1
-        return f"P({quote(model.class_name(index), 14)[1:-1]})"
-
     def caption(self) -> tuple[str, str]:
         """The verdict, and the word that it rests on most."""
         run, last = self.run, float(self.course[-1])
         value = percent(last) if run.classes else number(last)
-        headline = f"{quote(verdict(predictions(run)[0]), 22)}: {self.quantity} is {value}."
+        headline = f"{quote(verdict(predictions(run)[0]), 22)}: {quantity(run)} is {value}."
         step = int(np.abs(self.influence).argmax())
         change = float(self.influence[step])
         reason = "No single word changes that."
@@ -54,6 +45,14 @@ class Lane:
         if unknown := [token.word for token in run.words if token.status == "unknown"]:
             reason += f" Unknown: {listing(unknown, 1)}."
         return headline, reason
+
+
+def quantity(run: CheckedRun) -> str:
+    """What a line over the words measures."""
+    if run.classes < 2:
+        return "the output"
+    index = int(run.outputs[0].argmax()) if run.outputs.shape[1] > 1 else 1
+    return f"P({quote(run.model.class_name(index), 14)[1:-1]})"
 
 
 def follow(title: str, model: Model, sentence: str) -> Lane:
@@ -80,14 +79,8 @@ def reach_caption(lanes: list[Lane]) -> str:
         return "There is no gradient: that takes a known word, and an output that is a probability."
     if all(lane.run.steps == 1 for lane in lanes):
         return "With one word, the gradient has no way to travel. Try a longer sentence."
-    return f"From the last word back to the first, it is multiplied by: {', '.join(shares)}."
+    return f"From the last word back to the first: {', '.join(shares)}."
 
 
-def _times(factor: float) -> str:
-    if not np.isfinite(factor):
-        return "more than a computer can hold"
-    if not factor:
-        return "0"
-    if 0.01 <= factor < 1000:
-        return number(factor)
-    return f"{factor:.0e}".replace("e-0", "e-").replace("-", "−")
+def _times(share: float) -> str:
+    return factor(share) if np.isfinite(share) else "more than a computer can hold"

@@ -79,6 +79,12 @@ def _piped(corners: tuple[Point, ...], radius: float, offset: float) -> Curve:
     return tuple(round(n, 1) for point in points for n in point)
 
 
+def polyline(points: Sequence[Point]) -> Curve:
+    """Straight from each point to the next."""
+    onward = (point for a, b in pairwise(points) for point in (a, b, b))
+    return tuple(n for point in (points[0], *onward) for n in point)
+
+
 def joined(first: Curve, second: Curve) -> Curve:
     """One curve, and then another that starts where it ends."""
     return first + second[2:]

@@ -46,6 +46,18 @@ def precise(value: float) -> str:
     return text.replace("-", "−")
 
 
+def factor(value: float) -> str:
+    """What something is multiplied by, with two digits: `×0.25`, `×7,000`, `×3e−9`."""
+    if not value or 0.000995 <= value < 99_500:
+        return f"×{float(f'{value:.2g}'):,g}"
+    return (
+        f"×{value:.0e}".replace("e-0", "e-")
+        .replace("e+0", "e")
+        .replace("e+", "e")
+        .replace("-", "−")
+    )
+
+
 def decimals_for(values: Iterable[float]) -> int:
     """The fewest decimals, up to two, that write all the values exactly."""
     decimals = 0

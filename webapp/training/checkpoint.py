@@ -14,7 +14,7 @@ from webapp.engine.training import SGD, Adam, Gradients
 from webapp.engine.values import Array, Gradient
 from webapp.errors import Refusal
 from webapp.models.word_vectors import word_source
-from webapp.training.plan import Borrowed, LayerPlan, Plan
+from webapp.training.plan import Borrowed, LayerPlan, Learning
 
 WIRE = np.dtype("<f4")
 DAMAGED = "The run does not fit its network. Press Reset and start again."
@@ -44,7 +44,7 @@ class Checkpoint:
     `network` is what reads sentences: the learned weights, with the borrowed words' rows added.
     """
 
-    def __init__(self, plan: Plan, packed: bytes, steps: int = 0) -> None:
+    def __init__(self, plan: Learning, packed: bytes, steps: int = 0) -> None:
         _check(plan.layers)
         weights = sum(math.prod(shape) for layer in plan.layers for shape in layer.shapes.values())
         size = weights * (3 if plan.optimiser == "adam" else 1)

@@ -41,14 +41,19 @@ class Borrowed(msgspec.Struct):
     places: Annotated[list[Count], Meta(max_length=limits.TRAINED_WORDS)]
 
 
-class Plan(msgspec.Struct, kw_only=True):
-    """Rows are numbered from 0, with the training rows first and the held-out rows after them."""
+class Learning(msgspec.Struct, kw_only=True):
+    """What learns, and by which rule."""
 
     layers: list[LayerPlan]
     borrowed: Borrowed | None = None
     optimiser: Optimiser
-    # The automatic rate, and whether it falls to zero over the run. The user's own stays put.
     rate: Rate
+
+
+class Plan(Learning, kw_only=True):
+    """Rows are numbered from 0, with the training rows first and the held-out rows after them."""
+
+    # Whether `rate`, the automatic one, falls to zero over the run. The user's own stays put.
     falls: bool = False
     chosen_rate: Rate | None = None
     # The share of the words that each step hides.

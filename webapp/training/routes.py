@@ -1,6 +1,5 @@
 """What the Train page asks about a run: to start it, take a turn of it and finish it."""
 
-import time
 from typing import Annotated
 
 import msgspec
@@ -14,13 +13,10 @@ from webapp.models.format import ModelFile, dump
 from webapp.training.checkpoint import DAMAGED, Checkpoint
 from webapp.training.picture import draw
 from webapp.training.plan import Count, Plan
+from webapp.training.resting import Stopwatch
 from webapp.training.start import SHOWN_WORDS, Start, finish, start
 from webapp.training.survey import Choices, Survey
 from webapp.training.trainer import MOST_TASKS, Example, Progress, WorkDone, advance
-
-# A page rests this many times as long as its turn had to wait for other requests.
-REST_PER_WAIT = 4
-LONGEST_REST = 2.0
 
 
 class Setup(msgspec.Struct):
@@ -65,7 +61,7 @@ def start_run(setup: Setup) -> Start:
 
 
 def advance_run(turn: Turn) -> TurnTaken:
-    plan, began, busy_before = turn.plan, time.perf_counter(), time.thread_time()
+    plan, stopwatch = turn.plan, Stopwatch()
     _check_rows(plan.training + plan.held_out)
     before = Checkpoint(plan, turn.progress.memory)
     limits.check(len(before.weights), limits.LEARNED_WEIGHTS, "The network", "weights to learn")
@@ -74,9 +70,7 @@ def advance_run(turn: Turn) -> TurnTaken:
     piece = advance(plan, turn.progress, turn.examples, turn.steps)
     network = Checkpoint(plan, piece.progress.memory).network
     picture = draw(network, turn.shown, turn.classes, turn.viewport)
-    waited = time.perf_counter() - began - (time.thread_time() - busy_before)
-    rest = min(REST_PER_WAIT * max(0.0, waited), LONGEST_REST)
-    return TurnTaken(piece, picture, network.parameters, rest)
+    return TurnTaken(piece, picture, network.parameters, stopwatch.rest())
 
 
 def finish_run(ending: Ending) -> ModelFile:

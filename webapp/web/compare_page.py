@@ -3,6 +3,7 @@
 from flask import Blueprint, render_template
 
 from webapp import limits
+from webapp.memory.task import Task
 from webapp.models.catalogue import TITLES, shipped
 
 OPENING = ("the food is good, not bad", "the food is bad, not good")
@@ -20,6 +21,15 @@ CELL_EXAMPLES = {
     "A change of mind": "the room was lovely at first, but the service was slow and rude",
     "An early opinion": EXAMPLES["Long ago"][0],
 }
+# Settings of the sliders on gradient flow.
+PRESETS = {
+    "The RNN’s loop": {
+        "vanishing": {"loop": 0.5},
+        "holding": {"loop": 1.25},
+        "exploding": {"loop": 3},
+    },
+    "The gates": {"half open": {"bias": 0}, "wide open": {"bias": 3}},
+}
 
 blueprint = Blueprint("compare", __name__)
 
@@ -35,5 +45,7 @@ def page() -> str:
         cell_examples=CELL_EXAMPLES,
         models=models,
         recurrent=[name for name in models if shipped(name).network.cell],
-        longest_gap=limits.WORDS - 1,
+        limits=limits,
+        task=Task(),
+        presets=PRESETS,
     )

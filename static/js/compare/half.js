@@ -1,6 +1,6 @@
 /** One model's half of the compare page: its menu, picture, caption and links. */
 
-import { byId, element, pageScale } from "../lib/dom.js";
+import { byId, element } from "../lib/dom.js";
 import { fragmentOf, text } from "../lib/link.js";
 import { ModelMenu } from "../models/menu.js";
 import { Stage, viewportOf } from "../stage/stage.js";
@@ -49,11 +49,7 @@ export class Half {
    */
   show({ name, title, page, headline, reason, note, picture }, ref, { a, b }) {
     const side = this.#side;
-    const { clientWidth, clientHeight } = this.#figure;
-    this.#stage.draw(
-      picture,
-      Math.min(pageScale(), clientWidth / picture.width, clientHeight / picture.height),
-    );
+    this.#stage.fit(picture);
     this.#menu.show(ref, title);
     this.select.options[0].text = ref === "auto" ? `Automatic: ${title}` : "Automatic";
     byId(`${side}-caption`).replaceChildren(element("b", {}, headline), " ", reason);

@@ -28,6 +28,20 @@ export function fill(holder, html) {
   drawCharts(holder);
 }
 
+/**
+ * Show an element's only chart. One that is there already is redrawn, which is quicker.
+ * @param {HTMLElement} holder
+ * @param {string} html from the server
+ */
+export function replot(holder, html) {
+  const old = holder.querySelector(".chart");
+  const next = new DOMParser().parseFromString(html, "text/html").querySelector(".chart");
+  if (!old || !next) return fill(holder, html);
+  for (const name of ["aria-label", "data-figure"])
+    old.setAttribute(name, next.getAttribute(name) ?? "");
+  return drawCharts(holder);
+}
+
 /** @param {HTMLElement} chart */
 function drawChart(chart) {
   // A chart that is out of sight has no size to fill.

@@ -1,22 +1,26 @@
 /**
- * The compare page: two sentences through two models, or one through three cells.
+ * The compare page: its four modes, and the one way to change what they show.
  * A refused change leaves it as it was.
  */
 
-import { SLOTS, askCells, chartWidth, selects, showCells, slider } from "../compare/cells.js";
+import { askCells } from "../compare/cells.js";
+import { askFlow, playFlow } from "../compare/flow.js";
 import { Half } from "../compare/half.js";
+import { SLOTS, selects } from "../compare/lanes.js";
+import { askRace, forgetRace, stopRace } from "../compare/race.js";
+import { FIELDS, OPENING, SPARES } from "../compare/state.js";
+import { bindTask, showTask } from "../compare/task.js";
 import { Refusal, persist, post } from "../lib/api.js";
 import { carry } from "../lib/carry.js";
-import { byId, flattened, say, within } from "../lib/dom.js";
-import { amount, fragmentOf, oneOf, readLink, text, writeLink } from "../lib/link.js";
+import { byId, flattened, pageScale, say, within } from "../lib/dom.js";
+import { fragmentOf, readLink, writeLink } from "../lib/link.js";
 import { plotlyLoaded } from "../lib/plotly.js";
 import { leftOutOfLink, salvage } from "../lib/salvage.js";
 import { isOwn, resolve } from "../models/library.js";
 
 /**
  * @import { ComparisonRequest } from "../server.js"
- * @typedef {"a" | "b" | "left" | "right" | "sentence" | (typeof SLOTS)[number]} Texts
- * @typedef {Record<Texts, string> & {mode: "sentences" | "cells" | "memory", opinion: string, gap: number}} State
+ * @import { State } from "../compare/state.js"
  */
 
 const SETTLE_MS = 60;
@@ -28,31 +32,8 @@ const boxes = {
 const AUTOMATIC = { first: "auto", second: "auto", third: "auto" };
 const left = new Half("left");
 const right = new Half("right");
-/** @type {import("../lib/link.js").Fields<State>} */
-const FIELDS = {
-  mode: oneOf("sentences", "cells", "memory"),
-  a: text(boxes.a.defaultValue),
-  b: text(boxes.b.defaultValue),
-  left: text("auto"),
-  right: text("auto"),
-  sentence: text(boxes.sentence.defaultValue),
-  opinion: text("lovely"),
-  gap: amount(Number(slider.defaultValue)),
-  first: text("auto"),
-  second: text("auto"),
-  third: text("auto"),
-};
-const OPENING = readLink(FIELDS, "").state;
-/** @type {import("../lib/salvage.js").Spare<State>[]} */
-const SPARES = [
-  { name: "a", title: "sentence A" },
-  { name: "b", title: "sentence B" },
-  { name: "sentence", title: "sentence" },
-  { name: "gap", title: "gap" },
-  { name: "left", title: "first model" },
-  { name: "right", title: "second model" },
-  ...SLOTS.map((name) => ({ name, title: `${name} model` })),
-];
+const PICTURES = ["left-figure", "first-chart", "flow-figure"].map((id) => byId(id));
+const ASKERS = { sentences: askSentences, cells: askCells, gradients: askFlow, memory: askRace };
 
 /** @type {{state: State, draw: () => void} | null} */
 let shown = null;
@@ -65,28 +46,27 @@ function typed() {
   return { a: boxes.a.value, b: boxes.b.value };
 }
 
-function sayGap() {
-  byId("gap-words").textContent = slider.value === "1" ? "1 word" : `${slider.value} words`;
+function measure() {
+  return JSON.stringify([pageScale(), innerHeight, ...PICTURES.map(sizeOf)]);
 }
 
-function measure() {
-  return JSON.stringify([left.viewport(), chartWidth(), innerHeight]);
+/** @param {HTMLElement} picture the lanes' heights follow their captions, and need no new chart */
+function sizeOf({ id, clientWidth, clientHeight }) {
+  return id === "first-chart" ? clientWidth : [clientWidth, clientHeight];
 }
 
 /**
  * Show a mode's controls. That comes before asking, as pictures are made to measure.
  * @param {State} state
  */
-function arrange({ mode, gap }) {
-  byId("sentences").hidden = mode !== "sentences";
-  byId("cells").hidden = mode === "sentences";
-  for (const id of ["ask-cells", "cell-examples"]) byId(id).hidden = mode === "memory";
-  for (const id of ["task", "opinions", "scores"]) byId(id).hidden = mode !== "memory";
-  for (const button of document.querySelectorAll("[data-mode]")) {
+function arrange(state) {
+  const { mode } = state;
+  document.body.dataset.showing = mode;
+  for (const part of document.querySelectorAll("[data-in]"))
+    part.toggleAttribute("hidden", !part.getAttribute("data-in")?.split(" ").includes(mode));
+  for (const button of document.querySelectorAll("[data-mode]"))
     button.ariaPressed = String(button.getAttribute("data-mode") === mode);
-  }
-  slider.value = String(gap);
-  sayGap();
+  showTask(state);
   viewport = measure();
 }
 
@@ -95,17 +75,16 @@ function arrange({ mode, gap }) {
  * @returns {Promise<() => void>} what draws the answer
  */
 async function ask(state) {
-  if (state.mode !== "sentences") {
-    const asked =
-      state.mode === "memory" ? { ...state, sentence: state.opinion } : { ...state, gap: null };
-    const [cells] = await Promise.all([askCells(asked), plotlyLoaded]);
-    return () => showCells(cells, asked);
-  }
+  const [draw] = await Promise.all([ASKERS[state.mode](state), plotlyLoaded]);
+  return draw;
+}
+
+/** @param {State} state */
+async function askSentences(state) {
   const models = await Promise.all([state.left, state.right].map(resolve));
   /** @type {ComparisonRequest} */
   const request = { sentences: [state.a, state.b], models, viewport: left.viewport() };
   const comparison = await post("compare", request);
-  await plotlyLoaded;
   return () => {
     left.show(comparison.models[0], state.left, state);
     right.show(comparison.models[1], state.right, state);
@@ -115,9 +94,11 @@ async function ask(state) {
 
 /**
  * @param {Partial<State>} patch
- * @param {{message?: string, linked?: boolean}} [options] message: what to say once it is shown
+ * @param {{message?: string, linked?: boolean, play?: boolean}} [options]
+ * message: what to say once it is shown. play: whether a gradient then flows
  */
-async function change(patch, { message = "", linked = false } = {}) {
+async function change(patch, { message = "", linked = false, play = false } = {}) {
+  stopRace();
   const asked = { ...wanted, ...patch };
   wanted = asked;
   linking ||= linked;
@@ -146,6 +127,30 @@ async function change(patch, { message = "", linked = false } = {}) {
   if (shown.state !== asked) arrange(shown.state);
   wanted = shown.state;
   shown.draw();
+  if (play && wanted.mode === "gradients") playFlow();
+}
+
+/** @type {State | null} where a slider has got to, while the last picture of it is on its way */
+let dragged = null;
+
+/**
+ * Gradient flow follows a slider, one request at a time. A race waits until it is let go.
+ * @param {Partial<State>} patch
+ */
+async function drag(patch) {
+  const following = dragged !== null;
+  const from = wanted;
+  if (from.mode !== "gradients") return;
+  dragged = { ...from, ...patch };
+  if (following) return;
+  let drawn = null;
+  while (dragged !== drawn && wanted === from) {
+    drawn = dragged;
+    // A failure is reported when the slider is let go.
+    const draw = await askFlow(drawn, true).catch(() => null);
+    if (wanted === from) draw?.();
+  }
+  dragged = null;
 }
 
 function redraw() {
@@ -160,7 +165,7 @@ function followLink() {
       boxes[name].value = flattened(state[name]);
   const entered = typedEarly && document.documentElement.classList.contains("entered-early");
   say(problem);
-  change({ ...state, ...(entered ? typed() : {}) }, { message: problem, linked: true });
+  change({ ...state, ...(entered ? typed() : {}) }, { message: problem, linked: true, play: true });
 }
 
 byId("ask").onsubmit = (event) => {
@@ -177,14 +182,19 @@ selects.forEach((select, place) => {
   const entered = () => (wanted.mode === "cells" ? { sentence: boxes.sentence.value } : {});
   select.onchange = () => change({ ...entered(), [SLOTS[place]]: select.value });
 });
-slider.oninput = sayGap;
-slider.onchange = () => change({ gap: slider.valueAsNumber });
+bindTask((patch) => change(patch, { play: "seed" in patch }), drag);
+byId("flow-again").onclick = playFlow;
+byId("race-again").onclick = () => {
+  forgetRace();
+  change({});
+};
 addEventListener("click", (event) => {
-  const { mode, example } = within(event, "button")?.dataset ?? {};
-  // The task is about its own three models, whichever were picked before.
-  if (mode) change({ mode: FIELDS.mode.read(mode), ...(mode === "memory" ? AUTOMATIC : {}) });
-  if (example && wanted.mode === "memory") change({ opinion: example });
-  else if (example) {
+  const { mode, example, settings } = within(event, "button, [data-settings]")?.dataset ?? {};
+  /** @type {Partial<State> | null} */
+  const patch = mode ? { mode: FIELDS.mode.read(mode) } : JSON.parse(settings ?? "null");
+  // The race is about its own three networks, whichever were picked before.
+  if (patch) change(patch.mode === "memory" ? { ...patch, ...AUTOMATIC } : patch, { play: true });
+  if (example) {
     boxes.sentence.value = example;
     change({ sentence: example });
   }
@@ -205,5 +215,5 @@ const observer = new ResizeObserver(() => {
     if (viewport !== measure()) redraw();
   }, SETTLE_MS);
 });
-for (const id of ["left-figure", "gradients"]) observer.observe(byId(id));
+for (const picture of PICTURES) observer.observe(picture);
 followLink();

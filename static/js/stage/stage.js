@@ -84,6 +84,18 @@ export class Stage {
     this.#mover = drawPicture(this.#element, picture, scale);
   }
 
+  /**
+   * Draw at the page's scale, or smaller if the element has no room for that.
+   * @param {PackedPicture} packed
+   */
+  fit(packed) {
+    const { clientWidth, clientHeight } = this.#element;
+    this.draw(
+      packed,
+      Math.min(pageScale(), clientWidth / packed.width, clientHeight / packed.height),
+    );
+  }
+
   /** How long the picture's motion takes at its own pace. */
   get seconds() {
     const { seconds = 0, recap = 0 } = this.#picture ?? {};
