@@ -29,7 +29,9 @@ def caption(pair: Pair) -> tuple[str, str]:
     if pair.runs[0].model.untrained:
         headline = f"Untrained: random weights. {headline}"
     reordered = Counter(a) == Counter(b)
-    return headline, _states(pair) if pair.recurrent else _counts(pair, same_words=reordered)
+    return headline, _states(pair, same_words=reordered) if pair.recurrent else _counts(
+        pair, same_words=reordered
+    )
 
 
 def _gap(gap: float) -> str:
@@ -57,7 +59,7 @@ def _counts(pair: Pair, *, same_words: bool) -> str:
     return f"The counts of {words} differ, and that is all it has to go on: it never sees order."
 
 
-def _states(pair: Pair) -> str:
+def _states(pair: Pair, *, same_words: bool) -> str:
     words = [run.words for run in pair.runs]
     step = pair.parting
     final = distance(*(states[-1] for states in pair.states))
@@ -79,4 +81,10 @@ def _states(pair: Pair) -> str:
         return f"{start} They end the same: the memory holds no trace of it."
     if final < FORGOTTEN * max(pair.gaps):
         return f"{start} They end {_gap(final)} apart: the difference has faded from memory."
-    return f"{start} Each feeds the next, so order counts: they end {_gap(final)} apart."
+    if same_words:
+        return f"{start} Each feeds the next, so order counts: they end {_gap(final)} apart."
+    if step + 1 >= max(map(len, words)):
+        return f"{start} They end {_gap(final)} apart."
+    return (
+        f"{start} The memory carries a difference to the end, where they are {_gap(final)} apart."
+    )

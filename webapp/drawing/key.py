@@ -1,13 +1,14 @@
 """The key to the colours, in the picture's lower right corner."""
 
-from webapp.drawing.canvas import SMALLEST_TEXT, Canvas, Size
+from webapp.drawing.canvas import Canvas, Size
 from webapp.drawing.geometry import box
 from webapp.drawing.palette import GRADIENTS, SIGNALS
-from webapp.drawing.wording import text_width
 
 KEY_WIDTH, LINE, SWATCH = 72, 16, 11
 KEY_HEIGHT = 3 * LINE
 WIDE_STAGE = 600
+# From this height the key has room for a line on underlined words.
+HIGH_STAGE, UNDERLINE = 380, 3
 
 
 def key_width(stage: float) -> float:
@@ -31,13 +32,11 @@ def draw_key(
     wide = canvas.picture.width >= WIDE_STAGE
     if gradients and wide:
         canvas.text((x - 6, bottom - LINE / 2), "gradient", anchor="end")
-    elif underlines and wide:
-        left = x - KEY_WIDTH
-        canvas.text((left, bottom - LINE), "moves the", anchor="start")
-        canvas.text((left, bottom), "answer", anchor="start")
-        canvas.path(
-            box(left, bottom + LINE / 2 - 2, text_width("answer", SMALLEST_TEXT), 2, 1), "muted"
-        )
+    above = bottom - 2 * LINE
+    if underlines and wide and canvas.picture.height >= HIGH_STAGE:
+        canvas.path(box(x, above - UNDERLINE / 2, SWATCH, UNDERLINE, 1), "muted")
+        canvas.text((x + SWATCH + 5, above), "big move", anchor="start")
+        above -= LINE
     if thinned:
         words = "only the strongest wires" if wide else "some wires"
-        canvas.text((canvas.picture.width - 3, bottom - 2 * LINE), words, anchor="end")
+        canvas.text((canvas.picture.width - 3, above), words, anchor="end")

@@ -1,8 +1,9 @@
 """A loop's ways back: a state leaves on the right, passes over the top and returns on the left."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from webapp.drawing.geometry import arrowhead, piped
+from webapp.drawing.geometry import arrowhead, joined, piped
 from webapp.drawing.picture import Curve, Point
 
 # How many ways at most, how wide all together, how far apart at most, and the first one's distance.
@@ -28,19 +29,29 @@ def ways_room(ways: int) -> float:
     return FIRST_WAY + way_gap(ways) * (ways - 1)
 
 
-def ways_back(
-    ends: Sequence[tuple[Point, Point]], top: float, gap_above: float
-) -> list[tuple[Curve, str]]:
-    """From where each unit leaves to where it returns, passing above `top`.
+class Way(NamedTuple):
+    """A way back in two halves, which meet at the top. Ways that lie close share one `arrow`."""
 
-    With each curve comes its arrow's path, which is empty where the ways share one arrow.
-    """
+    out: Curve
+    home: Curve
+    arrow: str
+
+    @property
+    def whole(self) -> Curve:
+        """From the state to the memory."""
+        return joined(self.out, self.home)
+
+
+def ways_back(ends: Sequence[tuple[Point, Point]], top: float, gap_above: float) -> list[Way]:
+    """From where each unit leaves to where it returns, passing above `top`."""
     gap, ways = way_gap(len(ends)), []
     for k, ((x, y), (X, Y)) in enumerate(ends):
         out, over = FIRST_WAY + k * gap, top - FIRST_WAY - k * gap_above
-        corners = [(x, y), (x + out, y), (x + out, over), (X - out, over), (X - out, Y), (X, Y)]
+        middle = ((x + X) / 2, over)
+        leaving = piped([(x, y), (x + out, y), (x + out, over), middle], out + CORNER)
+        returning = piped([middle, (X - out, over), (X - out, Y), (X, Y)], out + CORNER)
         arrow = ""
         if gap_above >= ARROWED_WAYS or k == len(ends) // 2:
-            arrow = arrowhead(((x + X - ARROW) / 2, over), (-1, 0), ARROW)
-        ways.append((piped(corners, out + CORNER), arrow))
+            arrow = arrowhead((middle[0] - ARROW / 2, over), (-1, 0), ARROW)
+        ways.append(Way(leaving, returning, arrow))
     return ways

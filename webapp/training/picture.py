@@ -1,8 +1,8 @@
-"""A network in training, drawn folded: wires are weights, and each neuron holds its bias."""
+"""A network in training, drawn folded: wires are weights, and tags are biases."""
 
 import numpy as np
 
-from webapp.drawing.canvas import SMALLEST_TEXT, Canvas
+from webapp.drawing.canvas import SMALLEST_TEXT, Canvas, Size
 from webapp.drawing.columns import Band, Column
 from webapp.drawing.geometry import across
 from webapp.drawing.key import KEY_HEIGHT, KEY_WIDTH, draw_key
@@ -10,7 +10,7 @@ from webapp.drawing.labels import Shelf, apart
 from webapp.drawing.loop import going_round, way_gap, ways_back, ways_room
 from webapp.drawing.picture import Picture
 from webapp.drawing.wiring import strongest
-from webapp.drawing.wording import count, number, text_width
+from webapp.drawing.wording import count, signed, text_width
 from webapp.engine.layers import Cell, Embedding, Layer
 from webapp.engine.network import Network
 from webapp.engine.values import Array
@@ -21,6 +21,7 @@ WORD_ROOM, NARROW_WORD_ROOM, LONE_OUTPUT, NAMED_OUTPUTS = 88, 74, 40, 88
 NARROW = 400
 LINE, TITLES, MEMORY_LABEL = 16, 22, 22
 LARGEST_NEURON, LARGEST_INPUT, LARGEST_MEMORY, STRIP = 46, 20, 34, 12
+BIAS = Size(44, 17, "box")
 # The share of the way to the next column that a column's neurons may take.
 NEURON_SHARE = 0.6
 # The memory takes its units' share of the column that it stands in, within these bounds.
@@ -130,32 +131,31 @@ class _Diagram(Canvas):
         leaving, returning = state.edge(1), memory.edge(-1)
         ends = [(leaving[unit], returning[unit]) for unit in going_round(cell.units)]
         top, gap = min(memory.rows.start, state.rows.start), way_gap(len(ends))
-        for curve, arrow in ways_back(ends, top, gap):
-            self.wire(curve, "line", round(min(2.4, gap * 0.4), 1))
-            if arrow:
-                self.path(arrow, "ink")
+        for way in ways_back(ends, top, gap):
+            self.wire(way.whole, "line", round(min(2.4, gap * 0.4), 1))
+            if way.arrow:
+                self.path(way.arrow, "ink")
         for _, at, size in memory.cells():
             self.neuron(at, size, None)
         if self._pitch >= text_width("memory", SMALLEST_TEXT):
             self.text((memory.x, memory.rows.end + MEMORY_LABEL / 2), "memory")
 
     def _neurons(self, layer: Layer, column: Column) -> None:
-        """A unit with no bias, or with one for each gate, is empty."""
+        """Neurons hold no signal here. One with a single bias wears it as a tag, or as a colour."""
         has_bias = "b" in layer.arrays and layer.gate_count == 1
-        for unit, at, size in column.cells():
-            if has_bias:
-                bias = float(layer.arrays["b"][unit])
-                self.neuron(at, size, bias, number(bias) if size.holds_number else "")
-            else:
-                self.neuron(at, size, None)
+        for unit, (x, y), size in column.cells():
+            bias = float(layer.arrays["b"][unit]) if has_bias else None
+            self.neuron((x, y), size, None if size.holds_number else bias)
+            if bias is not None and size.holds_number:
+                self.neuron((x, y + size.height / 2 - BIAS.height / 3), BIAS, bias, signed(bias))
 
     def _classes(self, output: Column, classes: list[str]) -> None:
         """A lone output's class is under it, and those of several beside them."""
         names = dict(zip(output.ys, classes[-len(output.ys) :], strict=False))
         if len(output.ys) == 1 and names:
-            at = (output.x, output.rows.end + LINE - 4)
+            at = (output.x, output.rows.end + LINE)
             self.text(at, names[0], colour="yes", face="bold", room=LONE_OUTPUT * 1.5)
-            self.text((output.x, output.rows.start - LINE + 4), "bias")
+            self.text((output.x, output.rows.start - LINE + 4), "output")
             return
         left = output.x + output.half + 4
         room = self.picture.width - left

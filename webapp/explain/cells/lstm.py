@@ -104,6 +104,11 @@ def _forget_caption(moment: Moment) -> Caption:
 
 def _candidate_caption(moment: Moment) -> Caption:
     offer = numbers(moment, "g")
+    if not offer.any():
+        return Caption(
+            "The candidate offers nothing.",
+            f"Its weights give {subject(moment)} no content, so nothing can be written.",
+        )
     unit = strongest(moment, abs(offer))
     return Caption(
         "The candidate offers new content.",
@@ -146,6 +151,8 @@ def _output_caption(moment: Moment) -> Caption:
 
 
 def _state_caption(moment: Moment) -> Caption:
+    if not numbers(moment, "c").any():
+        return step_caption(moment, "Nothing has been written yet, so both states are still zeros.")
     unit = numbered_units(moment)[0]
     c, h = (number(numbers(moment, name)[unit]) for name in ("c", "h"))
     return step_caption(

@@ -62,7 +62,7 @@ def _memory_caption(moment: Moment) -> Caption:
         past = quote(f"… {recent}" if step > 4 else recent, 28)
     return Caption(
         f"The memory of {past} comes round the loop.",
-        f"The last hidden state feeds every unit through {U}. {_memory_against_word(moment)}",
+        f"It feeds every unit through {U}. {_memory_against_word(moment)}",
     )
 
 
@@ -76,7 +76,7 @@ def _memory_against_word(moment: Moment) -> str:
     else:
         unit, verb = strongest(moment, abs(memory)), "joins"
     return (
-        f"In unit {unit + 1} its {number(memory[unit])} {verb} "
+        f"Unit {unit + 1} gets {number(memory[unit])} from it, which {verb} "
         f"the {number(word[unit])} from {subject(moment)}."
     )
 

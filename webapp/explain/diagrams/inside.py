@@ -11,7 +11,7 @@ from webapp.drawing.geometry import across, arrowhead, box, joined, piped
 from webapp.drawing.key import key_width
 from webapp.drawing.palette import wire_colour
 from webapp.drawing.picture import Curve, Point
-from webapp.drawing.typeset import label_width
+from webapp.drawing.typeset import label_width, plain
 from webapp.drawing.wording import text_width
 from webapp.engine.layers import of_gate
 from webapp.engine.values import Value
@@ -252,6 +252,8 @@ class Inside:
             text_width(f"{name} ", SMALLEST_TEXT) for name in story.gate_words.values()
         ) + label_width(symbol)
         if longest > room or self._box_height < MATHS_SIZE + 2:
+            if longest <= room:
+                word = f"{word} {plain(symbol)}"
             self._painter.text(at, word, colour=colour, room=self._gate_width + 2)
             return
         if longest + text_width("tanh", SMALLEST_TEXT) <= room:

@@ -2,14 +2,15 @@
 
 from webapp.drawing.geometry import upward
 from webapp.drawing.labels import GAP
+from webapp.drawing.typeset import label_width
 from webapp.explain.stage.step_area import Diagram, StepArea
-from webapp.explain.stage.wiring import biases, wires
+from webapp.explain.stage.wiring import biases, shares, wires
 
 WORD_WIRES = 12
 # The step has to be this wide for the matrices' names.
 NAMED_WIDTH = 66
-# How far a name stands over what is under it, and the height that it needs.
-NAME_RISE, NAME_ROOM = 12, 22
+# How far a name stands over what is under it.
+NAME_RISE = 12
 # A quarter of the way down, a circle's rim is this share of its radius further in.
 RIM_INSET = 0.13
 
@@ -25,19 +26,14 @@ def _draw(area: StepArea) -> None:
     wires(painter, word, area.sources, targets, upward, WORD_WIRES)
     if area.step == moment.place.step or (moment.selection and moment.selection.is_weight):
         biases(painter, total, after, 1)
+    shares(painter, word, after, "word" if moment.word else "input")
+    shares(painter, memory, after, "memory")
     if area.span.length >= NAMED_WIDTH:
-        painter.maths(
-            (area.span.middle, after.rows.start - NAME_RISE),
-            moment.symbol(memory.inputs[1]),
-            painter.colour(memory),
-        )
-        if painter.here(word) and area.entry[1] - after.rows.end >= NAME_ROOM:
-            painter.maths(
-                (area.span.start + GAP, area.entry[1] - NAME_RISE),
-                moment.symbol(word.inputs[1]),
-                painter.colour(word),
-                "start",
-            )
+        at = (area.span.middle, after.rows.start - NAME_RISE)
+        painter.maths(at, moment.symbol(memory.inputs[1]), painter.colour(memory))
+    name, (x, y) = moment.symbol(word.inputs[1]), area.vector_end
+    if painter.here(word) and x + GAP + label_width(name) <= area.span.end + after.size.width:
+        painter.maths((x + GAP, y - 2), name, painter.colour(word), "start")
 
 
 DIAGRAM = Diagram(_draw, {"h": "hidden state"}, total="z")

@@ -10,7 +10,7 @@ from webapp.explain.script import dense, ending, opening
 from webapp.explain.story import Beat, Phase, Story
 
 # The least that a beat takes. One that teaches stays until its headline can be read.
-SECONDS, FEEDFORWARD_SECONDS, VERDICT_SECONDS = 1.2, 2.2, 4.0
+SECONDS, FEEDFORWARD_SECONDS, VERDICT_SECONDS = 1.2, 2.2, 10.0
 # A word that Play shows in one beat, by how many words have gone before it.
 WORD_SECONDS = ((30, 0.75), (12, 1.2), (0, 1.6))
 # A simple RNN's sentence of up to so many words has time for two of them in full.
@@ -32,7 +32,7 @@ def forward_beats(story: Story) -> Iterator[Beat]:
         chapter = "counts" if story.words else "input"
         yield Beat(opening.COUNT, chapter, seconds, computed=(run.signal(0).key,), teaches=True)
     for beat in _head(story, seconds):
-        # The verdict stays long enough for any headline, and its caption is costly.
+        # The verdict stays long enough for all of its caption, which is costly.
         yield beat._replace(teaches=beat.phase is not ending.VERDICT)
     if story.loss:
         layer = len(story.layers) + 1

@@ -8,9 +8,9 @@ from webapp.drawing.wording import count, fit, listing, quote, text_width
 from webapp.engine.values import Words
 from webapp.explain.caption import Caption
 from webapp.explain.moment import Moment
-from webapp.explain.script.phrases import subject
+from webapp.explain.script.phrases import class_name, subject
 from webapp.explain.script.unread import did_you_mean, dropped_faces
-from webapp.explain.story import Phase
+from webapp.explain.story import Phase, Story
 from webapp.explain.working.equations import fitted
 from webapp.explain.working.grids import NUMBERED_COLUMNS, grid
 from webapp.explain.working.pieces import Piece, classes, row, row_width
@@ -44,9 +44,19 @@ def _with_status(moment: Moment, status: str) -> list[str]:
 def _split_caption(moment: Moment) -> Caption:
     words = count(len(moment.story.run.tokens), "word")
     return Caption(
-        f"The sentence becomes {words}.",
+        f"{_question(moment.story)} The sentence becomes {words}.".strip(),
         dropped_faces(moment.story) or _spelled_out(moment) or _TIDIED,
     )
+
+
+def _question(story: Story) -> str:
+    """What the network is there to answer."""
+    run = story.run
+    if run.classes < 2 or run.model.untrained or not run.model.labels:
+        return ""
+    if run.classes > 2:
+        return f"Which of {run.classes} classes?"
+    return f"Is it {class_name(story, 1)} or {class_name(story, 0)}?"
 
 
 def _spelled_out(moment: Moment) -> str:
@@ -86,7 +96,8 @@ def _vocabulary_caption(moment: Moment) -> Caption:
             "Each word becomes a one-hot vector.",
             f"The network knows {known}. Each is a 1 in its own place, and 0 everywhere else.",
         )
-    return Caption("Each known word has its own input.", f"The network knows {known}.")
+    drawn = " Only this sentence’s are drawn." if first.width > NUMBERED_COLUMNS else ""
+    return Caption("Each known word has its own input.", f"The network knows {known}.{drawn}")
 
 
 def _vocabulary(moment: Moment) -> str:

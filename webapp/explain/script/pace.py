@@ -15,18 +15,23 @@ def seconds(story: Story) -> list[float]:
     teaching = [index for index, beat in enumerate(story.beats) if beat.teaches]
     for index in [*teaching, *_words_read(story)]:
         moment = Moment(story, index, Viewport())
-        found[index] = max(found[index], _reading(moment.beat.phase.caption(moment)))
+        found[index] = max(found[index], _reading(moment.beat.phase.caption(moment).headline))
     return found
 
 
 def while_playing(moment: Moment, caption: Caption) -> str:
-    """The caption's brief form, if Play leaves the beat before its headline can be read."""
+    """The one line that there is time for, if Play leaves before the whole caption is read."""
+    given = moment.beat.seconds
+    if _reading(f"{caption.headline} {caption.detail}") <= given:
+        return ""
     waits = moment.beat.teaches or moment.index in _words_read(moment.story)
-    return "" if waits or _reading(caption) <= moment.beat.seconds else caption.brief
+    if waits or _reading(caption.headline) <= given or not caption.brief:
+        return caption.headline
+    return caption.brief
 
 
-def _reading(caption: Caption) -> float:
-    return round(len(caption.headline.split()) / WORDS_A_SECOND, 1)
+def _reading(text: str) -> float:
+    return round(len(text.split()) / WORDS_A_SECOND, 1)
 
 
 def _words_read(story: Story) -> list[int]:

@@ -1,6 +1,6 @@
 """The verdict in words, with what it rests on."""
 
-from webapp.drawing.wording import listing, number, percent, quote
+from webapp.drawing.wording import count, listing, number, percent, quote
 from webapp.explain.caption import Caption
 from webapp.explain.moment import Moment
 from webapp.explain.script.phrases import chance, class_name, standing_at, word_at
@@ -62,12 +62,10 @@ def _unread(story: Story) -> str:
     if story.corrected:
         better = answer_to(story.run, story.corrected)
         if better.is_judgement and not better.agrees_with(prediction):
-            typed, meant = (
-                listing(list(story.spellings), 1),
-                listing([*story.spellings.values()], 1),
-            )
+            typed, meant = list(story.spellings), listing([*story.spellings.values()])
+            unread = listing(typed) if len(typed) == 1 else count(len(typed), "word")
             answer = chance(story, better.favoured, better.probabilities[better.favoured])
-            return f"It could not read {typed}. With {meant}, it would say {answer}."
+            return f"It could not read {unread}. With {meant}, it would say {answer}."
     if prediction.standing is Standing.SURE:
         return ""
     if unknown := [token.word for token in story.words if token.status == "unknown"]:
@@ -98,6 +96,9 @@ def _without_a_word(story: Story) -> str:
     word = story.words[place].word
     without = min(max(prediction.probabilities[prediction.followed] - lost[place], 0.0), 1.0)
     answer = chance(story, prediction.followed, without)
-    if sum(token.word == word for token in story.words) > 1:
-        return f"Without one {quote(word, 16)} it would be {answer}."
-    return f"Without {quote(word, 16)} it would be {answer}."
+    one = "one " if sum(token.word == word for token in story.words) > 1 else ""
+    needed = f"{one}{quote(word, 16)} it would be {answer}."
+    step = story.course.decisive_step if story.run.recurrent else None
+    if step is None or story.words[step - 1].word == word:
+        return f"Without {needed}"
+    return f"It moved most on {word_at(story, step)}, but without {needed}"

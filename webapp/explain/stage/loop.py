@@ -5,9 +5,9 @@ from typing import NamedTuple
 from webapp.drawing.canvas import SMALLEST_TEXT, Size
 from webapp.drawing.columns import Band, Column
 from webapp.drawing.geometry import arrowhead, box, line
-from webapp.drawing.loop import ARROWED_WAYS, FIRST_WAY, going_round, way_gap, ways_back, ways_room
+from webapp.drawing.loop import FIRST_WAY, going_round, way_gap, ways_back, ways_room
 from webapp.drawing.palette import wire_colour
-from webapp.drawing.picture import FADE_SECONDS, Face
+from webapp.drawing.picture import FADE_SECONDS, Curve, Face
 from webapp.drawing.wording import text_width
 from webapp.engine.values import Words
 from webapp.explain.stage.clock import LANDING, OPENING, Slot
@@ -21,7 +21,7 @@ TITLE, TITLE_SIZE, FOOT = 22, 14, 14
 # A neuron's share of the loop's width: on the blackboard, in a simple cell, and beside a gated one.
 BLACKBOARD_NEURON, SIMPLE_NEURON, GATED_NEURON = 0.21, 0.14, 0.1
 # A way back is this share of the gap between ways wide, and so much more when it carries ±1.
-WIDEST_GAP, EMPTY_WAY, FULL_WAY, WAY_OPACITY = 6, 0.3, 0.45, 0.8
+WIDEST_GAP, EMPTY_WAY, FULL_WAY, WAY_OPACITY = 6, 0.3, 0.45, 0.9
 # On the blackboard: its least width, and the room for a word beside its input and for the output.
 NARROWEST_BLACKBOARD, WORD_ROOM, OUTPUT_ROOM, SMALL_OUTPUT = 228, 58, 50, 36
 LARGEST_MEMORY, LARGEST_WORD_INPUT, INPUT_SIZE = 44, 28, 15
@@ -93,7 +93,7 @@ def _goes_round(painter: Painter, step: int) -> bool:
 
 
 def _ways_back(painter: Painter, step: int, ends: Ends) -> float:
-    """Each is coloured by the memory that came round it. Returns how high they reach."""
+    """Each leaves in its state's colour, and returns in the memory's. Returns how high they go."""
     ways, is_cut = _ways(ends.state), painter.story.recipe.cut
     top = min(column.rows.start for side in ends for column in side.values())
     gap = way_gap(len(ways))
@@ -101,14 +101,29 @@ def _ways_back(painter: Painter, step: int, ends: Ends) -> float:
     points = [
         (ends.state[name].edge(1)[unit], ends.memory[name].edge(-1)[unit]) for name, unit in ways
     ]
-    for (name, unit), (curve, arrow) in zip(ways, ways_back(points, top, gap_above), strict=True):
-        amount = 0.0 if is_cut else float(held_by(painter, name, step - 1)[-1].data[0, unit])
+
+    def draw(curve: Curve, amount: float) -> None:
         width = min(gap, WIDEST_GAP) * (EMPTY_WAY + FULL_WAY * min(1, abs(amount)))
         painter.wire(curve, wire_colour(amount), round(max(1, width), 1), WAY_OPACITY)
+
+    for (name, unit), way in zip(ways, ways_back(points, top, gap_above), strict=True):
+        memory, state = held_by(painter, name, step - 1)[-1], held_by(painter, name, step)[-1]
+        if is_cut:
+            draw(way.whole, 0)
+            continue
+        amount, arrives = (
+            float(memory.data[0, unit]),
+            painter.arrival(*held_by(painter, name, step)),
+        )
+        painter.wire(way.whole, "line", 1, WAY_OPACITY)
         if _goes_round(painter, step):
             painter.pulse(amount, Slot(0, OPENING))
-        if arrow and not is_cut:
-            painter.path(arrow, wire_colour(amount) if gap_above >= ARROWED_WAYS else "ink")
+        draw(way.home, amount)
+        if painter.moment.known(state):
+            with painter.appearing(arrives):
+                draw(way.out, float(state.data[0, unit]))
+        if way.arrow:
+            painter.path(way.arrow, "ink")
     highest = top - FIRST_WAY - gap_above * len(ways)
     if is_cut:
         (right, _), (left, _) = points[0]

@@ -121,7 +121,8 @@ class Opening:
         with painter.sliding(slide):
             sources, taken = draw_vector(painter, entering, (x, y), room)
         before, after = self.states.at(step - 1), self.states.at(step)
-        area = StepArea(painter, step, before, after, heights.rows, sources, (x, y - HEIGHT / 2))
+        entry, beside = (x, y - HEIGHT / 2), (taken.end, y)
+        area = StepArea(painter, step, before, after, heights.rows, sources, entry, beside)
         with painter.entering(slide, None if stays else NEARLY_OPEN):
             diagram.draw(area)
         return Band(taken.start, area.span.end - TAG_ROOM) if diagram.gated else taken
@@ -193,4 +194,4 @@ def draw_cell_below(painter: Painter, down: Band, step: int) -> None:
     )
     entering = story.run.into(painter.moment.shown_pass.layer, step)
     sources = dict.fromkeys(wired_inputs(painter, entering), (x, y))
-    story.cell.diagram.draw(StepArea(painter, step, before, after, rows, sources, (x, y)))
+    story.cell.diagram.draw(StepArea(painter, step, before, after, rows, sources, (x, y), (x, y)))

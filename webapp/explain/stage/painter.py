@@ -117,19 +117,25 @@ class Painter(Canvas):
 
     def tags(self, value: Value, column: Column, units: Sequence[int], side: int = 1) -> None:
         """The numbers of the first few of some units, beside a column too small to hold them."""
-        if column.size.holds_number or not units:
-            return
-        x, shelf = (
-            column.x + side * (column.half + TAG_ROOM / 2),
-            Shelf(column.rows.start - 2, column.rows.end + TAG.height),
-        )
-        for unit in (unit for unit in units[:MOST_TAGS] if unit in column.ys):
+        if not column.size.holds_number:
+            self.tag_all(value, column, units[:MOST_TAGS], side)
+
+    def tag_all(
+        self, value: Value, column: Column, units: Sequence[int], side: int
+    ) -> Point | None:
+        """Write some units' numbers beside a column. Returns the place of the highest."""
+        x, places = column.x + side * (column.half + TAG_ROOM / 2), []
+        shelf = Shelf(column.rows.start - 2, column.rows.end + TAG.height)
+        for unit in (unit for unit in units if unit in column.ys):
             y = shelf.claim(column.ys[unit], TAG.height - GAP, play=TAG.height)
-            if y is not None:
-                self.path(
-                    line((column.x, column.ys[unit]), (x - side * TAG.width / 2, y)), "", "line"
-                )
-                self.cells(value, [Cell(unit, (x, y), TAG)])
+            if y is None:
+                continue
+            self.path(line(column.edge(side)[unit], (x - side * TAG.width / 2, y)), "", "line")
+            # Inside a gated cell, only the first unit has its numbers written.
+            in_cell = bool(value.step and self.here(value) and self.story.cell.gates)
+            self.cells(value, [Cell(unit, (x, y), TAG)], ring=in_cell and unit == units[0])
+            places.append((x, y))
+        return min(places, default=None)
 
     def cells(
         self, value: Value, cells: Sequence[Cell], *, ring: bool = False, empty: bool = False

@@ -23,6 +23,8 @@ class StepArea:
     sources: dict[int, Point]
     # The middle of that vector's upper edge.
     entry: Point
+    # The right end of the word's vector.
+    vector_end: Point
 
     def value(self, name: str) -> Value:
         """One of the cell's values at this step."""

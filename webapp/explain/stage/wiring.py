@@ -15,6 +15,7 @@ from webapp.drawing.wording import decimals_for, signed
 from webapp.engine.values import Value
 from webapp.explain.stage.clock import Slot
 from webapp.explain.stage.painter import FAINTEST_WIRE, NEAR_WIRE, TAG, TAG_ROOM, Painter
+from webapp.explain.stage.states import noted_units
 from webapp.models.address import address, prefix
 from webapp.runs.derived import is_matrix
 
@@ -111,7 +112,7 @@ def biases(painter: Painter, total: Value, column: Column, side: int) -> None:
     if picked and picked.lights_bias(total) and (picked.is_weight or column.size.holds_number):
         units = [picked.number.column]
         bias = picked.number.value if picked.is_weight else bias
-    if side > 0 and column.x + column.half + TAG_ROOM > painter.picture.width - KEY_WIDTH:
+    if not _has_room_on_right(painter, column):
         side = -1
     amounts = bias.data[0].tolist()
     decimals = decimals_for(amounts)
@@ -125,4 +126,29 @@ def biases(painter: Painter, total: Value, column: Column, side: int) -> None:
         painter.dot(at, TAG, "paper", "now", address=where)
         painter.text(at, signed(amounts[unit], decimals), colour="ink")
     if units and not picked:
-        painter.text((at[0], min(column.ys.values()) - TAG.height - 1), "bias", colour="now")
+        _title(painter, (at[0], min(column.ys.values())), "bias", column)
+
+
+def shares(painter: Painter, product: Value, column: Column, title: str) -> None:
+    """While a product is computed, what it brings to the sums of the units that are numbered."""
+    if not painter.moment.fresh(product) or painter.moment.selection:
+        return
+    side = 1 if _has_room_on_right(painter, column) else -1
+    units = list(column.ys) if column.size.holds_number else noted_units(painter, product.step)
+    with painter.appearing(painter.arrival(product)):
+        highest = painter.tag_all(product, column, units, side)
+        if highest:
+            _title(painter, highest, title, column)
+
+
+def _title(painter: Painter, tag: Point, title: str, column: Column) -> None:
+    """Over the highest tag. Left of a recurrent layer's small neurons, a matrix has its name."""
+    x, y = tag
+    if x > column.x:
+        painter.text((x - TAG.width / 2, y - TAG.height - 1), title, colour="now", anchor="start")
+    elif not painter.moment.beat.step or y - column.rows.start > TAG.height:
+        painter.text((x, y - TAG.height - 1), title, colour="now")
+
+
+def _has_room_on_right(painter: Painter, column: Column) -> bool:
+    return column.x + column.half + TAG_ROOM <= painter.picture.width - KEY_WIDTH

@@ -24,7 +24,7 @@ from webapp.runs.responses import responses
 from webapp.runs.terms import Number, Term
 
 # The widths of a factor on a card, and of a factor and an amount in the table.
-CARD_FACTOR, LISTED_FACTOR, LISTED_AMOUNT = 66, 58, 64
+CARD_FACTOR, LISTED_FACTOR, LISTED_AMOUNT = 66, 60, 76
 # The heights of the table, of a line in it, and of a line with raised indices.
 LISTED_HEIGHT, LINE, RAISED_LINE = 134, 19, 33
 
@@ -69,7 +69,8 @@ def sum_caption(moment: Moment, selection: Selection) -> Caption:
     value, _, unit = selection.number
     run, detail = moment.story.run, ""
     if 0 < value.layer <= len(run.layers) and value.name == run.layers[value.layer - 1].output_name:
-        detail = portrait(run.model, responses(run.model)[value.layer - 1][unit])
+        said = portrait(run.model, responses(run.model)[value.layer - 1][unit])
+        detail = f"In general: {said[0].lower()}{said[1:]}"
     return Caption(_what_it_is(moment, selection), detail)
 
 
