@@ -4,8 +4,36 @@ import pytest
 
 from webapp.explain.recipe import StoryboardRequest
 from webapp.explain.storyboard import storyboard
+from webapp.models.catalogue import shipped
 from webapp.runs import spellings
 from webapp.text.faces import faces
+from webapp.text.spelling import nearest
+
+TYPOS = {
+    "waiter": ["wiater", "watier", "waitor", "waiterr"],
+    "waitress": ["wiatress"],
+    "restaurant": ["restauarnt", "retsaurant"],
+    "delicious": ["delicous", "delicius", "dilicous"],
+    "terrible": ["terible", "terrable"],
+    "horrible": ["horible"],
+    "amazing": ["amzing", "amazign"],
+    "friendly": ["freindly", "frendly"],
+    "service": ["servcie"],
+    "expensive": ["expensiv"],
+    "atmosphere": ["atmosphear"],
+    "mediocre": ["mediocer"],
+    "disgusting": ["disgustng"],
+    "great": ["graet", "gerat"],
+    "good": ["godo"],
+    "worst": ["wrost"],
+    "boring": ["borign"],
+    "rude": ["rdue"],
+    "bland": ["balnd"],
+    "stale": ["stael"],
+    "movie": ["moive"],
+    "love": ["lvoe"],
+    "not": ["nto"],
+}
 
 
 def ending(sentence, model="reviews-rnn"):
@@ -30,6 +58,15 @@ def test_the_sentence_is_offered_as_it_was_typed_but_for_its_slips(typed, meant)
     outline, _ = ending(typed)
     assert outline.corrected == meant
     assert bool(outline.spellings) == bool(meant)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"), [(typed, meant) for meant, slips in TYPOS.items() for typed in slips]
+)
+def test_a_typical_typo_gets_the_word_that_was_meant(typed, meant):
+    index = shipped("reviews-rnn").lexicon.index
+    assert typed not in index
+    assert nearest(typed, index) == index[meant]
 
 
 def test_a_verdict_that_a_spelling_would_change_says_what_it_would_be(client):

@@ -1,15 +1,23 @@
 """The nearest known spelling of an unknown word."""
 
+import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from string import ascii_lowercase
 
 from webapp.text.words import fold
 
 # Anything is near a very short word, and the work grows with a long one's length.
 SHORTEST, LONGEST = 3, 24
-# A trained vocabulary lists its commonest words first. Its rare ones include misspellings.
+# A trained vocabulary lists its commonest words first. Past so many, the order says nothing.
 COMMON_WORDS = 8_000
+# Those others include names and fragments, one of which is near any word shorter than this.
+SHORTEST_RARE = 5
+# Words of these lengths are still recognised after two slips.
+TWO_SLIPS = range(7, 17)
+# How many times rarer each kind of slip is than a key held too long.
+HELD_KEY, DOUBLED_OR_SWAPPED, WRONG_VOWEL, WRONG_LETTER, WRONG_START = 1, 3, 10, 15, 100
+VOWELS = "aeiouy"
 _LETTERS = re.compile(r"(?:[^\W\d_][\u0300-\u036f]*)+")
 _REPEATED = re.compile(r"(.)\1+")
 _DRAWN_OUT = re.compile(r"(.)\1{2,}")
@@ -20,13 +28,10 @@ def nearest(word: str, index: Mapping[str, int]) -> int | None:
     key = fold(word)
     if not key.isalpha() or len(key) < SHORTEST or len(_DRAWN_OUT.sub(r"\1", key)) > LONGEST:
         return None
-    costs = [
-        (rarity * (index[guess] + 1), index[guess])
-        for rarity, guesses in _guesses(key)
-        for guess in guesses
-        if index.get(guess, COMMON_WORDS) < COMMON_WORDS
-    ]
-    return min(costs)[1] if costs else None
+    place = _likeliest(_one_slip(key), index, rare_too=len(key) >= SHORTEST_RARE)
+    if place is None and len(key) in TWO_SLIPS:
+        return _likeliest(_two_slips(key), index, rare_too=False)
+    return place
 
 
 def respelled(sentence: str, spellings: Mapping[str, str]) -> str:
@@ -49,18 +54,52 @@ def typed_words(sentence: str) -> set[str]:
     return {fold(word) for word in _LETTERS.findall(sentence)}
 
 
-def _guesses(word: str) -> Iterator[tuple[int, list[str]]]:
+def _likeliest(
+    slips: Iterable[tuple[int, list[str]]], index: Mapping[str, int], *, rare_too: bool
+) -> int | None:
+    """The kind of slip counts for more than how common the word is, hence the root."""
+    costs = [
+        (rarity * math.sqrt(min(index[guess], COMMON_WORDS) + 1), index[guess])
+        for rarity, guesses in slips
+        for guess in guesses
+        if guess in index and (rare_too or index[guess] < COMMON_WORDS)
+    ]
+    return min(costs)[1] if costs else None
+
+
+def _one_slip(word: str) -> Iterator[tuple[int, list[str]]]:
     """What may have been meant, by kind of slip, with how many times rarer that kind is."""
     shortest = _DRAWN_OUT.sub(r"\1", word)
     word = _DRAWN_OUT.sub(r"\1\1", word)
-    undoubled = [word[: run.start()] + word[run.start() + 1 :] for run in _REPEATED.finditer(word)]
-    yield 1, [word, shortest, *undoubled]
-    yield 4, [*_doubled(word), *_swapped(word)]
+    undoubled = _undoubled(word)
+    yield HELD_KEY, [word, shortest, *undoubled]
+    yield DOUBLED_OR_SWAPPED, [*_doubled(word), *_swapped(word)]
     if len(word) > SHORTEST:
         changed = _one_letter_off(word)
-        yield 30, [guess for guess in changed if guess[0] == word[0]]
-        yield 30, [guess for shorter in undoubled for guess in _doubled(shorter)]
-        yield 1000, changed
+        yield WRONG_VOWEL, _other_vowel(word)
+        yield WRONG_LETTER, [guess for guess in changed if guess[0] == word[0]]
+        yield WRONG_LETTER, [guess for shorter in undoubled for guess in _doubled(shorter)]
+        yield WRONG_START, changed
+
+
+def _two_slips(word: str) -> Iterator[tuple[int, list[str]]]:
+    """One of the usual slips, and then any letter but the first."""
+    usual = {
+        DOUBLED_OR_SWAPPED: [*_undoubled(word), *_doubled(word), *_swapped(word)],
+        WRONG_VOWEL: _other_vowel(word),
+    }
+    for rarity, halfway in usual.items():
+        for once in halfway:
+            yield rarity, [guess for guess in _one_letter_off(once) if guess[0] == word[0]]
+
+
+def _undoubled(word: str) -> list[str]:
+    return [word[: run.start()] + word[run.start() + 1 :] for run in _REPEATED.finditer(word)]
+
+
+def _other_vowel(word: str) -> list[str]:
+    places = [k for k in range(1, len(word)) if word[k] in VOWELS]
+    return [word[:k] + vowel + word[k + 1 :] for k in places for vowel in VOWELS]
 
 
 def _doubled(word: str) -> list[str]:
