@@ -1,10 +1,17 @@
 """Finding room for labels that would otherwise overlap."""
 
 import math
-from collections.abc import Iterable
+from bisect import bisect
+from collections.abc import Iterable, Sequence
 
-GAP = 5
+import numpy as np
+
+from webapp.drawing.picture import Point
+
+GAP, GRAZE = 5, 1.5
 ANYWHERE = (-math.inf, math.inf)
+# A label's height, and how far it stays from a line, which leaves room for the line's points.
+LABEL_HEIGHT, CLEARANCE = 14, 4
 
 
 class Shelf:
@@ -19,8 +26,8 @@ class Shelf:
         self._taken.append((start, end))
 
     def covers(self, place: float) -> bool:
-        """Whether a label stands at this place."""
-        return any(start <= place <= end for start, end in self._taken)
+        """Whether a label stands at this place, or so near that a line there would graze it."""
+        return any(start - GRAZE <= place <= end + GRAZE for start, end in self._taken)
 
     def claim(
         self, centre: float, length: float, play: float = 0, between: tuple[float, float] = ANYWHERE
@@ -44,6 +51,45 @@ class Shelf:
         slack = GAP - 0.01
         inside = self._start - 0.01 <= start and end <= self._end + 0.01
         return inside and all(end + slack <= a or start - slack >= b for a, b in self._taken)
+
+
+class Clearing:
+    """The room about a line that runs from left to right, in which labels claim places."""
+
+    def __init__(self, across: tuple[float, float], points: Sequence[Point]) -> None:
+        self._start, self._end = across
+        self._xs, self._ys = [x for x, _ in points], [y for _, y in points]
+        self._taken: list[tuple[float, float, float]] = []
+
+    def claim(self, centres: Iterable[Point], width: float) -> Point | None:
+        """The first of some places at which a label touches neither the line nor another label."""
+        for x, y in centres:
+            left, right = x - width / 2, x + width / 2
+            if self._is_free(left, right, y) and not self._is_crossed(left, right, y):
+                self._taken.append((left, right, y))
+                return x, y
+        return None
+
+    def _is_free(self, left: float, right: float, y: float) -> bool:
+        inside = self._start <= left and right <= self._end
+        return inside and all(
+            right + GAP <= start or end + GAP <= left or abs(y - other) >= LABEL_HEIGHT
+            for start, end, other in self._taken
+        )
+
+    def _is_crossed(self, left: float, right: float, y: float) -> bool:
+        xs, left, right = self._xs, left - CLEARANCE, right + CLEARANCE
+        if not xs or right < xs[0] or xs[-1] < left:
+            return False
+        ends = np.interp([left, right], xs, self._ys).tolist()
+        passed = [*ends, *self._ys[bisect(xs, left) : bisect(xs, right)]]
+        reach = LABEL_HEIGHT / 2 + CLEARANCE
+        return bool(min(passed) - reach < y < max(passed) + reach)
+
+
+def around(centre: Point, xs: Iterable[float], ys: Sequence[float]) -> list[Point]:
+    """The places of a grid, those nearest to a centre first."""
+    return sorted(((x, y) for x in xs for y in ys), key=lambda at: math.dist(at, centre))
 
 
 def apart(places: Iterable[tuple[int, float]], distance: float) -> list[int]:

@@ -8,8 +8,8 @@ import numpy as np
 from webapp.drawing.canvas import SMALLEST_TEXT
 from webapp.drawing.columns import Band
 from webapp.drawing.geometry import line
-from webapp.drawing.labels import Shelf
-from webapp.drawing.picture import Slide
+from webapp.drawing.labels import Clearing, around
+from webapp.drawing.picture import Face, Point, Slide
 from webapp.drawing.plot import (
     CLOSEST_POINTS,
     LAST_POINT,
@@ -30,7 +30,11 @@ from webapp.runs.influence import gradient_sizes
 
 PADDING = 9
 RISE_SECONDS = 0.35
-NOTE_ROOM, NOTE_OFFSET = 150, 15
+NOTE_ROOM = 150
+# A label that is in the line's way moves in steps of this size, and a note at most so far.
+NUDGE, NOTE_REACH = 4, 32
+SCALE_MARGIN = 2
+SCALE_ROOM = GUTTER - 2 * SCALE_MARGIN
 # Up to this power of ten, a number is written out.
 WRITTEN_POWER = 4
 
@@ -80,13 +84,43 @@ def draw_plot(painter: Painter, plan: Plan, shift: Shift, plot: Plot) -> range:
         plot, known = _gradients(painter.story), reached
     heights = Band(plan.heights.course.end - PADDING, plan.heights.course.start + PADDING)
     draw_level(painter, plan.chain.start + plan.gutter, plan.steps.end, heights.middle)
-    top, _, bottom = plot.labels
-    scale = plot if plan.gutter else plot._replace(labels=[top, ("", "muted"), bottom])
-    draw_scale(painter, scale, plan.chain.start + 2, heights, GUTTER - 4)
+    points = {
+        step: (shift.new.xs[step], heights.at(plot.heights[step - 1])) for step in known.steps
+    }
+    right = painter.picture.width - (VIEW_BUTTON if painter.picture.one_view else 0)
+    clearing = Clearing((plan.chain.start + plan.gutter, right), list(points.values()))
+    left = plan.chain.start + SCALE_MARGIN
+    if plan.gutter:
+        draw_scale(painter, plot, left, heights, SCALE_ROOM)
+    else:
+        _scale_within(painter, clearing, left, heights, plot)
     if known.steps:
-        _line(painter, shift, heights, plot, known)
-        _notes(painter, plan, shift, heights, plot, known)
+        _line(painter, shift, points, plot, known)
+        _notes(painter, shift, clearing, points, heights, plot, known)
     return answered
+
+
+def _scale_within(
+    painter: Painter, clearing: Clearing, left: float, heights: Band, plot: Plot
+) -> None:
+    """Without a gutter, the scale's ends give way to the line: towards the middle, or wholly."""
+    top, _, bottom = plot.labels
+    for (label, colour), end in (
+        (top, heights.end - SCALE_MARGIN),
+        (bottom, heights.start + SCALE_MARGIN),
+    ):
+        face: Face = "plain" if colour == "muted" else "bold"
+        text, size = fit(label, SCALE_ROOM, SMALLEST_TEXT, bold=face == "bold")
+        width = text_width(text, size, bold=face == "bold")
+        ys = _nudged(end, (end + 2 * heights.middle) / 3)
+        if at := clearing.claim(((left + width / 2, y) for y in ys), width):
+            painter.text((left, at[1]), text, size, colour, anchor="start", face=face)
+
+
+def _nudged(start: float, end: float) -> list[float]:
+    """Places a nudge apart, from one place towards another."""
+    nudge = math.copysign(NUDGE, end - start)
+    return [start + k * nudge for k in range(int((end - start) / nudge) + 1)]
 
 
 def _answered(painter: Painter) -> Known:
@@ -113,10 +147,11 @@ def _reached(painter: Painter) -> Known | None:
     return Known(range(step, story.run.steps + 1), step, None)
 
 
-def _line(painter: Painter, shift: Shift, heights: Band, plot: Plot, known: Known) -> None:
+def _line(
+    painter: Painter, shift: Shift, points: dict[int, Point], plot: Plot, known: Known
+) -> None:
     """The newest point rises out of the one before it, and draws the line with it."""
     steps, newest, arrival = known
-    points = {step: (shift.new.xs[step], heights.at(plot.heights[step - 1])) for step in steps}
     older = steps[1:] if plot.goes_back else steps[:-1]
     for slide, alike in shift.spans((steps if arrival is None else older)[1:]):
         with painter.sliding(slide):
@@ -137,24 +172,30 @@ def _line(painter: Painter, shift: Shift, heights: Band, plot: Plot, known: Know
 
 
 def _notes(
-    painter: Painter, plan: Plan, shift: Shift, heights: Band, plot: Plot, known: Known
+    painter: Painter,
+    shift: Shift,
+    clearing: Clearing,
+    points: dict[int, Point],
+    heights: Band,
+    plot: Plot,
+    known: Known,
 ) -> None:
-    """Ahead of the newest point, and over or under each turn that has room."""
-    right = painter.picture.width - (VIEW_BUTTON if painter.picture.one_view else 0)
-    shelf = Shelf(plan.chain.start + GUTTER, right)
+    """Ahead of the newest point, or else near it, and near each turn that has room."""
     turns = [step for step in reversed(plot.turns) if step in known.steps]
+    ys = [*_nudged(heights.end, heights.start), heights.start]
     for step in dict.fromkeys([known.newest, *turns]):
-        is_newest, height = step == known.newest, plot.heights[step - 1]
+        is_newest, (x, y) = step == known.newest, points[step]
         text, size = fit(plot.notes[step - 1], NOTE_ROOM, SMALLEST_TEXT, bold=True)
-        x, y, width = shift.new.xs[step], heights.at(height), text_width(text, size, bold=True)
-        away = POINT.width + width / 2
-        ahead = x - away if plot.goes_back else x + away
-        if (at := shelf.claim(ahead if is_newest else x, width)) is None:
-            continue
-        if at != ahead and is_newest and painter.moment.known(painter.story.run.output):
-            continue
-        if at != ahead:
-            under, over = min(y + NOTE_OFFSET, heights.start), max(y - NOTE_OFFSET, heights.end)
-            y = under if height > 1 / 2 else over
-        with painter.entering(shift.of_column(step), known.arrival if is_newest else None):
-            painter.text((at, y), text, size, "ink", face="bold" if is_newest else "plain")
+        width = text_width(text, size, bold=True)
+        away, at = POINT.width + width / 2, None
+        if is_newest:
+            at = clearing.claim([(x - away if plot.goes_back else x + away, y)], width)
+        # Once the verdict is written, the newest note only repeats it.
+        if not at and not (is_newest and painter.moment.known(painter.story.run.output)):
+            near = [other for other in ys if abs(other - y) <= NOTE_REACH]
+            at = clearing.claim(
+                around((x, y), _nudged(x - away - NOTE_REACH, x + away), near), width
+            )
+        if at:
+            with painter.entering(shift.of_column(step), known.arrival if is_newest else None):
+                painter.text(at, text, size, "ink", face="bold" if is_newest else "plain")
