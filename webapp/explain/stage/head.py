@@ -8,11 +8,11 @@ from webapp.drawing.typeset import label_width
 from webapp.engine.values import Value
 from webapp.explain.moment import Moment
 from webapp.explain.stage.painter import Painter
-from webapp.explain.stage.verdict import answer_column, answer_width, draw_answer
+from webapp.explain.stage.verdict import answer_column, answer_width, draw_answer, route_to_answer
 from webapp.explain.stage.wiring import PLAIN_WIRE, biases, wires
 
 HIDDEN_WIDTH, LARGEST_HEAD_SHARE, WIRES_TO_ANSWER = 70, 0.5, 40
-# With this much room, a layer's sums have boxes of their own, and its symbols are written.
+# With this much room, a layer's sums have boxes of their own, and its weights have their symbol.
 SPLIT_GAP, LABELLED_GAP, TAGGED_GAP = 190, 84, 100
 # A hidden neuron's largest size and its share of the gap between layers, and its sum's box.
 LARGEST_HIDDEN, HIDDEN_SHARE, LARGEST_BOX = 46, 0.6, 44
@@ -57,7 +57,6 @@ def _layer(
     moment, run = painter.moment, painter.story.run
     a, z = run.signal(layer), run.values.get((layer, "z", 0))
     product, gap, entry = z.inputs[0] if z else a, here.x - before.x, here
-    labelled = gap >= LABELLED_GAP and here.rows.start >= HEADING_ROOM
     values = [z, a] if z else [a]
     if z and gap >= SPLIT_GAP and here.size.holds_number and not run.recurrent:
         side = min(max(here.size.height - GAP, NUMBERED_WIDTH), LARGEST_BOX)
@@ -68,13 +67,15 @@ def _layer(
         painter.neurons([z], entry, ring=moment.fresh(z))
         painter.heading([z], (entry.x, here.rows.start - HEADING_RISE))
         values = [a]
-    wires(painter, product, before.edge(1), entry.edge(-1))
+    route = route_to_answer(moment, here) if a is run.output and entry is here else across
+    wires(painter, product, before.edge(1), entry.edge(-1), route)
     if a is run.output:
         draw_answer(painter, here, values, rows)
     else:
         tagged = painter.story.focus.ranking(layer) if gap >= TAGGED_GAP else []
         painter.neurons(values, here, ring=any(map(moment.fresh, values)), tagged=tagged)
-        if labelled:
+        widest = max(label_width(moment.heading(held)) for held in [a, *painter.history(*values)])
+        if widest + GAP <= gap and here.rows.start >= HEADING_ROOM:
             painter.heading(values, (here.x, here.rows.start - HEADING_RISE))
     weights = moment.symbol(product.inputs[1])
     middle = (before.x + before.half + entry.x - entry.half) / 2

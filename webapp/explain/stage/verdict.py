@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from webapp.drawing.canvas import SMALLEST_TEXT, Size
 from webapp.drawing.columns import Band, Cell, Column
-from webapp.drawing.geometry import box
+from webapp.drawing.geometry import across, box
 from webapp.drawing.key import KEY_HEIGHT, WIDE_STAGE
 from webapp.drawing.labels import apart
-from webapp.drawing.picture import Point, Slide
+from webapp.drawing.picture import Curve, Point, Slide
 from webapp.drawing.wording import number, text_width
 from webapp.engine.values import Value
 from webapp.explain.answers import (
@@ -21,6 +21,7 @@ from webapp.explain.answers import (
 )
 from webapp.explain.moment import Moment
 from webapp.explain.stage.painter import TAG_ROOM, Painter
+from webapp.explain.stage.wiring import Route
 from webapp.explain.verdicts import verdict
 from webapp.models.address import address
 
@@ -37,6 +38,8 @@ TALLEST_BAR, LOWEST_BAR, BAR_PADDING = 22, 12, 3
 NUMBERED_BARS, LEAST_SHARE, LARGEST_SHARE = 115, 0.005, 0.99
 # From this height the rows have room for the score over the answer, and the details under it.
 ROOMY_ROWS = 130
+# Wires turn so many times further from a lone output than its words reach past it.
+EARLY_TURN = 3
 
 
 def _has_bars(moment: Moment) -> bool:
@@ -65,6 +68,20 @@ def answer_column(painter: Painter, right: float, rows: Band) -> Column:
     if painter.picture.one_view:
         y = max(y, VIEW_BUTTON_HEIGHT + diameter / 2)
     return Column(right - width / 2, {0: round(y)}, Size(diameter, diameter), diameter)
+
+
+def route_to_answer(moment: Moment, column: Column) -> Route:
+    """A lone output's words are wider than it is, so its wires turn early to pass them."""
+    if len(column.ys) > 1:
+        return across
+    overhang = answer_width(moment) / 2 - column.half
+
+    def route(start: Point, end: Point) -> Curve:
+        (x, y), (X, Y) = start, end
+        turn = round(max(x, min((x + X) / 2, X - EARLY_TURN * overhang)))
+        return (round(x), y, turn, y, turn, Y, round(X), Y)
+
+    return route
 
 
 def draw_answer(painter: Painter, column: Column, values: Sequence[Value], rows: Band) -> None:
