@@ -67,8 +67,9 @@ def test_the_words_that_are_written_read_in_their_order(name, viewport):
         # The loop and a cell under the chain repeat the current word.
         found = [text for text in picture.texts if text.markup in words and text.colour != "now"]
         order = [words.index(text.markup) for text in sorted(found, key=lambda text: text.x)]
+        by_lines = [words.index(text.markup) for text in sorted(found, key=lambda t: (t.y, t.x))]
         assert len(order) >= 3
-        assert order == sorted(order)
+        assert sorted(order) in (order, by_lines)
 
 
 @pytest.mark.parametrize("viewport", [LAPTOP, Viewport(366, 446), Viewport(1232, 292), PROJECTOR])

@@ -22,6 +22,8 @@ PLAY, NUDGED = 0.35, 1.1
 CLOSEST_PLAY = 12
 # In a sentence of up to so many words, a word goes further rather than go unwritten.
 ALWAYS_LABELLED, LAST_RESORT = 16, 1.5
+# In running text: from line to line, and between words, where one may turn bold.
+RUNNING_LINE, SPACE = 17, 6
 
 
 class Arrangement(NamedTuple):
@@ -43,6 +45,17 @@ def arrangement(texts: Sequence[str], pitch: float, most_lines: int) -> Arrangem
             if lines <= most_lines and needed <= room:
                 return Arrangement(lines, size, all_fit=True)
     return Arrangement(max(1, min(most_lines, MOST_LINES)), SMALLEST_TEXT, all_fit=False)
+
+
+def wrapped(widths: Sequence[float], room: float) -> list[tuple[float, int]]:
+    """Words as running text: each one's centre from the left, and its line from the top."""
+    places, x, line = [], 0.0, 0
+    for width in widths:
+        if x and x + width > room:
+            x, line = 0.0, line + 1
+        places.append((x + width / 2, line))
+        x += width + SPACE
+    return places
 
 
 class WordRow:

@@ -6,15 +6,21 @@ from typing import NamedTuple
 from webapp.drawing.canvas import SMALLEST_TEXT
 from webapp.drawing.columns import FEW_UNITS, Band
 from webapp.drawing.key import WIDE_STAGE
+from webapp.drawing.word_row import MOST_LINES, arrangement
 from webapp.drawing.wording import text_width
 from webapp.explain.moment import Moment
-from webapp.explain.stage.axis import Spacing
+from webapp.explain.stage.axis import Axis, Spacing
 from webapp.explain.stage.head import head_width
 from webapp.explain.stage.painter import MOST_TAGS, TAG_ROOM
+from webapp.explain.stage.paragraph import Paragraph
 
 # Heights: the answer so far, the symbols over the units, and the words with their vectors.
 COURSE_SHARE, LOWEST_COURSE, TALLEST_COURSE = 0.27, 38, 96
 HEADINGS, WORDS, BARE_WORDS = 24, 66, 40
+# Over running text stand an open step's vector and, if the rows can spare the room, its word.
+VECTOR, OPEN_WORD = 34, 26
+# What running text must leave to the rows.
+FLATTEST_ROWS = 40
 # Widths: the loop as the blackboard has it, the compact loop, and the names of the rows.
 BLACKBOARD, COMPACT_LOOP, NARROW_LOOP, GUTTER = 380, 196, 160, 74
 # A simple cell's open step, and the least that leaves a closed one its neurons' numbers.
@@ -37,7 +43,7 @@ NARROWEST_BLACKBOARD, LOOP_MARGIN, LOOP_GAP = 266, 3, 18
 OPEN_SHARE, LARGEST_OPEN_SHARE, FEW_UNITS_OPEN = 0.3, 0.45, 125
 # A chain shorter than this has no room for numbers beside its open step.
 SHORTEST_TAGGED = 312
-FIRST_STATE = 26
+FIRST_STATE, NARROW_GUTTER = 26, 50
 # The page puts the switch between the two views in the top right corner.
 VIEW_BUTTON = 106
 
@@ -102,18 +108,36 @@ def plan(moment: Moment) -> Plan:
         if not spacing.open_count:
             cell = max(LOWEST_CELL, min(TALLEST_CELL, height * CELL_BELOW_SHARE))
             below = Band(height - cell, height)
-            # The last word then has room to stand under its step.
-            span = Band(span.start, span.end - TAG_ROOM / 2)
+            # The line then starts clear of its scale, and the last word can stand under its step.
+            span = Band(max(span.start, NARROW_GUTTER), span.end - TAG_ROOM / 2)
+    down = heights(below.start if below else height)
+    if paragraph := Paragraph.of(moment):
+        pitch = Axis.laid_out(span, steps, spacing, 1).pitch
+        if not arrangement([token.word for token in moment.story.words], pitch, MOST_LINES).all_fit:
+            down = _with_paragraph(down, paragraph, under_vector=not below)
     return Plan(
         loop=Band(LOOP_MARGIN, loop - LOOP_GAP) if loop else None,
         chain=Band(loop, width),
         gutter=gutter,
         steps=span,
         head=Band(width - head, width),
-        heights=heights(below.start if below else height),
+        heights=down,
         spacing=spacing,
         cell_below=below,
     )
+
+
+def _with_paragraph(usual: Heights, paragraph: Paragraph, *, under_vector: bool) -> Heights:
+    """The rows give up what the words need as running text, if they can."""
+    course, rows, words = usual
+    top = words.end - paragraph.height
+    if under_vector:
+        top -= VECTOR
+        if top - OPEN_WORD - rows.start >= LOWEST_ROWS:
+            top -= OPEN_WORD
+    if top >= words.start or top - rows.start < FLATTEST_ROWS:
+        return usual
+    return Heights(course, Band(rows.start, top), Band(top, words.end))
 
 
 def numbers_every_unit(moment: Moment) -> bool:

@@ -1,12 +1,16 @@
-"""The sentence under the chain. As it grows its words stagger, and then only some keep a label."""
+"""The sentence under the chain. As it grows its words stagger, and then only some keep a label.
 
-from itertools import takewhile
+On a narrow stage, a sentence whose words cannot all stand under their steps is running text.
+"""
+
 from typing import NamedTuple
 
 import numpy as np
 
+from webapp.drawing.canvas import SMALLEST_TEXT
 from webapp.drawing.columns import Band
 from webapp.drawing.geometry import arrowhead, box, line
+from webapp.drawing.labels import GAP
 from webapp.drawing.picture import Point, Slide
 from webapp.drawing.word_row import ALWAYS_LABELLED, LONGEST_WORD, MOST_LABELS, WordRow, arrangement
 from webapp.drawing.wording import fit, text_width
@@ -14,6 +18,8 @@ from webapp.engine.values import Array
 from webapp.explain.script import opening
 from webapp.explain.stage.axis import Axis, Shift, moved
 from webapp.explain.stage.painter import Painter
+from webapp.explain.stage.paragraph import Paragraph
+from webapp.explain.stage.plan import OPEN_WORD, VECTOR
 from webapp.explain.stage.states import held_by
 from webapp.runs.course import NOTICEABLE, TURNING
 
@@ -74,6 +80,22 @@ class Sentence:
 
     def draw(self, current: int, swings: Array, known: range) -> None:
         """`swings` is how far each word moves the answer, which shows once it is `known`."""
+        moves = {step: float(swings[step - 1]) for step in known}
+        placed, paragraph = self._staggered(current, swings), self._paragraph()
+        # Words that fit only by luck would change their layout from one step to the next.
+        crowded = len(placed) < len(self._texts) or (current and not self._all_fit)
+        if paragraph and crowded:
+            self._running_text(paragraph, current, moves)
+            return
+        for step, at in placed.items():
+            label, slide = self._label(step, current), self._slide(step)
+            self._write(step, label, at, slide, current, moves.get(step, 0))
+        self._arrows(placed)
+        if self._all_fit and self._painter.story.words:
+            self._stop_words(placed)
+
+    def _staggered(self, current: int, swings: Array) -> dict[int, Point]:
+        """Where each word that has room stands under its step."""
         steps = list(range(1, len(self._texts) + 1))
         if not self._all_fit and not self._could_fit():
             ranked = (np.argsort(-np.abs(swings))[:MOST_LABELS] + 1).tolist()
@@ -90,11 +112,29 @@ class Sentence:
             label = self._label(step, current)
             if at := self._place(step, label, lowest=step in first):
                 placed[step] = at
-                swing = float(swings[step - 1]) if step in known else 0.0
-                self._write(step, label, at, current, swing)
-        self._arrows(placed)
-        if self._all_fit and self._painter.story.words:
-            self._stop_words(placed)
+        return placed
+
+    def _paragraph(self) -> Paragraph | None:
+        """The sentence as running text, if there is room for that."""
+        paragraph = Paragraph.of(self._painter.moment)
+        room = self._down.length - (VECTOR if self._axis.opened else 0)
+        return paragraph if paragraph and paragraph.height <= room else None
+
+    def _running_text(self, paragraph: Paragraph, current: int, moves: dict[int, float]) -> None:
+        """An open step's word is also under its vector, if that has room."""
+        painter, down = self._painter, self._down
+        steps = {place: step for step, place in enumerate(painter.story.run.places, 1)}
+        for place, at in enumerate(paragraph.points(down)):
+            text, step = paragraph.texts[place], steps.get(place)
+            text += "?" if step and self._is_unknown(step) else ""
+            label = Label(text, SMALLEST_TEXT, text_width(text, SMALLEST_TEXT))
+            if step:
+                self._write(step, label, at, None, current, moves.get(step, 0))
+            else:
+                write_dropped(painter, at, label, place)
+        if current in self._axis.opened and down.length >= VECTOR + OPEN_WORD + paragraph.height:
+            at = (word_x(painter, self._axis, current), down.start + VECTOR + LINE / 2)
+            self._write(current, self._label(current, current), at, self._slide(current), current)
 
     def _could_fit(self) -> bool:
         """Whether the lines have room for all words, if those are packed from left to right."""
@@ -119,6 +159,12 @@ class Sentence:
 
     def _place(self, step: int, label: Label, *, lowest: bool) -> Point | None:
         x = word_x(self._painter, self._axis, step)
+        if step in self._axis.opened and step > 1 and (dropped := self._dropped_after(step - 1)):
+            # Its vector takes the lines above, so it leaves the stop words room on its own.
+            before = word_x(self._painter, self._axis, step - 1)
+            widths = self._label(step - 1, 0).width + label.width
+            clear = before + widths / 2 + dropped.width + 2 * GAP
+            x = max(x, min(clear, x + label.width / 2))
         claimed = self._row.claim(x, label.width, 0 if lowest else -step % self._lines)
         return (claimed[0], self._y(claimed[1])) if claimed else None
 
@@ -126,10 +172,20 @@ class Sentence:
         """Lines count from the lowest."""
         return self._down.end - min(BASELINE, self._down.length / 2) - row * LINE
 
-    def _write(self, step: int, label: Label, at: Point, current: int, swing: float) -> None:
-        painter, (x, y) = self._painter, at
-        old, new = (word_x(painter, axis, step) for axis in (self._shift.old, self._axis))
-        slide, appears = moved(old - new), None
+    def _slide(self, step: int) -> Slide | None:
+        old, new = (word_x(self._painter, axis, step) for axis in (self._shift.old, self._axis))
+        return moved(old - new)
+
+    def _write(
+        self,
+        step: int,
+        label: Label,
+        at: Point,
+        slide: Slide | None,
+        current: int,
+        swing: float = 0,
+    ) -> None:
+        painter, (x, y), appears = self._painter, at, None
         tokens = painter.story.run.tokens
         if tokens and (entry := entering(painter, painter.story.run.places[step - 1], len(tokens))):
             slide, appears = entry
@@ -152,8 +208,9 @@ class Sentence:
                     painter.path(underline, "yes" if swing > 0 else "no")
 
     def _arrows(self, placed: dict[int, Point]) -> None:
-        """From each closed step's word up to its state."""
+        """From each closed step's word up to its state. Stop words then keep clear of them."""
         painter, top = self._painter, self._down.start + 1
+        shafts = []
         for step, (_, y) in placed.items():
             x = self._axis.xs[step]
             if step in self._axis.opened or self._down.length < 2 * LINE:
@@ -162,26 +219,42 @@ class Sentence:
             blocked = y - top < ARROW + LINE / 2 or any(shelf.covers(x) for shelf in over)
             if blocked and self._y(len(self._shelves) - 1) - top < ARROW:
                 continue
-            shaft = "" if blocked else line((x, top + ARROWHEAD), (x, y - LINE / 2 - 3))
+            shaft = ""
+            if not blocked:
+                shaft = line((x, top + ARROWHEAD), (x, y - LINE / 2 - 3))
+                shafts += [(shelf, x) for shelf in over]
             with painter.sliding(self._shift.of_column(step)):
                 painter.path(shaft + arrowhead((x, top), (0, -1), ARROWHEAD), "line", "line")
+        for shelf, x in shafts:
+            shelf.reserve(x, x)
+
+    def _dropped_after(self, step: int) -> Label | None:
+        """The stop words between a step's word and the next one's, if there are any."""
+        run = self._painter.story.run
+        if not run.tokens:
+            return None
+        places = [-1, *run.places, len(run.tokens)]
+        between = run.tokens[places[step] + 1 : places[step + 1]]
+        if not between:
+            return None
+        words = " ".join(token.word for token in between)
+        text, size = fit(words, LONGEST_WORD, min(STOP_SIZE, self._size))
+        return Label(text, size, text_width(text, size))
 
     def _stop_words(self, placed: dict[int, Point]) -> None:
         """Between their neighbours, struck out once they have been dropped."""
         painter, run = self._painter, self._painter.story.run
         for step, start in enumerate([0, *(place + 1 for place in run.places)]):
-            dropped = [t.word for t in takewhile(lambda t: t.status == "stop", run.tokens[start:])]
+            label = self._dropped_after(step)
             beside = [placed[k][0] for k in (step, step + 1) if k in placed]
-            if not dropped or not beside:
+            if not label or not beside:
                 continue
-            text, size = fit(" ".join(dropped), LONGEST_WORD, min(STOP_SIZE, self._size))
-            width, x = text_width(text, size), sum(beside) / len(beside)
+            width, x = label.width, sum(beside) / len(beside)
             for row, shelf in enumerate(self._shelves):
                 play = width + LONGEST_WORD / 2 if len(beside) == 1 else (beside[1] - beside[0]) / 2
                 nudge = 0 if len(beside) > 1 else 1 if step else -1
                 if (at := shelf.claim(x + nudge, width, play)) is not None:
-                    y = self._y(row)
-                    write_dropped(painter, (at, y), Label(text, size, width), start)
+                    write_dropped(painter, (at, self._y(row)), label, start)
                     break
 
 
