@@ -8,8 +8,10 @@ from webapp.drawing.labels import apart
 from webapp.drawing.picture import Face, Point, Slide
 from webapp.drawing.wording import count, fit, text_width
 from webapp.engine.layers import Dense
+from webapp.explain.stage.examples import draw_examples, table_height
 from webapp.explain.stage.head import HEADING_RISE, draw_head
 from webapp.explain.stage.painter import Painter
+from webapp.explain.stage.paragraph import Paragraph
 from webapp.explain.stage.words import Label, entering, is_looked_up, write_dropped
 from webapp.runs.derived import source_of
 from webapp.runs.operations import ACTIVATION_WORDS
@@ -19,7 +21,7 @@ WIDEST = 1100
 WORD_ROOM, NARROW_WORD_ROOM, NUMBER_ROOM = 140, 76, 30
 # A vocabulary up to this size is listed whole. Of a larger one, only the sentence's words are.
 WHOLE_VOCABULARY = 8
-LARGEST_INPUT, LABEL_SIZE, LABEL_SHARE, EXAMPLE_SIZE = 42, 17, 0.7, 15
+LARGEST_INPUT, LABEL_SIZE, LABEL_SHARE = 42, 17, 0.7
 MARGIN, GLOW_CORNER = 8, 12
 WORD_SIZES, WORD_GAP, MORE_ROOM = (20, 17, 15, 13), 0.55, 84
 
@@ -30,7 +32,14 @@ def draw_feedforward(painter: Painter) -> None:
     right = picture.width - max(0, picture.width - WIDEST) / 2
     room = WORD_ROOM if picture.width >= WIDE_STAGE else NARROW_WORD_ROOM
     left = picture.width - right + (room if story.words else NUMBER_ROOM)
-    rows = Band(TOP, picture.height - DESCRIPTIONS - SENTENCE)
+    across = Band(picture.width - right + 2, picture.width - key_width(picture.width) - MARGIN)
+    paragraph = Paragraph.of(painter.moment)
+    if paragraph and _line_ems(painter) * WORD_SIZES[-1] <= across.length:
+        paragraph = None
+    has_table = not story.words and len(story.run.order) > 1
+    foot = paragraph.height if paragraph else table_height(story) if has_table else SENTENCE
+    down = Band(picture.height - foot, picture.height)
+    rows = Band(TOP, down.start - DESCRIPTIONS)
     gap = (right - left) / (len(story.layers) + 0.5)
     inputs = Column.fitted(_inputs(painter), left, rows, gap / 2, LARGEST_INPUT)
     columns = {0: inputs} | draw_head(painter, inputs, Band(left, right), rows)
@@ -42,17 +51,12 @@ def draw_feedforward(painter: Painter) -> None:
     for layer, column in columns.items():
         if layer < len(story.layers) and (text := _description(painter, layer, gap - MARGIN)):
             painter.text((column.x, rows.end + DESCRIPTIONS / 2 + 2), text)
-    if story.words:
-        _words(painter, inputs, _sentence(painter, picture.width - right))
-    elif (examples := len(story.run.order)) > 1:
-        at = (picture.width - right + 2, picture.height - SENTENCE / 2)
-        painter.text(
-            at,
-            f"example {story.focus.example + 1} of {examples}",
-            EXAMPLE_SIZE,
-            "ink",
-            anchor="start",
-        )
+    if paragraph:
+        _words(painter, inputs, _paragraph(painter, paragraph, down))
+    elif story.words:
+        _words(painter, inputs, _sentence(painter, across, down.middle))
+    elif has_table:
+        draw_examples(painter, across, down.start)
 
 
 def _inputs(painter: Painter) -> list[int]:
@@ -89,33 +93,58 @@ def _description(painter: Painter, number: int, room: float) -> str:
     return next((form for form in forms if text_width(form, SMALLEST_TEXT) <= room), "")
 
 
-def _sentence(painter: Painter, left: float) -> dict[int, Point]:
-    """Write as much of it as one line holds. Returns where each input's word first ends."""
-    tokens, y = painter.story.run.tokens, painter.picture.height - SENTENCE / 2
-    end = painter.picture.width - key_width(painter.picture.width) - MARGIN
-    ems = sum(
-        text_width(f"{token.word}?" if token.status == "unknown" else token.word, 1) + WORD_GAP
-        for token in tokens
-    )
-    size = next((size for size in WORD_SIZES if ems * size <= end - left), WORD_SIZES[-1])
+def _paragraph(painter: Painter, paragraph: Paragraph, down: Band) -> dict[int, Point]:
+    """Write all of the sentence. Returns where each input's word first ends."""
     ends: dict[int, Point] = {}
-    x = left + 2
+    for place, (x, y) in enumerate(paragraph.points(down)):
+        label = _label(painter, place, paragraph.texts[place], SMALLEST_TEXT)
+        _write(painter, place, label, (x, y))
+        ends.setdefault(painter.story.run.tokens[place].index, (x + label.width / 2, y))
+    return ends
+
+
+def _line_ems(painter: Painter) -> float:
+    """The sentence's length in one line, at size 1."""
+    return sum(
+        text_width(f"{token.word}?" if token.status == "unknown" else token.word, 1) + WORD_GAP
+        for token in painter.story.run.tokens
+    )
+
+
+def _sentence(painter: Painter, across: Band, y: float) -> dict[int, Point]:
+    """Write as much of it as one line holds. Returns where each input's word first ends."""
+    tokens, ems = painter.story.run.tokens, _line_ems(painter)
+    size = next((size for size in WORD_SIZES if ems * size <= across.length), WORD_SIZES[-1])
+    ends: dict[int, Point] = {}
+    x = across.start
     for place, token in enumerate(tokens):
-        unknown = token.status == "unknown" and is_looked_up(painter)
-        text = fit(token.word, WORD_ROOM, size)[0] + ("?" if unknown else "")
-        width = text_width(text, size)
-        if x + width > end - (MORE_ROOM if ems * size > end - left else 0):
+        label = _label(painter, place, fit(token.word, WORD_ROOM, size)[0], size)
+        if x + label.width > across.end - (MORE_ROOM if ems * size > across.length else 0):
             painter.text((x, y), f"+ {len(tokens) - place} more", anchor="start")
             break
-        if token.status == "stop":
-            write_dropped(painter, (x + width / 2, y), Label(text, size, width), place)
-        else:
-            slide, appears = entering(painter, place, len(tokens)) or (None, None)
-            with painter.entering(slide, appears):
-                painter.text((x + width / 2, y), text, size, "muted" if unknown else "ink")
-        ends.setdefault(token.index, (x + width, y))
-        x += width + WORD_GAP * size
+        _write(painter, place, label, (x + label.width / 2, y))
+        ends.setdefault(token.index, (x + label.width, y))
+        x += label.width + WORD_GAP * size
     return ends
+
+
+def _is_unknown(painter: Painter, place: int) -> bool:
+    return painter.story.run.tokens[place].status == "unknown" and is_looked_up(painter)
+
+
+def _label(painter: Painter, place: int, text: str, size: int) -> Label:
+    text += "?" if _is_unknown(painter, place) else ""
+    return Label(text, size, text_width(text, size))
+
+
+def _write(painter: Painter, place: int, label: Label, at: Point) -> None:
+    tokens = painter.story.run.tokens
+    if tokens[place].status == "stop":
+        write_dropped(painter, at, label, place)
+        return
+    slide, appears = entering(painter, place, len(tokens)) or (None, None)
+    with painter.entering(slide, appears):
+        painter.text(at, label.text, label.size, "muted" if _is_unknown(painter, place) else "ink")
 
 
 def _words(painter: Painter, inputs: Column, in_sentence: dict[int, Point]) -> None:
