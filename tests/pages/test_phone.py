@@ -45,6 +45,45 @@ def test_all_is_in_sight_and_nothing_moves_from_beat_to_beat(page, size, arithme
         assert page.evaluate("caption.scrollHeight <= caption.clientHeight"), number
 
 
+def is_uncovered(part):
+    """Whether it is in sight, with nothing over its middle."""
+    return part.evaluate(
+        """(part) => {
+          const { x, y, width, height } = part.getBoundingClientRect();
+          return part.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+        }"""
+    )
+
+
+def open_lesson(page, size, query):
+    page.set_viewport_size(size)
+    page.emulate_media(reduced_motion="reduce")
+    page.goto(f"/?lesson={query}")
+    page.wait_for_selector("#stage[data-beat]")
+    expect(page.locator("#lesson-text")).not_to_be_empty()
+    expect(page.locator("#stage")).to_be_in_viewport(ratio=0.99)
+
+
+@EVERY_SIZE
+@pytest.mark.parametrize("step", [1, 5], ids=["plain", "arithmetic"])
+def test_a_lesson_leaves_the_caption_and_player_in_sight_and_can_be_read(page, size, step):
+    open_lesson(page, size, f"1-feedforward&step={step}")
+    for name in ("#headline", "#play", "#scrub", "#lesson-continue", "#lesson-leave"):
+        expect(page.locator(name)).to_be_in_viewport(ratio=0.95)
+        assert is_uncovered(page.locator(name)), name
+    for name in ("#lesson", "#lesson-place", "#lesson-body"):
+        assert page.locator(name).evaluate("part => part.scrollHeight <= part.clientHeight + 1")
+
+
+@EVERY_SIZE
+def test_the_player_can_be_reached_while_a_lesson_shows_a_panel(page, size):
+    open_lesson(page, size, "4-parameters&step=2")
+    assert is_uncovered(page.locator(".ledger-sum"))
+    assert is_uncovered(page.locator("#stage"))
+    page.evaluate("scrollTo(0, document.documentElement.scrollHeight)")
+    assert is_uncovered(page.locator("#play"))
+
+
 def test_the_stage_gets_the_height_that_there_is(page):
     page.set_viewport_size(PHONE)
     visit(page, beat=0)
