@@ -1,4 +1,4 @@
-"""One sentence through three cells, the long-memory task, and the gates' heatmaps."""
+"""One sentence through three cells, and the gates' heatmaps."""
 
 import json
 import re
@@ -9,7 +9,6 @@ import pytest
 
 from tests.test_compare import HALVING
 from tests.test_panels import panel
-from webapp.compare.memory_task import results
 
 # Every gate is σ(0) = ½ but the forget gate, σ(ln 3) = ¾, and the candidate is the word's ±1.
 KEEPING = HALVING | {
@@ -78,8 +77,6 @@ def test_odd_sentences_are_charted(client, sentence, model):
     ("body", "cause"),
     [
         ({"sentence": ""}, "no text"),
-        ({"gap": 300}, "300"),
-        ({"gap": -1}, "gap"),
         ({"models": ["xor"] * 3}, "not a recurrent network"),
         ({"models": ["lecture-feedforward"] * 3}, "not a recurrent network"),
     ],
@@ -88,16 +85,6 @@ def test_refusals(client, body, cause):
     reply = client.post("/api/compare/cells", json={"sentence": "good"} | body)
     assert 400 <= reply.status_code < 500
     assert cause in reply.json["error"]
-
-
-@pytest.mark.parametrize(("opinion", "label"), [("awful", "negative"), ("lovely", "positive")])
-def test_only_the_gated_cells_remember_the_opinion(client, opinion, label):
-    reply = ask(client, opinion, gap=30)
-    assert len(reply["sentence"].split()) == 31
-    verdicts = [cell["headline"].split(":")[0] for cell in reply["cells"]]
-    assert verdicts == ["“unsure”", f"“{label}”", f"“{label}”"]
-    dots = figures(reply["accuracy"])[0]["data"][1::2]
-    assert sum(len(each["y"]) for each in dots) == 3 * 5 * len(results().gaps)
 
 
 def test_the_gates_panel_has_each_gate_and_the_cell_state(client):

@@ -52,6 +52,8 @@ def sample_requests(client):
         "/api/panel/gates": RECIPE | {"model": "reviews-lstm"},
         "/api/compare": {"sentences": ["good food", "bad food"]},
         "/api/compare/cells": {"sentence": "good food"},
+        "/api/memory/flow": {"gap": 5},
+        "/api/memory/race": {"gap": 5},
         "/api/share": {"page": "http://localhost:8000/", "fragment": "#beat=1"},
         "/api/export/svg": RECIPE | {"beats": [3]},
         "/api/export/csv": RECIPE,
@@ -79,9 +81,9 @@ def test_every_route_answers_alike_where_flask_cannot_be_imported(client):
         status, reply = replies[path]
         assert status == 200, f"{path}: {reply}"
         served = client.post(path, json=request).json
-        if path == "/api/train/advance":
-            # The rest of that reply depends on the clock.
-            reply, served = reply["picture"], served["picture"]
+        # How much of these replies there is, or how long they say to rest, depends on the clock.
+        if part := {"/api/train/advance": "picture", "/api/memory/race": "race"}.get(path):
+            reply, served = reply[part], served[part]
         assert reply == served, path
 
 

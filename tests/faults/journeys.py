@@ -112,8 +112,17 @@ def compare(post, dice: Random):
         "compare",
         {"sentences": sentences, "models": models[:2], "viewport": generate.viewport(dice)},
     )
-    gap = dice.choice([None, None, None, 0, 3, 2**62])
-    post("compare/cells", {"sentence": sentences[0], "models": models, "gap": gap})
+    post("compare/cells", {"sentence": sentences[0], "models": models})
+    task = {
+        "opinion": dice.choice(["awful", "great", sentences[0]]),
+        "gap": dice.choice([0, 1, 3, 7, 2**62]),
+        "loop": dice.choice([0.25, 1, 3, 3, -1]),
+        "bias": dice.choice([-2, 0, 6, 6, 1e300]),
+    }
+    post("memory/flow", task | {"viewport": generate.viewport(dice)})
+    if lined_up := post("memory/race", task | {"models": models}):
+        race = lined_up["race"] | dice.choice([{}, {}, {"step": 200}, {"step": 3}])
+        post("memory/race", task | {"race": race})
     target = dice.choice([None, 0, 1, [0], -1])
     post("trace", {"sentence": sentences[0], "model": models[2], "target": target})
 
@@ -190,7 +199,7 @@ JOURNEYS = {
         *under("export", ["csv", "svg", "slides"]),
     },
     customise: {"storyboard", *under("customise", ["open", "settings", "save", "paste", "design"])},
-    compare: {"compare", "compare/cells", "trace"},
+    compare: {"compare", "compare/cells", "memory/flow", "memory/race", "trace"},
     train: under("train", ["read", "count", "start", "encode", "advance", "result", "finish"]),
     practise: {"practice/question", "practice/check", "share"},
 }

@@ -39,27 +39,10 @@ def test_a_refusal_keeps_the_text_and_the_charts(page):
     expect(page.locator("#first-chart")).to_contain_text("food")
 
 
-def test_one_click_opens_the_long_memory_task(page):
-    page.goto("/compare")
-    page.wait_for_selector("#stage[data-a]")
-    button(page, "Long memory").click()
-    expect(page.locator("#accuracy")).to_contain_text("LSTM")
-    button(page, "awful").click()
-    expect(page.locator("#second-caption")).to_contain_text("“negative”")
-    page.get_by_role("slider", name="Gap").fill("2")
-    expect(page.locator("#cells")).to_have_attribute("data-sentence", "awful and then")
-    page.wait_for_url("**#mode=memory&opinion=awful&gap=2")
-
-
 @pytest.mark.parametrize("size", [LAPTOP, PHONE])
-@pytest.mark.parametrize(
-    "state",
-    [{"mode": "memory"}, {"mode": "cells", "sentence": "extraordinarily good " * 75 + "so " * 150}],
-    ids=["memory", "300 words"],
-)
-def test_it_fits(page, size, state):
+def test_300_words_fit(page, size):
     page.set_viewport_size(size)
-    open_cells(page, **state)
+    open_cells(page, mode="cells", sentence="extraordinarily good " * 75 + "so " * 150)
     expect(page.locator("#message")).to_be_empty()
     assert layout_faults(page) == []
 

@@ -12,19 +12,21 @@ from webapp.drawing.labels import GAP, Shelf
 from webapp.drawing.palette import GRADIENTS, heat
 from webapp.drawing.picture import Picture, Point, Pulse
 from webapp.drawing.states import CLOSEST_STEPS, heatmap
+from webapp.drawing.word_row import arrangement
 from webapp.drawing.wording import factor, text_width
 from webapp.engine.values import Array
 from webapp.memory.colours import COLOURS
 from webapp.memory.flow import Flow
 from webapp.memory.task import CELLS
-from webapp.runs.fate import LOST, STEADY
+from webapp.runs.fate import STEADY
 
 # The room for names on the left and for the scale on the right, on wide and narrow stages.
 WIDE, WIDE_MARGINS, NARROW_MARGINS = 560, (150, 76), (56, 62)
-TOP, WORDS, ROW, LOW_ROW, LOW = 22, 22, 24, 15, 300
+TOP, WORDS, ROW, LOW_ROW, LOW = 22, 34, 24, 15, 300
 NAME_SIZE, NAME_LINE = 16, 17
 # The scale always spans these powers of ten, so that the usual sliders move lines, not the axis.
-LOWEST_POWER, HIGHEST_POWER, TICK_ROOM = -4, 3, 26
+LOWEST_POWER, HIGHEST_POWER, TICK_ROOM = -3, 2, 26
+ROUND_NUMBERS, NUMBER_ROOM = (1, 2, 5, 10, 20, 50, 100, 200), 70
 LINE_WIDTH, OTHER_OPACITY, END = 3, 0.25, Size(11, 11)
 # The gradient goes back in so many legs, and a pulse is as large as a share of it.
 LEGS, SECONDS, SMALLEST_PULSE, PULSE_GROWTH = 15, 2.4, 6, 14
@@ -70,26 +72,27 @@ class _Sheet(Canvas):
         return SECONDS / LEGS * sum(1 for _, last in self._legs if word < last)
 
     def scale(self) -> None:
-        """Powers of ten, the band in which a gradient holds, and where it is lost."""
-        (left, right), steady, lost = self._across, math.log10(STEADY), math.log10(LOST)
+        """Powers of ten, the band in which a gradient holds, and the two ways out of it."""
+        (left, right), steady = self._across, math.log10(STEADY)
         top, bottom = self._y(steady), self._y(-steady)
         self.panel(box(left, top, right - left, max(2, bottom - top), 0), "wash")
         per_power = self._down.length / (self._high - self._low)
-        stride = next(n for n in (1, 2, 5, 10, 20, 50, 100) if n * per_power >= TICK_ROOM)
+        stride = next(n for n in ROUND_NUMBERS if n * per_power >= TICK_ROOM)
         for power in range(math.ceil(self._low / stride) * stride, self._high + 1, stride):
             y = self._y(power)
             self.panel(line((left, y), (right, y)), "", "hair" if power else "line")
             self.text((right + GAP, y), factor(10.0**power), anchor="start")
         title = "← the gradient’s size as it flows back" + (
-            ", on a log scale" if self._wide else ""
+            ", on a log scale. In the grey band it holds" if self._wide else ""
         )
         self.text((right, TOP / 2 - 2), title, anchor="end", room=right)
-        # Every line ends at ×1 on the right, which leaves the corners there free.
-        for name, y, room in (
-            ("↑ explodes", self._y(lost) - NAME_LINE / 2, self._y(lost) - self._down.start),
-            ("↓ vanishes", self._y(-lost) + NAME_LINE / 2, self._down.end - self._y(-lost)),
-        ):
-            if room >= NAME_LINE:
+        # Every line sets out from ×1 on the right, which leaves the corners there free.
+        corners = {
+            "↑ explodes": self._down.start + NAME_LINE / 2,
+            "↓ vanishes": self._down.end - NAME_LINE / 2,
+        }
+        for name, y in corners.items():
+            if abs(y - self._y(0)) >= 2 * NAME_LINE:
                 self.text((right - GAP, y), name, anchor="end", face="bold")
 
     def lines(self, flow: Flow) -> None:
@@ -139,15 +142,19 @@ class _Sheet(Canvas):
                 self.text(at, name, size, COLOURS[kind], anchor="end", face="bold")
 
     def words(self, words: list[str]) -> None:
-        """The opinion, the last word, and all of those between that have room."""
-        shelf, y = Shelf(0, self.picture.width), self.picture.height - WORDS / 2
-        for k in dict.fromkeys([0, len(words) - 1, *range(len(words))]):
-            size = NAME_SIZE if k == 0 else SMALLEST_TEXT
-            x = shelf.claim(self._xs[k], text_width(words[k], size, bold=k == 0) + GAP)
+        """The opinion, and then the others on two lines, or else their numbers now and then."""
+        upper = self.picture.height - WORDS + NAME_LINE / 2
+        shelves = [Shelf(0, self.picture.width), Shelf(0, self.picture.width)]
+        x = shelves[0].claim(self._xs[0], text_width(words[0], NAME_SIZE, bold=True))
+        self.text((x or 0, upper), words[0], NAME_SIZE, "ink", face="bold")
+        labels = {k: (word, k % 2) for k, word in enumerate(words) if k}
+        if not arrangement(words[1:] or words, self._pitch, len(shelves)).all_fit:
+            stride = next(n for n in ROUND_NUMBERS if n * self._pitch >= NUMBER_ROOM)
+            labels = {k: (f"word {k + 1}", 0) for k in range(stride - 1, len(words), stride)}
+        for k, (text, row) in labels.items():
+            x = shelves[row].claim(self._xs[k], text_width(text, SMALLEST_TEXT), play=GAP)
             if x is not None:
-                self.text(
-                    (x, y), words[k], size, "muted" if k else "ink", face="plain" if k else "bold"
-                )
+                self.text((x, upper + row * NAME_LINE), text)
 
 
 def _powers(shares: Array) -> Array:

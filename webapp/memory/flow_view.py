@@ -10,7 +10,6 @@ from webapp.explain.recipe import Viewport
 from webapp.memory.flow import OTHER_SEEDS, Flow
 from webapp.memory.flow_picture import draw_flows
 from webapp.memory.task import CELLS, Task
-from webapp.runs.fate import Fate
 
 KEEPING_GATES = {"gru": "update", "lstm": "forget"}
 
@@ -74,7 +73,4 @@ def _other_seeds(flow: Flow) -> str:
     arriving = [float(shares[0]) for shares in flow.others]
     if not arriving:
         return ""
-    said = f"Other seeds (faint): {factor(min(arriving))} to {factor(max(arriving))}"
-    if differing := sum(Fate.of(share) is not flow.fate for share in arriving):
-        return f"{said}, so {differing} of {len(arriving)} end otherwise."
-    return f"{said}."
+    return f"Other seeds (faint): {factor(min(arriving))} to {factor(max(arriving))}."

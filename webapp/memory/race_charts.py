@@ -7,8 +7,9 @@ from webapp.memory.colours import COLOURS
 from webapp.memory.race import STEPS, TESTED_EVERY, Race
 from webapp.memory.task import CELLS, OPINIONS
 
-# Runners that score the same lie on one another, so each is narrower than the one under it.
-WIDTHS = {"rnn": 3, "gru": 8, "lstm": 3}
+# Runners that score the same lie on one another, so the upper one is dashed.
+DASHES = {"rnn": "solid", "gru": "solid", "lstm": "dash"}
+LINE_WIDTH, HEAD = 4, 12
 PERCENT: Figure = {"tickformat": ".0%", "zeroline": False}
 
 
@@ -20,8 +21,8 @@ def learning_curves(race: Race) -> str:
             "y": runner.accuracy,
             "name": title,
             "mode": "lines+markers",
-            "line": {"color": f"var(--{COLOURS[kind]})", "width": WIDTHS[kind]},
-            "marker": {"size": [*[0] * (len(runner.accuracy) - 1), WIDTHS[kind] + 8], "opacity": 1}
+            "line": {"color": f"var(--{COLOURS[kind]})", "width": LINE_WIDTH, "dash": DASHES[kind]},
+            "marker": {"size": [*[0] * (len(runner.accuracy) - 1), HEAD], "opacity": 1}
             | {"line": {"width": 0}},
             "cliponaxis": False,
         }

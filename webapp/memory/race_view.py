@@ -48,7 +48,7 @@ def run_race(request: RaceRequest) -> RaceReply:
     stopwatch = Stopwatch()
     race = take_turn(request, request.race) if request.race else line_up(request)
     runners = [
-        as_model(network, f"{title} of the race")
+        as_model(network, f"The race’s {title}")
         for title, network in zip(CELLS.values(), race.networks(request), strict=True)
     ]
     cells = []

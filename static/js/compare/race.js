@@ -92,7 +92,7 @@ function show(reply, state) {
   byId("race-caption").replaceChildren(element("b", {}, headline), " ", reason);
   const [own, other] = opinions;
   byId("readings-key").textContent =
-    `Each reads the sentence twice: beginning with “${own}” (solid), and with “${other}” (dotted). Lines that meet have lost the opinion.`;
+    `The answer so far, after “${own}” (solid) and after “${other}” (dotted). Lines that stay apart remember.`;
   replot(byId("curves"), reply.curves);
   showLanes(reply, state);
   showRecorded(reply.recorded, state);

@@ -37,7 +37,7 @@ export function showRecorded(recorded, task) {
     element(
       "caption",
       {},
-      `Ten seeds at each gap, with loop ×${OPENING.loop} and bias ${OPENING.bias}. A full dot learned; click one to run it.`,
+      `Ten seeds a gap (loop ×${OPENING.loop}, bias ${OPENING.bias}). Full dots learned. Click to run one.`,
     ),
     element("tr", {}, heading("Gap"), ...kinds.map((kind) => heading(kind.toUpperCase()))),
     ...rows,

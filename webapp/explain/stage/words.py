@@ -98,13 +98,9 @@ class Sentence:
         """Where each word that has room stands under its step."""
         steps = list(range(1, len(self._texts) + 1))
         if not self._all_fit and not self._could_fit():
-            ranked = (np.argsort(-np.abs(swings))[:MOST_LABELS] + 1).tolist()
-            if len(steps) > MOST_LABELS:
-                ranked = [
-                    step
-                    for step in ranked[: MOST_LABELS // 2]
-                    if abs(swings[step - 1]) >= NOTICEABLE
-                ]
+            ranked = (np.argsort(-np.abs(swings))[: MOST_LABELS // 2] + 1).tolist()
+            if len(steps) > ALWAYS_LABELLED:
+                ranked = [step for step in ranked if abs(swings[step - 1]) >= NOTICEABLE]
             steps = [1, steps[-1], *ranked]
         first = [current, *self._axis.opened] if current else list(self._axis.opened)
         placed = {}
