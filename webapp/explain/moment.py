@@ -41,12 +41,7 @@ class Moment:
         if (computing := story.script.beat_of(value)) is not None:
             return story.beats[computing]
         if isinstance(value, Derived):
-            here = (
-                b
-                for b in story.beats
-                if b.backward and (b.layer, b.step) == (value.layer, value.step)
-            )
-            return next(here, self.beat)
+            return story.script.going_back(value.layer, value.step) or self.beat
         if not self.selection.is_weight:
             return story.beats[0]
         if not story.run.in_time(value.layer):

@@ -7,8 +7,8 @@ from webapp.explain.notation import STYLES, Notation
 from webapp.explain.recipe import Recipe
 from webapp.explain.restated import restated
 from webapp.explain.running import run_recipe
-from webapp.explain.script.backward import backward_beats
-from webapp.explain.script.forward import forward_beats
+from webapp.explain.script.backward import backward_passages
+from webapp.explain.script.forward import forward_passages
 from webapp.explain.story import Backward, Script, Story
 from webapp.models.address import Address
 from webapp.models.model import Model
@@ -32,8 +32,8 @@ def build_story(recipe: Recipe, model: Model) -> Story:
         targets=targets,
         loss=loss,
         backward=Backward(gradients, Derivatives(run)) if gradients else None,
-        script=Script(()),
+        script=Script(run, ()),
         pinned=tuple(map(Address.parse, recipe.pinned)),
     )
-    beats = [*forward_beats(unscripted), *backward_beats(unscripted)]
-    return replace(unscripted, script=Script(tuple(beats)))
+    passages = [*forward_passages(unscripted), *backward_passages(unscripted)]
+    return replace(unscripted, script=Script(run, passages))

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import accumulate
+from typing import TYPE_CHECKING, NamedTuple, overload
 
 from webapp.explain.focus import Focus
 from webapp.runs.course import Course
@@ -13,7 +17,7 @@ from webapp.runs.predictions import predictions
 from webapp.runs.spellings import corrected, spellings
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Iterable, Mapping
 
     from webapp.engine.layers import Layer
     from webapp.engine.training import Gradients
@@ -50,25 +54,82 @@ class Beat(NamedTuple):
     phase: Phase
     chapter: str
     seconds: float
+    layer: int
+    step: int
+    # By key, as a gradient's value is made only when it is looked at.
+    computed: tuple[Key, ...]
+    backward: bool
+    flows: tuple[Value, ...]
+
+
+class Passage(NamedTuple):
+    """Beats in a row at one layer and step: a phase and a time for each."""
+
+    chapter: str
+    phases: Sequence[Phase]
+    seconds: Sequence[float]
     layer: int = 0
     step: int = 0
-    # By key, as a long backward pass has thousands that are never looked at.
-    computed: tuple[Key, ...] = ()
     backward: bool = False
-    flows: tuple[Value, ...] = ()
-    # Whether it tells something new, so that Play waits for its headline to be read.
-    teaches: bool = False
+    # The places of those that tell something new, whose headlines Play leaves time to read.
+    teaching: Sequence[int] = ()
+    # By a beat's place: what it computes beyond the values that its phase names.
+    also_computed: Mapping[int, tuple[Key, ...]] = {}
 
 
-@dataclass(frozen=True)
-class Script:
-    """The beats in their order."""
+class Script(Sequence[Beat]):
+    """The beats in their order. A long run has thousands, so each is made when it is looked at."""
 
-    beats: tuple[Beat, ...]
+    def __init__(self, run: CheckedRun, passages: Iterable[Passage]) -> None:
+        self._run = run
+        self._passages = list(passages)
+        *self._firsts, self._length = accumulate((len(p.phases) for p in self._passages), initial=0)
+        self._made: dict[int, Beat] = {}
+        self._found: dict[Key, int | None] = {}
+        self._at: dict[tuple[int, int], list[tuple[int, Passage]]] = defaultdict(list)
+        for first, passage in self.passages():
+            self._at[passage.layer, passage.step].append((first, passage))
+            for place, keys in passage.also_computed.items():
+                for key in keys:
+                    self._found[key] = first + place
 
-    @cached_property
-    def _places(self) -> dict[Key, int]:
-        return {key: k for k, beat in enumerate(self.beats) for key in beat.computed}
+    def passages(self) -> Iterable[tuple[int, Passage]]:
+        """Each passage, after the number of its first beat."""
+        return zip(self._firsts, self._passages, strict=True)
+
+    def __len__(self) -> int:
+        return self._length
+
+    @overload
+    def __getitem__(self, index: int) -> Beat: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Beat]: ...
+    def __getitem__(self, index: int | slice) -> Beat | list[Beat]:
+        if isinstance(index, slice):
+            return [self[k] for k in range(self._length)[index]]
+        if index not in self._made:
+            self._made[index] = self._beat(range(self._length)[index])
+        return self._made[index]
+
+    def _beat(self, index: int) -> Beat:
+        number = bisect_right(self._firsts, index) - 1
+        passage, place = self._passages[number], index - self._firsts[number]
+        phase, layer, step = passage.phases[place], passage.layer, passage.step
+        values = self._run.values
+        named = [(layer, name, step) for name in phase.computes]
+        if not passage.backward:
+            # The forms of a cell share their phases, but not all of their values.
+            named = [key for key in named if key in values]
+        return Beat(
+            phase,
+            passage.chapter,
+            passage.seconds[place],
+            layer,
+            step,
+            computed=(*named, *passage.also_computed.get(place, ())),
+            backward=passage.backward,
+            flows=tuple(values[layer, name, step] for name in phase.flows),
+        )
 
     def beat_of(self, value: Value) -> int | None:
         """The beat at which a value appears, if one computes it."""
@@ -76,7 +137,21 @@ class Script:
 
     def beat_at(self, key: Key) -> int | None:
         """The same for a value that need not be made first."""
-        return self._places.get(key)
+        if key not in self._found:
+            self._found[key] = self._naming(*key)
+        return self._found[key]
+
+    def _naming(self, layer: int, name: str, step: int) -> int | None:
+        for first, passage in self._at.get((layer, step), ()):
+            for index, phase in enumerate(passage.phases, first):
+                if name in phase.computes:
+                    return index
+        return None
+
+    def going_back(self, layer: int, step: int) -> Beat | None:
+        """The first beat of the backward pass at a layer and step, if it has one there."""
+        here = self._at.get((layer, step), ())
+        return next((self[first] for first, passage in here if passage.backward), None)
 
 
 class Backward(NamedTuple):
@@ -130,9 +205,9 @@ class Story:
         return Course(self.run)
 
     @property
-    def beats(self) -> tuple[Beat, ...]:
+    def beats(self) -> Sequence[Beat]:
         """Those of the script."""
-        return self.script.beats
+        return self.script
 
     @property
     def layers(self) -> list[Layer]:

@@ -1,7 +1,5 @@
 """A recipe in, a storyboard out: an outline of all the beats, and frames for those asked for."""
 
-from itertools import groupby
-
 import msgspec
 
 from webapp.bidi import isolated, quotations_isolated
@@ -157,10 +155,6 @@ def question_of(moment: Moment) -> str | None:
 def outline_of(story: Story, choice: Choice) -> Outline:
     """The pace, chapters and headline facts of a run."""
     run = story.run
-    chapters, first = [], 0
-    for (title, step), beats in groupby(story.beats, lambda beat: (beat.chapter, beat.step)):
-        chapters.append(Chapter(fit(title, 130, 13)[0], first, step))
-        first += sum(1 for _ in beats)
     return Outline(
         loss=story.loss.data.item() if story.loss else None,
         badges=badges(story),
@@ -172,12 +166,22 @@ def outline_of(story: Story, choice: Choice) -> Outline:
         parameters=run.model.network.parameters,
         targets=story.targets,
         seconds=pace.seconds(story),
-        chapters=chapters,
+        chapters=_chapters(story),
         verdict_beat=story.script.beat_of(run.output) or 0,
         portraits=portraits(run.model),
         spellings=list(story.spellings.items()),
         corrected=story.corrected,
     )
+
+
+def _chapters(story: Story) -> list[Chapter]:
+    chapters = []
+    told = None
+    for first, passage in story.script.passages():
+        if (passage.chapter, passage.step) != told:
+            chapters.append(Chapter(fit(passage.chapter, 130, 13)[0], first, passage.step))
+        told = passage.chapter, passage.step
+    return chapters
 
 
 def _notice(story: Story) -> str:

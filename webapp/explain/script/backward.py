@@ -7,7 +7,7 @@ from webapp.engine.layers import Dense
 from webapp.engine.run import Pass
 from webapp.explain.script import gradients
 from webapp.explain.script.forward import word_seconds
-from webapp.explain.story import Beat, Phase, Story
+from webapp.explain.story import Passage, Phase, Story
 from webapp.runs.derived import gradient_key
 
 SECONDS, STEP_SECONDS, REACH_SECONDS = 2.2, 1.8, 4
@@ -15,21 +15,20 @@ SECONDS, STEP_SECONDS, REACH_SECONDS = 2.2, 1.8, 4
 UNHURRIED_BEATS = 16
 
 
-def backward_beats(story: Story) -> Iterator[Beat]:
+def backward_passages(story: Story) -> Iterator[Passage]:
     """From the loss back to the first word, and on to the update."""
     if story.backward is None:
         return
     for layer in reversed(story.run.head):
-        last = layer == len(story.layers)
-        chapter = "backward" if last else f"← layer {layer}"
-        for phase in _head_phases(story, layer):
-            yield _beat(story, phase, chapter, SECONDS, layer, 0)
+        chapter = "backward" if layer == len(story.layers) else f"← layer {layer}"
+        phases = _head_phases(story, layer)
+        yield _passage(story, chapter, phases, [SECONDS] * len(phases), layer, 0)
     for each in reversed(story.run.passes):
         for step in reversed(each.steps):
-            yield from _step(story, each, step)
+            yield _step(story, each, step)
     if story.words or story.run.recurrent:
-        yield Beat(gradients.REACH, "influence", REACH_SECONDS, backward=True)
-    yield Beat(gradients.UPDATE, "update", SECONDS, backward=True)
+        yield Passage("influence", [gradients.REACH], [REACH_SECONDS], backward=True)
+    yield Passage("update", [gradients.UPDATE], [SECONDS], backward=True)
 
 
 def _head_phases(story: Story, layer: int) -> list[Phase]:
@@ -41,7 +40,7 @@ def _head_phases(story: Story, layer: int) -> list[Phase]:
     return phases
 
 
-def _step(story: Story, each: Pass, step: int) -> Iterator[Beat]:
+def _step(story: Story, each: Pass, step: int) -> Passage:
     """One word. In a long sentence Play tells the last in full, and one beat of each other."""
     view = story.cell
     phases = list(view.backward)
@@ -50,16 +49,19 @@ def _step(story: Story, each: Pass, step: int) -> Iterator[Beat]:
     if each.previous(step):
         phases.append(view.through_time)
     long = story.run.steps * (len(view.backward) + 1) > UNHURRIED_BEATS
-    hurried = long and each.following(step) is not None
+    seconds = [STEP_SECONDS] * len(phases)
+    if long and each.following(step) is not None:
+        seconds = [0] * (len(phases) - 1) + [word_seconds(story.run.steps - step)]
     chapter = f"← {isolated(story.words[step - 1].word) if story.words else step}"
-    for phase in phases:
-        brief = word_seconds(story.run.steps - step) if phase is phases[-1] else 0
-        yield _beat(story, phase, chapter, brief if hurried else STEP_SECONDS, each.layer, step)
+    return _passage(story, chapter, phases, seconds, each.layer, step)
 
 
-def _beat(story: Story, phase: Phase, chapter: str, seconds: float, layer: int, step: int) -> Beat:
-    computed = [(layer, name, step) for name in phase.computes]
-    if phase.reaches:
-        computed.append(gradient_key(phase.reaches(story.run, layer, step)))
-    flows = tuple(story.run.values[layer, name, step] for name in phase.flows)
-    return Beat(phase, chapter, seconds, layer, step, tuple(computed), True, flows)
+def _passage(
+    story: Story, chapter: str, phases: list[Phase], seconds: list[float], layer: int, step: int
+) -> Passage:
+    reached = {
+        place: (gradient_key(phase.reaches(story.run, layer, step)),)
+        for place, phase in enumerate(phases)
+        if phase.reaches
+    }
+    return Passage(chapter, phases, seconds, layer, step, backward=True, also_computed=reached)

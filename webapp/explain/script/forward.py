@@ -6,8 +6,9 @@ import numpy as np
 
 from webapp.engine.layers import Dense
 from webapp.engine.run import Pass
+from webapp.engine.values import Value
 from webapp.explain.script import dense, ending, opening
-from webapp.explain.story import Beat, Phase, Story
+from webapp.explain.story import Passage, Phase, Story
 
 # The least that a beat takes. One that teaches stays until its headline can be read.
 SECONDS, FEEDFORWARD_SECONDS, VERDICT_SECONDS = 1.2, 2.2, 4.0
@@ -17,29 +18,34 @@ WORD_SECONDS = ((30, 0.75), (12, 1.2), (0, 1.6))
 SHORT = 4
 
 
-def forward_beats(story: Story) -> Iterator[Beat]:
+def forward_passages(story: Story) -> Iterator[Passage]:
     """From the sentence to the loss."""
     run = story.run
     seconds = SECONDS if run.recurrent else FEEDFORWARD_SECONDS
     if story.words:
-        yield Beat(opening.SPLIT, "words", SECONDS, teaches=True)
+        yield _teaching(opening.SPLIT, "words", SECONDS)
         if len(story.words) < len(run.tokens):
-            yield Beat(opening.STOP, "words", seconds, teaches=True)
-        yield Beat(opening.VOCABULARY, "words", seconds, teaches=True)
+            yield _teaching(opening.STOP, "words", seconds)
+        yield _teaching(opening.VOCABULARY, "words", seconds)
     for each in run.passes:
         yield from _pass(story, each)
     if not run.recurrent:
         chapter = "counts" if story.words else "input"
-        yield Beat(opening.COUNT, chapter, seconds, computed=(run.signal(0).key,), teaches=True)
-    for beat in _head(story, seconds):
-        # The verdict stays long enough for any headline, and its caption is costly.
-        yield beat._replace(teaches=beat.phase is not ending.VERDICT)
+        yield _teaching(opening.COUNT, chapter, seconds, computed=run.signal(0))
+    yield from _head(story, seconds)
     if story.loss:
-        layer = len(story.layers) + 1
-        yield Beat(ending.LOSS, "loss", seconds, layer, 0, (story.loss.key,), teaches=True)
+        yield _teaching(ending.LOSS, "loss", seconds, len(story.layers) + 1, story.loss)
 
 
-def _head(story: Story, seconds: float) -> Iterator[Beat]:
+def _teaching(
+    phase: Phase, chapter: str, seconds: float, layer: int = 0, computed: Value | None = None
+) -> Passage:
+    """One beat outside time, which tells something new."""
+    also = {0: (computed.key,)} if computed else {}
+    return Passage(chapter, [phase], [seconds], layer, teaching=[0], also_computed=also)
+
+
+def _head(story: Story, seconds: float) -> Iterator[Passage]:
     for number in story.run.head:
         layer = story.layers[number - 1]
         phases = [dense.SCORE, dense.ACTIVATE] if isinstance(layer, Dense) else [dense.SUM_VECTORS]
@@ -47,24 +53,30 @@ def _head(story: Story, seconds: float) -> Iterator[Beat]:
         if last and story.run.classes:
             phases[-1] = ending.VERDICT
         for phase in phases:
-            chapter = "output" if last else f"layer {number}"
             if phase is ending.VERDICT:
-                yield _beat(story, phase, "verdict", VERDICT_SECONDS, number, 0)
+                # It stays long enough for any headline, and its caption is costly.
+                yield Passage("verdict", [phase], [VERDICT_SECONDS], number)
             else:
-                yield _beat(story, phase, chapter, seconds, number, 0)
+                yield _teaching(phase, "output" if last else f"layer {number}", seconds, number)
 
 
-def _pass(story: Story, each: Pass) -> Iterator[Beat]:
+def _pass(story: Story, each: Pass) -> Iterator[Passage]:
     """Play tells a step or two in full, and shows only the last beat of each other."""
-    told = _told_in_full(story, each)
-    for place, step in enumerate(each.steps):
-        seconds = SECONDS if step in told else 0
-        *parts, last = _step(story, each.layer, step, seconds)
-        for beat in parts:
+    told, phases = _told_in_full(story, each), [opening.ENCODE, *story.cell.phases]
+    last = len(phases) - 1
+    for gone, step in enumerate(each.steps):
+        seconds = [SECONDS if step in told else 0] * last + [word_seconds(gone)]
+        teaching = []
+        if step == told[0]:
+            teaching = list(range(last if gone else last + 1))
+        elif step in told:
             # The first state is all zeros, so the memory is still news at the second step.
-            is_news = step == told[0] or (step in told and beat is parts[-1])
-            yield beat._replace(teaches=True) if is_news else beat
-        yield last._replace(seconds=word_seconds(place), teaches=step in told and place == 0)
+            teaching = [last - 1]
+        chapter = story.words[step - 1].word if story.words else f"t = {step}"
+        entering = {0: tuple(story.run.signal(below, step).key for below in range(each.layer))}
+        yield Passage(
+            chapter, phases, seconds, each.layer, step, teaching=teaching, also_computed=entering
+        )
 
 
 def word_seconds(gone: int) -> float:
@@ -86,16 +98,3 @@ def _told_in_full(story: Story, each: Pass) -> range | list[int]:
         return change * float(np.abs(before).sum()), change
 
     return [max(steps[1:SHORT], key=at_stake)]
-
-
-def _step(story: Story, layer: int, step: int, seconds: float) -> Iterator[Beat]:
-    chapter = story.words[step - 1].word if story.words else f"t = {step}"
-    entering = tuple(story.run.signal(below, step).key for below in range(layer))
-    yield Beat(opening.ENCODE, chapter, seconds, layer, step, entering)
-    for phase in story.cell.phases:
-        yield _beat(story, phase, chapter, seconds, layer, step)
-
-
-def _beat(story: Story, phase: Phase, chapter: str, seconds: float, layer: int, step: int) -> Beat:
-    keys = ((layer, name, step) for name in phase.computes)
-    return Beat(phase, chapter, seconds, layer, step, tuple(filter(story.run.values.get, keys)))

@@ -9,8 +9,12 @@ WORDS_A_SECOND = 3
 
 def seconds(story: Story) -> list[float]:
     """Each beat's own time, or the time to read its headline if it teaches or decides."""
-    run, found = story.run, [beat.seconds for beat in story.beats]
-    read = [index for index, beat in enumerate(story.beats) if beat.teaches]
+    run = story.run
+    found: list[float] = []
+    read: list[int] = []
+    for first, passage in story.script.passages():
+        found += passage.seconds
+        read += [first + place for place in passage.teaching]
     if run.recurrent and (step := story.course.decisive_step):
         read.append(story.script.beat_of(run.states[step - 1]) or 0)
     for index in read:
