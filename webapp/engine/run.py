@@ -129,7 +129,7 @@ def _gather(layer: Layer, weights: Weights) -> dict[str, Gradient]:
     """Lay the gradients of a layer's blocks side by side, as its arrays are."""
     gathered: dict[str, Gradient] = {}
     for name, block in layer.blocks().items():
-        part = weights[name].gradient()
+        part = weights[name].take_gradient()
         shape = layer.arrays[block.key].shape
         if weights[name].data.size == layer.arrays[block.key].size:
             gathered[block.key] = part if len(shape) == 2 else Gradient(part.values[0])

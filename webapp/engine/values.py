@@ -164,17 +164,27 @@ class Weight(Value):
         """Note the gradient that arrived at one use of this weight."""
         self.arrived.append(grad)
 
-    def gradient(self) -> Gradient:
-        """Sum over all uses: signalᵀ·gradient for a matrix, the gradient itself for a bias."""
-        if not self.arrived:
+    def take_gradient(self) -> Gradient:
+        """The gradient of the uses noted, which are then forgotten.
+
+        Their signals lead back to this weight, so the run could otherwise be freed only by the
+        garbage collector.
+        """
+        signals, arrived = self.signals, self.arrived
+        self.signals, self.arrived = [], []
+        return self.gradient(signals, arrived)
+
+    def gradient(self, signals: list[Value], arrived: list[Array]) -> Gradient:
+        """Sum over some uses: signalᵀ·gradient for a matrix, the gradient itself for a bias."""
+        if not arrived:
             return Gradient(np.zeros_like(self.data))
-        if not self.signals:
-            arrived = _stack(self.arrived)
-            return Gradient(np.ones((1, len(arrived))).dot(arrived))
-        if not isinstance(self.signals[0], Words):
-            return Gradient(_stack([x.data for x in self.signals]).T.dot(_stack(self.arrived)))
-        words = [x for x in self.signals if isinstance(x, Words)]
-        uses = zip(words, self.arrived, strict=True)
+        if not signals:
+            rows = _stack(arrived)
+            return Gradient(np.ones((1, len(rows))).dot(rows))
+        if not isinstance(signals[0], Words):
+            return Gradient(_stack([x.data for x in signals]).T.dot(_stack(arrived)))
+        words = [x for x in signals if isinstance(x, Words)]
+        uses = zip(words, arrived, strict=True)
         per_word = _stack([grad if x.rows is None else grad[x.rows] for x, grad in uses])
         return _sum_by_word(_stack([x.ids for x in words]), per_word, len(self.data))
 

@@ -32,11 +32,12 @@ class Derivatives:
         self._run = run
         self._made: dict[tuple[str, int, int], Derived] = {}
         self._users: dict[Value, list[Value]] = defaultdict(list)
+        users, loss = self._users, Role.LOSS
         for value in run.tape.values:
-            # The loss is taken from the scores, so nothing flows back through the output itself.
-            for part in value.inputs[:1] if value.role is Role.LOSS else value.inputs:
-                if value.grad is not None:
-                    self._users[part].append(value)
+            if value.grad is not None:
+                # The loss is taken from the scores, so nothing flows back through the output.
+                for part in value.inputs[:1] if value.role is loss else value.inputs:
+                    users[part].append(value)
 
     @cached_property
     def scale(self) -> float:
@@ -125,7 +126,5 @@ class Derivatives:
 
 
 def _sum(W: Weight, users: list[Value]) -> Array:
-    part = Weight(W.layer, W.name, W.data, W.role)
-    part.arrived = [gradient_at(user) for user in users]
-    part.signals = [] if is_bias(W) else [user.inputs[0] for user in users]
-    return part.gradient().dense(W.data.shape)
+    signals = [] if is_bias(W) else [user.inputs[0] for user in users]
+    return W.gradient(signals, [gradient_at(user) for user in users]).dense(W.data.shape)
