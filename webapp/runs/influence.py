@@ -5,6 +5,7 @@ import numpy as np
 from webapp.engine.run import Run
 from webapp.engine.values import Array, Role
 from webapp.runs.checked import CheckedRun
+from webapp.runs.derived import gradient_at
 
 # A run keeps every value that it computes, so long ones are made in parts.
 STEPS_AT_ONCE, SENTENCES_AT_ONCE = 4, 30
@@ -15,12 +16,11 @@ def gradient_sizes(run: Run) -> Array:
 
     Every part of the state counts, as an LSTM's gradient travels mostly along c.
     """
-    layer = run.passes[-1].layer
-    sizes = np.zeros(len(run.states))
-    states = (v for v in run.tape.values if v.layer == layer and v.role is Role.STATE)
-    for value in states:
-        if value.step and value.grad is not None:
-            sizes[value.step - 1] = np.hypot.reduce(value.grad[0], initial=sizes[value.step - 1])
+    layer, state = run.passes[-1].layer, Role.STATE
+    parts = [v for v in run.tape.values if v.role is state and v.layer == layer and v.step]
+    parts.sort(key=lambda part: part.step)
+    gradients = np.concatenate([gradient_at(part) for part in parts]).reshape(run.steps, -1)
+    sizes: Array = np.hypot.reduce(gradients, axis=1, initial=0.0)
     return sizes
 
 
