@@ -1,10 +1,12 @@
 """Drawing into a picture: the one way to draw a neuron, a wire and a piece of text."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from html import escape
 from typing import NamedTuple
 
+from webapp.drawing.geometry import tenths
 from webapp.drawing.palette import GRADIENTS, SIGNALS, heat, tone, wire_colour
 from webapp.drawing.picture import (
     FADE_SECONDS,
@@ -32,7 +34,7 @@ _BOLD_WIDTH, _LARGE_WIDTH, _LARGE_TEXT = 40, 46, 15
 # Below this size an outline would hide the fill.
 _OUTLINED = 7
 # A wire's width, by its weight's share of the largest beside it.
-_WIRE_WIDTHS = ((0.3, 1.0), (0.65, 1.8), (float("inf"), 2.8))
+_WIRE_SHARES, _WIRE_WIDTHS = (0.3, 0.65), (1.0, 1.8, 2.8)
 _UNCHANGED = nullcontext()
 
 
@@ -138,8 +140,11 @@ class Canvas:
         self, at: Point, size: Size, fill: str, stroke: str = "", line: float = 1, address: str = ""
     ) -> None:
         """Draw a circle, a box or a pointed cell."""
-        x, y = round(at[0], 1), round(at[1], 1)
-        self.picture.dots.append(Dot(x, y, *size, fill, stroke, line, address, self._motion_place))
+        (x, y), (width, height, form) = at, size
+        motion = self._motion_place
+        self.picture.dots.append(
+            Dot(tenths(x), tenths(y), width, height, form, fill, stroke, line, address, motion)
+        )
 
     def neuron(
         self,
@@ -152,25 +157,25 @@ class Canvas:
         address: str = "",
     ) -> None:
         """A unit, coloured by a share from −1 to 1 or else empty, with its number if that fits."""
-        hues = GRADIENTS if size.form == "pointed" else SIGNALS
+        width, height, form = size
+        hues, roomy = GRADIENTS if form == "pointed" else SIGNALS, size.holds_number
         numbered = (
-            size.height >= NUMBERED_HEIGHT and text_width(written, SMALLEST_TEXT) <= size.width + 1
+            written != ""
+            and height >= NUMBERED_HEIGHT
+            and text_width(written, SMALLEST_TEXT) <= width + 1
         )
-        numbered = numbered and bool(written)
         fill = "paper"
         if share is not None:
-            fill = (
-                tone(share, hues=hues) if numbered or size.holds_number else heat(share, hues=hues)
-            )
-        stroke, line = "line" if size.holds_number or share is None else "hair", 1.0
+            fill = tone(share, hues=hues) if numbered or roomy else heat(share, hues=hues)
+        stroke, line = "line" if roomy or share is None else "hair", 1.0
         if ring:
-            stroke, line = "now", 2.5 if size.holds_number else 1.5
-        if min(size.width, size.height) < _OUTLINED:
+            stroke, line = "now", 2.5 if roomy else 1.5
+        if width < _OUTLINED or height < _OUTLINED:
             stroke, fill = "", "hair" if share is None else fill
         self.dot(at, size, fill, stroke, line, address)
         if numbered:
-            large = size.width >= _LARGE_WIDTH and text_width(written, _LARGE_TEXT) < size.width - 6
-            face: Face = "bold" if size.width >= _BOLD_WIDTH else "plain"
+            large = width >= _LARGE_WIDTH and text_width(written, _LARGE_TEXT) < width - 6
+            face: Face = "bold" if width >= _BOLD_WIDTH else "plain"
             self.text(at, written, _LARGE_TEXT if large else SMALLEST_TEXT, "ink", face=face)
 
     def wire(
@@ -181,7 +186,7 @@ class Canvas:
 
     def weight(self, curve: Curve, share: float, opacity: float, address: str = "") -> None:
         """A weight as a wire: coloured by its sign, and as wide as its share of the largest."""
-        width = next(width for below, width in _WIRE_WIDTHS if abs(share) < below)
+        width = _WIRE_WIDTHS[bisect_right(_WIRE_SHARES, abs(share))]
         self.wire(curve, wire_colour(share), width, opacity, address)
 
     def finish(self) -> Picture:

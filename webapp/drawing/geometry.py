@@ -3,12 +3,18 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from webapp.drawing.picture import Curve, Point
 
 # How far from a corner the control points of a quarter circle lie, as a share of its radius.
 _QUARTER = 0.45
+
+
+@lru_cache(maxsize=4096, typed=True)
+def tenths(place: float) -> float:
+    """To one decimal, and never −0. Rounding is slow, and rows and columns repeat their places."""
+    return round(place, 1) + 0
 
 
 def line(*points: Point) -> str:
@@ -38,7 +44,7 @@ def arrowhead(tip: Point, direction: Point, length: float = 7) -> str:
 
 def spread(centre: float, pitch: float, count: int) -> list[float]:
     """Evenly spaced places around a centre."""
-    return [round(centre + (k - (count - 1) / 2) * pitch, 1) for k in range(count)]
+    return [tenths(centre + (k - (count - 1) / 2) * pitch) for k in range(count)]
 
 
 @lru_cache(maxsize=1024)
@@ -76,7 +82,7 @@ def _piped(corners: tuple[Point, ...], radius: float, offset: float) -> Curve:
         points += [*_straight(at, enters), *controls, leaves]
         at = leaves
     points += _straight(at, _moved(corners[-1], _right_of(ways[-1]), offset))
-    return tuple(round(n, 1) for point in points for n in point)
+    return tuple(map(tenths, chain.from_iterable(points)))
 
 
 def joined(first: Curve, second: Curve) -> Curve:

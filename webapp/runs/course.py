@@ -40,6 +40,7 @@ class Course:
 
     def __init__(self, run: CheckedRun) -> None:
         self._run = run
+        self._movers: dict[int, list[int]] = {}
 
     @cached_property
     def outputs(self) -> Array:
@@ -97,6 +98,11 @@ class Course:
 
     def movers(self, step: int) -> list[int]:
         """The state's units, those that do most of what a step does to the answer first."""
+        if step not in self._movers:
+            self._movers[step] = self._ranked_movers(step)
+        return self._movers[step]
+
+    def _ranked_movers(self, step: int) -> list[int]:
         run, layer = self._run, self._run.passes[-1].layer
         swing = self.swing(step) if run.head else None
         pushes = self.pushes(step, swing.followed) if swing else None
