@@ -1,6 +1,7 @@
 """A vector or matrix as a grid of numbers, or as a heatmap when it is large."""
 
 from collections import defaultdict
+from functools import lru_cache
 from html import escape
 from typing import NamedTuple
 
@@ -287,17 +288,9 @@ def _heatmap(
     moment: Moment, value: Value, shares: Array, *, flip: bool, size: tuple[float, float]
 ) -> Piece:
     """Cells coloured by `shares` from −1 to 1. The page works out which one was clicked."""
-    shades = np.rint((shares.T if flip else shares).clip(-1, 1) * SHADES).astype(int)
+    shades = np.rint((shares.T if flip else shares).clip(-1, 1) * SHADES).astype(int) + SHADES
     down, along = shades.shape
-    paths: dict[int, list[str]] = defaultdict(list)
-    for y, line in enumerate(shades.tolist()):
-        for x, shade in enumerate(line):
-            paths[shade].append(f"M{x} {y}h1v1h-1z")
-    paths.pop(0, None)
-    cells = "".join(
-        f'<path class="{hues_of(value).heats[SHADES + shade]}" d="{"".join(parts)}"/>'
-        for shade, parts in paths.items()
-    )
+    cells = _heat_cells(shades.astype(np.uint8).tobytes(), along, tuple(hues_of(value).heats))
     width, height = size[::-1] if flip else size
     if flip and along == 1 and len(shares) == 1:
         height = HEAT_HEIGHT
@@ -310,3 +303,15 @@ def _heatmap(
         f'data-prefix="{prefix(value)}" data-flip="{int(flip)}">{cells}</svg>'
     )
     return Piece(html, width + 6)
+
+
+@lru_cache(maxsize=64)
+def _heat_cells(shades: bytes, along: int, colours: tuple[str, ...]) -> str:
+    """A path for each shade but the middle one. A weight's are the same at every step."""
+    paths: dict[int, list[str]] = defaultdict(list)
+    for place, shade in enumerate(shades):
+        paths[shade].append(f"M{place % along} {place // along}h1v1h-1z")
+    paths.pop(SHADES, None)
+    return "".join(
+        f'<path class="{colours[shade]}" d="{"".join(parts)}"/>' for shade, parts in paths.items()
+    )
