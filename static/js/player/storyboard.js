@@ -103,6 +103,8 @@ export class Storyboard {
    * @param {boolean} playing
    */
   lookAhead(beat, playing) {
+    // Another pick or edit usually follows, which would wait for these frames and then drop them.
+    if (this.peek(beat)?.selected) return;
     const smallest = playing ? SMALLEST_BATCH : AHEAD;
     const batch = clamp(this.length / BEATS_PER_FRAME, smallest, LARGEST_BATCH);
     const coming = playing || !beat ? [] : [beat - 1];
