@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from webapp import limits
+from webapp.drawing.picture import Picture
 from webapp.drawing.svg import before_arrival, captioned, svg
 from webapp.drawing.wording import quote
 from webapp.errors import Refusal
@@ -52,12 +53,31 @@ class RecordingRequest(Recipe, kw_only=True):
     viewport: Viewport = Viewport()
 
 
+class Reel(msgspec.Struct):
+    """Frames and their pictures, stored as a list for each field.
+
+    A frame is longer than gzip can look back. This way each part follows the same part of the
+    frame before, which it mostly repeats.
+    """
+
+    frames: dict[str, list[Any]]
+    pictures: dict[str, list[Any]]
+
+    @classmethod
+    def of(cls, frames: list[Frame]) -> "Reel":
+        """The frames taken apart."""
+        fields = {name: [getattr(f, name) for f in frames] for name in Frame.__struct_fields__}
+        pictures = fields.pop("picture")
+        parts = {name: [getattr(p, name) for p in pictures] for name in Picture.__struct_fields__}
+        return cls(fields, parts)
+
+
 class RecordedRun(msgspec.Struct):
     """One recorded run: every frame, for each of the viewports."""
 
     text: str
     outline: Outline
-    viewports: list[list[Frame]]
+    viewports: list[Reel]
     # For each viewport, the frames that take the place of those that would give Predict away.
     predicting: list[list[Frame]]
 
@@ -135,7 +155,7 @@ def _recorded(text: str, story: Story, outline: Outline, on_screen: Viewport) ->
         frames = [_fixed(Moment(story, beat, viewport)) for beat in range(len(story.beats))]
         guarded = msgspec.structs.replace(viewport, predicting=True)
         ending = (_fixed(Moment(story, k, guarded)) for k in range(last_step, outline.verdict_beat))
-        run.viewports.append(frames)
+        run.viewports.append(Reel.of(frames))
         run.predicting.append([drawn for drawn in ending if drawn != frames[drawn.beat]])
     return run
 

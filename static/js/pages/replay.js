@@ -10,7 +10,7 @@ import { Storyboard } from "../player/storyboard.js";
 import { PlayerView } from "../player/view.js";
 import { chooseTheme } from "../lib/theme.js";
 
-/** @import { Frame, Outline, RecordedRun } from "../server.js" */
+/** @import { Frame, Outline, RecordedRun, Reel } from "../server.js" */
 
 /**
  * @typedef {object} State
@@ -77,7 +77,8 @@ class Replay {
     this.state = this.shown = { run, beat: null, present, predict, arithmetic };
     this.playerView.arrange(this.state);
     chooser.selectedIndex = Math.min(run ?? 0, this.runs.length - 1);
-    const { text, outline, viewports, predicting } = this.runs[chooser.selectedIndex];
+    const { text, outline, viewports: reels, predicting } = this.runs[chooser.selectedIndex];
+    const viewports = reels.map(framesOf);
     byId("network").textContent = outline.title;
     this.playerView.sentence = text;
     this.playerView.showBadges(outline.badges);
@@ -94,6 +95,19 @@ class Replay {
     );
     for (const listener of this.#listeners) listener();
   }
+}
+
+/**
+ * Put the frames together again from the list of each field.
+ * @param {Reel} reel
+ */
+function framesOf({ frames, pictures }) {
+  /** @type {(fields: Reel["frames"], beat: number) => object} */
+  const at = (fields, beat) =>
+    Object.fromEntries(Object.entries(fields).map(([name, list]) => [name, list[beat]]));
+  return frames.beat.map(
+    (_, beat) => /** @type {Frame} */ ({ ...at(frames, beat), picture: at(pictures, beat) }),
+  );
 }
 
 /**
