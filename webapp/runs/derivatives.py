@@ -31,26 +31,40 @@ class Derivatives:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._made: dict[tuple[str, int, int], Derived] = {}
-        self._users: dict[Value, list[Value]] = defaultdict(list)
-        users, loss = self._users, Role.LOSS
-        for value in run.tape.values:
-            if value.grad is not None:
-                # The loss is taken from the scores, so nothing flows back through the output.
-                for part in value.inputs[:1] if value.role is loss else value.inputs:
-                    users[part].append(value)
+        self._users: dict[Value, list[Value]] = {}
+        self._places: dict[int, list[int]] = defaultdict(list)
+        for place, value in enumerate(run.tape.values):
+            self._places[value.step].append(place)
+
+    def _at(self, *steps: int) -> list[Value]:
+        """The values of some steps, in the tape's order."""
+        places = sorted(place for step in set(steps) for place in self._places[step])
+        return [self._run.tape.values[place] for place in places]
+
+    def _users_of(self, value: Value) -> list[Value]:
+        """The values through which a gradient comes back to this one, once for each use."""
+        if value not in self._users:
+            if value.step:
+                near = self._at(value.step - 1, value.step, value.step + 1, 0)
+            elif self._run.in_time(value.layer):
+                near = self._run.tape.values
+            else:
+                near = self._at(0)
+            users = (user for user in near if value in user.inputs)
+            self._users[value] = [u for u in users for part in _handed_to(u) if part is value]
+        return self._users[value]
 
     @cached_property
     def scale(self) -> float:
         """The largest gradient at any neuron, against which all are coloured."""
-        run = self._run
-        neurons = run.states + [value for value in run.tape.values if not value.step]
+        neurons = self._run.states + self._at(0)
         grads = [v.grad for v in neurons if v.grad is not None and v.role is not Role.LOSS]
         return float(np.abs(np.concatenate(grads, axis=None)).max()) or 1.0
 
     def find(self, layer: int, name: str, step: int) -> Value | None:
         """The derived value at an address, if the backward pass has one."""
         wanted, source = DerivedName.parse(name), find_source(self._run, layer, name, step)
-        users = self._users.get(source) if source else None
+        users = self._users_of(source) if source else None
         if wanted is None or source is None or not users:
             return None
         if isinstance(source, Weight):
@@ -76,7 +90,7 @@ class Derivatives:
         name = str(DerivedName(Kind.GRADIENT, value.name))
         if known := self._made.get((name, value.layer, value.step)):
             return known
-        users = self._users[value]
+        users = self._users_of(value)
 
         def paths() -> tuple[Value, ...]:
             return tuple(self.path(value, k) for k in range(len(users)))
@@ -90,7 +104,7 @@ class Derivatives:
 
     def path(self, value: Value, k: int) -> Value:
         """What comes back to a value from its k-th use."""
-        user = self._users[value][k]
+        user = self._users_of(value)[k]
         if (back := rule_of(user).back) is None:
             return self.of(user)
         return self._once(Derived(Kind.PATH, value, back(self, value, user), path=k))
@@ -106,14 +120,14 @@ class Derivatives:
         return self._once(Derived(Kind.SHARE, W, self._use(W, step), step=step))
 
     def _use(self, W: Weight, step: int) -> Making:
-        user = self._users[W][max(step, 1) - 1]
+        user = self._users_of(W)[max(step, 1) - 1]
         if is_bias(W):
             return Making("rows", lambda: (self.of(user),), lambda: _sum(W, [user]))
         return Making("outer", lambda: (user.inputs[0], self.of(user)), lambda: _sum(W, [user]))
 
     def total(self, W: Weight, step: int = 0) -> Derived:
         """A weight's gradient from the last step back to `step`; step 0 is the whole of it."""
-        users, first = self._users[W], max(step, 1)
+        users, first = self._users_of(W), max(step, 1)
         if not users[0].step:
             return self._once(Derived(Kind.GRADIENT, W, self._use(W, 0)))
 
@@ -123,6 +137,14 @@ class Derivatives:
 
         making = Making("running", inputs, lambda: _sum(W, users[first - 1 :]))
         return self._once(Derived(Kind.GRADIENT, W, making, step=step))
+
+
+def _handed_to(user: Value) -> tuple[Value, ...]:
+    """The inputs to which a value hands a gradient back."""
+    if user.grad is None:
+        return ()
+    # The loss is taken from the scores, so nothing flows back through the output itself.
+    return user.inputs[:1] if user.role is Role.LOSS else user.inputs
 
 
 def _sum(W: Weight, users: list[Value]) -> Array:
