@@ -1,8 +1,12 @@
 """What saves time on long runs changes no answer."""
 
+import gc
+import weakref
+
 import numpy as np
 import pytest
 
+from tests.frames import story_of
 from webapp.explain import story_cache
 from webapp.explain.recipe import StoryboardRequest
 from webapp.explain.storyboard import storyboard
@@ -45,3 +49,23 @@ def test_influence_is_the_change_when_a_word_is_left_out(name, first, length):
     words = [token.word for token in whole.words]
     without = [reading(words[:k] + words[k + 1 :]).outputs.item() for k in range(len(words))]
     assert np.allclose(influence(whole), whole.outputs.item() - np.array(without), atol=1e-12)
+
+
+@pytest.mark.parametrize("name", ["lecture", "reviews-lstm", "reviews-gru", "reviews-feedforward"])
+def test_the_script_finds_each_value_at_the_beat_that_computes_it(name):
+    script = story_of(model=name, sentence="food not good", backward=True).script
+    computing = {key: index for index, beat in enumerate(script) for key in beat.computed}
+    assert {key: script.beat_at(key) for key in computing} == computing
+    assert script[-1] == script[len(script) - 1]
+
+
+def test_a_run_that_has_gone_backward_is_freed_without_the_collector():
+    run = run_model(shipped("reviews-lstm"), "food not good", None)
+    run.gradients(run.checked_loss(1))
+    first_state = weakref.ref(run.states[0].data)
+    gc.disable()
+    try:
+        del run
+        assert first_state() is None
+    finally:
+        gc.enable()
