@@ -1,15 +1,18 @@
-"""300 students and 5 trainers against the default server, sending what the pages send."""
+"""300 students and 5 trainers against the default server, sending what the pages send.
+
+In one class each student soon types another sentence. In the other, each lets it play to its end.
+"""
 
 import asyncio
 import json
 import random
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from itertools import cycle
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 import psutil
@@ -18,9 +21,13 @@ from playwright.sync_api import Page, Request
 from benchmarks.harness import LAPTOP, WORDS_25, Bench, Figure, percentile, serving
 
 STUDENTS, TRAINERS = 300, 5
-PERIOD, ROUNDS = 3, 6
+# In seconds: how long a class lasts, and how soon a typing student sends the next sentence.
+DURATION, PERIOD = 18, 3
 LENGTHS = (5, 10, 25)
 PATIENCE = 10
+# Play asks for a frame so many seconds before it is due: FETCH_AHEAD_MS in player.js.
+FETCH_AHEAD = 0.5
+LONGEST_PLAY_MS = 120_000
 
 
 class Sent(NamedTuple):
@@ -29,6 +36,17 @@ class Sent(NamedTuple):
     after: float
     path: str
     body: bytes
+
+
+class Turn(NamedTuple):
+    """What a page sends for one sentence, and how long it is until the next."""
+
+    requests: list[Sent]
+    seconds: float
+
+    def cut(self, seconds: float) -> "Turn":
+        """The turn of a student who moves on after so long."""
+        return Turn([sent for sent in self.requests if sent.after < seconds], seconds)
 
 
 @dataclass
@@ -72,48 +90,64 @@ def measure(bench: Bench) -> Iterator[Figure]:
     """Record the pages in the browser, close them, and replay that with other sentences."""
     with serving() as (url, pid):
         bench = replace(bench, url=url, pid=pid)
-        scripts, turns = _record_students(bench), _record_trainer(bench)
-        students, trainers = Crowd(urlsplit(url).port or 0), Crowd(urlsplit(url).port or 0)
-        psutil.cpu_percent()
-        # Playwright's event loop has this thread.
-        with ThreadPoolExecutor(1) as pool:
-            pool.submit(asyncio.run, _lesson(students, scripts, trainers, turns)).result()
-        busy = psutil.cpu_percent()
-    duration = PERIOD * ROUNDS
-    yield Figure("students' requests", len(students.seconds) / duration, "/s")
-    yield Figure("trainers' requests", len(trainers.seconds) / duration, "/s")
-    yield Figure("errors", students.errors + trainers.errors, "", at_most=0)
-    yield Figure("students: median", 1000 * percentile(students.seconds, 0.5), "ms")
-    yield Figure("students: 95%", 1000 * percentile(students.seconds, 0.95), "ms", at_most=100)
-    yield Figure("students: 99%", 1000 * percentile(students.seconds, 0.99), "ms")
-    yield Figure("trainers: 95%", 1000 * percentile(trainers.seconds, 0.95), "ms")
-    yield Figure("the machine's CPU, load generator included", busy, "%")
+        played, training = _record_students(bench), _record_trainer(bench)
+        port = urlsplit(url).port or 0
+        yield from _class("typing", port, [turn.cut(PERIOD) for turn in played], training)
+        yield from _class("playing", port, played, training)
 
 
-def _record(page: Page, press: tuple[str, str], seconds: float) -> list[Sent]:
+def _class(name: str, port: int, turns: list[Turn], training: list[Sent]) -> Iterator[Figure]:
+    students, trainers = Crowd(port), Crowd(port)
+    psutil.cpu_percent()
+    # Playwright's event loop has this thread.
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(asyncio.run, _lesson(students, turns, trainers, training)).result()
+    busy, waits = psutil.cpu_percent(), students.seconds
+    late = sum(seconds > FETCH_AHEAD for seconds in waits) / len(waits)
+    yield Figure(f"{name}: students' requests", len(waits) / DURATION, "/s")
+    yield Figure(f"{name}: trainers' requests", len(trainers.seconds) / DURATION, "/s")
+    yield Figure(f"{name}: errors", students.errors + trainers.errors, "", at_most=0)
+    yield Figure(f"{name}: students, median", 1000 * percentile(waits, 0.5), "ms")
+    yield Figure(f"{name}: students, 95%", 1000 * percentile(waits, 0.95), "ms", at_most=100)
+    yield Figure(f"{name}: students, 99%", 1000 * percentile(waits, 0.99), "ms")
+    yield Figure(f"{name}: replies that would hold Play up", 100 * late, "%")
+    yield Figure(f"{name}: trainers, 95%", 1000 * percentile(trainers.seconds, 0.95), "ms")
+    yield Figure(f"{name}: the machine's CPU, load generator included", busy, "%")
+
+
+def _record(page: Page, control: str, wait: Callable[[], object]) -> Turn:
+    """What a page sends from Enter on a control until the wait is over."""
     requests: list[tuple[float, Request]] = []
 
     def note(request: Request) -> None:
-        requests.append((time.perf_counter(), request))
+        if request.method == "POST":
+            requests.append((time.perf_counter(), request))
 
     page.on("request", note)
-    page.press(*press)
-    page.wait_for_timeout(1000 * seconds)
+    page.press(control, "Enter")
+    wait()
     page.remove_listener("request", note)
-    return [
-        Sent(at - requests[0][0], urlsplit(request.url).path, request.post_data_buffer or b"")
+    start = requests[0][0]
+    sent = [
+        Sent(at - start, urlsplit(request.url).path, request.post_data_buffer or b"")
         for at, request in requests
-        if request.method == "POST" and at - requests[0][0] < seconds
     ]
+    return Turn(sent, time.perf_counter() - start)
 
 
-def _record_students(bench: Bench) -> list[list[Sent]]:
-    scripts = []
+def _record_students(bench: Bench) -> list[Turn]:
+    """A sentence of each length, played to its end."""
+    turns = []
     with bench.page("reviews-rnn") as page:
+
+        def played() -> None:
+            page.wait_for_selector("#play[aria-label=Pause]")
+            page.wait_for_selector("#play[aria-label=Play]", timeout=LONGEST_PLAY_MS)
+
         for length in LENGTHS:
             page.fill("#sentence", " ".join(WORDS_25.split()[:length]))
-            scripts.append(_record(page, ("#sentence", "Enter"), PERIOD))
-    return scripts
+            turns.append(_record(page, "#sentence", played))
+    return turns
 
 
 def _record_trainer(bench: Bench) -> list[Sent]:
@@ -123,41 +157,51 @@ def _record_trainer(bench: Bench) -> list[Sent]:
         with page.expect_response("**/train/advance"):
             page.locator("#sources").get_by_text("Reviews").click()
         page.wait_for_timeout(300)
-        return _record(page, ("#go", "Enter"), 1.5)
+        return _record(page, "#go", lambda: page.wait_for_timeout(1500)).requests
 
 
 async def _lesson(
-    students: Crowd, scripts: list[list[Sent]], trainers: Crowd, turns: list[Sent]
+    students: Crowd, turns: list[Turn], trainers: Crowd, training: list[Sent]
 ) -> None:
+    plans = [list(_plan(turns, random.Random(k))) for k in range(STUDENTS)]
     start = time.perf_counter() + 0.5
     await asyncio.gather(
-        *(_student(students, scripts, random.Random(k), start) for k in range(STUDENTS)),
-        *(_trainer(trainers, turns, start) for _ in range(TRAINERS)),
+        *(_student(students, plan, start) for plan in plans),
+        *(_trainer(trainers, training, start) for _ in range(TRAINERS)),
     )
 
 
-async def _student(
-    crowd: Crowd, scripts: list[list[Sent]], rng: random.Random, start: float
-) -> None:
-    start += rng.uniform(0, PERIOD)
-    await asyncio.sleep(start - time.perf_counter())
+def _plan(turns: list[Turn], rng: random.Random) -> Iterator[Sent]:
+    """One student's requests, timed from the start of the class, which finds them in mid-turn."""
+    (turn,) = rng.choices(turns, [each.seconds for each in turns])
+    began = -rng.uniform(0, turn.seconds)
+    while began < DURATION:
+        length = len(json.loads(turn.requests[0].body)["sentence"].split())
+        sentence = " ".join(rng.choices(WORDS_25.split(), k=length))
+        for after, path, body in turn.requests:
+            if 0 <= began + after < DURATION:
+                own = json.dumps(json.loads(body) | {"sentence": sentence})
+                yield Sent(began + after, path, own.encode())
+        began += turn.seconds
+        turn = rng.choice(turns)
+
+
+async def _student(crowd: Crowd, plan: list[Sent], start: float) -> None:
+    if not plan:
+        return
+    await asyncio.sleep(start + plan[0].after - time.perf_counter())
     connection = await crowd.connect()
-    for turn in range(ROUNDS):
-        script = rng.choice(scripts)
-        bodies: list[dict[str, Any]] = [json.loads(sent.body) for sent in script]
-        words = rng.choices(WORDS_25.split(), k=len(bodies[0]["sentence"].split()))
-        for sent, body in zip(script, bodies, strict=True):
-            own = sent._replace(body=json.dumps(body | {"sentence": " ".join(words)}).encode())
-            await crowd.send(connection, own, start + turn * PERIOD + sent.after)
+    for sent in plan:
+        await crowd.send(connection, sent, start + sent.after)
     connection[1].close()
 
 
-async def _trainer(crowd: Crowd, turns: list[Sent], start: float) -> None:
+async def _trainer(crowd: Crowd, training: list[Sent], start: float) -> None:
     connection, due = await crowd.connect(), start
-    for sent in cycle(turns):
+    for sent in cycle(training):
         reply = await crowd.send(connection, sent, due)
         rest = re.search(rb'"rest":([^,}]+)}$', reply[-40:])
         due = time.perf_counter() + (float(rest[1]) if rest else 0.0)
-        if due > start + PERIOD * ROUNDS:
+        if due > start + DURATION:
             break
     connection[1].close()
