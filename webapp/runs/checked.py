@@ -1,8 +1,9 @@
 """A model run on a sentence or rows of numbers, with every input and result checked."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 
@@ -77,7 +78,7 @@ class CheckedRun(Run):
         signals = [v.data for v in values] + [v.grad for v in values if v.grad is not None]
         weights = [array for layer in self.layers for array in layer.arrays.values()]
         weights += [g.values for layer in gradients or [] for g in layer.values()]
-        for array in (np.concatenate(signals, axis=None), *weights):
+        for array in (*_side_by_side(signals), *weights):
             if not max(array.max(initial=0), -array.min(initial=0)) <= limits.LARGEST_DRAWN:
                 raise Refusal(
                     "This run has numbers beyond 10¹⁵⁰, so explaining it overflows. Use smaller "
@@ -104,11 +105,18 @@ def _checked(
         run = model.network.read([[t.index for t in tokens if t.status != "stop"]], state)
     else:
         run = model.network.feed(rows, state)
-    if not np.isfinite(np.concatenate([v.data for v in run.tape.values], axis=None)).all():
+    signals = _side_by_side([value.data for value in run.tape.values])
+    if not all(np.isfinite(array).all() for array in signals):
         for value in run.tape.values:
             when = f" at step {value.step}" if value.step else ""
             _check_finite([value.data], f"Layer {value.layer}{when}")
     return CheckedRun(**vars(run), model=model, tokens=tokens, rows=rows, first_state=state)
+
+
+def _side_by_side(signals: list[Array]) -> Iterator[Array]:
+    """Thousands of small arrays as a few, to check at once. Flattening each takes far longer."""
+    for _, equally_high in groupby(signals, len):
+        yield np.concatenate(list(equally_high), axis=1)
 
 
 def _check_finite(arrays: Iterable[Array], where: str) -> None:
