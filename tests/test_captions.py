@@ -92,7 +92,7 @@ def test_not_good_is_explained_by_the_unit_that_holds_not():
     assert "“good” turns the answer: from 49% positive to 2%." in on_good
     (score,), (ending,) = said("score", **recipe), said("verdict", **recipe)
     assert "it jumped on “not”, held, and meets an output weight of −4.20." in score
-    assert "Without “not” it would be 98% positive." in ending
+    assert "It moved most on “good”, but without “not” it would be 98% positive." in ending
 
 
 def test_a_change_in_the_answer_is_that_of_the_sentence_cut_short():
@@ -187,7 +187,9 @@ def test_the_word_that_counts_most_has_the_largest_term():
 
 
 def test_the_memory_outweighs_a_word_that_pulls_the_other_way():
-    for moment, match in claims(rf"In unit (\d+) its ({NUMBER}) outweighs the ({NUMBER})"):
+    for moment, match in claims(
+        rf"Unit (\d+) gets ({NUMBER}) from it, which outweighs the ({NUMBER})"
+    ):
         memory, word = (moment.value(name).data[0, int(match[1]) - 1] for name in ("hU", "xW"))
         assert match.group(2, 3) == (number(memory), number(word))
         assert memory * word < 0 < abs(memory) - abs(word)
@@ -235,7 +237,7 @@ def test_under_predict_the_answer_waits_for_its_beat(name):
     story = story_of(model=name, sentence="the food is not good")
     ending = story.script.beat_of(story.run.output)
     answer = re.compile(
-        rf"(?<!\d){percent(story.run.outputs.item())}(?! (in|of) unit| old)|negative"
+        rf"(?<!\d){percent(story.run.outputs.item())}(?! (in|of) unit| old)|(?<!or )negative"
     )
 
     def telling(viewport):
@@ -290,11 +292,11 @@ def outline(**recipe):
 def test_play_leaves_time_to_read_whatever_is_new(name, sentence):
     recipe, seen = {"model": name, "sentence": sentence, "backward": True}, set()
     story, seconds = story_of(**recipe), outline(**recipe).seconds
-    assert 0 < seconds[0] <= 2
+    assert 0 < seconds[0] <= 3.5
     for index in np.flatnonzero(seconds).tolist():
         shown, phase = frame(Moment(story, index, VIEWPORTS[0])), story.beats[index].phase
-        words = re.findall(r"\S*\w\S*", shown.brief or shown.caption)
-        if phase not in seen or shown.brief or phase.name in ("state", "h", "time"):
+        words = re.findall(r"\S*\w\S*", shown.brief or f"{shown.caption} {shown.detail}")
+        if phase not in seen or phase.name in ("state", "h", "time"):
             assert len(words) / seconds[index] < 3.4, words
         seen.add(phase)
     assert len(seen) >= len({beat.phase.name for beat in story.beats}) - 1
@@ -311,7 +313,7 @@ def test_a_hurried_word_is_told_in_brief_with_the_answers_before_and_after():
         for start in ("the pasta was", "the pasta was amazing")
     )
     assert shown[3].brief == f"“amazing”: {before:.0%} → {after:.0%} positive"
-    assert shown[-1].brief == ""
+    assert shown[-1].brief == shown[-1].caption
     assert "turns the answer" in shown[-1].caption
 
 

@@ -53,8 +53,10 @@ def test_an_edit_changes_the_portrait_and_a_picked_neuron_gives_it():
     request = {"sentence": "good", "model": "lecture", "select": "1.h.1.0.0", "beats": [0]}
     plain = storyboard(StoryboardRequest(**request))
     edited = storyboard(StoryboardRequest(**request, edits=["1.W.0.1.0:9", "2.W.0.0.0:1"]))
-    assert plain.frames[0].detail == plain.outline.portraits[1][0]
-    assert re.match("Pushed up by “not”, .* −4.20, favours “negative”.", plain.frames[0].detail)
+    assert plain.frames[0].detail == f"In general: p{plain.outline.portraits[1][0][1:]}"
+    assert re.match(
+        "In general: pushed up by “not”, .* −4.20, favours “negative”.", plain.frames[0].detail
+    )
     assert re.fullmatch("Pushed up by “food”.* favours “positive”.", edited.frames[0].detail)
 
 

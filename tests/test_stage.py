@@ -19,7 +19,7 @@ from webapp.drawing.wording import number
 from webapp.explain.moment import Moment
 from webapp.explain.recipe import Viewport
 from webapp.explain.stage.scene import draw
-from webapp.explain.storyboard import picking
+from webapp.explain.storyboard import frame, picking
 from webapp.models.address import Address
 
 LAPTOP, PROJECTOR = Viewport(1232, 430), Viewport(900, 330, projected=True)
@@ -251,3 +251,30 @@ def test_a_small_cell_beside_a_lesson_has_all_its_numbers():
     story = story_of(model="lecture-lstm", sentence="the food is not good")
     written = words_in(picture_at(story, "f", 4, Viewport(876, 292)))
     assert {number(amount) for amount in story.get(1, "f", 4).data[0]} <= set(written)
+
+
+@pytest.mark.parametrize("model", ["lecture", "reviews-rnn"])
+def test_what_a_unit_is_said_to_get_is_written_beside_it(model):
+    story, checked = story_of(model=model, sentence="the food is not good"), 0
+    for index, beat in enumerate(story.beats):
+        shown = frame(Moment(story, index, Viewport(1232, 452)))
+        if said := re.search(r"Unit (\d+) gets (\S+) from it", shown.detail):
+            name = {"word": "xW", "memory": "hU"}[beat.phase.name]
+            address = f"{beat.layer}.{name}.{beat.step}.0.{int(said[1]) - 1}"
+            picture = at_rest(shown.picture)
+            (tag,) = (dot for dot in picture.dots if dot.address == address)
+            on_it = [t.markup for t in picture.texts if abs(t.x - tag.x) + abs(t.y - tag.y) < 2]
+            assert on_it == [said[2]]
+            checked += 1
+    assert checked >= 7
+
+
+def test_a_way_back_leaves_in_the_new_states_colour_and_returns_in_the_memorys():
+    story = story_of(model="lecture", sentence="the food is good")
+    picture = at_rest(draw(Moment(story, 10, Viewport(1232, 452))))
+    top = min(dot.y for dot in picture.dots if dot.address)
+    ways = [w for w in picture.wires if min(w.curve[1::2]) < top and w.colour != "line"]
+    leaving = [way.colour for way in ways if way.curve[1] > way.curve[-1]]
+    returning = [way.colour for way in ways if way.curve[1] < way.curve[-1]]
+    # After “the” the state is −0.54, −0.98, −0.38, and after “food” −0.12, 0.99, 0.88.
+    assert (returning, leaving) == (["neg"] * 3, ["neg", "pos", "pos"])

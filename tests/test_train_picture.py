@@ -7,7 +7,7 @@ from tests.frames import outside, overlapping, random_recipe
 from tests.models import dense, model, rnn
 from webapp.explain.recipe import Recipe, Viewport
 from webapp.explain.running import model_of
-from webapp.training.picture import draw
+from webapp.training.picture import BIAS, draw
 from webapp.training.start import SHOWN_WORDS
 
 SIZES = [(483, 323), (340, 304), (280, 230), (760, 520)]
@@ -31,7 +31,7 @@ def test_wires_are_weights_and_numbers_are_biases():
         *[("neg", True), ("pos", False), ("line", False), ("pos", True)],
         *[("neg", True), ("pos", False)],
     ]
-    assert {"0.25", "−0.50", "2.00", "above 0"} <= {text.markup for text in picture.texts}
+    assert {"+0.25", "−0.50", "+2.00", "above 0"} <= {text.markup for text in picture.texts}
 
 
 def test_each_state_leaves_on_the_right_and_returns_on_the_left():
@@ -48,7 +48,8 @@ def test_every_unit_is_drawn(name):
     network, picture = drawn(name)
     memory, key = network.cell.units, 2
     units = sum(layer.units for layer in network.layers)
-    assert len(picture.dots) == SHOWN_WORDS + units + memory + key
+    tags = sum(dot.height == BIAS.height for dot in picture.dots)
+    assert len(picture.dots) - tags == SHOWN_WORDS + units + memory + key
 
 
 @pytest.mark.parametrize(

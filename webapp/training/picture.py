@@ -5,7 +5,7 @@ import numpy as np
 from webapp.drawing.canvas import SMALLEST_TEXT, Canvas, Size
 from webapp.drawing.columns import Band, Column
 from webapp.drawing.geometry import across
-from webapp.drawing.key import KEY_HEIGHT, KEY_WIDTH, draw_key
+from webapp.drawing.key import KEY_HEIGHT, KEY_WIDTH, draw_key, key_width
 from webapp.drawing.labels import Shelf, apart
 from webapp.drawing.loop import going_round, way_gap, ways_back, ways_room
 from webapp.drawing.picture import Picture
@@ -52,7 +52,9 @@ class _Diagram(Canvas):
         self._rows = [Band(2, viewport.height - TITLES) for _ in self._xs]
         self._titles = Shelf(0, viewport.width - KEY_WIDTH - 4)
         for k, x in enumerate(self._xs):
-            if x + LARGEST_NEURON / 2 > viewport.width - KEY_WIDTH or k == len(self._layers):
+            if x + LARGEST_NEURON / 2 > viewport.width - key_width(viewport.width) or k == len(
+                self._layers
+            ):
                 self._rows[k] = Band(KEY_HEIGHT - TITLES, viewport.height - KEY_HEIGHT - 2)
 
     def of(self, words: list[tuple[int, str]], classes: list[str]) -> Picture:
@@ -147,13 +149,13 @@ class _Diagram(Canvas):
             bias = float(layer.arrays["b"][unit]) if has_bias else None
             self.neuron((x, y), size, None if size.holds_number else bias)
             if bias is not None and size.holds_number:
-                self.neuron((x, y + size.height / 2 - BIAS.height / 3), BIAS, bias, signed(bias))
+                self.neuron((x, y + size.height / 2 - BIAS.height / 2), BIAS, bias, signed(bias))
 
     def _classes(self, output: Column, classes: list[str]) -> None:
         """A lone output's class is under it, and those of several beside them."""
         names = dict(zip(output.ys, classes[-len(output.ys) :], strict=False))
         if len(output.ys) == 1 and names:
-            at = (output.x, output.rows.end + LINE)
+            at = (output.x, output.rows.end + LINE - 4)
             self.text(at, names[0], colour="yes", face="bold", room=LONE_OUTPUT * 1.5)
             self.text((output.x, output.rows.start - LINE + 4), "output")
             return

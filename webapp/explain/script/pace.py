@@ -11,9 +11,12 @@ WORDS_A_SECOND = 3
 
 def seconds(story: Story) -> list[float]:
     """Each beat's own time, or the time to read its headline if Play waits for that."""
-    found = [beat.seconds for beat in story.beats]
-    teaching = [index for index, beat in enumerate(story.beats) if beat.teaches]
-    for index in [*teaching, *_words_read(story)]:
+    found: list[float] = []
+    read = _words_read(story)
+    for first, passage in story.script.passages():
+        found += passage.seconds
+        read += [first + place for place in passage.teaching]
+    for index in read:
         moment = Moment(story, index, Viewport())
         found[index] = max(found[index], _reading(moment.beat.phase.caption(moment).headline))
     return found
@@ -24,7 +27,7 @@ def while_playing(moment: Moment, caption: Caption) -> str:
     given = moment.beat.seconds
     if _reading(f"{caption.headline} {caption.detail}") <= given:
         return ""
-    waits = moment.beat.teaches or moment.index in _words_read(moment.story)
+    waits = moment.index in _words_read(moment.story)
     if waits or _reading(caption.headline) <= given or not caption.brief:
         return caption.headline
     return caption.brief
