@@ -57,7 +57,9 @@ def test_an_edit_changes_the_portrait_and_a_picked_neuron_gives_it():
     assert re.match(
         "In general: pushed up by “not”, .* −4.20, favours “negative”.", plain.frames[0].detail
     )
-    assert re.fullmatch("Pushed up by “food”.* favours “positive”.", edited.frames[0].detail)
+    assert re.fullmatch(
+        "In general: pushed up by “food”.* favours “positive”.", edited.frames[0].detail
+    )
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -52,7 +52,7 @@ class _Diagram(Canvas):
         self._rows = [Band(2, viewport.height - TITLES) for _ in self._xs]
         self._titles = Shelf(0, viewport.width - KEY_WIDTH - 4)
         for k, x in enumerate(self._xs):
-            if x + LARGEST_NEURON / 2 > viewport.width - key_width(viewport.width) or k == len(
+            if x + LARGEST_NEURON > viewport.width - key_width(viewport.width) or k == len(
                 self._layers
             ):
                 self._rows[k] = Band(KEY_HEIGHT - TITLES, viewport.height - KEY_HEIGHT - 2)
