@@ -1,23 +1,19 @@
 """The backward pass shows the engine's gradients, and an update is one step of gradient descent."""
 
 import math
-from urllib.parse import parse_qsl, urlencode
 
 import numpy as np
 import pytest
 
-from tests.frames import VIEWPORTS, computed_by, frames, random_recipe, story_of
+from tests.frames import computed_by, frames, random_recipe, story_of
 from tests.models import COUNTER
-from webapp.explain.moment import Moment
-from webapp.explain.storyboard import frame
 from webapp.explain.update import update
 from webapp.explain.verdicts import verdict
 from webapp.models.catalogue import TITLES
 from webapp.runs.derivatives import Derived
-from webapp.runs.influence import gradient_sizes, influence
+from webapp.runs.influence import influence
 from webapp.runs.operations import terms
 from webapp.runs.terms import Number
-from webapp.web.pages import GRADIENT_EXAMPLES
 
 # COUNTER reads "good good" to a state of 2 and a score of 4, so against class 0 the error is σ(4).
 ERROR = 1 / (1 + math.exp(-4))
@@ -100,29 +96,6 @@ def test_influence_is_what_leaving_a_word_out_takes_away():
     story = story_of(model=COUNTER, sentence="good food bad")
     away = 1 / (1 + math.exp(-2)) - 0.5
     assert influence(story.run).tolist() == pytest.approx([away, 0, -away])
-
-
-def example(title):
-    state = dict(parse_qsl(urlencode(GRADIENT_EXAMPLES[title])))
-    return story_of(
-        sentence=state["sentence"],
-        model=state["model"],
-        edits=[state["edits"]] if "edits" in state else [],
-        target=[int(state["target"])],
-        rate=float(state.get("rate", 0.01)),
-        clip=float(state.get("clip", 0)),
-        backward=True,
-    )
-
-
-def test_the_ready_examples_vanish_explode_and_are_saved_by_clipping():
-    vanishing, exploding, clipped = map(example, GRADIENT_EXAMPLES)
-    assert "vanishes" in frame(Moment(vanishing, 119, VIEWPORTS[0])).caption
-    assert "explodes" in frame(Moment(exploding, 119, VIEWPORTS[0])).caption
-    sizes = gradient_sizes(exploding.run)
-    assert sizes[0] / sizes[1] == pytest.approx(1.6)
-    assert "overshoots" in frame(Moment(exploding, 120, VIEWPORTS[0])).working
-    assert "overshoots" not in frame(Moment(clipped, 120, VIEWPORTS[0])).working
 
 
 def test_one_update_leaves_a_random_network_marked_untrained():

@@ -156,3 +156,8 @@ def test_a_picked_model_reads_in_its_runners_place(client):
     cells = ask(client, "race", gap=3, models=["memory-rnn", "auto", "topics"])["cells"]
     assert [cell["name"] for cell in cells] == ["memory-rnn", "", "topics"]
     assert cells[0]["headline"] == "Not in the race."
+
+
+def test_at_a_bias_of_one_gates_do_about_as_well_as_the_usual_loop():
+    rnn, *gated = (flow.arriving for flow in flows(bias=1))
+    assert [0.1 < share / rnn < 10 for share in gated] == [True] * 2

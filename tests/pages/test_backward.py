@@ -40,7 +40,7 @@ def test_backward_continues_the_timeline_and_an_update_lowers_the_loss(page, pat
 
 def test_a_shared_weights_gradient_is_a_share_from_each_step(page):
     visit(page, sentence="the food is good", target=0, backward=1, arithmetic=1, beat=LAST)
-    page.click('#working [data-address="1.dU.0.1.0"]')
+    page.click('#working [data-address^="1.dU.0."]')
     expect(page.locator(".addend .source")).to_have_text(["step 3", "step 2", "step 1"])
 
 
@@ -67,3 +67,9 @@ def test_every_backward_beat_fits(page, size, path):
             reaches(page, number)
             assert not layout_faults(page), (sentence, number)
             page.keyboard.press("PageUp")
+
+
+def test_the_first_update_of_the_opening_shows_a_loss_that_has_fallen(page):
+    visit(page, backward=1, beat=LAST)
+    button(page, "Update weights").click()
+    expect(page.locator("#progress")).to_have_text("Loss 0.01562 → 0.01560")

@@ -11,6 +11,7 @@ from webapp.explain.running import run_recipe
 from webapp.explain.verdicts import verdict
 from webapp.models.model import Model
 from webapp.runs.checked import CheckedRun
+from webapp.runs.course import TURNING
 from webapp.runs.influence import gradient_sizes, influence
 from webapp.runs.predictions import assumed_targets, outputs_so_far, predictions
 
@@ -36,7 +37,7 @@ class Lane:
         headline = f"{quote(verdict(predictions(run)[0]), 22)}: {quantity(run)} is {value}."
         step = int(np.abs(self.influence).argmax())
         change = float(self.influence[step])
-        reason = "No single word changes that."
+        reason = self._without_a_needed_word()
         if abs(change) >= SLIGHT:
             reason = (
                 f"Without word {run.places[step] + 1}, {quote(run.words[step].word, 14)}, "
@@ -45,6 +46,15 @@ class Lane:
         if unknown := [token.word for token in run.words if token.status == "unknown"]:
             reason += f" Unknown: {listing(unknown, 1)}."
         return headline, reason
+
+    def _without_a_needed_word(self) -> str:
+        """A word can set an answer that the network would also have come to without it."""
+        moves = np.abs(np.diff(self.course, prepend=0.5))
+        step = int(moves.argmax())
+        if self.run.classes != 2 or moves[step] < TURNING:
+            return "No single word changes that."
+        word = f"word {self.run.places[step] + 1}, {quote(self.run.words[step].word, 14)}"
+        return f"It moves most on {word}, though it would end the same without any one word."
 
 
 def quantity(run: CheckedRun) -> str:

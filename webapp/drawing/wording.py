@@ -1,9 +1,12 @@
 """How numbers and words are written, and how much room they take."""
 
+import math
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from webapp.bidi import CLOSE, OPEN, isolated
+
+MOST_DECIMALS = 12
 
 
 def number(value: float, decimals: int = 2) -> str:
@@ -44,6 +47,25 @@ def precise(value: float) -> str:
         text = f"{value:z.3f}"
         text = text.rstrip("0").rstrip(".") if abs(value - float(text)) < 1e-12 else text
     return text.replace("-", "−")
+
+
+def rough(value: float) -> str:
+    """A size, of which three digits are enough."""
+    if 100 <= abs(value) < 1e6:
+        return f"{value:,.0f}".replace("-", "−")
+    return precise(float(f"{value:.3g}"))
+
+
+def decimals_showing(change: float) -> int:
+    """Enough decimals for two digits of a change, as far as a float has them."""
+    if not change or not math.isfinite(change):
+        return 2
+    return min(MOST_DECIMALS, max(2, 1 - math.floor(math.log10(abs(change)))))
+
+
+def fixed(value: float, decimals: int) -> str:
+    """A number with exactly so many decimals, unless it is huge."""
+    return precise(value) if abs(value) >= 1e6 else f"{value:z.{decimals}f}".replace("-", "−")
 
 
 def factor(value: float) -> str:

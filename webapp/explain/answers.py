@@ -14,7 +14,7 @@ from webapp.explain.verdicts import verdict
 from webapp.runs.checked import CheckedRun
 from webapp.runs.predictions import LEANS_ABOVE, LEANS_BELOW, Prediction, Standing
 
-VERDICT_SIZE, LINE = 22, 18
+VERDICT_SIZE, LINE = 22, 20
 # A verdict that does not fit at the first of these sizes is broken, and written at the second.
 SMALLEST_VERDICT, BROKEN_VERDICT, DETAIL_SIZE = 15, 16, 14
 OUTLINE, NUMBER_EMS = 2.5, 2.7

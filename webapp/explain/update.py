@@ -3,13 +3,16 @@
 from typing import NamedTuple
 
 import msgspec
+import numpy as np
 
 from webapp.engine.training import SGD, Gradients, norm
-from webapp.engine.values import Array
+from webapp.engine.values import Array, Role
 from webapp.errors import Refusal
 from webapp.explain.story import Story
 from webapp.models.edits import copied
 from webapp.models.model import Model
+from webapp.runs.derived import gradient_key
+from webapp.runs.terms import Number
 
 # Past this many characters of edits, an update replaces the earlier ones that it overwrites.
 LONG_LINK = 20_000
@@ -27,6 +30,30 @@ class Step(NamedTuple):
     model: Model
     length: float
     scale: float
+
+
+class Move(NamedTuple):
+    """One weight as the notation shows it, its gradient, and what the update adds to it."""
+
+    weight: Number
+    gradient: Number
+    change: float
+
+
+def largest_moves(story: Story, scale: float, most: int) -> list[Move]:
+    """The weights that an update changes most, the largest change first."""
+    moves = []
+    for W in (weight for layer in story.run.weights for weight in layer.values()):
+        if story.recipe.cut and W.role is Role.LOOP_WEIGHTS:
+            continue
+        gradient = story.get(*gradient_key(W))
+        sizes = np.abs(gradient.matrix())
+        moved = np.flatnonzero(sizes)
+        for place in moved[np.argsort(-sizes.flat[moved], kind="stable")[:most]].tolist():
+            cell = Number(gradient, *divmod(place, sizes.shape[1]))
+            change = -story.recipe.rate * scale * cell.amount
+            moves.append(Move(cell._replace(value=W), cell, change))
+    return sorted(moves, key=lambda move: -abs(move.change))[:most]
 
 
 def _gradients(story: Story) -> Gradients:

@@ -24,7 +24,7 @@ TITLES = {
     "reviews-gru": "Reviews GRU",
     "reviews-lstm": "Reviews LSTM",
     "reviews-feedforward": "Reviews feedforward",
-    "memory-rnn": "Long-memory RNN",
+    "memory-rnn": "Long-memory RNN (did not learn)",
     "memory-gru": "Long-memory GRU",
     "memory-lstm": "Long-memory LSTM",
     "topics": "Topics RNN",

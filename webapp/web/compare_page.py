@@ -19,7 +19,7 @@ EXAMPLES = {
 CELL_EXAMPLES = {
     "Only the five words": OPENING[0],
     "A change of mind": "the room was lovely at first, but the service was slow and rude",
-    "An early opinion": EXAMPLES["Long ago"][0],
+    "An early opinion": "awful, we ordered the soup and the fish and a bottle of water",
 }
 # Settings of the sliders on gradient flow.
 PRESETS = {

@@ -40,24 +40,25 @@ TOPIC_EXAMPLES = [
     "How long do I boil an egg?",
 ]
 
-# With the/food at zero and no bias, the state rests where tanh is steepest, and W′ multiplies the
-# gradient by −1.6 at every step.
-_EXPLODING = {
-    "sentence": "food " + "the food " * 6 + "good",
-    "model": "lecture",
-    "edits": "1.W.0.0.0:0 0 0;0 0 0;0.2 0.2 0.2|1.U.0.0.0:-1.6 0 0;0 -1.6 0;0 0 -1.6"
-    "|1.b.0.0.0:0 0 0|2.W.0.0.0:2;-1;1|2.b.0.0.0:0",
-    "target": 1,
-    "rate": 0.1,
-}
+
+def _with_loop(weight: float) -> dict[str, object]:
+    """A network whose loop multiplies the gradient by about one weight at every step.
+
+    “the” and “food” add nothing and there is no bias, so the state rests where tanh's slope is 1.
+    """
+    loop = f"{weight} 0 0;0 {weight} 0;0 0 {weight}"
+    cell = f"1.W.0.0.0:0 0 0;0 0 0;0.2 0.2 0.2|1.U.0.0.0:{loop}|1.b.0.0.0:0 0 0"
+    edits = f"{cell}|2.W.0.0.0:2;-1;1|2.b.0.0.0:0"
+    return {"model": "lecture", "edits": edits, "target": 1, "rate": 0.1}
+
+
+_EXPLODING = {"sentence": "food " + "the food " * 6 + "good"} | _with_loop(-1.6)
+# Each opens on a beat of its own: the gradient's chart, or the update.
 GRADIENT_EXAMPLES = {
-    "Vanishing gradient": {
-        "sentence": "good food" + " the food" * 6,
-        "model": "lecture",
-        "target": 0,
-    },
-    "Exploding gradient": _EXPLODING,
-    "Exploding, with clipping": _EXPLODING | {"clip": 1},
+    "Vanishing gradient": {"sentence": "good food" + " the food" * 6, "beat": 119}
+    | _with_loop(0.5),
+    "Exploding gradient": _EXPLODING | {"beat": 119},
+    "Exploding, with clipping": _EXPLODING | {"clip": 1, "beat": 120},
 }
 
 blueprint = Blueprint("pages", __name__)
@@ -104,7 +105,7 @@ def _network_page(page: Page) -> dict[str, Any]:
         "sentence": OPENING,
         "examples": EXAMPLES[page],
         "gradient_examples": [
-            (title, link_to("recurrent", state | {"backward": 1, "arithmetic": 1, "beat": 119}))
+            (title, link_to("recurrent", state | {"backward": 1, "arithmetic": 1}))
             for title, state in GRADIENT_EXAMPLES.items()
         ],
         "topic_examples": TOPIC_EXAMPLES,

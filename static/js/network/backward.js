@@ -5,7 +5,8 @@ import { byId, say } from "../lib/dom.js";
 import { focusStage } from "../player/keys.js";
 import { sameLoss } from "./state.js";
 
-const LOSS_DIGITS = 3;
+const FEWEST_DIGITS = 3;
+const MOST_DIGITS = 15;
 
 /** @param {import("./session.js").Session} session */
 export function bindBackward(session) {
@@ -62,8 +63,22 @@ export function bindBackward(session) {
     const loss = session.player.storyboard?.outline.loss ?? null;
     if (document.activeElement !== rate) rate.value = String(session.shown.rate);
     clip.checked = session.shown.clip > 0;
-    const written = (/** @type {number} */ amount) => Number(amount.toPrecision(LOSS_DIGITS));
-    byId("progress").textContent =
-      was === null || loss === null ? "" : `Loss ${written(was)} → ${written(loss)}`;
+    byId("progress").textContent = was === null || loss === null ? "" : progress(was, loss);
   });
+}
+
+/**
+ * The loss before an update and after it, with enough digits to tell them apart.
+ * @param {number} before
+ * @param {number} after
+ */
+function progress(before, after) {
+  let digits = FEWEST_DIGITS;
+  while (
+    before !== after &&
+    digits < MOST_DIGITS &&
+    before.toPrecision(digits) === after.toPrecision(digits)
+  )
+    digits += 1;
+  return `Loss ${before.toPrecision(digits)} → ${after.toPrecision(digits)}`;
 }

@@ -33,7 +33,11 @@ def _reset_caption(moment: Moment) -> Caption:
     headline = f"The {moment.story.gate_title('r')} filters the memory."
     how_far = opening(moment, "r", old)
     if not old.any():
-        return Caption(headline, f"It opens {how_far}, but the hidden state is still empty.")
+        filters = "a bias" if _reset_after(moment.layer) else "zeros"
+        return Caption(
+            headline,
+            f"It opens {how_far}. The hidden state is still empty, so it filters only {filters}.",
+        )
     return Caption(
         headline, f"On {subject(moment)} it opens {how_far}. The candidate sees only what passes."
     )
@@ -42,7 +46,7 @@ def _reset_caption(moment: Moment) -> Caption:
 def _candidate_caption(moment: Moment) -> Caption:
     offer, old = numbers(moment, "n"), old_numbers(moment, "h")
     unit = strongest(moment, abs(offer - old))
-    memory = "and the filtered memory" if old.any() else "alone"
+    memory = "and the filtered memory" if old.any() else "and the biases alone"
     return Caption(
         "The candidate offers a new hidden state.",
         f"From {subject(moment)} {memory}, it offers {number(offer[unit])} to unit {unit + 1}, "
@@ -101,7 +105,7 @@ VIEW = CellView(
     candidate="n",
     meanings=meanings(GATES, "n")
     | {
-        "m": "the memory on its way to the {r} gate",
+        "m": "the weighted memory and its bias, before the {r} gate",
         "rm": "what the {r} gate lets through",
         "zc": "the remaining share {}",
         "kept": "what is kept of the old state",

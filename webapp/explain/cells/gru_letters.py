@@ -35,7 +35,7 @@ class AdmittingGRU(GRU):
 
 # In a GRU, Ng calls the state c.
 _NG = NG._replace(U="W_{%sc}")
-_UNLETTERED = in_words(kept="kept", written="written", m="memory", rm="recalled")
+_UNLETTERED = in_words(kept="kept", written="written", m="memory + bias", rm="recalled")
 _RESETS_AFTER = (
     "This GRU resets after the product and the book’s before, so its candidate is called n."
 )

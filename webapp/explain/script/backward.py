@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from webapp.bidi import isolated
 from webapp.engine.layers import Dense
 from webapp.engine.run import Pass
-from webapp.explain.script import gradients
+from webapp.explain.script import descent, gradients
 from webapp.explain.script.forward import word_seconds
 from webapp.explain.story import Passage, Phase, Story
 from webapp.runs.derived import gradient_key
@@ -29,7 +29,7 @@ def backward_passages(story: Story) -> Iterator[Passage]:
             yield _step(story, each, step)
     if story.words or story.run.recurrent:
         yield Passage("influence", [gradients.REACH], [REACH_SECONDS], backward=True)
-    yield Passage("update", [gradients.UPDATE], [SECONDS], backward=True)
+    yield Passage("update", [descent.UPDATE], [SECONDS], backward=True)
 
 
 def _head_phases(story: Story, layer: int) -> list[Phase]:

@@ -4,26 +4,30 @@ from collections.abc import Callable
 
 import numpy as np
 
-from webapp.drawing.wording import count, precise, quote
+from webapp.drawing.wording import count, precise, quote, rough
 from webapp.engine.run import Run
-from webapp.engine.values import Role, Value, Weight
+from webapp.engine.values import Array, Value
 from webapp.explain.caption import Caption
 from webapp.explain.moment import Moment
 from webapp.explain.script.ending import label_choosers
+from webapp.explain.script.phrases import word_at
 from webapp.explain.story import Phase, Story
-from webapp.explain.update import descend
 from webapp.explain.working.chain_rule import ChainRule
-from webapp.explain.working.equations import fitted, sizes
-from webapp.explain.working.grids import grid
-from webapp.explain.working.pieces import DIVIDER, row, row_width, sign, span
+from webapp.explain.working.equations import fitted
+from webapp.explain.working.pieces import DIVIDER, row
 from webapp.explain.working.reach import reach
-from webapp.explain.working.sums import result
-from webapp.runs.derived import Relabelled
+from webapp.runs.fate import Fate
 from webapp.runs.influence import gradient_sizes, influence
 from webapp.runs.operations import ACTIVATION_WORDS
 
-# A gradient that changes by less than this factor neither vanishes nor explodes.
-STEADY = 5
+CONSEQUENCES = {
+    Fate.VANISHES: "So early steps learn next to nothing.",
+    Fate.FADES: "So early steps learn more slowly.",
+    Fate.GROWS: "So early steps weigh most in an update.",
+    Fate.EXPLODES: "So one update can wreck the weights.",
+}
+# One step is the cause if it makes this share of the whole change.
+CLIFF = 0.6
 
 
 def size(value: Value) -> float:
@@ -97,7 +101,7 @@ def through_time(caption: Callable[[Moment], Caption], *flows: str) -> Phase:
 
     def with_brief(moment: Moment) -> Caption:
         before = moment.shown_pass.previous(moment.beat.step)
-        reaching = precise(gradient_sizes(moment.story.run)[before - 1])
+        reaching = rough(gradient_sizes(moment.story.run)[before - 1])
         return caption(moment)._replace(brief=f"Back to {step_before(moment)}: {reaching}")
 
     return Phase("time", with_brief, ChainRule(), flows=flows, reaches=Run.remembered)
@@ -131,88 +135,42 @@ def _reach_caption(moment: Moment) -> Caption:
             return Caption("With a single step, the gradient has no way to go back through time.")
         word = story.words[int(np.abs(influence(story.run)).argmax())].word
         return Caption(f"The verdict rests most of all on {quote(word)}.")
-    first, *_, last = gradient_sizes(story.run).tolist()
-    over = f"over {count(story.run.steps - 1, 'step')}"
-    if not first:
+    sizes, over = gradient_sizes(story.run), f"over {count(story.run.steps - 1, 'step')}"
+    if not sizes[0] or not sizes[-1]:
         return Caption(
             f"The gradient vanishes altogether {over}.",
             "The first step cannot learn from this loss.",
         )
-    if first > last * STEADY:
+    share = float(sizes[0]) / float(sizes[-1])
+    fate = Fate.of(share)
+    if fate is Fate.HOLDS:
         return Caption(
-            f"The gradient explodes: it grows {_times(first / last)} {over}.",
-            "So one update can wreck the weights.",
+            f"The gradient holds: {over} it is multiplied by {rough(share)}.",
+            "So the first step can learn about as well as the last.",
         )
-    if last > first * STEADY:
-        return Caption(
-            f"The gradient vanishes: it shrinks {_times(last / first)} {over}.",
-            "So early steps learn little.",
-        )
-    return Caption(
-        f"The gradient keeps about its size {over}.", "So every step can learn from this loss."
-    )
+    change = f"grows {_times(share)}" if share > 1 else f"shrinks {_times(1 / share)}"
+    headline = f"The gradient {fate.value}: it {change} {over}."
+    if fate is Fate.GROWS:
+        headline = f"The gradient {change} {over}."
+    return Caption(headline, f"{_course(story, sizes)} {CONSEQUENCES[fate]}".strip())
+
+
+def _course(story: Story, sizes: Array) -> str:
+    """Whether the change comes bit by bit or all at once, if it is either."""
+    if len(sizes) < 3 or not sizes.all():
+        return ""
+    # In powers of ten, and positive where a step goes the way of the whole.
+    steps = np.diff(np.log10(sizes)) * (1 if sizes[0] < sizes[-1] else -1)
+    if steps.max() > CLIFF * steps.sum():
+        word = word_at(story, int(steps.argmax()) + 2)
+        return f"Most of that happens in one step, back from {word}."
+    if (steps > 0).all():
+        return f"It {'shrinks' if sizes[0] < sizes[-1] else 'grows'} at every step back."
+    return ""
 
 
 def _times(factor: float) -> str:
     return f"{factor:,.0f}-fold" if factor < 1e6 else "over a million-fold"
-
-
-def _update_caption(moment: Moment) -> Caption:
-    story = moment.story
-    step = descend(story)
-    if step.scale < 1:
-        return Caption(
-            f"Clipping cuts the gradient’s length from {precise(step.length)} to "
-            f"{precise(story.recipe.clip)}.",
-            "Then every weight steps against it.",
-        )
-    return Caption(
-        f"Every weight now steps against its gradient, times the rate, {story.recipe.rate:g}.",
-        "" if moment.viewport.fixed else "Press “Update weights”.",
-    )
-
-
-def _shown_weight(story: Story) -> Weight:
-    """The loop's first matrix; if there is no loop, or it is cut, that layer's input weights."""
-    run = story.run
-    layer = run.passes[-1].layer if run.recurrent else len(run.layers)
-    role = Role.LOOP_WEIGHTS if run.recurrent and not story.recipe.cut else Role.INPUT_WEIGHTS
-    return next(weight for weight in run.weights[layer - 1].values() if weight.role is role)
-
-
-def _update(moment: Moment) -> str:
-    story = moment.story
-    step, W = descend(story), _shown_weight(story)
-    number, name = W.layer, W.name
-    layer = step.model.network.layers[number - 1]
-    stored = layer.blocks()[name].of(layer.arrays)
-    shown = -stored if story.notation.negates(W) else stored
-    new = Relabelled(W, shown, rf"\text{{new }}{moment.symbol(W)}")
-    before, after = (
-        story.run.again(model).checked_loss(story.targets).data.item()
-        for model in (story.run.model, step.model)
-    )
-    losses = [
-        DIVIDER,
-        result("L", before, "now", "loss"),
-        sign("→"),
-        result("L", after, "after", "after"),
-    ]
-    rate = sign(f"− {precise(story.recipe.rate * step.scale)} ×")
-    for most in sizes(moment):
-        old, gradient = (grid(moment, v, most) for v in (W, story.get(number, f"d{name}", 0)))
-        pieces = [grid(moment, new, most, now=True), sign("="), old, rate, gradient, *losses]
-        if span(pieces) <= row_width(moment):
-            break
-        # The weights' numbers matter more than the losses, whose change is in the note.
-        if most == 3 and span(rule := pieces[: -len(losses)]) <= row_width(moment):
-            pieces = rule
-            break
-    change = f"The loss falls by {precise(before - after)}."
-    if after > before:
-        change = "This step overshoots: it needs a smaller rate, or clipping."
-    parameters = story.run.model.network.parameters
-    return row(moment, pieces, f"All {parameters:,} parameters follow the same rule. {change}")
 
 
 ERROR = Phase("error", _error_caption, _error, ("dz",))
@@ -231,4 +189,3 @@ EMBEDDING = Phase(
 )
 WORD_VECTOR = Phase("word vector", _word_vector_caption, ChainRule(), reaches=Run.into)
 REACH = Phase("reach", _reach_caption, reach)
-UPDATE = Phase("update", _update_caption, _update)

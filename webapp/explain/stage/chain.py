@@ -32,6 +32,8 @@ def draw_chain(painter: Painter, plan: Plan, loop_x: float | None) -> None:
     _words_and_answers(painter, plan, shift, vectors)
     _head(painter, plan, shift, states, read)
     if plan.cell_below:
+        # The cell leaves the key no room for a line on underlines.
+        painter.underlined = False
         draw_cell_below(painter, plan.cell_below, painter.nearest_step(place))
     reach = min(shift.new.pitch, TAG_ROOM) / 2
     painter.picture.step_edges = [round(x + reach, 1) for x in shift.new.xs]

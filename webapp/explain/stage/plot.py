@@ -19,7 +19,7 @@ from webapp.drawing.plot import (
     draw_level,
     draw_scale,
 )
-from webapp.drawing.wording import fit, precise, text_width
+from webapp.drawing.wording import fit, rough, text_width
 from webapp.engine.values import Array
 from webapp.explain.stage.axis import Shift
 from webapp.explain.stage.painter import Painter
@@ -62,7 +62,7 @@ def _gradients(story: Story) -> Plot:
     heights = (np.log10(sizes.clip(max(10.0**low, math.ulp(0)))) - low) / (high - low)
     labels = [(_power(high), "muted"), ("gradient", "gpos"), (_power(low), "muted")]
     return Plot(
-        heights.tolist(), ["gpos"] * len(sizes), [*map(precise, sizes)], labels, [], goes_back=True
+        heights.tolist(), ["gpos"] * len(sizes), [*map(rough, sizes)], labels, [], goes_back=True
     )
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from webapp.engine.values import Value
 from webapp.explain.moment import Moment
-from webapp.explain.working.equations import WRAPS_BELOW, equation, sizes
+from webapp.explain.working.equations import WRAPS_BELOW, equation, fits, sizes
 from webapp.explain.working.grids import grid
 from webapp.explain.working.notes import partial_note, rounding_note
 from webapp.explain.working.pieces import DIVIDER, Piece, row, row_width, span
@@ -40,7 +40,7 @@ class ChainRule:
         forms = [(steps, most) for most in sizes(moment)[:3]] + [(set(), n) for n in sizes(moment)]
         for opened, most in forms:
             pieces = equation(moment, left, opened, most)
-            if span(pieces) <= row_width(moment) or (phone and len(opened) < 2):
+            if fits(moment, pieces, most) or (phone and len(opened) < 2):
                 break
         said = rounded = ""
         if not is_matrix(left):

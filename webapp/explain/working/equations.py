@@ -65,8 +65,7 @@ class Equation:
     def __call__(self, moment: Moment) -> str:
         """The fullest form of the equation that fits the room."""
         for form in self._forms(moment):
-            # Closing the gaps is better than hiding one of three units.
-            if span(form.pieces, TIGHT_GAP if form.most == 3 else GAP) <= row_width(moment):
+            if fits(moment, form.pieces, form.most):
                 break
         pieces, most, opened, result = form
         aside = self.aside(moment)
@@ -96,6 +95,11 @@ class Equation:
         short = whole if moment.fresh(whole) else focus
         for most in sizes(moment):
             yield _Form(equation(moment, short, opened, most, focus), most, opened, short)
+
+
+def fits(moment: Moment, pieces: list[Piece], most: int) -> bool:
+    """Whether a row has room. Closing its gaps is better than hiding one of three units."""
+    return span(pieces, TIGHT_GAP if most == 3 else GAP) <= row_width(moment)
 
 
 def _after_caveat(moment: Moment, said: str) -> str:

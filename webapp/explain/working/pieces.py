@@ -51,6 +51,13 @@ def term(head: str, body: Piece, foot: str = "", *, now: bool = False) -> Piece:
     return Piece(html, max(body.width, label_width(head), text_width(foot, 13)))
 
 
+def boxed(head: str, written: str, foot: str, look: str) -> Piece:
+    """A number that the working arrives at. `look` is its cell's classes."""
+    cell = f'<b class="cell {look}">{written}</b>'
+    body = f'<div class="grid" style="--across:1;--down:1;--cell:58">{cell}</div>'
+    return term(head, Piece(body, max(64, text_width(written, 14, bold=True))), foot, now=True)
+
+
 def span(pieces: list[Piece], gap: float = GAP) -> float:
     """The width of pieces in a row."""
     return sum(piece.width + gap for piece in pieces)

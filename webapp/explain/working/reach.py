@@ -6,7 +6,7 @@ import numpy as np
 
 from webapp.drawing.charts import Figure, chart, label
 from webapp.drawing.palette import tone
-from webapp.drawing.wording import fit, precise, signed
+from webapp.drawing.wording import factor, fit, signed
 from webapp.explain.moment import Moment
 from webapp.explain.working.equations import WRAPS_BELOW
 from webapp.explain.working.pieces import Piece, row, row_width
@@ -41,7 +41,7 @@ def _sizes_chart(moment: Moment, width: float) -> Piece:
         "x": steps,
         "y": sizes.tolist(),
         "mode": "lines+markers" if story.run.steps <= 40 else "lines",
-        "line": {"color": "var(--now)"},
+        "line": {"color": "var(--gpos)"},
     }
     across: Figure = {"showgrid": False, "title": {"text": "time step", "standoff": 2}, "nticks": 8}
     if story.words and story.run.steps * 48 <= width - 60:
@@ -53,8 +53,16 @@ def _sizes_chart(moment: Moment, width: float) -> Piece:
         across["dtick"] = 1
     upward = LOG_AXIS | {"title": {"text": "gradient size"}}
     if sizes.any():  # Plotly's own ticks between powers of ten are too small to read
-        ticks = np.unique(np.geomspace(sizes[sizes > 0].min(), sizes.max(), 3)).tolist()
-        upward |= {"tickvals": ticks, "ticktext": list(map(precise, ticks))}
+        powers = np.log10(sizes[sizes > 0])
+        low, high = np.floor(powers.min()), np.floor(powers.max()) + 1
+        ticks = (10.0 ** np.unique(np.linspace(low, high, 3).round())).tolist()
+        texts = [factor(tick).removeprefix("×") for tick in ticks]
+        margin = (high - low) / 20
+        upward |= {
+            "tickvals": ticks,
+            "ticktext": texts,
+            "range": [float(low - margin), float(high + margin)],
+        }
     layout = {"xaxis": across, "yaxis": upward, "margin": {"l": 62, "t": 6, "b": 34}}
     words = "The size of the gradient at each time step, on a log scale"
     return Piece(chart([trace], layout, words, height=8, width=width / 16), width)

@@ -17,7 +17,7 @@ from webapp.explain.moment import Moment
 from webapp.explain.script.portraits import portrait
 from webapp.explain.selection import Selection
 from webapp.explain.working.grids import grid, hues_of
-from webapp.explain.working.pieces import DIVIDER, Piece, row, row_width, sign, term
+from webapp.explain.working.pieces import DIVIDER, Piece, boxed, row, row_width, sign
 from webapp.runs.derived import Derived, is_bias, is_matrix
 from webapp.runs.operations import ACTIVATION_WORDS, summed
 from webapp.runs.responses import responses
@@ -181,12 +181,8 @@ def addends(moment: Moment, terms: list[Term], width: float) -> tuple[Piece, boo
 
 
 def result(head: str, amount: float, foot: str, kind: str) -> Piece:
-    """A number that the working arrives at."""
-    body = (
-        '<div class="grid" style="--across:1;--down:1;--cell:58"><b class="cell '
-        f'{kind} {tone(amount)}">{precise(amount)}</b></div>'
-    )
-    return term(head, Piece(body, 64), foot, now=True)
+    """A number that a sum arrives at."""
+    return boxed(head, precise(amount), foot, f"{kind} {tone(amount)}")
 
 
 def rounding(terms: list[Term], total: float) -> str:
