@@ -158,6 +158,8 @@ def test_a_picked_model_reads_in_its_runners_place(client):
     assert cells[0]["headline"] == "Not in the race."
 
 
-def test_at_a_bias_of_one_gates_do_about_as_well_as_the_usual_loop():
-    rnn, *gated = (flow.arriving for flow in flows(bias=1))
-    assert [0.1 < share / rnn < 10 for share in gated] == [True] * 2
+@pytest.mark.slow
+def test_at_a_bias_of_one_the_grus_gradient_fades_most_and_it_still_learns():
+    rnn, gru, lstm = (flow.arriving for flow in flows(bias=1))
+    assert gru < min(rnn, lstm)
+    assert whole_race(Task(bias=1)).runners[1].learned_at is not None

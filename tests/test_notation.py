@@ -112,10 +112,6 @@ def test_the_working_has_the_books_numbers_under_its_letters(exercise):
     d = GRADIENT[exercise.book.notation]
     expected = exercise.signals | exercise.weights
     expected |= {d + name: gradient for name, gradient in exercise.gradients.items()}
-    expected |= {
-        f"new\xa0{name}": weight - 0.5 * exercise.gradients[name]
-        for name, weight in exercise.weights.items()
-    }
     expected |= {f"{name}⊤": matrix.T for name, matrix in expected.items()}
     seen = set()
     for frame in frames([WIDE], **exercise.recipe):
@@ -126,7 +122,23 @@ def test_the_working_has_the_books_numbers_under_its_letters(exercise):
                 seen.add(symbol)
     assert seen >= {*exercise.signals, *exercise.weights}
     assert len([symbol for symbol in seen if symbol.startswith(d)]) >= 4
-    assert any(symbol.startswith("new") for symbol in seen)
+
+
+def test_an_update_is_shown_with_the_books_letters_and_signs(exercise):
+    *_, last = frames([WIDE], **exercise.recipe)
+    lines = re.findall(
+        r'class="which">(<math>.*?</math>).*?cell paper"[^>]*>([^<]+).*?new">([^<]+)', last.working
+    )
+    known = [
+        (key(symbol), amount(old), amount(new))
+        for symbol, old, new in lines
+        if key(symbol) in exercise.weights
+    ]
+    assert known
+    for name, old, new in known:
+        weights = exercise.weights[name]
+        steps = np.stack([weights, weights - 0.5 * exercise.gradients[name]], axis=-1)
+        assert np.isclose(steps, [old, new], atol=0.00501).all(axis=-1).any(), name
 
 
 def test_every_weight_and_gradient_can_be_picked_under_the_books_letter(exercise):

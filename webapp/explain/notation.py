@@ -9,7 +9,7 @@ from webapp.engine.layers import Cell, Dense, Embedding
 from webapp.engine.network import Network
 from webapp.engine.values import Value, Weight
 from webapp.explain.recipe import NotationName
-from webapp.runs.derived import Derived, Kind, Relabelled, is_derived, is_matrix, source_of
+from webapp.runs.derived import Derived, Kind, is_derived, is_matrix, source_of
 from webapp.runs.operations import ACTIVATION_WORDS
 
 
@@ -194,8 +194,6 @@ class Notation:
 
     def _derived(self, value: Derived) -> str:
         source = value.source
-        if isinstance(value, Relabelled):
-            return value.symbol
         if value.kind is Kind.SLOPE:
             function = ACTIVATION_WORDS[source.op.name].symbol or "id"
             return rf"\text{{{function}}}′({self.symbol(source.inputs[0])})"

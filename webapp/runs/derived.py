@@ -75,14 +75,6 @@ class Derived(Value):
             return self._making.data()
 
 
-class Relabelled(Derived):
-    """Other numbers in a value's layout, under a symbol of their own. They lead to that value."""
-
-    def __init__(self, like: Value, data: Array, symbol: str) -> None:
-        super().__init__(Kind.GRADIENT, like, Making(GIVEN.name, tuple, lambda: data))
-        self.name, self.symbol = like.name, symbol
-
-
 def gradient_key(value: Value) -> Key:
     """Where a value's own gradient is found."""
     return value.layer, Kind.GRADIENT.value + value.name, value.step

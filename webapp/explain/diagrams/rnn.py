@@ -26,8 +26,8 @@ def _draw(area: StepArea) -> None:
     wires(painter, word, area.sources, targets, upward, WORD_WIRES)
     if area.step == moment.place.step or (moment.selection and moment.selection.is_weight):
         biases(painter, total, after, 1)
-    shares(painter, word, after, "word" if moment.word else "input")
-    shares(painter, memory, after, "memory")
+    shares(painter, word, after, area.tag_side, "word" if moment.word else "input")
+    shares(painter, memory, after, area.tag_side, "memory")
     if area.span.length >= NAMED_WIDTH:
         at = (area.span.middle, after.rows.start - NAME_RISE)
         painter.maths(at, moment.symbol(memory.inputs[1]), painter.colour(memory))

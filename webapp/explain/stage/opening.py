@@ -18,7 +18,8 @@ from webapp.explain.stage.vectors import HEIGHT, draw_vector, preview_vector, wi
 from webapp.explain.stage.wiring import wires
 from webapp.explain.stage.words import word_x
 
-WIDEST_VECTOR, VECTOR_SHARE = 170, 0.74
+# Beside the current word's vector stands the name of the matrix that it goes through.
+WIDEST_VECTOR, VECTOR_SHARE, MATRIX_NAME = 170, 0.74, 26
 GLOW_MARGIN, GLOW_GAP, GLOW_CORNER = 8, 3, 12
 # How far over a column its symbol stands, and the room that it needs there.
 HEADING_RISE, HEADING_ROOM = 17, 28
@@ -122,10 +123,16 @@ class Opening:
             sources, taken = draw_vector(painter, entering, (x, y), room)
         before, after = self.states.at(step - 1), self.states.at(step)
         entry, beside = (x, y - HEIGHT / 2), (taken.end, y)
-        area = StepArea(painter, step, before, after, heights.rows, sources, entry, beside)
+        area = StepArea(
+            painter, step, before, after, heights.rows, sources, entry, beside, self._tag_side(step)
+        )
         with painter.entering(slide, None if stays else NEARLY_OPEN):
             diagram.draw(area)
-        return Band(taken.start, area.span.end - TAG_ROOM) if diagram.gated else taken
+        if diagram.gated:
+            return Band(taken.start, area.span.end - TAG_ROOM)
+        return Band(
+            taken.start, taken.end + (MATRIX_NAME if painter.moment.beat.step == step else 0)
+        )
 
     def _closing(self, step: int) -> None:
         """A simple cell's wires are squeezed as the step closes, and fade."""

@@ -25,6 +25,8 @@ class StepArea:
     entry: Point
     # The right end of the word's vector.
     vector_end: Point
+    # Where numbers stand beside the new states: on the right (1) or the left.
+    tag_side: int = 1
 
     def value(self, name: str) -> Value:
         """One of the cell's values at this step."""

@@ -22,7 +22,7 @@ from webapp.runs.derived import is_matrix
 Route = Callable[[Point, Point], Curve]
 IDLE_WIRE, UNPICKED_WIRE = 0.26, 0.06
 PICKED_WIDTH = 4.5
-BIAS_WIRE, PLAIN_WIRE = 14, 1.8
+BIAS_WIRE, PLAIN_WIRE, HALF_A_HEADING = 14, 1.8, 22
 
 
 def wires(
@@ -112,7 +112,7 @@ def biases(painter: Painter, total: Value, column: Column, side: int) -> None:
     if picked and picked.lights_bias(total) and (picked.is_weight or column.size.holds_number):
         units = [picked.number.column]
         bias = picked.number.value if picked.is_weight else bias
-    if not _has_room_on_right(painter, column):
+    if column.x + column.half + TAG_ROOM > painter.picture.width - KEY_WIDTH:
         side = -1
     amounts = bias.data[0].tolist()
     decimals = decimals_for(amounts)
@@ -129,11 +129,10 @@ def biases(painter: Painter, total: Value, column: Column, side: int) -> None:
         _title(painter, (at[0], min(column.ys.values())), "bias", column)
 
 
-def shares(painter: Painter, product: Value, column: Column, title: str) -> None:
+def shares(painter: Painter, product: Value, column: Column, side: int, title: str) -> None:
     """While a product is computed, what it brings to the sums of the units that are numbered."""
     if not painter.moment.fresh(product) or painter.moment.selection:
         return
-    side = 1 if _has_room_on_right(painter, column) else -1
     units = list(column.ys) if column.size.holds_number else noted_units(painter, product.step)
     with painter.appearing(painter.arrival(product)):
         highest = painter.tag_all(product, column, units, side)
@@ -142,13 +141,10 @@ def shares(painter: Painter, product: Value, column: Column, title: str) -> None
 
 
 def _title(painter: Painter, tag: Point, title: str, column: Column) -> None:
-    """Over the highest tag. Left of a recurrent layer's small neurons, a matrix has its name."""
-    x, y = tag
+    """Over the highest tag, and clear of the symbols over a step's column and its wires."""
+    x, y = tag[0], tag[1] - TAG.height - 1
     if x > column.x:
-        painter.text((x - TAG.width / 2, y - TAG.height - 1), title, colour="now", anchor="start")
-    elif not painter.moment.beat.step or y - column.rows.start > TAG.height:
-        painter.text((x, y - TAG.height - 1), title, colour="now")
-
-
-def _has_room_on_right(painter: Painter, column: Column) -> bool:
-    return column.x + column.half + TAG_ROOM <= painter.picture.width - KEY_WIDTH
+        left = max(x - TAG.width / 2, column.x + HALF_A_HEADING)
+        painter.text((left, y), title, colour="now", anchor="start")
+    elif not painter.moment.beat.step or y - column.rows.start > TAG.height / 4:
+        painter.text((x, y), title, colour="now")

@@ -13,7 +13,7 @@ from webapp.engine.values import Array, Role, Value, Weight, Words
 from webapp.explain.moment import Moment
 from webapp.explain.working.pieces import Piece, classes, term
 from webapp.models.address import prefix
-from webapp.runs.derived import Derived, Relabelled, is_matrix, source_of
+from webapp.runs.derived import Derived, is_matrix, source_of
 from webapp.runs.terms import Number
 
 CELL, NARROW_CELL = 44, 26
@@ -208,9 +208,7 @@ def _scale(data: Array) -> float:
 
 def hues_of(value: Value) -> Hues:
     """Gradients have colours of their own."""
-    return (
-        GRADIENTS if value.role is Role.GRADIENT and not isinstance(value, Relabelled) else SIGNALS
-    )
+    return GRADIENTS if value.role is Role.GRADIENT else SIGNALS
 
 
 def written(value: Value, block: list[list[float]]) -> list[list[str]]:
