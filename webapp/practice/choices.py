@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from webapp.practice.dice import Dice
 from webapp.practice.question import Mistake, Question
-from webapp.practice.scene import Scene, dense, typed
+from webapp.practice.scene import Scene, at_output, dense, typed
 from webapp.practice.sizes import feedforward, looped
 
 TASKS = [
@@ -141,7 +141,7 @@ def output_layer(dice: Dice) -> Question:
         wrong[one] = f"One sigmoid tells two classes apart, and here there are {classes}."
     return _choice(
         dice,
-        Scene([dense(dice, 2, 3, "tanh"), last], ("verdict", 2, 0), numbers="1 2"),
+        at_output([dense(dice, 2, 3, "tanh"), last], "1 2"),
         "Sigmoid or softmax?",
         f"A network {task}. Which output layer gives every class a probability, "
         "so that they add up to 1?",

@@ -1,5 +1,6 @@
 """Prose with maths in it, matrices, and a sketch of the network, as HTML."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 from itertools import pairwise, product
@@ -15,12 +16,17 @@ from webapp.explain.working.grids import CELL, NARROW_CELL
 from webapp.explain.working.pieces import Piece, classes, term
 
 WIDTH, SPACING = 280, 23
+# With the punctuation after it, which must not start a line.
+_MATHS = re.compile(r"\$([^$]*)\$([.,:?]?)")
 
 
 def prose(text: str) -> str:
     """Text, with what stands between dollar signs typeset."""
-    parts = text.split("$")
-    return "".join(mathml(part) if k % 2 else escape(part) for k, part in enumerate(parts))
+    opening, *rest = _MATHS.split(text)
+    return escape(opening) + "".join(
+        f'<span class="unbroken">{mathml(tex)}{mark}</span>{escape(words)}'
+        for tex, mark, words in zip(rest[::3], rest[1::3], rest[2::3], strict=True)
+    )
 
 
 def matrix(symbol: str, data: Array, heads: Sequence[str] = ()) -> str:

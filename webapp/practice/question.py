@@ -49,6 +49,8 @@ class Question:
     working: list[str] = field(default_factory=list)
     sketch: str = ""
     choices: list[str] = field(default_factory=list)
+    # The boxes' labels, where the answer's numbers are not one for each unit.
+    labels: list[str] = field(default_factory=list)
 
     @property
     def is_telling(self) -> bool:
@@ -62,6 +64,8 @@ class Question:
     @property
     def boxes(self) -> list[str]:
         """The label of each box to fill in."""
+        if self.labels:
+            return self.labels
         if self.form == "numbers" and len(self.answer) > 1:
             return [f"Unit {k}" for k in range(1, len(self.answer) + 1)]
         return [{"shape": "Rows × columns", "count": "Parameters"}.get(self.form, "Answer")]
@@ -75,7 +79,7 @@ class Question:
             if all(self._agreement(given, mistake.answer)):
                 return Mark(False, prose(f"Not yet. {mistake.advice}"))
         partly = self.form == "numbers" and any(agreed)
-        opening = f"Unit {agreed.index(True) + 1} is right." if partly else "Not yet."
+        opening = f"{self.boxes[agreed.index(True)]} is right." if partly else "Not yet."
         return Mark(False, prose(f"{opening} {self.hint}"))
 
     def _read(self, typed: list[str]) -> Answer:

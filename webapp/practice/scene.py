@@ -5,9 +5,12 @@ from base64 import urlsafe_b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 import msgspec
 
+from webapp.engine.cells.lstm import LSTM
+from webapp.engine.values import Role
 from webapp.explain.links import link_to
 from webapp.explain.recipe import NotationName, Page, Recipe
 from webapp.explain.running import model_of
@@ -15,6 +18,7 @@ from webapp.explain.stories import build_story
 from webapp.explain.story import Story
 from webapp.models.format import LayerFile, ModelFile
 from webapp.practice.dice import Dice
+from webapp.practice.display import matrix
 
 HALVES = (-1, -0.5, 0, 0.5, 1)
 WHOLE = (-2, -1, 0, 1, 2)
@@ -36,6 +40,13 @@ def recurrent(
     return msgspec.structs.replace(layer, type="rnn", U=dice.matrix(units, units, values))
 
 
+def lstm(dice: Dice, width: int, units: int, values: Sequence[float] = HALVES) -> LayerFile:
+    """An LSTM layer with weights drawn from `values`."""
+    columns = LSTM.gate_count * units
+    layer = dense(dice, width, columns, "tanh", values)
+    return msgspec.structs.replace(layer, type="lstm", U=dice.matrix(units, columns, values))
+
+
 def typed(rows: list[list[float]]) -> str:
     """Rows of numbers as a link carries them."""
     return "; ".join(" ".join(f"{n:g}" for n in row) for row in rows)
@@ -53,6 +64,11 @@ class Scene:
     first: str = ""
     notation: NotationName = "rows"
     backward: bool = False
+    # The true class, as a link carries it.
+    target: str = ""
+    # What opens with the beat: the sum of the number at an address, or the parameter ledger.
+    select: str = ""
+    panel: Literal["", "ledger"] = ""
 
     @property
     def model(self) -> ModelFile:
@@ -76,12 +92,19 @@ class Scene:
             first_state=self.first,
             notation=self.notation,
             backward=self.backward,
+            target=[int(self.target)] if self.target else [],
         )
         return build_story(recipe, model_of(recipe).model)
 
     def row(self, layer: int, name: str, step: int = 0) -> list[float]:
         """The numbers of one of the run's vectors."""
         return [float(n) for n in self.story.get(layer, name, step).matrix()[0]]
+
+    def shown(self, name: str, step: int = 0, layer: int = 1) -> str:
+        """One of the run's values under its symbol, as HTML."""
+        value = self.story.get(layer, name, step)
+        heads = self.vocabulary if value.role is Role.INPUT_WEIGHTS else []
+        return matrix(self.story.notation.symbol(value), value.matrix(), heads)
 
     @property
     def link(self) -> str:
@@ -95,8 +118,17 @@ class Scene:
             "model": f"link:{packed.decode().rstrip('=')}",
             "notation": self.notation,
             "backward": int(self.backward),
+            "target": self.target,
+            "select": self.select,
+            "panel": self.panel,
             "arithmetic": 1,
             "beat": places.index(self.at),
         }
         page: Page = "recurrent" if self.story.run.recurrent else "feedforward"
         return link_to(page, {name: value for name, value in state.items() if value})
+
+
+def at_output(layers: list[LayerFile], numbers: str) -> Scene:
+    """A classifier with its first output picked: the verdict alone only says “untrained”."""
+    last = len(layers)
+    return Scene(layers, ("verdict", last, 0), numbers=numbers, select=f"{last}.a.0.0.0")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from itertools import count
 
-from webapp.practice import choices, sizes, sums
+from webapp.practice import choices, gates, sizes, sums, vanishing
 from webapp.practice.dice import Dice
 from webapp.practice.question import Question
 
@@ -21,6 +21,10 @@ KINDS: list[Callable[[Dice], Question]] = [
     partial(sums.next_state, activation="tanh"),
     sizes.recurrent_count,
     choices.backward_needs,
+    gates.forget_gate,
+    gates.cell_state,
+    vanishing.gradient_left,
+    sizes.lstm_count,
 ]
 
 

@@ -1,9 +1,11 @@
-"""Questions about shapes and parameter counts."""
+"""Questions about shapes and parameter counts. The ledger lists both, so it opens with them."""
+
+from dataclasses import replace
 
 from webapp.practice.dice import Dice
 from webapp.practice.display import sketch
 from webapp.practice.question import Mistake, Question
-from webapp.practice.scene import Scene, dense, recurrent, typed
+from webapp.practice.scene import Scene, dense, lstm, recurrent, typed
 
 WORDS = ["the", "food", "good", "bad", "not", "very"]
 SENTENCES = {
@@ -64,7 +66,7 @@ def dense_shape(dice: Dice) -> Question:
         ],
         hint=SHAPE_HINT,
         reason=f"{first} numbers come in and {second} go out, so $W_{{2}}$ is {first} × {second}.",
-        scene=scene,
+        scene=replace(scene, panel="ledger"),
     )
 
 
@@ -96,7 +98,7 @@ def recurrent_shape(dice: Dice) -> Question:
         mistakes=[slip for slip in slips if slip.answer != answer],
         hint=SHAPE_HINT,
         reason=f"{source[name]}, and each feeds all {units} units: {answer[0]} × {answer[1]}.",
-        scene=scene,
+        scene=replace(scene, panel="ledger"),
     )
 
 
@@ -125,7 +127,7 @@ def dense_count(dice: Dice) -> Question:
         hint="Count a weight for each wire, and a bias for each circle that is not an input.",
         reason=f"{d}×{first} + {first}×{second} + {second}×1 weights and "
         f"{first} + {second} + 1 biases make {total}.",
-        scene=scene,
+        scene=replace(scene, panel="ledger"),
     )
 
 
@@ -161,5 +163,46 @@ def recurrent_count(dice: Dice) -> Question:
         hint="Add up $W$, $W′$, the output’s weights $V$, and the biases.",
         reason=f"{known}×{units} + {units}×{units} + {units}×1 weights and {units} + 1 biases "
         f"make {total}, however long the sentence is.",
+        scene=replace(scene, panel="ledger"),
+    )
+
+
+def lstm_count(dice: Dice) -> Question:
+    """The parameters of an LSTM with one output."""
+    known, units = dice.pick((4, 5, 6)), dice.pick((2, 3, 4, 5))
+    layers = [lstm(dice, known, units), dense(dice, units, 1, "sigmoid")]
+    scene = Scene(layers, ("c", 1, 2), SENTENCES[2], WORDS[:known], panel="ledger")
+    total = scene.story.run.model.network.parameters
+    block, output = (known + units + 1) * units, units + 1
+    slips = {
+        "That is one block, as in a simple RNN. An LSTM has four: three gates and the candidate.": (
+            block + output
+        ),
+        "You counted three blocks. The candidate has weights too, so with the gates it is four.": (
+            3 * block + output
+        ),
+        "You forgot the LSTM’s biases: each of the four blocks has one for every unit.": (
+            total - 4 * units
+        ),
+        NO_BIASES: total - 4 * units - 1,
+        "That is PyTorch’s count: it keeps a second bias in every block. Here there is one.": (
+            total + 4 * units
+        ),
+        "That is the LSTM alone. Add the output’s weights and its bias.": total - output,
+        "You forgot the memory’s weights. Every block reads the old hidden state too.": (
+            total - 4 * units**2
+        ),
+    }
+    return Question(
+        title="Count an LSTM’s parameters",
+        text=f"A network has {known} one-hot inputs, an LSTM of {units} units and one sigmoid "
+        "output. Every weighted sum has one bias, as in Keras. How many parameters are there?",
+        sketch=sketch([known, units, 1], loop=True),
+        form="count",
+        answer=[total],
+        mistakes=[Mistake([amount], advice) for advice, amount in slips.items()],
+        hint="Each gate, and the candidate, has its own $W$, $U$ and $b$. Then add the output’s.",
+        reason=f"Four blocks of {known}×{units} + {units}×{units} weights and {units} biases, "
+        f"and {units} + 1 for the output, make 4×{block} + {output} = {total}.",
         scene=scene,
     )

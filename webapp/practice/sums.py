@@ -8,9 +8,9 @@ import numpy as np
 
 from webapp.explain.working.pieces import sign
 from webapp.practice.dice import Dice
-from webapp.practice.display import matrix, sketch
+from webapp.practice.display import sketch
 from webapp.practice.question import Mistake, Question
-from webapp.practice.scene import HALVES, WHOLE, Scene, dense, recurrent, typed
+from webapp.practice.scene import HALVES, WHOLE, Scene, at_output, dense, recurrent, typed
 from webapp.runs.operations import ACTIVATION_WORDS
 
 WORDS = ["food", "good", "bad"]
@@ -27,17 +27,11 @@ def _changed(scene: Scene, **changes: Any) -> Scene:
     return replace(scene, layers=[msgspec.structs.replace(first, **changes), *rest])
 
 
-def _value(scene: Scene, name: str, step: int = 0, layer: int = 1) -> str:
-    value = scene.story.get(layer, name, step)
-    heads = scene.vocabulary if name == "W" else []
-    return matrix(scene.story.notation.symbol(value), value.matrix(), heads)
-
-
 def _working(scene: Scene, parts: list[str], result: str, step: int = 0) -> list[str]:
     """The sum, then its activation."""
-    function, z = ACTIVATION_WORDS[str(scene.layers[0].activation)].symbol, _value(scene, "z", step)
+    function, z = ACTIVATION_WORDS[str(scene.layers[0].activation)].symbol, scene.shown("z", step)
     total = sign("+").html.join(parts) + sign("=").html + z
-    return [total, sign(f"{function} (").html + z + sign(") =").html + _value(scene, result, step)]
+    return [total, sign(f"{function} (").html + z + sign(") =").html + scene.shown(result, step)]
 
 
 def _no_activation(z: list[float], activation: str) -> Mistake:
@@ -49,8 +43,10 @@ def layer_output(dice: Dice, activation: str, units: int) -> Question:
     """One dense layer, forward."""
     values = WHOLE if activation == "relu" else HALVES
     layer = dense(dice, 3, units, activation, values)
-    at = ("activation" if units > 1 else "verdict", 1, 0)
-    scene = Scene([layer], at, numbers=typed(dice.matrix(1, 3, (-1, 1, 2))))
+    numbers = typed(dice.matrix(1, 3, (-1, 1, 2)))
+    scene = Scene([layer], ("activation", 1, 0), numbers=numbers)
+    if units == 1:
+        scene = at_output([layer], numbers)
     y = scene.story.notation.symbol(scene.story.get(1, "a", 0))
     x, W, b = (
         scene.story.notation.symbol(scene.story.get(k, name, 0))
@@ -61,7 +57,7 @@ def layer_output(dice: Dice, activation: str, units: int) -> Question:
         text=rf"This layer computes "
         rf"${y} = \text{{{ACTIVATION_WORDS[activation].symbol}}}({x}{W} + {b})$. "
         f"What is ${y}$? {REMINDERS[activation]}",
-        given=_value(scene, "x", layer=0) + _value(scene, "W") + _value(scene, "b"),
+        given=scene.shown("x", layer=0) + scene.shown("W") + scene.shown("b"),
         sketch=sketch([3, units]),
         form="numbers",
         answer=scene.row(1, "a"),
@@ -72,7 +68,7 @@ def layer_output(dice: Dice, activation: str, units: int) -> Question:
         hint=f"For each unit, multiply the inputs by its column of ${W}$, add them up with "
         "its bias, then apply the activation.",
         reason="Each unit weighs the inputs, adds its bias, then applies the activation.",
-        working=_working(scene, [_value(scene, "xW"), _value(scene, "b")], "a"),
+        working=_working(scene, [scene.shown("xW"), scene.shown("b")], "a"),
         scene=scene,
     )
 
@@ -95,15 +91,15 @@ def next_state(dice: Dice, activation: str) -> Question:
         ),
     }
     mistakes = [Mistake(slip.row(1, "h", 1), advice) for advice, slip in slips.items()]
-    given = [_value(scene, "x", 1, layer=0), _value(scene, "W"), _value(scene, "h")]
-    parts = [_value(scene, "xW", 1), _value(scene, "hU", 1), _value(scene, "b")]
+    given = [scene.shown("x", 1, layer=0), scene.shown("W"), scene.shown("h")]
+    parts = [scene.shown("xW", 1), scene.shown("hU", 1), scene.shown("b")]
     return Question(
         title=f"The next state, with {ACTIVATION_WORDS[activation].title}",
         text=f"An RNN holds the state $o_{{0}}$ and reads “{word}”, the one-hot row $x_{{1,1}}$. "
         "What is its next state, "
         rf"$o_{{1}} = \text{{{ACTIVATION_WORDS[activation].symbol}}}(x_{{1,1}}W + o_{{0}}W′ + b)$? "
         + REMINDERS[activation],
-        given="".join([*given, _value(scene, "U"), _value(scene, "b")]),
+        given="".join([*given, scene.shown("U"), scene.shown("b")]),
         sketch=sketch([len(WORDS), 2, 1], loop=True),
         form="numbers",
         answer=scene.row(1, "h", 1),

@@ -1,5 +1,6 @@
 /** A guided lesson beside the stage. Each step is prose, and a link that the page follows. */
 
+import { showPanel } from "../drawer/show-panel.js";
 import { persist, post } from "../lib/api.js";
 import { byId, element, say, within } from "../lib/dom.js";
 import { clamp } from "../lib/numbers.js";
@@ -106,16 +107,6 @@ export function bindLesson(session, followLink) {
   function listed({ title }, k) {
     const jump = element("button", { className: "link", onclick: () => go(k) }, title);
     return element("li", { ariaCurrent: k === index ? "step" : null }, jump);
-  }
-
-  /** @param {string | null} id */
-  function showPanel(id) {
-    if (!byId("drawer").hidden) byId("close-drawer").click();
-    const section = id && byId(id).closest("section");
-    if (!section) return;
-    for (const panel of section.querySelectorAll("details")) panel.open = panel.id === id;
-    /** @type {HTMLElement} */ (document.querySelector(`[data-opens="${section.id}"]`)).click();
-    byId(id).scrollIntoView({ block: "start" });
   }
 
   function leave() {

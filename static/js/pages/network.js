@@ -5,6 +5,7 @@ import { bindDrawer } from "../drawer/drawer.js";
 import { bindExport } from "../drawer/export.js";
 import { bindPanels } from "../drawer/panels.js";
 import { bindShare } from "../drawer/share.js";
+import { showPanel } from "../drawer/show-panel.js";
 import { bindLesson } from "../lessons/lesson.js";
 import { byId, flattened, prefersStillness, within } from "../lib/dom.js";
 import { readLink } from "../lib/link.js";
@@ -48,6 +49,8 @@ async function followLink(fragment) {
   const play = state.beat === null && !state.present && !state.predict && !prefersStillness();
   const arithmetic = state.arithmetic || state.select !== null || wantsArithmetic();
   await session.follow({ ...state, arithmetic, beat: state.beat ?? 0 }, { play, message: problem });
+  // The drawer is no part of the state, so this field is read once and never written.
+  if (new URLSearchParams(fragment.slice(1)).get("panel") === "ledger") showPanel("ledger");
 }
 
 /** @param {Event} event */

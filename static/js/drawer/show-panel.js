@@ -1,0 +1,13 @@
+/** Opening one of the drawer's panels for a lesson or a link. */
+
+import { byId } from "../lib/dom.js";
+
+/** @param {string | null} id the panel to show alone; with none, the drawer closes */
+export function showPanel(id) {
+  if (!byId("drawer").hidden) byId("close-drawer").click();
+  const section = id && byId(id).closest("section");
+  if (!section) return;
+  for (const panel of section.querySelectorAll("details")) panel.open = panel.id === id;
+  /** @type {HTMLElement} */ (document.querySelector(`[data-opens="${section.id}"]`)).click();
+  byId(id).scrollIntoView({ block: "start" });
+}
