@@ -33,7 +33,7 @@ OTHER_PAGES = [
     "/practice#question=10",
 ]
 LIGHT_ONLY_PAGES = {
-    "/worksheet": ".sheet",
+    "/worksheet": ".sheet-side",
     "/embed": "#stage[data-beat]",
     "/embed#beat=5": "#stage[data-beat]",
 }

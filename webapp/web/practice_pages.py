@@ -9,6 +9,9 @@ from webapp.errors import Refusal
 from webapp.practice.routes import worksheet_sets
 from webapp.practice.sets import KINDS
 
+# Chromium cannot be told to start on a new sheet, so these make an even number of sides.
+SIDES = {"per_side": 4, "per_key_side": 9}
+
 blueprint = Blueprint("practice", __name__)
 
 
@@ -24,4 +27,4 @@ def worksheet() -> tuple[str, int]:
         sets = worksheet_sets(request.args.get("seed", "1"), request.args.get("variants", "1"))
     except Refusal as refusal:
         return render_template("worksheet.html", problem=refusal, **form), HTTPStatus.BAD_REQUEST
-    return render_template("worksheet.html", sets=sets, **form), HTTPStatus.OK
+    return render_template("worksheet.html", sets=sets, **SIDES, **form), HTTPStatus.OK
