@@ -9,10 +9,12 @@ from hashlib import sha256
 from urllib.parse import parse_qsl
 
 import pytest
+from bs4 import BeautifulSoup
 
 from webapp.practice.sets import question, questions
 
 SEEDS = range(25)
+MANY_SEEDS = range(100)
 FUNCTIONS = {
     "relu": lambda z: max(z, 0),
     "tanh": math.tanh,
@@ -39,6 +41,19 @@ def floats(text):
 
 def sizes(asked):
     return [int(n) for n in re.findall(r"\b\d\b", asked.text.partition("$")[0])]
+
+
+def printed(asked):
+    """The numbers of each matrix that the question shows."""
+    grids = BeautifulSoup(asked.given, "html.parser").select(".grid")
+    return [[float(c.text.replace("−", "-")) for c in grid.select(".cell")] for grid in grids]
+
+
+def assert_named(asked, answers):
+    """Each answer, to two decimals, gets the feedback that has its phrase."""
+    assert len(answers) == 1 + len(asked.mistakes)
+    for phrase, answer in answers.items():
+        assert phrase in mark(asked, *(round(n, 2) for n in answer)).feedback
 
 
 def mark(asked, *answer):
@@ -114,6 +129,89 @@ def test_the_one_right_choice(seed):
     assert right(12) == {"W": "A1", "A": "W2", "Z": "Z2"}[wanted]
 
 
+def test_a_gate_and_what_it_keeps():
+    sigmoid = FUNCTIONS["sigmoid"]
+    for asked in (question(seed, 13) for seed in MANY_SEEDS):
+        x, W, (h,), (U,), (b,), (c,) = printed(asked)
+        z = W[x.index(1)] + h * U + b
+        f = sigmoid(z)
+        gates = {
+            "That’s it": f,
+            "forgot the bias": sigmoid(z - b),
+            "forgot the memory": sigmoid(z - h * U),
+            "forgot the sigmoid": z,
+            "applied tanh": math.tanh(z),
+        }
+        kept = {"share that is kept": [f, (1 - f) * c], "it filters": [f, f * h]}
+        assert asked.answer == pytest.approx([f, f * c])
+        assert_named(asked, {phrase: [g, g * c] for phrase, g in gates.items()} | kept)
+        assert mark(asked, round(f, 2), round(f, 2) * c).right
+        assert "Gate is right" in mark(asked, f, 9).feedback
+
+
+def test_a_step_of_the_cell_state():
+    rules = {
+        "That’s it": lambda c, f, i, g: f * c + i * g,
+        "swapped": lambda c, f, i, g: i * c + f * g,
+        "share that is kept": lambda c, f, i, g: (1 - f) * c + i * g,
+        "only what is written": lambda _c, _f, i, g: i * g,
+        "only what is kept": lambda c, f, _i, _g: f * c,
+        "forgot the input gate": lambda c, f, _i, g: f * c + g,
+        "applied tanh": lambda c, f, i, g: math.tanh(f * c + i * g),
+    }
+    for asked in (question(seed, 14) for seed in MANY_SEEDS):
+        answers = {phrase: list(map(rule, *printed(asked))) for phrase, rule in rules.items()}
+        assert asked.answer == pytest.approx(answers["That’s it"])
+        assert asked.scene.row(1, "c", 1) == pytest.approx(asked.answer)
+        assert_named(asked, answers)
+
+
+def loss_from(first_state, state):
+    """The loss of a link's one-unit RNN for class 0, from its state after the first word."""
+    (loop, output), words = state["model"]["layers"], state["model"]["vocabulary"]
+    o = first_state
+    for word in state["sentence"].split()[1:]:
+        o = math.tanh(loop["W"][words.index(word)][0] + o * loop["U"][0][0] + loop["b"][0])
+    return -math.log(1 - FUNCTIONS["sigmoid"](o * output["W"][0][0] + output["b"][0]))
+
+
+def test_what_is_left_of_a_gradient():
+    for asked in (question(seed, 15) for seed in MANY_SEEDS):
+        words, U, slope, _, last, _ = map(float, re.findall(r"\d+(?:\.\d+)?", asked.text))
+        steps, factor = words - 1, U * slope
+        shares = {
+            "That’s it": factor**steps,
+            "forgot tanh": U**steps,
+            "through the loop as well": slope**steps,
+            "after one step": factor,
+            "one step too many": factor**words,
+            "that power": factor * steps,
+        }
+        assert_named(asked, {phrase: [last * share] for phrase, share in shares.items()})
+        assert asked.answer[0] < last / 2
+        state = linked(asked)
+        first = math.tanh(state["model"]["layers"][0]["W"][0][0])
+        rise = loss_from(first + 1e-6, state) - loss_from(first - 1e-6, state)
+        assert asked.answer == pytest.approx([rise / 2e-6], rel=1e-5)
+
+
+def test_the_parameters_of_an_lstm():
+    for asked in (question(seed, 16) for seed in MANY_SEEDS):
+        known, units = sizes(asked)
+        weights, output = known * units + units * units, units + 1
+        counts = {
+            "That’s it": 4 * (weights + units) + output,
+            "one block": weights + units + output,
+            "three blocks": 3 * (weights + units) + output,
+            "LSTM’s biases": 4 * weights + output,
+            "forgot the biases": 4 * weights + units,
+            "PyTorch": 4 * (weights + 2 * units) + output,
+            "LSTM alone": 4 * (weights + units),
+            "memory’s weights": 4 * (known * units + units) + output,
+        }
+        assert_named(asked, {phrase: [count] for phrase, count in counts.items()})
+
+
 def test_sets_never_change():
     assert [question(1, number).answer for number in (1, 2, 3, 4, 9, 11)] == [
         [1, 0],
@@ -126,9 +224,12 @@ def test_sets_never_change():
     drawn = [
         [linked(q)["model"]["layers"], q.scene.numbers, q.scene.first, q.scene.sentence, q.choices]
         for seed in (0, 1, 2, 999_999)
-        for q in questions(seed)
+        for q in questions(seed)[:12]
     ]
     assert sha256(json.dumps(drawn).encode()).hexdigest()[:16] == "1bbe43819de35db2"
+    later = [q.answer for seed in (0, 1, 2, 999_999) for q in questions(seed)[12:]]
+    written = " ".join(f"{n:.3f}" for answer in later for n in answer)
+    assert sha256(written.encode()).hexdigest()[:16] == "dde76c83fbb19171"
 
 
 @pytest.mark.parametrize(
@@ -153,7 +254,8 @@ def test_ways_of_writing_an_answer(client, number, typed, right):
         (1, ["1", "nan"], "Unit 2"),
         (2, ["34"], "not a shape"),
         (4, [], "Pick an answer"),
-        (13, ["1"], "at most 12"),
+        (13, ["1", "x"], "Kept"),
+        (17, ["1"], "at most 16"),
     ],
 )
 def test_unreadable_answers_are_refused(client, number, typed, cause):
@@ -167,8 +269,9 @@ def test_the_keys_follow_all_the_variants(client):
     headings = re.findall(r"<h2>(\w+).*?Variant (\d) <small>set (\d+)", html)
     assert headings == [
         (kind, *variant)
-        for kind in ("Neural", "Answer")
+        for kind, sides in (("Neural", 4), ("Answer", 2))
         for variant in (("1", "999999"), ("2", "0"))
+        for _ in range(sides)
     ]
 
 

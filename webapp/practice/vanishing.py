@@ -48,7 +48,7 @@ def gradient_left(dice: Dice) -> Question:
         answer=[path[-1]],
         mistakes=[Mistake([gradient * share], advice) for advice, share in slips.items()],
         hint="Each step back multiplies the gradient by tanh’s slope and by $W′$.",
-        reason=f"Each step back multiplies it by {slope:g} × {weight:g} = {factor:g}: "
-        f"{' → '.join(f'{left:g}' for left in path)}. So early words learn little.",
+        reason=f"Each step back multiplies it by {slope:g} × {weight:g} = {factor:g}, so it "
+        f"goes {' → '.join(f'{left:g}' for left in path)}. Early words learn little.",
         scene=_scene(words, weight, slope, gradient),
     )
