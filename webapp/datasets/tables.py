@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta
 
 from webapp.errors import Refusal
+from webapp.launch import TRAIN_ADVICE
 
 # Titles and the header stand within this many rows of the top.
 HEAD_ROWS = 20
@@ -93,7 +94,7 @@ def too_many_rows(what: str, most_rows: int) -> Refusal:
     """The refusal for a file past the page's limit."""
     return Refusal(
         f"{what} has more than {most_rows:,} rows, which is the page’s limit. "
-        "Use fewer, or run “unrolled train” on it.",
+        f"Use fewer, or run {TRAIN_ADVICE}.",
         413,
     )
 

@@ -21,6 +21,7 @@ from webapp.datasets.tables import (
     trimmed,
 )
 from webapp.errors import Refusal
+from webapp.launch import TRAIN_ADVICE
 
 _FILLED_XML_ROW = re.compile(rb"</(?:v|is)></c></row>")
 _MERGED_DOWN = re.compile(rb'<mergeCell ref="([A-Z]+)(\d+):\1(\d+)"')
@@ -111,7 +112,7 @@ def _check_packing(data: bytes, what: str, most_rows: int) -> None:
         if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
             raise Refusal(
                 f"{what} unpacks to more than {limits.UNPACKED_BYTES >> 20} MB, which is the "
-                "page’s limit. Save the sheet of sentences as CSV, or run “unrolled train” on it.",
+                f"page’s limit. Save the sheet of sentences as CSV, or run {TRAIN_ADVICE}.",
                 413,
             )
         sheets = [name for name in archive.namelist() if name.startswith("xl/worksheets/sheet")]

@@ -7,6 +7,7 @@ from webapp.datasets import SETS
 from webapp.datasets.delimited import SEPARATORS
 from webapp.datasets.files import ENCODINGS
 from webapp.explain.cells import VIEWS
+from webapp.launch import TRAIN_ADVICE
 
 RATES = (0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 100)
 
@@ -26,5 +27,6 @@ def page() -> str:
         most_epochs=limits.EPOCHS,
         # Base64 makes a file a third larger.
         file_bytes=limits.REQUEST_BYTES * 3 // 4 - 1024,
+        larger_files=TRAIN_ADVICE,
         characters=limits.CHARACTERS_AT_ONCE,
     )

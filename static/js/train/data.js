@@ -103,7 +103,7 @@ export class DataCard {
     const limit = Number(byId("trainer").dataset.fileBytes);
     if (file.size > limit) {
       showProblem(
-        `“${file.name}” is over the page’s limit of ${Math.round(limit / BYTES_PER_MB)} MB. Use “unrolled train”.`,
+        `“${file.name}” is over the page’s limit of ${Math.round(limit / BYTES_PER_MB)} MB. Run ${byId("trainer").dataset.largerFiles}.`,
       );
       return;
     }
