@@ -84,7 +84,7 @@ def test_serving_on_every_interface_prints_the_address_for_phones(adapters, monk
     listener = SimpleNamespace(getsockname=lambda: ("0.0.0.0", 81))
     monkeypatch.setattr(serve, "_listen", lambda *_: listener)
     monkeypatch.setattr(serve, "_run", lambda *_: None)
-    serve.serve("0.0.0.0", 81, 1, open_browser=False)
+    serve.serve("0.0.0.0", 81, 1, open_browser=False, options=[])
     assert f"http://{adapters['wl'][0].address}:81/" in capsys.readouterr().out.splitlines()[1]
 
 

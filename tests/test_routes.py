@@ -54,7 +54,7 @@ def sample_requests(client):
         "/api/compare/cells": {"sentence": "good food"},
         "/api/memory/flow": {"gap": 5},
         "/api/memory/race": {"gap": 5},
-        "/api/share": {"page": "http://localhost:8000/", "fragment": "#beat=1"},
+        "/api/share": {"page": "https://example.edu/", "fragment": "#beat=1"},
         "/api/export/svg": RECIPE | {"beats": [3]},
         "/api/export/csv": RECIPE,
         "/api/export/slides": RECIPE,

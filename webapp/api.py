@@ -16,6 +16,7 @@ import msgspec
 from webapp import limits
 from webapp.bidi import quotations_isolated
 from webapp.errors import Refusal
+from webapp.launch import Launch
 from webapp.panels import PANELS
 from webapp.validation import explained
 
@@ -37,8 +38,8 @@ class Route:
     target: str
     # What the function is given after the request.
     arguments: tuple[str, ...] = ()
-    # Whether it is given, last, the address at which the server listens.
-    needs_listening: bool = False
+    # Whether it is given, last, how the server was started.
+    needs_launch: bool = False
     worth_compressing: bool = True
 
     @cached_property
@@ -67,7 +68,7 @@ ROUTES = {
     "/api/compare/cells": Route("webapp.compare.cells:compare_cells"),
     "/api/memory/flow": Route("webapp.memory.flow_view:flow"),
     "/api/memory/race": Route("webapp.memory.race_view:run_race", worth_compressing=False),
-    "/api/share": Route("webapp.exports.share:share", needs_listening=True),
+    "/api/share": Route("webapp.exports.share:share", needs_launch=True),
     "/api/export/svg": Route("webapp.exports.routes:picture"),
     "/api/export/csv": Route("webapp.exports.routes:table"),
     "/api/export/slides": Route("webapp.exports.routes:deck"),
@@ -100,13 +101,10 @@ class Reply(NamedTuple):
     body: bytes
 
 
-def dispatch(path: str, body: bytes, listening: str = "127.0.0.1") -> Reply:
-    """Answer a request. A refusal is a reply; any other exception is a bug, and is raised.
-
-    `listening` is the server's address. The default suits a host that no other device can reach.
-    """
+def dispatch(path: str, body: bytes, launch: Launch | None = None) -> Reply:
+    """Answer a request. A refusal is a reply; any other exception is a bug, and is raised."""
     try:
-        result = _call(path, body, listening)
+        result = _call(path, body, launch or Launch())
     except Refusal as refusal:
         return refuse(refusal)
     return Reply(HTTPStatus.OK, msgspec.json.encode(result))
@@ -116,7 +114,7 @@ def refuse(refusal: Refusal) -> Reply:
     return Reply(refusal.status, msgspec.json.encode(Refused(quotations_isolated(str(refusal)))))
 
 
-def _call(path: str, body: bytes, listening: str) -> object:
+def _call(path: str, body: bytes, launch: Launch) -> object:
     if path not in ROUTES:
         raise Refusal("There is no such route. Check its spelling.", HTTPStatus.NOT_FOUND)
     route = ROUTES[path]
@@ -124,8 +122,8 @@ def _call(path: str, body: bytes, listening: str) -> object:
     if request_type is None:
         return function()
     arguments = [_decode(body, request_type), *route.arguments]
-    if route.needs_listening:
-        arguments.append(listening)
+    if route.needs_launch:
+        arguments.append(launch)
     return function(*arguments)
 
 

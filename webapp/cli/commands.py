@@ -61,7 +61,12 @@ def serve(host: str, port: int, workers: int, no_browser: bool, lessons: str | N
 
     if lessons:
         os.environ[FOLDER_VARIABLE] = lessons
-    server.serve(host, port, workers, open_browser=not no_browser)
+    options = [] if workers == DEFAULT_WORKERS else ["--workers", str(workers)]
+    if no_browser:
+        options.append("--no-browser")
+    if folder := os.environ.get(FOLDER_VARIABLE):
+        options += ["--lessons", str(Path(folder).absolute())]
+    server.serve(host, port, workers, open_browser=not no_browser, options=options)
 
 
 @main.command()

@@ -19,14 +19,16 @@ from webapp.web import assets
 THREADS = 8
 
 
-def serve(host: str, port: int, workers: int, open_browser: bool) -> None:
+def serve(host: str, port: int, workers: int, open_browser: bool, options: list[str]) -> None:
+    """`options` are those that Share repeats in its command, after the host and the port."""
     listener = _listen(host, port)
     app = create_app()
-    app.config["HOST"], port = listener.getsockname()[:2]
+    listening, port = listener.getsockname()[:2]
+    app.config.update(HOST=listening, PORT=port, OPTIONS=tuple(options))
     _preload(app)
     address = _address(host, port)
     print(f"Unrolled is running at {address} (Ctrl-C stops it)", flush=True)
-    for name in outward(app.config["HOST"]):
+    for name in outward(listening):
         print(f"Phones on the same network can open {_address(name, port)}", flush=True)
     if open_browser:
         # In a thread, because opening some browsers returns only when they close.

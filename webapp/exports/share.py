@@ -9,6 +9,7 @@ import segno
 
 from webapp.errors import Refusal
 from webapp.hosts import EVERY_INTERFACE, authority, is_local, outward
+from webapp.launch import Launch
 
 # The most bytes that the largest QR code holds.
 QR_BYTES = 2953
@@ -34,14 +35,14 @@ class Shared(msgspec.Struct):
     problem: str
 
 
-def share(asked: ShareRequest, listening: str) -> Shared:
-    """`listening` is the address at which the server listens."""
+def share(asked: ShareRequest, launch: Launch) -> Shared:
+    listening = launch.host
     try:
         url = urlsplit(asked.page)
         host, port = url.hostname or "", url.port
     except ValueError:
         raise Refusal("The page’s address cannot be read. Send a full http:// address.") from None
-    command = f"unrolled serve --host 0.0.0.0 --port {port or 8000}"
+    command = launch.network_command if is_local(host) else ""
     shared = Shared(asked.page, "anyone", command, [], None, "")
     if is_local(host):
         if hosts := outward(listening):

@@ -1,5 +1,6 @@
 """The table of routes over HTTP, and the health check."""
 
+import re
 from functools import partial
 from http import HTTPStatus
 from itertools import islice
@@ -9,8 +10,11 @@ from flask import Blueprint, Response, current_app, request
 from webapp import limits
 from webapp.api import MEGABYTE, ROUTES, Reply, dispatch
 from webapp.errors import Refusal
+from webapp.hosts import is_local
+from webapp.launch import Launch
 
 DISCARD_MEGABYTES = 64
+PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP", "Via")
 
 blueprint = Blueprint("endpoints", __name__)
 
@@ -25,9 +29,26 @@ def health() -> Response:
 
 
 def _answer(path: str) -> Response:
+    return as_response(dispatch(path, _body(), _launch() if ROUTES[path].needs_launch else None))
+
+
+def _launch() -> Launch:
     # Run by gunicorn alone, the app learns where it listens from the request.
-    listening = str(current_app.config.get("HOST", request.environ["SERVER_NAME"]))
-    return as_response(dispatch(path, _body(), listening))
+    config, environ = current_app.config, request.environ
+    return Launch(
+        host=str(config.get("HOST", environ["SERVER_NAME"])),
+        port=str(config.get("PORT", environ["SERVER_PORT"])),
+        options=config.get("OPTIONS", ()),
+        at_hand=_is_at_hand(),
+    )
+
+
+def _is_at_hand() -> bool:
+    """A proxy's requests are local too, but they name another host or say whose they are."""
+    if any(name in request.headers for name in PROXY_HEADERS):
+        return False
+    named = re.sub(r":\d+$", "", request.host).strip("[]")
+    return is_local(request.remote_addr or "") and is_local(named)
 
 
 for _path in ROUTES:

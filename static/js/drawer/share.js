@@ -53,7 +53,8 @@ export function bindShare(session) {
     const others = shared.other_hosts.join(", ");
     byId("share-hosts").textContent =
       others && `If they cannot connect, try its other addresses: ${others}.`;
-    byId("share-command").textContent = shared.command;
+    const words = shared.command.split(/(?<= )/).map((word) => element("span", {}, word));
+    byId("share-command").replaceChildren(...words);
     Object.assign(byId("share-problem"), { textContent: shared.problem, hidden: !shared.problem });
     byId("enlarge-qr").hidden = !shared.qr;
     if (shared.qr) for (const image of section.querySelectorAll("img")) image.src = shared.qr;
