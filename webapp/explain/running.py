@@ -6,6 +6,7 @@ from webapp import limits
 from webapp.engine.layers import Embedding
 from webapp.errors import Refusal
 from webapp.explain.recipe import Recipe
+from webapp.launch import advised
 from webapp.models.catalogue import Choice, choose
 from webapp.models.edits import edited
 from webapp.models.model import Model
@@ -30,7 +31,8 @@ def run_recipe(recipe: Recipe, model: Model) -> CheckedRun:
     if not all(isinstance(layer, Embedding) for layer in before):
         raise Refusal(
             "The stage draws one recurrent layer, with at most an embedding before it. "
-            "Remove the other layers before it, or run this model with “unrolled trace”."
+            "Remove the other layers before it, or run "
+            f"{advised('trace SENTENCE --model FILE')}."
         )
     rows = _rows(recipe, model)
     sentence = recipe.sentence if rows is None else None
