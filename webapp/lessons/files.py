@@ -1,20 +1,20 @@
-"""Finding lesson files and splitting them into steps. docs/lessons.md describes the format."""
+"""Finding lesson files and reading their lines."""
 
 import os
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
 from webapp import limits
 from webapp.errors import Refusal
+from webapp.validation import explained
 
 SHIPPED = Path(__file__).with_name("shipped")
 FOLDER_VARIABLE = "UNROLLED_LESSONS"
-SETTINGS = (
-    *("page", "model", "sentence", "numbers", "edits", "cut", "target", "rate", "clip"),
-    *("notation", "view", "beat", "word", "layer", "pick", "panel", "arithmetic"),
-)
 
 
 class Line(NamedTuple):
@@ -25,25 +25,34 @@ class Line(NamedTuple):
     number: int
 
     def mistake(self, message: str) -> Refusal:
+        """A refusal that names this line."""
         return Refusal(f"{self.file}, line {self.number}: {message}")
 
-    def among(self, choices: list[str], what: str) -> str:
-        """The text, if it is one of the choices."""
-        if self.text in choices:
-            return self.text
-        close = get_close_matches(self.text, choices, 1)
-        cure = f"Did you mean “{close[0]}”? " if close else ""
-        offer = f"Choose from: {', '.join(dict.fromkeys(choices))}." if choices else "Remove it."
+    def among(self, choices: Iterable[str], what: str) -> str:
+        """The choice that the text names, whatever its letter case, spacing and quotation marks."""
+        named = {_plain(choice): choice for choice in choices}
+        written = _plain(self.text)
+        if written in named:
+            return named[written]
+        swapped = [name for name in named if sorted(name) == sorted(written)]
+        close = swapped or get_close_matches(written, named, 1)
+        cure = f"Did you mean “{named[close[0]]}”? " if close else ""
+        offer = f"Choose from: {', '.join(named.values())}." if named else "Remove it."
         raise self.mistake(f"“{self.text[:40]}” is not {what}. {cure}{offer}")
 
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Whatever is refused within is this line's mistake."""
+        try:
+            yield
+        except msgspec.ValidationError as error:
+            raise self.mistake(explained(error)) from None
+        except Refusal as refusal:
+            raise self.mistake(str(refusal)) from None
 
-@dataclass
-class Section:
-    """A heading with the settings and prose under it."""
 
-    heading: Line
-    settings: dict[str, Line] = field(default_factory=dict)
-    prose: list[Line] = field(default_factory=list)
+def _plain(text: str) -> str:
+    return " ".join(text.lower().split()).strip("\"'“”‘’`")
 
 
 def lesson_files() -> dict[str, Path]:
@@ -63,40 +72,8 @@ def lesson_files() -> dict[str, Path]:
     }
 
 
-def sections(path: Path) -> list[Section]:
-    """The title's section, then a section per step."""
-    found: list[Section] = []
-    lines = _lines(path)
-    for line in lines:
-        if line.text.startswith("## " if found else "# "):
-            if len(found) > limits.LESSON_STEPS:
-                raise line.mistake(
-                    f"A lesson has at most {limits.LESSON_STEPS} steps. Split it in two."
-                )
-            found.append(Section(line._replace(text=line.text.lstrip("#").strip())))
-        elif not found:
-            if line.text.strip():
-                raise line.mistake("Start the file with its title, such as “# My lesson”.")
-        elif line.text.lstrip().startswith("@"):
-            _set(found[-1], line)
-        else:
-            found[-1].prose.append(line)
-    if len(found) < 2:
-        raise lines[-1].mistake("There are no steps. Start each with a line like “## My step”.")
-    return found
-
-
-def _set(section: Section, line: Line) -> None:
-    name, *value = line.text.strip()[1:].split(maxsplit=1) or [""]
-    name = line._replace(text=name.removesuffix(":")).among(list(SETTINGS), "a setting")
-    if name in section.settings:
-        raise line.mistake(f"@{name} is set twice under one heading. Keep one.")
-    if not value:
-        raise line.mistake(f"@{name} needs a value after it.")
-    section.settings[name] = line._replace(text=value[0])
-
-
-def _lines(path: Path) -> list[Line]:
+def lines_of(path: Path) -> tuple[Line, ...]:
+    """A file's lines, of which there is at least one."""
     start = Line("", os.fsencode(path.name).decode(errors="replace"), 1)
     try:
         with path.open("rb") as file:
@@ -112,4 +89,4 @@ def _lines(path: Path) -> list[Line]:
             lines.append(line._replace(text=written.decode("utf-8-sig")))
         except UnicodeDecodeError:
             raise line.mistake("This is not UTF-8 text. Save the file as UTF-8.") from None
-    return lines or [start]
+    return tuple(lines or [start])
