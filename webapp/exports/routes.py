@@ -15,7 +15,7 @@ from webapp.templating import render
 
 REPLAY_SHEETS = (
     *("base", "network", "player", "working", "sums"),
-    *("timeline", "present", "phone", "viewer"),
+    *("timeline", "projector", "present", "phone", "viewer"),
 )
 
 

@@ -15,7 +15,7 @@ QR_BYTES = 2953
 
 
 class ShareRequest(msgspec.Struct):
-    """The page's address as the browser has it, and the state to share."""
+    """The page's address as the browser has it, and the rest of the link, with any lesson."""
 
     page: Annotated[str, msgspec.Meta(pattern="^https?://", max_length=2000)]
     fragment: str

@@ -22,7 +22,7 @@ def context(story: Story) -> dict[str, Any]:
     return {"maps": maps, "noun": "word" if story.words else "row"}
 
 
-def _map(story: Story, name: str, title: str) -> dict[str, str]:
+def _map(story: Story, name: str, title: str) -> dict[str, Any]:
     layer, cell, steps = story.run.passes[-1]
     values = [story.run.values[layer, name, step] for step in sorted(steps)]
     is_gate = name != story.cell.candidate and name not in cell.state_names
@@ -32,6 +32,7 @@ def _map(story: Story, name: str, title: str) -> dict[str, str]:
     )
     return {
         "title": title.capitalize(),
+        "is_gate": is_gate,
         "symbol": mathml(story.notation.letter(name)),
         "summary": _opening(rows, names) if is_gate else _range(rows),
         "chart": heatmap(rows, names, f"The {title}"),

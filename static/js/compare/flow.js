@@ -27,7 +27,7 @@ export async function askFlow(state, dragged = false) {
     byId("flow-caption").textContent = caption;
     byId("fates").replaceChildren(
       ...cells.map(({ headline, reason }) =>
-        element("p", {}, element("b", {}, headline), " ", reason),
+        element("p", {}, element("b", {}, headline), " ", element("span", {}, reason)),
       ),
     );
     byId("flow").dataset.sentence = sentence;

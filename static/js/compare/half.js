@@ -52,7 +52,11 @@ export class Half {
     this.#stage.fit(picture);
     this.#menu.show(ref, title);
     this.select.options[0].text = ref === "auto" ? `Automatic: ${title}` : "Automatic";
-    byId(`${side}-caption`).replaceChildren(element("b", {}, headline), " ", reason);
+    byId(`${side}-caption`).replaceChildren(
+      element("b", {}, headline),
+      " ",
+      element("span", {}, reason),
+    );
     byId(`${side}-note`).textContent = note;
     for (const [letter, sentence] of Object.entries({ a, b })) {
       byId(`${side}-${letter}`, HTMLAnchorElement).href = linkToRun(page, sentence, name || ref);

@@ -42,7 +42,11 @@ export function showLanes({ sentence, cells, trained = [] }, picks) {
     menus[place].show(picks[slot], title);
     const offered = automatic ? `${racing ? "" : "Auto: "}${title}` : "Automatic";
     if (selects[place].options[0].text !== offered) selects[place].options[0].text = offered;
-    byId(`${slot}-caption`).replaceChildren(element("b", {}, headline), " ", reason);
+    byId(`${slot}-caption`).replaceChildren(
+      element("b", {}, headline),
+      " ",
+      element("span", {}, reason),
+    );
     const href = linkToRun("recurrent", sentence, name || picks[slot]);
     Object.assign(byId(`${slot}-run`), { href, hidden: racing });
     // A network is stored only for someone who goes to see it.

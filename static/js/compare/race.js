@@ -89,7 +89,11 @@ function show(reply, state) {
   // A screen reader hears the result, and not every step.
   byId("cells").ariaBusy = String(!trained.length);
   byId("race").dataset.step = String(race.step);
-  byId("race-caption").replaceChildren(element("b", {}, headline), " ", reason);
+  byId("race-caption").replaceChildren(
+    element("b", {}, headline),
+    " ",
+    element("span", {}, reason),
+  );
   const [own, other] = opinions;
   byId("readings-key").textContent =
     `The answer so far, after “${own}” (solid) and after “${other}” (dotted). Lines that stay apart remember.`;

@@ -1,14 +1,14 @@
 /** What the compare page shows, and how a link writes it. */
 
 import { byId } from "../lib/dom.js";
-import { amount, oneOf, readLink, text } from "../lib/link.js";
+import { amount, flag, oneOf, readLink, text } from "../lib/link.js";
 import { SLOTS } from "./lanes.js";
 
 /**
  * @typedef {"sentences" | "cells" | "gradients" | "memory"} Mode
  * @typedef {Record<"gap" | "loop" | "bias" | "seed", number> & {opinion: string}} Task
  * @typedef {Record<"a" | "b" | "left" | "right" | "sentence", string>} Texts
- * @typedef {{mode: Mode} & Texts & Task & import("./lanes.js").Picks} State
+ * @typedef {{mode: Mode, present: boolean} & Texts & Task & import("./lanes.js").Picks} State
  */
 
 /** @param {string} id */
@@ -30,6 +30,7 @@ export const FIELDS = {
   first: text("auto"),
   second: text("auto"),
   third: text("auto"),
+  present: flag,
 };
 export const OPENING = readLink(FIELDS, "").state;
 

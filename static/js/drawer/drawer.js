@@ -75,6 +75,8 @@ export function bindDrawer(session) {
     if (!drawer.hidden && coversPlayer()) open(null);
   });
   drawer.addEventListener("toggle", reopen, { capture: true });
+  // Presenting and full screen give the charts other room.
+  new ResizeObserver(() => drawCharts(drawer)).observe(drawer);
   // The stage comes first; panels follow once it is on screen.
   session.listen(() => {
     if (!drawer.hidden) requestAnimationFrame(() => setTimeout(refresh));

@@ -1,5 +1,6 @@
 /** The drawer's Share page: the state as a link, a QR code and an embed. */
 
+import { sharedQuery } from "../lessons/address.js";
 import { post } from "../lib/api.js";
 import { byId, element, within } from "../lib/dom.js";
 import { reporting } from "../lib/problems.js";
@@ -35,7 +36,7 @@ export function bindShare(session) {
       width: "100%",
       height: "480",
     });
-    byId("share-link", HTMLInputElement).value = page + session.fragment();
+    byId("share-link", HTMLInputElement).value = page + sharedQuery() + session.fragment();
     byId("embed-link", HTMLInputElement).value = src;
     byId("embed-code", HTMLTextAreaElement).value = frame.outerHTML;
   }
@@ -43,7 +44,7 @@ export function bindShare(session) {
   async function describe() {
     const fragment = described;
     /** @type {Shared} */
-    const shared = await post("share", { page: here, fragment });
+    const shared = await post("share", { page: here, fragment: sharedQuery() + fragment });
     if (fragment !== described) return;
     page = shared.page;
     writeLinks();

@@ -1,168 +1,193 @@
-/** A guided lesson beside the stage. Each step is prose, and a link that the page follows. */
+/** A guided lesson. Each step is prose, and a link that one of the pages follows. */
 
 import { persist, post } from "../lib/api.js";
-import { byId, element, say, within } from "../lib/dom.js";
+import { byId, say, within } from "../lib/dom.js";
 import { clamp } from "../lib/numbers.js";
-import { lessonQuery, rememberPlace, takePlace } from "./menu.js";
-
-/** @import { Lesson } from "../server.js" */
-
-/** @param {string} page */
-const pathOf = (page) => (page === "recurrent" ? "./" : `./${page}`);
+import { isPresenting } from "../player/present.js";
+import { holdsState, linkedPlace, pathOf, presented, queryOf } from "./address.js";
+import { Card } from "./card.js";
+import { bindClicker } from "./clicker.js";
+import { rememberPlace, takePlace } from "./menu.js";
 
 /**
- * @param {import("../network/session.js").Session} session
- * @param {(fragment: string) => Promise<void>} followLink
+ * @import { Lesson, LessonStep } from "../server.js"
+ * @import { Place } from "./address.js"
+ *
+ * @typedef {object} Host What a lesson needs of the page that it is on.
+ * @property {(fragment: string) => unknown} follow shows a link
+ * @property {() => string} fragment the link to what is on screen
+ * @property {(fragment: string, answered: boolean) => Promise<void>} followStep
+ * shows a step's link, and resolves once presses can be acted on
+ * @property {(step: LessonStep) => boolean} [forward] does what is next in a step, if anything is
+ * @property {(step: LessonStep) => boolean} [back] undoes that
+ * @property {(id: string | null) => void} [showPanel]
+ * @property {() => boolean} [isChanged] whether it holds work that the next step would replace
+ * @property {boolean} [reloads] whether a lesson can begin and end only with a new page
+ *
+ * @typedef {object} Arrival
+ * @property {boolean} [answered] at the step's end, as when coming back to it
+ * @property {boolean} [push] whether the browser's Back button should return to what is shown now
+ * @property {string} [fragment] in place of the step's own
  */
-export function bindLesson(session, followLink) {
-  const card = byId("lesson");
-  const previous = byId("lesson-previous", HTMLButtonElement);
-  const onward = byId("lesson-continue", HTMLButtonElement);
+
+// No step has this revision, so a lesson that has been mended opens on its own picture.
+const NO_REVISION = "none";
+
+/**
+ * Show what the address names, which may be a step of a lesson.
+ * @param {Host} host
+ */
+export async function openPage(host) {
+  const here = document.body.dataset.page ?? "";
+  const card = new Card(go);
   /** @type {Lesson | null} */
   let lesson = null;
-  let name = "";
-  let index = 0;
+  /** @type {Place | null} */
+  let place = null;
+  /** @type {Promise<unknown> | null} */
+  let arrival = null;
   let query = location.search;
+  let loading = true;
 
   /**
-   * @param {string} wanted
-   * @param {number} step counted from 0
-   * @param {{resume?: boolean, push?: boolean}} [options]
-   * resume: the address already holds the stage's state
+   * @param {string} address
+   * @param {boolean} [push]
    */
-  async function open(wanted, step, options) {
-    name = wanted;
+  function write(address, push) {
+    if (push) history.pushState(null, "", address);
+    else history.replaceState(null, "", address);
+    query = location.search;
+  }
+
+  /**
+   * @param {Place} wanted
+   * @param {{push?: boolean, fragment?: string}} [options] fragment: the one that came with it
+   */
+  async function open(wanted, { push, fragment = "" } = {}) {
+    place = wanted;
+    lesson = arrival = null;
     try {
+      const ask = () => post("lesson", { name: wanted.name });
       /** @type {Lesson | null} */
-      const loaded = await persist(
-        () => post("lesson", { name }),
-        () => name === wanted,
-        say,
-      );
+      const loaded = await persist(ask, () => place === wanted, say);
       if (!loaded) return;
       lesson = loaded;
     } catch (error) {
-      lesson = null;
-      describe("Lesson", "This lesson cannot be opened", "");
-      byId("lesson-text").textContent = /** @type {Error} */ (error).message;
+      card.showProblem(/** @type {Error} */ (error).message);
+      if (!holdsState(fragment))
+        write(queryOf({ ...wanted, revision: NO_REVISION }) + location.hash, push);
+      if (loading) await host.follow(presented(fragment, isPresenting()));
       return;
     }
-    await go(clamp(step, 0, lesson.steps.length - 1), options);
+    const index = clamp(wanted.index, 0, lesson.steps.length - 1);
+    const { page, revision } = lesson.steps[index];
+    const unedited = page === here && (wanted.revision ?? revision) === revision;
+    const resumed = unedited && holdsState(fragment);
+    await go(index, resumed ? { fragment, answered: wanted.answered } : { push });
   }
 
   /**
-   * @param {string} place
-   * @param {string} title
-   * @param {string} answer HTML
+   * @param {number} index
+   * @param {Arrival} [how]
    */
-  function describe(place, title, answer) {
-    card.hidden = false;
-    byId("lesson-place").textContent = place;
-    byId("lesson-title").textContent = title;
-    byId("lesson-answer").innerHTML = answer;
-    Object.assign(byId("lesson-reveal"), { hidden: !answer, open: false });
-    byId("lesson-body").scrollTop = 0;
-    byId("lesson-steps").replaceChildren(...(lesson?.steps ?? []).map(listed));
-    onward.disabled = !lesson;
-    previous.disabled = !lesson || !index;
-  }
-
-  /**
-   * @param {number} to
-   * @param {{resume?: boolean, push?: boolean}} [options]
-   */
-  async function go(to, { resume, push } = {}) {
-    if (!lesson) return;
-    index = to;
+  async function go(index, { answered = false, push, fragment } = {}) {
+    if (!lesson || !place) return;
     const step = lesson.steps[index];
-    const address = `${pathOf(step.page)}${lessonQuery(name, index + 1)}${step.fragment}`;
-    if (step.page !== document.body.dataset.page) {
-      if (session.player.storyboard) location.assign(address);
-      else location.replace(address);
+    const next = { name: place.name, index, revision: step.revision, answered };
+    const link = presented(fragment ?? (answered ? step.ending : step.fragment), isPresenting());
+    const address = pathOf(step.page) + queryOf(next) + link;
+    if (step.page !== here) {
+      arrival = null;
+      if (loading) location.replace(address);
+      else location.assign(address);
       return;
     }
-    describe(`${lesson.title} · ${index + 1} of ${lesson.steps.length}`, step.title, step.answer);
-    byId("lesson-text").innerHTML = step.html;
-    if (index < lesson.steps.length - 1) onward.textContent = "Continue";
-    else onward.textContent = lesson.following ? "Start the following lesson" : "Finish";
-    const focused = document.activeElement;
-    showPanel(step.panel);
-    if (!resume) {
-      // The browser's own Back button then returns to a network that was changed during a step.
-      if (push || session.shown.edits.length) history.pushState(null, "", address);
-      else history.replaceState(null, "", address);
-      query = location.search;
-    }
-    const pressed = [previous, onward].find((button) => button === focused && !button.disabled);
-    (pressed ?? card).focus({ preventScroll: true });
-    if (!resume) await followLink(step.fragment);
-    session.playerView.reveal();
+    place = next;
+    write(address, push || host.isChanged?.());
+    card.showAnswer(answered);
+    card.showStep(lesson, index);
+    host.showPanel?.(step.panel);
+    arrival = host.followStep(link, answered);
+    await arrival;
   }
 
-  /**
-   * @param {Lesson["steps"][number]} step
-   * @param {number} k
-   */
-  function listed({ title }, k) {
-    const jump = element("button", { className: "link", onclick: () => go(k) }, title);
-    return element("li", { ariaCurrent: k === index ? "step" : null }, jump);
+  /** @param {boolean} answered */
+  function answer(answered) {
+    if (!place) return;
+    place = { ...place, answered };
+    card.showAnswer(answered);
+    write(queryOf(place) + location.hash);
   }
 
-  /** @param {string | null} id */
-  function showPanel(id) {
-    if (!byId("drawer").hidden) byId("close-drawer").click();
-    const section = id && byId(id).closest("section");
-    if (!section) return;
-    for (const panel of section.querySelectorAll("details")) panel.open = panel.id === id;
-    /** @type {HTMLElement} */ (document.querySelector(`[data-opens="${section.id}"]`)).click();
-    byId(id).scrollIntoView({ block: "start" });
+  function forward() {
+    if (!lesson || !place) return;
+    const step = lesson.steps[place.index];
+    if (host.forward?.(step)) return;
+    if (step.answer && !place.answered) answer(true);
+    else if (place.index < lesson.steps.length - 1) go(place.index + 1);
+    else card.showEnd(true);
+  }
+
+  function back() {
+    if (!lesson || !place) return;
+    const { index, answered } = place;
+    const step = lesson.steps[index];
+    card.showEnd(false);
+    if (answered) answer(false);
+    if (answered && step.answer) return;
+    if (!host.back?.(step) && index) go(index - 1, { answered: true });
   }
 
   function leave() {
-    const place = takePlace() ?? {
-      page: document.body.dataset.page ?? "",
-      fragment: session.fragment(),
-    };
-    const address = `${pathOf(place.page)}${place.fragment}`;
-    if (place.page !== document.body.dataset.page) return location.assign(address);
-    lesson = null;
-    name = "";
-    query = "";
-    card.hidden = true;
-    showPanel(null);
-    history.pushState(null, "", address);
+    const { page, fragment } = takePlace() ?? { page: here, fragment: host.fragment() };
+    const address = pathOf(page) + fragment;
+    if (page !== here || host.reloads) return location.assign(address);
+    lesson = place = arrival = null;
+    card.element.hidden = true;
+    host.showPanel?.(null);
+    write(address, true);
     byId("open-lessons").focus();
-    return followLink(place.fragment);
+    return host.follow(fragment);
   }
 
-  previous.onclick = () => go(index - 1);
-  onward.onclick = () => {
-    if (lesson && index < lesson.steps.length - 1) go(index + 1);
-    else if (lesson?.following) open(lesson.following, 0);
+  card.previous.onclick = () => place && go(place.index - 1);
+  card.onward.onclick = () => {
+    if (!lesson || !place) return;
+    if (place.index < lesson.steps.length - 1) go(place.index + 1);
+    else if (lesson.following) open({ name: lesson.following, index: 0 });
     else leave();
   };
-  byId("lesson-leave").onclick = leave;
-  byId("lesson-reveal").ontoggle = () => byId("lesson-answer").scrollIntoView({ block: "nearest" });
-  byId("lesson-list").onclick = (event) => {
-    const chosen = within(event, "[data-lesson]")?.dataset.lesson;
-    if (!chosen || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    rememberPlace(session.fragment());
-    byId("lesson-menu").hidePopover();
-    open(chosen, 0, { push: true });
+  card.reveal.onclick = () => {
+    answer(!place?.answered);
+    byId("lesson-answer").scrollIntoView({ block: "nearest" });
   };
+  byId("lesson-leave").onclick = leave;
+  byId("lesson-list").onclick = (event) => {
+    const name = within(event, "[data-lesson]")?.dataset.lesson;
+    if (!name || host.reloads || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    rememberPlace(host.fragment());
+    byId("lesson-menu").hidePopover();
+    open({ name, index: 0 }, { push: true });
+  };
+  bindClicker({ isOpen: () => place !== null, arrival: () => arrival, forward, back });
+  addEventListener("presenting", () => {
+    if (!lesson || !place) return;
+    host.showPanel?.(lesson.steps[place.index].panel);
+    card.showEnd(false);
+    card.fit();
+  });
   addEventListener("popstate", () => {
     if (location.search !== query) location.reload();
   });
-  new ResizeObserver(() =>
-    document.body.style.setProperty("--lesson", `${card.offsetHeight}px`),
-  ).observe(card);
-
-  const given = new URLSearchParams(query);
-  const linked = given.get("lesson");
-  if (!linked) return;
-  card.hidden = false;
-  open(linked, (Number.parseInt(given.get("step") ?? "") || 1) - 1, {
-    resume: location.hash.length > 1,
+  // The browser may bring a page back as it was left, on its way to another step.
+  addEventListener("pageshow", ({ persisted }) => {
+    if (persisted && place && !arrival) location.reload();
   });
+
+  const linked = linkedPlace();
+  card.element.hidden = !linked;
+  if (linked) await open(linked, { fragment: location.hash });
+  else await host.follow(presented(location.hash, isPresenting()));
+  loading = false;
 }

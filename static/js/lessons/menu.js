@@ -3,17 +3,10 @@
 import { persist, post } from "../lib/api.js";
 import { byId, element } from "../lib/dom.js";
 import { recall, remember } from "../lib/preferences.js";
+import { linkedPlace, queryOf } from "./address.js";
 
 const RETURN = "unrolled-return:";
 const menu = byId("lesson-menu");
-
-/**
- * The address of a step. The lesson is in the query, so that the fragment stays the stage's own.
- * @param {string} name
- * @param {number} [step] counted from 1
- */
-export const lessonQuery = (name, step = 1) =>
-  `?${new URLSearchParams({ lesson: name, step: String(step) })}`;
 
 /**
  * Note what is on screen before a lesson.
@@ -21,8 +14,7 @@ export const lessonQuery = (name, step = 1) =>
  * @param {string} fragment
  */
 export function rememberPlace(fragment) {
-  if (!new URLSearchParams(location.search).has("lesson"))
-    window.name = `${RETURN}${document.body.dataset.page}${fragment}`;
+  if (!linkedPlace()) window.name = `${RETURN}${document.body.dataset.page}${fragment}`;
 }
 
 /** The page and fragment from before the lesson, if any. */
@@ -35,13 +27,13 @@ export function takePlace() {
 
 /** @param {import("../server.js").LessonEntry} entry */
 function item({ name, title, summary, steps }) {
-  if (!steps) return element("li", { className: "mistake" }, summary);
   const link = element(
     "a",
-    { href: `./${lessonQuery(name)}`, onclick: () => rememberPlace(location.hash) },
+    { href: `./${queryOf({ name, index: 0 })}`, onclick: () => rememberPlace(location.hash) },
     title,
   );
   link.dataset.lesson = name;
+  if (!steps) return element("li", {}, link, element("p", { className: "mistake" }, summary));
   return element(
     "li",
     {},

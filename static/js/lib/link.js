@@ -139,7 +139,7 @@ export function writeLink(fragment) {
     delayed = setTimeout(writeLink, QUIET_MS, fragment);
   } else if (fragment !== location.hash) {
     credit -= 1;
-    history.replaceState(null, "", fragment);
+    history.replaceState(history.state, "", fragment);
   }
 }
 

@@ -10,6 +10,7 @@ import { SLOTS, selects } from "../compare/lanes.js";
 import { askRace, forgetRace, stopRace } from "../compare/race.js";
 import { FIELDS, OPENING, SPARES } from "../compare/state.js";
 import { bindTask, showTask } from "../compare/task.js";
+import { openPage } from "../lessons/lesson.js";
 import { Refusal, persist, post } from "../lib/api.js";
 import { carry } from "../lib/carry.js";
 import { byId, flattened, pageScale, say, within } from "../lib/dom.js";
@@ -17,6 +18,7 @@ import { fragmentOf, readLink, writeLink } from "../lib/link.js";
 import { plotlyLoaded } from "../lib/plotly.js";
 import { leftOutOfLink, salvage } from "../lib/salvage.js";
 import { isOwn, resolve } from "../models/library.js";
+import { bindPresenting } from "../player/present.js";
 
 /**
  * @import { ComparisonRequest } from "../server.js"
@@ -47,7 +49,12 @@ function typed() {
 }
 
 function measure() {
-  return JSON.stringify([pageScale(), innerHeight, ...PICTURES.map(sizeOf)]);
+  return JSON.stringify([
+    pageScale(),
+    innerHeight,
+    byId("lesson").offsetHeight,
+    ...PICTURES.map(sizeOf),
+  ]);
 }
 
 /** @param {HTMLElement} picture the lanes' heights follow their captions, and need no new chart */
@@ -61,6 +68,7 @@ function sizeOf({ id, clientWidth, clientHeight }) {
  */
 function arrange(state) {
   const { mode } = state;
+  document.documentElement.classList.toggle("presenting", state.present);
   document.body.dataset.showing = mode;
   for (const part of document.querySelectorAll("[data-in]"))
     part.toggleAttribute("hidden", !part.getAttribute("data-in")?.split(" ").includes(mode));
@@ -153,12 +161,18 @@ async function drag(patch) {
   dragged = null;
 }
 
+function raceAgain() {
+  forgetRace();
+  change({});
+}
+
 function redraw() {
   change({}, { message: byId("message").textContent ?? "" });
 }
 
-function followLink() {
-  const { state, problem } = readLink(FIELDS);
+/** @param {string} fragment */
+function followLink(fragment) {
+  const { state, problem } = readLink(FIELDS, fragment);
   const typedEarly = !shown && Object.values(boxes).some((box) => box.value !== box.defaultValue);
   if (!typedEarly)
     for (const name of /** @type {const} */ (["a", "b", "sentence"]))
@@ -184,10 +198,7 @@ selects.forEach((select, place) => {
 });
 bindTask((patch) => change(patch, { play: "seed" in patch }), drag);
 byId("flow-again").onclick = playFlow;
-byId("race-again").onclick = () => {
-  forgetRace();
-  change({});
-};
+byId("race-again").onclick = raceAgain;
 addEventListener("click", (event) => {
   const { mode, example, settings } = within(event, "button, [data-settings]")?.dataset ?? {};
   /** @type {Partial<State> | null} */
@@ -206,14 +217,25 @@ addEventListener("click", (event) => {
   const suited = (ref) => (isOwn(ref) ? ref : "auto");
   change({ a, b, left: suited(wanted.left), right: suited(wanted.right) });
 });
-addEventListener("hashchange", followLink);
+addEventListener("hashchange", () => followLink(location.hash));
 addEventListener("themechange", () => shown?.draw());
 let timer = 0;
 const observer = new ResizeObserver(() => {
   clearTimeout(timer);
   timer = setTimeout(() => {
-    if (viewport !== measure()) redraw();
+    if (viewport && viewport !== measure()) redraw();
   }, SETTLE_MS);
 });
 for (const picture of PICTURES) observer.observe(picture);
-followLink();
+bindPresenting({
+  present: (present) => change({ present }),
+  play() {
+    if (wanted.mode === "gradients") playFlow();
+    if (wanted.mode === "memory") raceAgain();
+  },
+});
+openPage({
+  follow: followLink,
+  followStep: async (fragment) => followLink(fragment),
+  fragment: () => fragmentOf(FIELDS, wanted),
+});

@@ -3,7 +3,7 @@
 {
   const { classList, dataset } = document.documentElement;
   classList.toggle("linked", location.hash.length > 1 || /[?&]lesson=/.test(location.search));
-  classList.toggle("presenting", /[#&]present=1/.test(location.hash));
+  classList.toggle("presenting", /[?#&]present=1/.test(location.search + location.hash));
   classList.toggle("arithmetic", /[#&](arithmetic=1|select=)/.test(location.hash));
   try {
     const theme = localStorage.getItem("unrolled-theme");

@@ -5,7 +5,8 @@ import { bindDrawer } from "../drawer/drawer.js";
 import { bindExport } from "../drawer/export.js";
 import { bindPanels } from "../drawer/panels.js";
 import { bindShare } from "../drawer/share.js";
-import { bindLesson } from "../lessons/lesson.js";
+import { openPage } from "../lessons/lesson.js";
+import { networkHost } from "../lessons/network-host.js";
 import { byId, flattened, prefersStillness, within } from "../lib/dom.js";
 import { readLink } from "../lib/link.js";
 import { bindMenus } from "../lib/menus.js";
@@ -15,13 +16,13 @@ import { bindEditor } from "../network/editor.js";
 import { InputBox } from "../network/input-box.js";
 import { bindModelPicker } from "../network/model-picker.js";
 import { bindPicking } from "../network/picking.js";
+import { bindPresenter } from "../network/presenting.js";
 import { Session } from "../network/session.js";
 import { FIELDS, FRESH_START } from "../network/state.js";
 import { bindSuggestions } from "../network/suggestions.js";
 import { bindViewing } from "../network/viewing.js";
 import { bindArithmetic, wantsArithmetic } from "../player/arithmetic.js";
 import { focusStage } from "../player/keys.js";
-import { bindPresenting } from "../player/present.js";
 
 const session = new Session();
 const input = new InputBox(session);
@@ -41,13 +42,16 @@ async function run() {
  * Show what a link names. What is wrong with it is said, and the rest of it kept.
  * @param {string} fragment
  */
-async function followLink(fragment) {
+function followLink(fragment) {
   const { state, problem } = readLink(FIELDS, fragment);
   const typedEarly = !session.player.storyboard && box.value !== box.defaultValue;
   if (!typedEarly) box.value = flattened(state.sentence ?? box.defaultValue);
   const play = state.beat === null && !state.present && !state.predict && !prefersStillness();
   const arithmetic = state.arithmetic || state.select !== null || wantsArithmetic();
-  await session.follow({ ...state, arithmetic, beat: state.beat ?? 0 }, { play, message: problem });
+  return session.follow(
+    { ...state, arithmetic, beat: state.beat ?? 0 },
+    { play, message: problem },
+  );
 }
 
 /** @param {Event} event */
@@ -72,6 +76,8 @@ addEventListener("hashchange", (event) => followLink(new URL(event.newURL).hash)
 bindMenus();
 bindModelPicker(session, input);
 for (const bind of [
+  // It has the first say on Esc.
+  bindPresenter,
   bindSuggestions,
   bindViewing,
   bindArithmetic,
@@ -81,12 +87,10 @@ for (const bind of [
   bindDrawer,
   bindCustomise,
   bindPanels,
-  bindPresenting,
   bindShare,
   bindExport,
   bindAutosave,
 ])
   bind(session);
-bindLesson(session, followLink);
-await followLink(location.hash);
+await openPage(networkHost(session, followLink));
 if (document.documentElement.classList.contains("entered-early")) run();

@@ -3,10 +3,10 @@
 import { byId, pageScale } from "../lib/dom.js";
 import { count, flag, fragmentOf, readLink, writeLink } from "../lib/link.js";
 import { recall } from "../lib/preferences.js";
+import { bindPresenter } from "../network/presenting.js";
 import { bindArithmetic, wantsArithmetic } from "../player/arithmetic.js";
 import { focusStage } from "../player/keys.js";
 import { bindPointing } from "../player/pointing.js";
-import { bindPresenting } from "../player/present.js";
 import { Storyboard } from "../player/storyboard.js";
 import { PlayerView } from "../player/view.js";
 import { chooseTheme } from "../lib/theme.js";
@@ -138,7 +138,7 @@ chooser.onchange = () => {
 };
 speed.onchange = () => (replay.player.speed = Number(speed.value));
 bindPointing(replay.playerView);
-for (const bind of [bindPresenting, bindArithmetic])
+for (const bind of [bindPresenter, bindArithmetic])
   bind(/** @type {import("../network/session.js").Session} */ (/** @type {unknown} */ (replay)));
 // An observer reports once as it starts, which draws the first frame.
 new ResizeObserver(() => requestAnimationFrame(() => replay.change({}))).observe(byId("stage"));

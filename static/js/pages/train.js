@@ -1,14 +1,18 @@
 /** The train page. One job runs at a time, and starting another abandons it between requests. */
 
+import { linkedPlace } from "../lessons/address.js";
+import { openPage } from "../lessons/lesson.js";
 import { Refusal, persist, post } from "../lib/api.js";
 import { byId, say } from "../lib/dom.js";
 import { download } from "../lib/download.js";
-import { readLink } from "../lib/link.js";
+import { fragmentOf, readLink } from "../lib/link.js";
 import { MS_PER_SECOND } from "../lib/numbers.js";
 import { plotlyLoaded } from "../lib/plotly.js";
 import { keep, resolve } from "../models/library.js";
 import { FIELDS } from "../network/state.js";
+import { bindPresenting, isPresenting } from "../player/present.js";
 import { DataCard } from "../train/data.js";
+import { TRAIN_FIELDS } from "../train/link.js";
 import { absorb } from "../train/run.js";
 import { restore, store } from "../train/store.js";
 import { draw, viewport, showControls, showResult, showStatus } from "../train/view.js";
@@ -33,6 +37,8 @@ const READ_OTHERWISE =
   "The rows are now read differently than when your run began, so it starts again.";
 const ABANDONED = Symbol();
 
+// A lesson trains beside the user's own work, which it neither reads nor writes.
+const inLesson = linkedPlace() !== null;
 const form = byId("trainer", HTMLFormElement);
 /** @param {string} id */
 const field = (id) => /** @type {HTMLInputElement} */ (byId(id));
@@ -51,6 +57,8 @@ let changesShown = "";
 let picture = null;
 /** @type {import("../train/view.js").Phase} */
 let phase = "empty";
+/** Whether training has been asked for, even if it has yet to begin. */
+let started = false;
 let latest = {};
 let storedAt = 0;
 let drawnAt = 0;
@@ -97,6 +105,7 @@ function enter(next) {
 }
 
 function remember() {
+  if (inLesson) return;
   storedAt = Date.now();
   /** @type {[string, object][]} */
   const fields = [];
@@ -107,6 +116,13 @@ function remember() {
   const draft = { typed: data.shown.typed, typing: data.unsettled && data.shown.kind === "typed" };
   const begun = run?.start.progress.task ? run : null;
   store({ origin: data.accepted, draft, fields, own, run: begun }).catch(() => say(NO_STORAGE));
+}
+
+function writeAddress() {
+  const step = inLesson ? { data: data.shown.kind, started } : { data: "", started: false };
+  const fragment = fragmentOf(TRAIN_FIELDS, { ...step, present: isPresenting() });
+  const query = inLesson ? location.search : "";
+  history.replaceState(history.state, "", location.pathname + query + fragment.replace(/#$/, ""));
 }
 
 /** @param {string} id */
@@ -162,8 +178,15 @@ async function turn(ask, current, steps) {
  */
 async function followData(ask) {
   remember();
-  if (!run?.start.progress.task || (await ask(() => data.rows)) !== rows) await prepare(ask);
+  if (!run?.start.progress.task || (await ask(() => data.rows)) !== rows) await reset(ask);
   else remember();
+}
+
+/** @param {Ask} ask */
+function reset(ask) {
+  started = false;
+  if (inLesson) writeAddress();
+  return prepare(ask);
 }
 
 /** @param {Ask} ask */
@@ -195,6 +218,8 @@ async function prepare(ask) {
  * @param {boolean} once whether to take a single step
  */
 async function train(ask, once) {
+  started = true;
+  if (inLesson) writeAddress();
   const agreed = changesShown;
   const newest = await ask(() => data.rows);
   if (!newest || data.unsettled) {
@@ -221,7 +246,7 @@ async function train(ask, once) {
     await ask(() => new Promise((go) => setTimeout(go, slow ? Math.max(rest, SLOW.ms) : rest)));
   }
   const model = await ask(() => modelOf(current));
-  const { ref, problem } = await ask(() => keep(model, { listed: true }));
+  const { ref, problem } = await ask(() => keep(model, { listed: !inLesson }));
   current.ref = ref;
   await conclude(ask, current);
   if (problem) say(problem);
@@ -256,10 +281,25 @@ async function redraw(ask) {
   return run.ref ? conclude(ask, run) : enter(run.start.progress.task ? "paused" : "ready");
 }
 
-/** @param {Ask} ask */
-async function open(ask) {
+/** @param {string} fragment a step's */
+function followStep(fragment) {
+  const { state } = readLink(TRAIN_FIELDS, fragment);
+  // The button with the id “reset” hides the form's own method.
+  HTMLFormElement.prototype.reset.call(form);
+  // A class is there to watch, unless the step is being returned to.
+  field("slow").checked = !state.started;
+  data.use({ kind: data.isBuiltIn(state.data) ? state.data : "lecture", typed: "", layout: {} });
+  run = null;
+  job((ask) => (state.started ? train(ask, false) : reset(ask)));
+}
+
+/**
+ * @param {Ask} ask
+ * @param {string} fragment
+ */
+async function open(ask, fragment) {
   const saved = await restore().catch(() => undefined);
-  const { state, problem } = readLink(FIELDS);
+  const { state, problem } = readLink(FIELDS, fragment);
   const sent = state.model !== FIELDS.model.usual;
   own = sent ? { model: state.model, edits: state.edits, cut: state.cut } : (saved?.own ?? null);
   Object.assign(byId("own"), { hidden: !own, disabled: !own });
@@ -272,7 +312,7 @@ async function open(ask) {
     ...saved?.origin,
     ...(sent && !theirs ? { kind: await setFor(state.model), layout: {} } : {}),
   });
-  history.replaceState(history.state, "", location.pathname);
+  writeAddress();
   rows = await ask(() => data.rows);
   const resumed = sent ? null : (saved?.run ?? null);
   run = resumed && rows?.suits(resumed) ? resumed : null;
@@ -295,10 +335,21 @@ async function setFor(ref) {
   return (model.vocabulary?.length ?? 0) > LECTURE_WORDS ? "reviews" : "lecture";
 }
 
-byId("go").onclick = () =>
+function startOrPause() {
   job(async (ask) => (phase === "running" ? enter("paused") : train(ask, false)));
+}
+
+let resizing = 0;
+function refit() {
+  clearTimeout(resizing);
+  resizing = setTimeout(() => {
+    if (run && phase !== "running") job(redraw);
+  }, RESIZE_MS);
+}
+
+byId("go").onclick = startOrPause;
 byId("step").onclick = () => job((ask) => train(ask, true));
-byId("reset").onclick = () => job(prepare);
+byId("reset").onclick = () => job(reset);
 byId("finish").onclick = () =>
   job(async (ask) => {
     if (!run) return;
@@ -316,14 +367,31 @@ byId("save").onclick = async () => {
   );
 };
 for (const id of ["cell", "random", "optimiser", "epochs", "seed", "keep-names"])
-  field(id).oninput = () => job(prepare);
+  field(id).oninput = () => job(reset);
 field("rate").onchange = field("slow").onchange = remember;
 form.onsubmit = (event) => event.preventDefault();
-let resizing = 0;
-addEventListener("resize", () => {
-  clearTimeout(resizing);
-  resizing = setTimeout(() => {
-    if (run && phase !== "running") job(redraw);
-  }, RESIZE_MS);
+addEventListener("resize", refit);
+bindPresenting({
+  present(present) {
+    document.documentElement.classList.toggle("presenting", present);
+    writeAddress();
+    refit();
+  },
+  play: startOrPause,
 });
-job(open);
+openPage({
+  reloads: true,
+  follow: (fragment) => (inLesson ? followStep(fragment) : job((ask) => open(ask, fragment))),
+  followStep: async (fragment) => followStep(fragment),
+  fragment: () => "",
+  forward() {
+    if (started) return false;
+    job((ask) => train(ask, false));
+    return true;
+  },
+  back() {
+    if (!started) return false;
+    job(reset);
+    return true;
+  },
+});

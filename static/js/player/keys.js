@@ -48,7 +48,7 @@ export function bindKeys(player) {
  * The controls that have their own use for a key.
  * @param {string} key
  */
-function ownersOf(key) {
+export function ownersOf(key) {
   if (key.startsWith("Page")) return "dialog, textarea";
   if (key === " ") return "dialog, input:not([type=range]), textarea, select, button, summary";
   if (key.startsWith("Arrow")) return "dialog, input, textarea, select:not(#speed, #model)";

@@ -88,11 +88,15 @@ export class Player {
     else this.seek(this.beat);
   }
 
+  /** Whether the beat has a question, and its numbers have been shown. */
+  get hasRevealed() {
+    return this.predicting && !this.asking && Boolean(this.storyboard?.peek(this.beat)?.question);
+  }
+
   back() {
     this.playing = false;
-    const revealed = this.predicting && !this.asking && this.storyboard?.peek(this.beat)?.question;
     if (this.#queued !== null) this.#queued -= 1;
-    else if (revealed) this.#show(this.beat, false, true);
+    else if (this.hasRevealed) this.#show(this.beat, false, true);
     else this.#show(this.beat - 1, false);
   }
 

@@ -2,44 +2,77 @@
 
 import { byId, within } from "../lib/dom.js";
 
-/** @param {import("../network/session.js").Session} session */
-export function bindPresenting(session) {
+/**
+ * @typedef {object} Presenter What presenting needs of a page.
+ * @property {(present: boolean) => void} present lays it out, at once, and writes that in its link
+ * @property {() => void} [pause]
+ * @property {() => void} [play] for Space, on a page without a player
+ * @property {Record<string, () => void>} [letters] its own keys
+ */
+
+const TEXT_BOXES = "input:not([type=range], [type=checkbox]), textarea";
+
+export function isPresenting() {
+  return document.documentElement.classList.contains("presenting");
+}
+
+function fillScreen() {
+  // Where full screen is not allowed, the layout still fills the window.
+  if (!document.fullscreenElement) document.documentElement.requestFullscreen?.().catch(() => {});
+}
+
+function releaseFocus() {
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+}
+
+/** @param {Presenter} page */
+export function bindPresenting(page) {
   const blank = byId("blank");
   const help = byId("keys", HTMLDialogElement);
+  let unloading = false;
 
-  function fillScreen() {
-    // Where full screen is not allowed, the layout still fills the window.
-    if (!document.fullscreenElement) document.documentElement.requestFullscreen?.().catch(() => {});
+  /** @param {boolean} present */
+  function turn(present) {
+    if (present === isPresenting()) return;
+    page.present(present);
+    dispatchEvent(new Event("presenting"));
   }
 
-  function present() {
-    session.player.pause();
-    if (!session.state.present) session.change({ present: true });
+  function start() {
+    page.pause?.();
+    for (const menu of document.querySelectorAll(":popover-open"))
+      /** @type {HTMLElement} */ (menu).hidePopover();
+    turn(true);
     fillScreen();
-    byId("stage").focus();
+    releaseFocus();
   }
 
   function leave() {
     blank.hidden = true;
-    if (session.state.present) session.change({ present: false });
+    turn(false);
     if (document.fullscreenElement) document.exitFullscreen();
   }
 
   function darken() {
-    session.player.pause();
+    page.pause?.();
     blank.hidden = false;
   }
 
-  function predict() {
-    // The player is told at once, or a quick press would give the next answer away.
-    session.player.predicting = !session.state.predict;
-    // A number cannot be predicted without those that go into it.
-    const arithmetic = session.state.arithmetic || session.player.predicting;
-    session.change({ predict: session.player.predicting, arithmetic });
-  }
-
   /** @type {Record<string, () => unknown>} */
-  const letters = { ".": darken, b: darken, p: predict, "?": () => help.showModal() };
+  const letters = { ".": darken, b: darken, "?": () => help.showModal(), ...page.letters };
+
+  /** @param {KeyboardEvent} event */
+  function actionOf(event) {
+    if (!blank.hidden) return () => (blank.hidden = true);
+    if (event.key === "F5") return start;
+    // A step's picked number and its panel stay, where Esc would otherwise close them first.
+    if (event.key === "Escape" && document.querySelector(".presenting #lesson:not([hidden])"))
+      return leave;
+    if (within(event, isPresenting() ? TEXT_BOXES : `${TEXT_BOXES}, select`)) return null;
+    if (event.key === " " && isPresenting() && !within(event, "button, select, input"))
+      return page.play;
+    return letters[event.key.toLowerCase()];
+  }
 
   addEventListener(
     "keydown",
@@ -47,12 +80,8 @@ export function bindPresenting(session) {
       if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Shift" || help.open)
         return;
       // A page may fill the screen only in answer to a key, so after a reload it waits for one.
-      if (session.state.present && event.key !== "Escape") fillScreen();
-      const typing = within(event, "input:not([type=range]), textarea, select");
-      let action;
-      if (!blank.hidden) action = () => (blank.hidden = true);
-      else if (event.key === "F5") action = present;
-      else if (!typing) action = letters[event.key.toLowerCase()];
+      if (isPresenting() && event.key !== "Escape") fillScreen();
+      const action = actionOf(event);
       if (!action) return;
       event.preventDefault();
       event.stopImmediatePropagation();
@@ -63,18 +92,21 @@ export function bindPresenting(session) {
   addEventListener("keydown", (event) => {
     if (event.key === "Escape" && !help.open) leave();
   });
+  // Going to another page ends full screen too, but not the presenting.
+  addEventListener("beforeunload", () => (unloading = true));
+  addEventListener("pageshow", () => (unloading = false));
   addEventListener("fullscreenchange", () => {
-    if (!document.fullscreenElement) leave();
+    if (!document.fullscreenElement && !unloading) leave();
   });
-  byId("present").onclick = present;
+  byId("present").onclick = start;
   byId("leave").onclick = leave;
   addEventListener("click", (event) => {
-    if (within(event, "[data-predict]")) predict();
     if (within(event, "[data-keys]")) help.showModal();
+    // After the pointer has used a control, the arrows and Space are the clicker's again.
+    if (isPresenting() && event.detail && within(event, "button, [type=range]")) {
+      if (event.target instanceof Node && document.activeElement?.contains(event.target))
+        releaseFocus();
+    }
   });
   blank.onclick = () => (blank.hidden = true);
-  session.listen(() => {
-    for (const button of document.querySelectorAll("[data-predict]"))
-      button.ariaPressed = String(session.shown.predict);
-  });
 }

@@ -62,6 +62,11 @@ export class DataCard {
     return this.shown !== this.accepted;
   }
 
+  /** @param {string} kind */
+  isBuiltIn(kind) {
+    return kind !== "file" && kind !== "typed" && this.#buttons.some(({ value }) => value === kind);
+  }
+
   /** What the rows are called in a model's name. */
   get title() {
     const { kind, file } = this.accepted;
@@ -163,7 +168,7 @@ export class DataCard {
   #describe(origin, table) {
     this.#show(origin);
     showProblem(table?.problem ?? "");
-    const builtIn = origin.kind !== "file" && origin.kind !== "typed";
+    const builtIn = this.isBuiltIn(origin.kind);
     showLayout(table?.overview ?? null, { builtIn, chosen: origin.layout });
     showClasses(table);
     const back = this.#wayBack();

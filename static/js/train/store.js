@@ -32,7 +32,7 @@ const transact = database("unrolled-training", ["tabs"], (tabs) =>
 );
 
 addEventListener("pagehide", () =>
-  ifStorageWorks(() => sessionStorage.setItem(LEFT, String(history.state?.tab))),
+  ifStorageWorks(() => sessionStorage.setItem(LEFT, String(history.state?.tab ?? left))),
 );
 addEventListener("pageshow", takeLeft);
 
