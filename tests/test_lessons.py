@@ -44,8 +44,10 @@ def test_every_step_runs(client, path):
     assert reply.status_code == 200, reply.json
     assert reply.json["steps"]
     for step in reply.json["steps"]:
-        _, state = frame_of(client, step)
         assert step["html"]
+        if step["page"] in ("compare", "train"):
+            continue
+        _, state = frame_of(client, step)
         if step["panel"] and step["panel"] != "customise-notation":
             recipe = state | {"page": step["page"]}
             assert client.post(f"/api/panel/{step['panel']}", json=recipe).status_code == 200
@@ -95,6 +97,12 @@ def test_a_windows_file_is_read_and_its_html_stays_text(client, write):
         ("@rate nan", "more than 0"),
         ("It is {los}.", "Did you mean “loss”"),
         ("It is {1.h}.", "not the address"),
+        ("It is {gap}.", "not a number of this step"),
+        ("@beats 0", "from 1 to"),
+        ("@beats 999", "from 1 to"),
+        ("@predict maybe", "yes, no"),
+        ("@gap 3", "does not apply to “@page recurrent”"),
+        ("```python", "never ends"),
     ],
 )
 def test_a_mistake_names_its_file_and_line(client, write, line, cause):

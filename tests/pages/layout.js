@@ -33,7 +33,11 @@
     Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
 
   let measured = 0;
-  for (const holder of document.querySelectorAll(".scene, .narration, #sheet, .half .explanation, .timeline, #cells :is(.lane, .scores)")) {
+  const holders = [
+    ".scene, .narration, #sheet, .half .explanation, .timeline, #cells :is(.lane, .scores)",
+    ".presenting :is(#lesson, #drawer, #trainer .card, .task, .flow, .race)",
+  ];
+  for (const holder of document.querySelectorAll(holders.join())) {
     // Presenting moves the timeline's buttons up beside the sentence.
     const edge = (holder.matches(".presenting .timeline") ? document.body : holder).getBoundingClientRect();
     const found = texts(holder);

@@ -91,3 +91,8 @@ def test_a_mistake_in_a_teachers_folder_is_shown(page, tmp_path):
         page.goto(server.url)
         start(page, "Mine")
         expect(page.locator("#lesson")).to_contain_text("mine.md, line 4")
+        expect(page.locator("#lesson-list .mistake")).to_contain_text("mine.md, line 4")
+        (tmp_path / "mine.md").write_text("# Mine\n## One\n@sentence good\n@beat memory\n")
+        page.reload()
+        at_step(page, "One")
+        expect(page.locator("#stage")).to_have_attribute("data-sentence", "good")

@@ -72,11 +72,12 @@ def _draw_answer(sheet: Sheet, side: int, rows: Band) -> Column:
     """The last layer over its verdict, clear of the key. Returns the layer's column."""
     run, prediction, span = sheet.pair.runs[side], sheet.pair.predictions[side], answer_span(sheet)
     names = sheet.pair.runs[0].model.class_name
-    both = [
-        verdict_lines(each, names, span.length - 2)[:VERDICT_LINES]
-        for each in sheet.pair.predictions
-    ]
-    end = sheet.stretches[side].end - KEY_HEIGHT - 3 - LINE * max(map(len, both))
+    bottom = sheet.stretches[side].end - KEY_HEIGHT - 3
+    # In a narrow picture the scale stands right over the answer, which must not rise into it.
+    low = bottom - LINE * VERDICT_LINES - rows.start < SMALLEST_ANSWER
+    lines = 1 if low and sheet.narrow and sheet.pair.recurrent else VERDICT_LINES
+    both = [verdict_lines(each, names, span.length - 2)[:lines] for each in sheet.pair.predictions]
+    end = bottom - LINE * max(map(len, both))
     units, room = list(range(len(prediction.outputs))), Band(rows.start, end)
     if not run.head:
         column = Column.fitted([0], span.middle, room, span.length)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import dropwhile
 from typing import NamedTuple
 
 from webapp import limits
@@ -37,16 +38,13 @@ class Section:
 
 def sections(lines: Sequence[Line]) -> list[Section]:
     """The title's section, then a section per step."""
-    found: list[Section] = []
-    quoting = False
-    for line, in_code in _marking_code(lines):
-        was_quoting, quoting = quoting, False
-        if not found:
-            if title := _TITLE.match(line.text):
-                found.append(_section(line, title[1], "Lesson"))
-            elif line.text.strip():
-                raise line.mistake("Start the file with its title, such as “# My lesson”.")
-        elif in_code:
+    first, *rest = list(dropwhile(lambda line: not line.text.strip(), lines)) or lines[:1]
+    title = _TITLE.match(first.text)
+    if not title:
+        raise first.mistake("Start the file with its title, such as “# My lesson”.")
+    found = [_section(first, title[1], "Lesson")]
+    for line, in_code in _marking_code(rest):
+        if in_code:
             found[-1].prose.append(Prose(line, in_code))
         elif heading := _STEP.match(line.text):
             if len(found) > limits.LESSON_STEPS:
@@ -56,19 +54,24 @@ def sections(lines: Sequence[Line]) -> list[Section]:
             found.append(_section(line, heading[1], f"Step {len(found)}"))
         elif setting := _SETTING.match(line.text):
             _set(found[-1].settings, line, setting[1], setting[2].strip())
-        elif quoted := _QUOTED.match(line.text):
-            if not was_quoting:
-                found[-1].answer.append(Prose(line._replace(text="")))
-            found[-1].answer.append(Prose(line._replace(text=quoted[1])))
-            quoting = bool(quoted[1].strip())
-        elif was_quoting and not _NEW_BLOCK.match(line.text):
-            found[-1].answer.append(Prose(line))
-            quoting = True
         else:
-            found[-1].prose.append(Prose(line))
+            _add_text(found[-1], line)
     if len(found) < 2:
         raise lines[-1].mistake("There are no steps. Start each with a line like “## My step”.")
     return found
+
+
+def _add_text(section: Section, line: Line) -> None:
+    above = section.answer[-1].line if section.answer else None
+    carries_on = above and above.number == line.number - 1 and above.text.strip()
+    if quoted := _QUOTED.match(line.text):
+        if not carries_on:
+            section.answer.append(Prose(line._replace(text="")))
+        section.answer.append(Prose(line._replace(text=quoted[1])))
+    elif carries_on and not _NEW_BLOCK.match(line.text):
+        section.answer.append(Prose(line))
+    else:
+        section.prose.append(Prose(line))
 
 
 def _marking_code(lines: Sequence[Line]) -> Iterator[Prose]:

@@ -44,8 +44,8 @@ export class Card {
     this.onward.disabled = false;
     if (index < steps.length - 1) this.onward.textContent = "Continue";
     else this.onward.textContent = following ? "Start the following lesson" : "Finish";
-    const pressed = [this.previous, this.onward].find((each) => each === focused && !each.disabled);
-    (pressed ?? this.element).focus({ preventScroll: true });
+    const pressed = focused?.matches(":is(.lesson-buttons, .clicker) :enabled");
+    if (!pressed) this.element.focus({ preventScroll: true });
     this.fit();
   }
 

@@ -21,10 +21,6 @@ function fillScreen() {
   if (!document.fullscreenElement) document.documentElement.requestFullscreen?.().catch(() => {});
 }
 
-function releaseFocus() {
-  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-}
-
 /** @param {Presenter} page */
 export function bindPresenting(page) {
   const blank = byId("blank");
@@ -44,7 +40,7 @@ export function bindPresenting(page) {
       /** @type {HTMLElement} */ (menu).hidePopover();
     turn(true);
     fillScreen();
-    releaseFocus();
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
   }
 
   function leave() {
@@ -102,11 +98,12 @@ export function bindPresenting(page) {
   byId("leave").onclick = leave;
   addEventListener("click", (event) => {
     if (within(event, "[data-keys]")) help.showModal();
-    // After the pointer has used a control, the arrows and Space are the clicker's again.
-    if (isPresenting() && event.detail && within(event, "button, [type=range]")) {
-      if (event.target instanceof Node && document.activeElement?.contains(event.target))
-        releaseFocus();
-    }
+    // Once a control has been used, the arrows and Space are the clicker's again.
+    const used = event.detail ? within(event, "button, [type=range]") : null;
+    if (isPresenting()) used?.blur();
+  });
+  addEventListener("change", (event) => {
+    if (isPresenting()) within(event, "select")?.blur();
   });
   blank.onclick = () => (blank.hidden = true);
 }
