@@ -47,6 +47,7 @@ to its verdict then?
 # The settings of each kind of slide, and what is there once it has been drawn.
 SLIDES = {
     "@arithmetic no\n@beat state": "#stage[data-beat]",
+    "@model lecture-gru\n@beat z\n@word good": "#caption:has-text('update gate')",
     "@cut yes\n@beat backward update": "#badges .badge",
     "@beat verdict\n@panel ledger": ".ledger-sum",
     "@beat verdict\n@panel word by word": "#word_by_word .js-plotly-plot",

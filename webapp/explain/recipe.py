@@ -49,6 +49,13 @@ class Viewport(msgspec.Struct, frozen=True):
     fixed: bool = False
     # Under “Predict, then reveal”, nothing gives away what a later beat will ask.
     predicting: bool = False
+    # What a presented lesson takes of the stage's width. The working runs under both.
+    beside: Annotated[int, Meta(ge=0, le=4000)] = 0
+
+    @property
+    def working_width(self) -> int:
+        """The room for the arithmetic."""
+        return self.width + self.beside
 
 
 class StoryboardRequest(Recipe, kw_only=True):

@@ -90,7 +90,9 @@ export class PlayerView {
    * @returns {Viewport}
    */
   viewport({ view, predict }) {
-    return { ...viewportOf(byId("stage"), view), predicting: predict };
+    const stage = viewportOf(byId("stage"), view);
+    const beside = Math.max(0, viewportOf(byId("explanation")).width - stage.width);
+    return { ...stage, predicting: predict, beside };
   }
 
   /** Keep all of the picture in sight until one arrives that is made for a smaller stage. */

@@ -47,6 +47,7 @@ export function viewportOf({ clientWidth, clientHeight }, view = "unrolled") {
     projected: classList.contains("presenting"),
     fixed: classList.contains("viewer"),
     predicting: false,
+    beside: 0,
   };
 }
 

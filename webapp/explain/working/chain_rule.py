@@ -36,7 +36,7 @@ class ChainRule:
         slopes = [
             v.inputs[0] for step in (left, *steps) for v in step.inputs if v.op.name == "slope"
         ]
-        phone = moment.viewport.width < WRAPS_BELOW
+        phone = moment.viewport.working_width < WRAPS_BELOW
         forms = [(steps, most) for most in sizes(moment)[:3]] + [(set(), n) for n in sizes(moment)]
         for opened, most in forms:
             pieces = equation(moment, left, opened, most)

@@ -70,7 +70,7 @@ class Equation:
                 break
         pieces, most, opened, result = form
         aside = self.aside(moment)
-        if span(pieces + aside) <= row_width(moment) or moment.viewport.width < WRAPS_BELOW:
+        if span(pieces + aside) <= row_width(moment) or moment.viewport.working_width < WRAPS_BELOW:
             pieces += aside
         said = rounding_note(moment, result, opened, most) or partial_note(moment, result, most)
         if self.with_caveat:
@@ -82,7 +82,7 @@ class Equation:
         whole = moment.value(self.name)
         focus = moment.value(self.focus) if self.focus else whole
         opened = {moment.value(name) for name in self.opened}
-        if whole is not focus and moment.viewport.width >= WRAPS_BELOW:
+        if whole is not focus and moment.viewport.working_width >= WRAPS_BELOW:
             most = NUMBERED_COLUMNS
             left, *right = equation(moment, whole, opened, most, focus)
             right += [DIVIDER, grid(moment, focus, most, now=True)]
@@ -101,13 +101,13 @@ class Equation:
 def _after_caveat(moment: Moment, said: str) -> str:
     """Only a phone has room for a second line of notes."""
     both = f"{moment.story.notation.letters.caveat} {said}".strip()
-    fits = text_width(both, 13) <= row_width(moment) or moment.viewport.width < WRAPS_BELOW
+    fits = text_width(both, 13) <= row_width(moment) or moment.viewport.working_width < WRAPS_BELOW
     return both if fits else said
 
 
 def sizes(moment: Moment) -> tuple[int, ...]:
     """How many numbers of a vector to try to show. On a phone the row wraps instead."""
-    return (4,) if moment.viewport.width < WRAPS_BELOW else (NUMBERED_COLUMNS, 4, 3, 2)
+    return (4,) if moment.viewport.working_width < WRAPS_BELOW else (NUMBERED_COLUMNS, 4, 3, 2)
 
 
 def fitted(moment: Moment, value: Value, beside: list[Piece]) -> list[Piece]:

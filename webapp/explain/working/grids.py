@@ -77,7 +77,7 @@ def neighbourhood(moment: Moment, number: Number) -> Piece:
     W, story = number.value, moment.story
     height, width = W.data.shape
     flip = story.notation.style.flips(W)
-    across = 3 if moment.viewport.width < 1000 else 5
+    across = 3 if moment.viewport.working_width < 1000 else 5
     rows = _around(number.row, height, across if flip else 4)
     columns = _around(number.column, width, 4 if flip else across)
     row_heads = [f"#{i + 1}" for i in rows] if len(rows) < height else []

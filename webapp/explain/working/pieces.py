@@ -58,7 +58,7 @@ def span(pieces: list[Piece], gap: float = GAP) -> float:
 
 def row_width(moment: Moment) -> float:
     """The width that a row may take."""
-    return moment.viewport.width - 28
+    return moment.viewport.working_width - 28
 
 
 def row(moment: Moment, pieces: list[Piece], note: str = "") -> str:

@@ -62,7 +62,7 @@ def _sizes_chart(moment: Moment, width: float) -> Piece:
 
 def reach(moment: Moment) -> str:
     story, whole = moment.story, row_width(moment) - 8
-    beside = story.words and moment.viewport.width >= WRAPS_BELOW
+    beside = story.words and moment.viewport.working_width >= WRAPS_BELOW
     pieces = (
         [_sizes_chart(moment, whole / 2 if beside else min(whole, 800))]
         if story.run.recurrent
