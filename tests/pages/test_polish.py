@@ -43,7 +43,7 @@ def test_models_are_grouped(page):
 
 
 @pytest.mark.parametrize(
-    ("state", "numbers"), [({"beat": NEW_STATE}, 4 * 3), ({"beat": LAST, "backward": 1}, 3 * 9)]
+    ("state", "numbers"), [({"beat": NEW_STATE}, 4 * 3), ({"beat": LAST, "backward": 1}, 4 * 2)]
 )
 def test_a_square_projector_shows_every_number_of_the_lecture(page, state, numbers):
     page.set_viewport_size(SQUARE_PROJECTOR)

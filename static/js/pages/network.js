@@ -6,7 +6,8 @@ import { bindExport } from "../drawer/export.js";
 import { bindPanels } from "../drawer/panels.js";
 import { bindShare } from "../drawer/share.js";
 import { showPanel } from "../drawer/show-panel.js";
-import { bindLesson } from "../lessons/lesson.js";
+import { openPage } from "../lessons/lesson.js";
+import { networkHost } from "../lessons/network-host.js";
 import { byId, flattened, prefersStillness, within } from "../lib/dom.js";
 import { readLink } from "../lib/link.js";
 import { bindMenus } from "../lib/menus.js";
@@ -16,13 +17,13 @@ import { bindEditor } from "../network/editor.js";
 import { InputBox } from "../network/input-box.js";
 import { bindModelPicker } from "../network/model-picker.js";
 import { bindPicking } from "../network/picking.js";
+import { bindPresenter } from "../network/presenting.js";
 import { Session } from "../network/session.js";
 import { FIELDS, FRESH_START } from "../network/state.js";
 import { bindSuggestions } from "../network/suggestions.js";
 import { bindViewing } from "../network/viewing.js";
 import { bindArithmetic, wantsArithmetic } from "../player/arithmetic.js";
 import { focusStage } from "../player/keys.js";
-import { bindPresenting } from "../player/present.js";
 
 const session = new Session();
 const input = new InputBox(session);
@@ -48,9 +49,13 @@ async function followLink(fragment) {
   if (!typedEarly) box.value = flattened(state.sentence ?? box.defaultValue);
   const play = state.beat === null && !state.present && !state.predict && !prefersStillness();
   const arithmetic = state.arithmetic || state.select !== null || wantsArithmetic();
-  await session.follow({ ...state, arithmetic, beat: state.beat ?? 0 }, { play, message: problem });
+  const outcome = await session.follow(
+    { ...state, arithmetic, beat: state.beat ?? 0 },
+    { play, message: problem },
+  );
   // The drawer is no part of the state, so this field is read once and never written.
   if (new URLSearchParams(fragment.slice(1)).get("panel") === "ledger") showPanel("ledger");
+  return outcome;
 }
 
 /** @param {Event} event */
@@ -75,6 +80,8 @@ addEventListener("hashchange", (event) => followLink(new URL(event.newURL).hash)
 bindMenus();
 bindModelPicker(session, input);
 for (const bind of [
+  // It has the first say on Esc.
+  bindPresenter,
   bindSuggestions,
   bindViewing,
   bindArithmetic,
@@ -84,12 +91,10 @@ for (const bind of [
   bindDrawer,
   bindCustomise,
   bindPanels,
-  bindPresenting,
   bindShare,
   bindExport,
   bindAutosave,
 ])
   bind(session);
-bindLesson(session, followLink);
-await followLink(location.hash);
+await openPage(networkHost(session, followLink));
 if (document.documentElement.classList.contains("entered-early")) run();
