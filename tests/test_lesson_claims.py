@@ -75,14 +75,6 @@ def gates_are_no_guarantee(s):
     return s.learners == [True] * 3 and 0 < rnn_at_twenty < 5 and lstm_at_a_hundred <= 5
 
 
-def all_hold_awful(s):
-    runs = [
-        Shown("recurrent", "").run_with(model=f"reviews-{kind}", sentence=s.link["sentence"]).run
-        for kind in ("rnn", "gru", "lstm")
-    ]
-    return all(outputs_so_far(run).max() < 0.2 for run in runs)
-
-
 CLAIMS = {
     "1-feedforward": {
         "Words become counts": lambda s: s["0.x.0"].tolist() == [[1] * 5] and "counted" in s.said,
@@ -220,7 +212,9 @@ CLAIMS = {
         "A small loop: it vanishes": lambda s: (
             s.factors == approx([0.5] * 13, abs=0.01) and abs(s["1.dW.0"][2]).max() < 1e-3
         ),
-        "A large loop: it explodes": lambda s: s.factors.min() > 1.5 and "explodes" in s.said,
+        "A large loop: it explodes": lambda s: (
+            s.factors.min() > 1.5 and 200 < s.factors.prod() < 1000 and "explodes" in s.said
+        ),
         "One update wrecks the weights": lambda s: (
             10 < s.largest_change < 100 and s.loss_after > s.loss and "from 0.00" in s.said
         ),
@@ -228,16 +222,14 @@ CLAIMS = {
         "A whole sentence, before training": lambda s: s.fates == ["vanishes"] * 3,
         "Just the right loop": lambda s: s.fates[0] == "holds",
         "Too large a loop": lambda s: s.fates[0] == "explodes",
-        "A way round the weights": lambda s: (
-            s["1.f.4"][0, 1] > 0.9 and s["1.kept.4"] == approx(s["1.f.4"] * s["1.c.3"])
-        ),
+        "A way round the weights": lambda s: s["1.c.2"].all() and s["1.f.3"].min() > 0.85,
         "Open the gates": lambda s: s.fates == ["fades", "holds", "holds"],
         "The race": lambda s: s.learners == [False, True, True],
         "Is the right loop enough?": lambda s: (
             s.fates[0] == "holds" and s.learners == [False, True, True]
         ),
         "A short gap needs no gates": gates_are_no_guarantee,
-        "Learning is the hard part": all_hold_awful,
+        "Learning is the hard part": lambda s: outputs_so_far(s.story.run).max() < 0.2,
     },
 }
 

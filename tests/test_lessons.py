@@ -20,6 +20,7 @@ def frame_of(client, step):
     beat = int(state.pop("beat"))
     state |= {name: state[name] == "1" for name in ("cut", "backward") if name in state}
     state |= {name: [state[name]] for name in ("pinned", "edits") if name in state}
+    state |= {name: float(state[name]) for name in ("rate", "clip") if name in state}
     state |= {"target": [int(state["target"])]} if "target" in state else {}
     reply = client.post("/api/storyboard", json=state | {"page": step["page"], "beats": [beat]})
     assert reply.status_code == 200, reply.json

@@ -278,3 +278,13 @@ def test_a_way_back_leaves_in_the_new_states_colour_and_returns_in_the_memorys()
     returning = [way.colour for way in ways if way.curve[1] < way.curve[-1]]
     # After “the” the state is −0.54, −0.98, −0.38, and after “food” −0.12, 0.99, 0.88.
     assert (returning, leaving) == (["neg"] * 3, ["neg", "pos", "pos"])
+
+
+def test_with_the_loop_cut_no_band_passes_a_state_on():
+    def bands(**recipe):
+        story = story_of(model="lecture", sentence="the food is not good", **recipe)
+        picture = draw(Moment(story, len(story.beats) - 1, Viewport(600, 400)))
+        return [panel for panel in picture.panels if panel.width > 2]
+
+    assert bands()
+    assert not bands(cut=True)

@@ -7,7 +7,7 @@ from tests.frames import outside, overlapping, random_recipe
 from tests.models import dense, model, rnn
 from webapp.explain.recipe import Recipe, Viewport
 from webapp.explain.running import model_of
-from webapp.training.picture import BIAS, draw
+from webapp.training.picture import draw
 from webapp.training.start import SHOWN_WORDS
 
 SIZES = [(483, 323), (340, 304), (280, 230), (760, 520)]
@@ -48,8 +48,7 @@ def test_every_unit_is_drawn(name):
     network, picture = drawn(name)
     memory, key = network.cell.units, 2
     units = sum(layer.units for layer in network.layers)
-    tags = sum(dot.height == BIAS.height for dot in picture.dots)
-    assert len(picture.dots) - tags == SHOWN_WORDS + units + memory + key
+    assert len(picture.dots) == SHOWN_WORDS + units + memory + key
 
 
 @pytest.mark.parametrize(

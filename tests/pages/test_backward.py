@@ -39,9 +39,8 @@ def test_backward_continues_the_timeline_and_an_update_lowers_the_loss(page, pat
 
 
 def test_a_shared_weights_gradient_is_a_share_from_each_step(page):
-    visit(page, sentence="the food is not good", target=1, backward=1, arithmetic=1, beat=LAST)
-    page.click('#working [data-address^="1.db.0."]')
-    expect(page.locator(".addend .source")).to_have_text(["step 4", "step 3", "step 2", "step 1"])
+    visit(page, sentence="the food is good", target=0, backward=1, select="1.dU.0.1.0", beat=LAST)
+    expect(page.locator(".addend .source")).to_have_text(["step 3", "step 2", "step 1"])
 
 
 def test_a_ready_example_shows_a_log_chart_and_shaded_words(page):

@@ -30,8 +30,7 @@ def word_ticks(names: list[str], width: int) -> Figure:
             for place in places[stride - 1 :: stride]
             if (len(names) - place - 0.5) * pitch + RIGHT >= NAME_ROOM / 2
         ]
-        if not places or places[0] * pitch >= NAME_ROOM * 0.8:
-            places.insert(0, 0)
+        places = [0, *(place for place in places if place * pitch >= NAME_ROOM * 0.8)]
         room = NAME_ROOM - 4
         names = [f"{place + 1} {name}" for place, name in enumerate(names)]
     return {

@@ -85,7 +85,11 @@ class _Sheet(Canvas):
         title = "← the gradient’s size as it flows back" + (
             ", on a log scale. In the grey band it holds" if self._wide else ""
         )
-        self.text((right, TOP / 2 - 2), title, anchor="end", room=right)
+        self.text(
+            (right, TOP / 2 - 2), title, anchor="end", room=right - left if self._wide else right
+        )
+        if self._wide:
+            self.text((0, TOP / 2 - 2), "faint lines: other seeds", anchor="start")
         # Every line sets out from ×1 on the right, which leaves the corners there free.
         corners = {
             "↑ explodes": self._down.start + NAME_LINE / 2,

@@ -1,8 +1,8 @@
-"""A network in training, drawn folded: wires are weights, and tags are biases."""
+"""A network in training, drawn folded: wires are weights, and numbers are biases."""
 
 import numpy as np
 
-from webapp.drawing.canvas import SMALLEST_TEXT, Canvas, Size
+from webapp.drawing.canvas import SMALLEST_TEXT, Canvas
 from webapp.drawing.columns import Band, Column
 from webapp.drawing.geometry import across
 from webapp.drawing.key import KEY_HEIGHT, KEY_WIDTH, draw_key, key_width
@@ -21,7 +21,8 @@ WORD_ROOM, NARROW_WORD_ROOM, LONE_OUTPUT, NAMED_OUTPUTS = 88, 74, 40, 88
 NARROW = 400
 LINE, TITLES, MEMORY_LABEL = 16, 22, 22
 LARGEST_NEURON, LARGEST_INPUT, LARGEST_MEMORY, STRIP = 46, 20, 34, 12
-BIAS = Size(44, 17, "box")
+# From this size a neuron says that its number is a bias.
+TITLED_NEURON = 42
 # The share of the way to the next column that a column's neurons may take.
 NEURON_SHARE = 0.6
 # The memory takes its units' share of the column that it stands in, within these bounds.
@@ -143,13 +144,17 @@ class _Diagram(Canvas):
             self.text((memory.x, memory.rows.end + MEMORY_LABEL / 2), "memory")
 
     def _neurons(self, layer: Layer, column: Column) -> None:
-        """Neurons hold no signal here. One with a single bias wears it as a tag, or as a colour."""
+        """A unit with one bias has that written in it, or else as its colour."""
         has_bias = "b" in layer.arrays and layer.gate_count == 1
         for unit, (x, y), size in column.cells():
             bias = float(layer.arrays["b"][unit]) if has_bias else None
             self.neuron((x, y), size, None if size.holds_number else bias)
-            if bias is not None and size.holds_number:
-                self.neuron((x, y + size.height / 2 - BIAS.height / 2), BIAS, bias, signed(bias))
+            if bias is None or not size.holds_number:
+                continue
+            titled = size.form == "round" and size.height >= TITLED_NEURON
+            if titled:
+                self.text((x, y - LINE / 2), "bias")
+            self.text((x, y + LINE / 2 - 2 if titled else y), signed(bias), colour="ink")
 
     def _classes(self, output: Column, classes: list[str]) -> None:
         """A lone output's class is under it, and those of several beside them."""

@@ -98,7 +98,7 @@ def _line(moment: Moment, move: Move, steepest: float, *, wide: bool) -> list[st
 
 
 def _table(moment: Moment, moves: list[Move]) -> Piece:
-    wide = moment.viewport.width >= WRAPS_BELOW
+    wide = moment.viewport.working_width >= WRAPS_BELOW
     heads = ["changed most", "gradient", "now", *(["change"] if wide else []), "new"]
     cells = [f'<span class="head">{head}</span>' for head in heads]
     for move in moves:

@@ -119,7 +119,9 @@ class States:
 
     def _bands(self, name: str, column: Column, read: int) -> None:
         painter, axis = self._painter, self._axis
-        if not has_bands(column.size, axis.pitch):
+        # A gated cell passes its state on even without loop weights.
+        passes_nothing = painter.story.recipe.cut and not painter.story.cell.gates
+        if passes_nothing or not has_bands(column.size, axis.pitch):
             return
         for step in (step for step in range(1, read + 1) if step not in axis.opened):
             (shares,), hues = self._shares([self._state(name, step - 1)])
