@@ -7,7 +7,7 @@ import pytest
 
 from tests.test_compare_cells import figures
 from webapp.memory.flow import Flow
-from webapp.memory.race import STEPS, line_up, take_turn, whole_race
+from webapp.memory.race import STEPS, line_up, whole_race
 from webapp.memory.results import results
 from webapp.memory.task import VOCABULARY, Start, Task
 from webapp.runs.fate import Fate
@@ -145,11 +145,6 @@ def test_the_record_shows_that_gates_help_and_keeps_the_runs_that_disagree():
     assert all(rnn <= min(gated) for rnn, *gated in counts.values())
     assert counts[20][0] > 0
     assert counts[100][2] < 10
-
-
-def test_a_long_gap_takes_a_step_at_a_time():
-    task = Task(gap=299)
-    assert take_turn(task, line_up(task)).step == 1
 
 
 def test_a_picked_model_reads_in_its_runners_place(client):

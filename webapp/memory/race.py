@@ -8,7 +8,6 @@ from msgspec import Meta
 
 from webapp.engine.network import Network
 from webapp.engine.training import train_step
-from webapp.errors import Refusal
 from webapp.memory.task import CELLS, SPREAD, Start, Task, examples
 from webapp.training.checkpoint import WIRE, Checkpoint, describe, pack
 from webapp.training.plan import Learning, Share
@@ -17,8 +16,6 @@ STEPS, BATCH, RATE = 200, 16, 0.02
 # Every so many steps, a network is tested on so many newly drawn sentences.
 TESTED_EVERY, TESTS = 5, 100
 LEARNED = 0.95
-# A turn goes on to the next test. Past this gap it is a single step, to keep requests short.
-LONG_GAP = 50
 # Random numbers come in streams of their own, beside the seed's for the first weights.
 TRAINING_STREAM, TEST_STREAM = 1, 2
 
@@ -41,7 +38,7 @@ class Runner(msgspec.Struct):
 class Race(msgspec.Struct):
     """How far it has got. The runners are in the order of `CELLS`."""
 
-    step: Annotated[int, Meta(ge=0, le=STEPS)]
+    step: Annotated[int, Meta(ge=0, le=STEPS, multiple_of=TESTED_EVERY)]
     runners: Annotated[list[Runner], Meta(min_length=len(CELLS), max_length=len(CELLS))]
 
     @property
@@ -62,21 +59,26 @@ def line_up(task: Task) -> Race:
 
 
 def take_turn(task: Task, race: Race) -> Race:
-    """The race a few steps on."""
-    end = min(STEPS, race.step + (TESTED_EVERY if task.gap <= LONG_GAP else 1))
+    """The race at its next test."""
+    if race.is_over:
+        return race
+    steps = range(race.step + 1, race.step + TESTED_EVERY + 1)
+    batches = [
+        examples(
+            BATCH,
+            task.gap + step % SPREAD,
+            np.random.default_rng([TRAINING_STREAM, task.seed, step]),
+        )
+        for step in steps
+    ]
     runners = []
     for start, runner in zip(task.starts, race.runners, strict=True):
-        if len(runner.accuracy) != race.step // TESTED_EVERY + 1:
-            raise Refusal("The race's tests do not fit its steps. Start it again.")
-        learner, accuracy = _unpacked(start, runner, race.step), list(runner.accuracy)
-        for step in range(race.step + 1, end + 1):
-            rng = np.random.default_rng([TRAINING_STREAM, task.seed, step])
-            batch = examples(BATCH, task.gap + step % SPREAD, rng)
+        learner = _unpacked(start, runner, race.step)
+        for batch in batches:
             train_step(learner.network, learner.optimiser, *batch)
-            if step % TESTED_EVERY == 0:
-                accuracy.append(_accuracy(learner.network, task))
+        accuracy = [*runner.accuracy, _accuracy(learner.network, task)]
         runners.append(Runner(learner.numbers.astype(WIRE).tobytes(), accuracy))
-    return Race(end, runners)
+    return Race(steps[-1], runners)
 
 
 def whole_race(task: Task) -> Race:

@@ -25,6 +25,7 @@ let turn = 0;
 
 export function stopRace() {
   turn += 1;
+  byId("cells").ariaBusy = "false";
 }
 
 export function forgetRace() {
