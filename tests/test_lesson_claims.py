@@ -128,7 +128,7 @@ CLAIMS = {
         "The ledger": lambda s: (
             [s[name].shape for name in ("1.W.0", "1.U.0", "2.W.0")] == [(5, 3), (3, 3), (3, 1)]
         ),
-        "Length adds nothing": lambda s: s.story.run.steps > 6 and parameters(s) == 31,
+        "A sentence twice as long": lambda s: s.story.run.steps > 6 and parameters(s) == 31,
         "Keeping “is”": lambda s: (s.story.run.steps, parameters(s), len(s["1.W.0"])) == (4, 34, 6),
         "Why PyTorch disagrees": lambda s: ledger.context(s.story)["torch"] == "34",
     },
@@ -173,9 +173,7 @@ CLAIMS = {
         "Keep some, add some": lambda s: (
             s["1.c.4"] == approx(s["1.kept.4"] + s["1.written.4"]) and s.prints("1.c.4") == 3
         ),
-        "The output gate": lambda s: (
-            s["1.f.4"].argmin() == abs(s["1.c.3"] - s["1.kept.4"]).argmax() == 2
-        ),
+        "The output gate": lambda s: s["1.f.2"].min() > 0.9 and s["1.f.4"].min() < 0.2,
         "The GRU": lambda s: (
             s["1.h.4"] == approx(s["1.z.4"] * s["1.h.3"] + (1 - s["1.z.4"]) * s["1.n.4"])
         ),
@@ -223,11 +221,9 @@ CLAIMS = {
         "Just the right loop": lambda s: s.fates[0] == "holds",
         "Too large a loop": lambda s: s.fates[0] == "explodes",
         "A way round the weights": lambda s: s["1.c.2"].all() and s["1.f.3"].min() > 0.85,
-        "Open the gates": lambda s: s.fates == ["fades", "holds", "holds"],
-        "The race": lambda s: s.learners == [False, True, True],
-        "Is the right loop enough?": lambda s: (
-            s.fates[0] == "holds" and s.learners == [False, True, True]
-        ),
+        "Open the gates": lambda s: s.fates == ["holds"] * 3,
+        "The race": lambda s: s.fates == ["holds"] * 3 and s.learners == [False, True, True],
+        "With the gates half open": lambda s: s.learners == [False, True, False],
         "A short gap needs no gates": gates_are_no_guarantee,
         "Learning is the hard part": lambda s: outputs_so_far(s.story.run).max() < 0.2,
     },
@@ -250,3 +246,9 @@ def test_every_step_has_a_claim():
 def test_the_claim_holds(name, title):
     step = steps_of(name)[title]
     assert CLAIMS[name][title](Shown(step.page, step.fragment))
+
+
+def test_the_lesson_on_gates_speaks_of_the_unit_that_the_stage_follows():
+    steps = [step for step in lesson("7-gates").steps if "third unit" in step.html]
+    followed = [Shown(step.page, step.fragment).story.course.movers(4)[0] for step in steps]
+    assert followed == [2] * 4

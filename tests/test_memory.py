@@ -78,7 +78,7 @@ def test_the_words_and_the_picture_give_the_same_numbers(client):
         assert float(share.replace("−", "-")) == pytest.approx(flow.arriving, rel=0.35)
         assert f"{name} ×{share}" in written
         assert "Other seeds" in cell["reason"]
-    assert "95% open" in reply["cells"][1]["reason"]
+    assert "update gate by 95%" in reply["cells"][1]["reason"]
 
 
 @pytest.mark.parametrize("gap", [0, 1, 299])
@@ -154,7 +154,7 @@ def test_a_picked_model_reads_in_its_runners_place(client):
 
 
 @pytest.mark.slow
-def test_at_a_bias_of_one_the_grus_gradient_fades_most_and_it_still_learns():
-    rnn, gru, lstm = (flow.arriving for flow in flows(bias=1))
-    assert gru < min(rnn, lstm)
-    assert whole_race(Task(bias=1)).runners[1].learned_at is not None
+def test_from_half_open_gates_the_gru_still_learns_and_the_lstm_does_not():
+    _, gru, lstm = whole_race(Task(bias=0, seed=2)).runners
+    assert gru.learned_at is not None
+    assert lstm.learned_at is None

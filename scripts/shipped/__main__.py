@@ -10,11 +10,12 @@ import numpy as np
 from scripts.shipped import corpus, course, lecture, long_memory, reviews, topics, word_vectors
 from scripts.shipped.examples import Example, read_probes
 from scripts.shipped.measure import accuracy, swap_shifts
-from scripts.shipped.networks import Layers, save
+from scripts.shipped.networks import LABELS, Layers, save
+from webapp.engine.cells.rnn import SimpleRNN
 from webapp.engine.layers import Dense
 from webapp.engine.network import Network
 from webapp.models.catalogue import FOLDER, shipped
-from webapp.models.model import Model
+from webapp.models.model import Lexicon, Model
 from webapp.models.word_vectors import ENGLISH
 
 PROBES = Path(__file__).parents[2] / "tests" / "data" / "probes.txt"
@@ -45,6 +46,17 @@ def _xor(*_: Path) -> Model:
     return Model(Network([hidden, output]))
 
 
+def _demo(weight: float) -> Trainer:
+    """A network whose loop multiplies the gradient by about one weight at every step.
+
+    Only “good” and “bad” add anything, so between them the state rests where tanh's slope is 1.
+    """
+    W = np.outer([0, 0, 0.2, -0.2, 0], np.ones(3))
+    cell = SimpleRNN({"W": W, "U": weight * np.eye(3) + 0.0, "b": np.zeros(3)}, "tanh")
+    output = Dense({"W": np.array([[2.0], [-1.0], [1.0]]), "b": np.zeros(1)}, "sigmoid")
+    return lambda *_: Model(Network([cell, output]), Lexicon(lecture.WORDS, ["is"]), LABELS)
+
+
 MODELS: dict[str, Trainer] = {
     "lecture": _lecture(("rnn", 3, "tanh")),
     "lecture-with-is": _lecture(("rnn", 3, "tanh"), with_is=True),
@@ -69,6 +81,8 @@ MODELS: dict[str, Trainer] = {
     "memory-rnn": lambda *_: long_memory.train("rnn"),
     "memory-gru": lambda *_: long_memory.train("gru"),
     "memory-lstm": lambda *_: long_memory.train("lstm"),
+    "demo-vanishing": _demo(0.5),
+    "demo-exploding": _demo(-1.6),
     "xor": _xor,
 }
 

@@ -72,3 +72,11 @@ def test_the_first_update_of_the_opening_shows_a_loss_that_has_fallen(page):
     visit(page, backward=1, beat=LAST)
     button(page, "Update weights").click()
     expect(page.locator("#progress")).to_have_text("Loss 0.01562 → 0.01560")
+
+
+def test_another_example_leaves_the_gradients_demo_for_a_trained_network(page):
+    visit(page, beat=0)
+    from_menu(page, "Vanishing gradient")
+    expect(page.locator("#open-models")).to_contain_text("Demo: vanishing gradient")
+    from_menu(page, "The food is not good")
+    expect(page.locator("#open-models")).to_contain_text("Five-word RNN")

@@ -42,7 +42,7 @@ def test_the_lines_follow_a_slider_before_it_is_let_go(page):
     page.mouse.move(slider["x"] + slider["width"] * 0.62, middle)
     page.mouse.down()
     page.mouse.move(slider["x"], middle, steps=5)
-    expect(page.locator("#fates")).to_contain_text("The update gate starts about 12% open")
+    expect(page.locator("#fates")).to_contain_text("opens the update gate by 12%")
     page.mouse.up()
     page.wait_for_url("**bias=-2")
     expect(page.locator("#fates")).to_contain_text("Other seeds")
@@ -88,3 +88,13 @@ def test_it_fits(page, size, mode):
     open_mode(page, mode=mode)
     expect(page.locator("#message")).to_be_empty()
     assert layout_faults(page) == []
+
+
+def test_share_on_compare_keeps_the_lesson_and_step(page, server):
+    page.goto("/?lesson=9-gradients-and-gates&step=7")
+    page.wait_for_selector("#flow[data-sentence]")
+    button(page, "Share").click()
+    expect(page.locator("#enlarge-qr")).to_be_visible()
+    shared = page.input_value("#share-link")
+    assert shared.startswith(f"{server}/compare?lesson=9-gradients-and-gates&step=7")
+    assert shared.endswith("#mode=gradients&loop=1.25&bias=0")

@@ -12,10 +12,8 @@ from webapp.explain.verdicts import verdict
 from webapp.models.model import Model
 from webapp.runs.checked import CheckedRun
 from webapp.runs.course import TURNING
-from webapp.runs.influence import gradient_sizes, influence
+from webapp.runs.influence import SLIGHT, gradient_sizes, influence
 from webapp.runs.predictions import assumed_targets, outputs_so_far, predictions
-
-SLIGHT = 0.005  # an influence that rounds to nothing
 
 
 @dataclass

@@ -33,6 +33,8 @@ def draw_key(
     if gradients and wide:
         canvas.text((x - 6, bottom - LINE / 2), "gradient", anchor="end")
     above = bottom - 2 * LINE
+    if gradients and not wide and not thinned:
+        canvas.text((x, above), "gradient", anchor="start")
     if underlines and wide and canvas.picture.height >= HIGH_STAGE:
         canvas.path(box(x, above - UNDERLINE / 2, SWATCH, UNDERLINE, 1), "muted")
         canvas.text((x + SWATCH + 5, above), "big move", anchor="start")

@@ -7,7 +7,7 @@ import numpy as np
 
 from webapp.drawing.canvas import SMALLEST_TEXT, Canvas, Size
 from webapp.drawing.columns import Band
-from webapp.drawing.geometry import box, line, polyline
+from webapp.drawing.geometry import box, line, polyline, spread
 from webapp.drawing.labels import GAP, Shelf
 from webapp.drawing.palette import GRADIENTS, heat
 from webapp.drawing.picture import Picture, Point, Pulse
@@ -30,6 +30,9 @@ ROUND_NUMBERS, NUMBER_ROOM = (1, 2, 5, 10, 20, 50, 100, 200), 70
 LINE_WIDTH, OTHER_OPACITY, END = 3, 0.25, Size(11, 11)
 # The gradient goes back in so many legs, and a pulse is as large as a share of it.
 LEGS, SECONDS, SMALLEST_PULSE, PULSE_GROWTH = 15, 2.4, 6, 14
+# A size has no sign, so the scale's lowest colour is free to mark one that has grown too large.
+ROW_HUES = GRADIENTS._replace(heats=["no", *GRADIENTS.heats[1:]])
+ROW_KEY = ((0, "×0"), (1, "×1"), (-1, f">×{STEADY}"))
 
 
 def draw_flows(flows: list[Flow], words: list[str], width: int, height: int) -> Picture:
@@ -39,6 +42,7 @@ def draw_flows(flows: list[Flow], words: list[str], width: int, height: int) -> 
     for place, flow in enumerate(flows):
         sheet.lines(flow)
         sheet.row(flow, place)
+    sheet.row_key()
     sheet.names(flows)
     sheet.words(words)
     sheet.picture.backward = True
@@ -117,19 +121,26 @@ class _Sheet(Canvas):
     def row(self, flow: Flow, place: int) -> None:
         """The same sizes without the logarithm: full colour is what set out from the last word."""
         y = self._down.end + 2 * GAP + (place + 1 / 2) * self._row
-        kind, shares = flow.start.kind, flow.shares.clip(max=1)
+        kind, shares = flow.start.kind, np.where(flow.shares > STEADY, -1, flow.shares.clip(max=1))
         at = (self._across.start - GAP, y)
         self.text(at, CELLS[kind], colour=COLOURS[kind], anchor="end", face="bold")
         if self._pitch < CLOSEST_STEPS:
             pitches = (self._pitch, self._row - 2)
             self.picture.rasters.append(
-                heatmap(shares[:, None], (self._xs[0], y), pitches, GRADIENTS)
+                heatmap(shares[:, None], (self._xs[0], y), pitches, ROW_HUES)
             )
             return
         side = round(min(self._row - 2, self._pitch - 1))
         for word, (x, share) in enumerate(zip(self._xs, shares.tolist(), strict=True)):
             with self.appearing(self._reached(word) or None):
-                self.dot((x, y), Size(side, side, "pointed"), heat(share, hues=GRADIENTS), "hair")
+                self.dot((x, y), Size(side, side, "pointed"), heat(share, hues=ROW_HUES), "hair")
+
+    def row_key(self) -> None:
+        """What the rows' colours mean."""
+        x, top = self._across.end + 3 * GAP, self._down.end + 2 * GAP + self._row * 3 / 2
+        for y, (share, text) in zip(spread(top, LOW_ROW, len(ROW_KEY)), ROW_KEY, strict=True):
+            self.dot((x, y), END._replace(form="box"), heat(share, hues=ROW_HUES), "hair")
+            self.text((x + 2 * GAP, y), text, anchor="start")
 
     def names(self, flows: list[Flow]) -> None:
         """Beside the place where each line arrives, kept apart and in the lines' order."""

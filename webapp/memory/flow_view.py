@@ -11,7 +11,12 @@ from webapp.memory.flow import OTHER_SEEDS, Flow
 from webapp.memory.flow_picture import draw_flows
 from webapp.memory.task import CELLS, Task
 
-KEEPING_GATES = {"gru": "update", "lstm": "forget"}
+CAUSES = {
+    "rnn": "It passes the loop weights and tanh’s slope: on average {each} a step.",
+    "gru": "Its bias alone opens the update gate by {open_by}: on average {each} a step.",
+    "lstm": "It goes along c, past a forget gate that its bias opens by {open_by}, and through h, "
+    "where it can dip or grow.",
+}
 
 
 class FlowRequest(Task):
@@ -50,8 +55,8 @@ def _caption(task: Task) -> str:
     if not task.gap:
         return "With no gap, the gradient has no way to go. Lengthen it."
     return (
-        f"Nothing is trained yet. To learn that {quote(task.opinions[0])} matters, "
-        f"a network needs the gradient to get back across {count(task.gap, 'word')}."
+        f"Before any training: how much of the gradient gets back across {count(task.gap, 'word')} "
+        f"to {quote(task.opinions[0])}? Learning starts from that."
     )
 
 
@@ -61,11 +66,8 @@ def _told(flow: Flow) -> FlowTold:
     gap = len(flow.shares) - 1
     if not gap:
         return FlowTold(headline, "")
-    each = f"on average ×{flow.arriving ** (1 / gap):.2f} a step"
-    cause = f"It passes the loop weights and tanh’s slope, {each}."
-    if kind in KEEPING_GATES:
-        opening = percent(float(sigmoid(np.array(setting))))
-        cause = f"The {KEEPING_GATES[kind]} gate starts about {opening} open: {each}."
+    open_by = percent(float(sigmoid(np.array(setting))))
+    cause = CAUSES[kind].format(open_by=open_by, each=f"×{flow.arriving ** (1 / gap):.2f}")
     return FlowTold(headline, f"{cause} {_other_seeds(flow)}".strip())
 
 

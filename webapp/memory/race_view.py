@@ -64,7 +64,7 @@ def run_race(request: RaceRequest) -> RaceReply:
         opinions=request.opinions,
         curves=race_charts.learning_curves(race),
         headline=_headline(race, request.gap),
-        reason=_in_general(request),
+        reason=_in_general(request) if race.is_over else "All three learn from the same sentences.",
         cells=cells,
         recorded=results(),
         trained=[dump(model) for model in runners] if race.is_over else [],
@@ -116,7 +116,11 @@ def _headline(race: Race, gap: int) -> str:
 
 
 def _in_general(task: Task) -> str:
-    usual, claim = Task(), "Gates help a network learn across a gap."
+    usual, claim = Task(), "Gates help a network learn across a long gap."
+    if task.bias < usual.bias:
+        return (
+            f"{claim} Training changes the gates, so a poor start can still win. Try other seeds."
+        )
     if (task.loop, task.bias) != (usual.loop, usual.bias):
         return f"{claim} One race is one case: try other seeds."
     nearest = min(results(), key=lambda gap: abs(gap - task.gap))

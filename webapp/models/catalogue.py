@@ -27,6 +27,8 @@ TITLES = {
     "memory-rnn": "Long-memory RNN (did not learn)",
     "memory-gru": "Long-memory GRU",
     "memory-lstm": "Long-memory LSTM",
+    "demo-vanishing": "Demo: vanishing gradient",
+    "demo-exploding": "Demo: exploding gradient",
     "topics": "Topics RNN",
     "xor": "XOR",
 }

@@ -49,6 +49,7 @@ def gradient_left(dice: Dice) -> Question:
         mistakes=[Mistake([gradient * share], advice) for advice, share in slips.items()],
         hint="Each step back multiplies the gradient by tanh’s slope and by $W′$.",
         reason=f"Each step back multiplies it by {slope:g} × {weight:g} = {factor:g}, so it "
-        f"goes {' → '.join(f'{left:g}' for left in path)}. Early words learn little.",
+        f"goes {' → '.join(f'{left:g}' for left in path)}. "
+        f"Its last step is {path[-2]:g} × {slope:g} = {path[-2] * slope:g}, then × {weight:g}.",
         scene=_scene(words, weight, slope, gradient),
     )

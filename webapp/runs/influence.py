@@ -9,6 +9,8 @@ from webapp.runs.derived import gradient_at
 
 # A run keeps every value that it computes, so long ones are made in parts.
 STEPS_AT_ONCE, SENTENCES_AT_ONCE = 4, 30
+# A smaller influence rounds to nothing.
+SLIGHT = 0.005
 
 
 def gradient_sizes(run: Run) -> Array:

@@ -40,23 +40,12 @@ TOPIC_EXAMPLES = [
     "How long do I boil an egg?",
 ]
 
-
-def _with_loop(weight: float) -> dict[str, object]:
-    """A network whose loop multiplies the gradient by about one weight at every step.
-
-    “the” and “food” add nothing and there is no bias, so the state rests where tanh's slope is 1.
-    """
-    loop = f"{weight} 0 0;0 {weight} 0;0 0 {weight}"
-    cell = f"1.W.0.0.0:0 0 0;0 0 0;0.2 0.2 0.2|1.U.0.0.0:{loop}|1.b.0.0.0:0 0 0"
-    edits = f"{cell}|2.W.0.0.0:2;-1;1|2.b.0.0.0:0"
-    return {"model": "lecture", "edits": edits, "target": 1, "rate": 0.1}
-
-
-_EXPLODING = {"sentence": "food " + "the food " * 6 + "good"} | _with_loop(-1.6)
+_DEMO: dict[str, object] = {"target": 1, "rate": 0.1}
+_EXPLODING = _DEMO | {"model": "demo-exploding", "sentence": "food " + "the food " * 6 + "good"}
 # Each opens on a beat of its own: the gradient's chart, or the update.
 GRADIENT_EXAMPLES = {
-    "Vanishing gradient": {"sentence": "good food" + " the food" * 6, "beat": 119}
-    | _with_loop(0.5),
+    "Vanishing gradient": _DEMO
+    | {"model": "demo-vanishing", "sentence": "good food" + " the food" * 6, "beat": 119},
     "Exploding gradient": _EXPLODING | {"beat": 119},
     "Exploding, with clipping": _EXPLODING | {"clip": 1, "beat": 120},
 }

@@ -97,7 +97,7 @@ function show(reply, state) {
   );
   const [own, other] = opinions;
   byId("readings-key").textContent =
-    `The answer so far, after “${own}” (solid) and after “${other}” (dotted). Lines that end apart remember.`;
+    `The answer so far, after “${own}” (solid) and after “${other}” (dotted). Only its end is trained: lines that end apart remember.`;
   replot(byId("curves"), reply.curves);
   showLanes(reply, state);
   showRecorded(reply.recorded, state);

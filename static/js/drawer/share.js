@@ -1,4 +1,4 @@
-/** The drawer's Share page: the state as a link, a QR code and an embed. */
+/** Share: the state as a link, a QR code and an embed. */
 
 import { sharedQuery } from "../lessons/address.js";
 import { post } from "../lib/api.js";
@@ -20,8 +20,11 @@ export function linkTo(view, fragment, base = location.href) {
   return new URL(view + query + fragment, base).href;
 }
 
-/** @param {import("../network/session.js").Session} session */
-export function bindShare(session) {
+/**
+ * @param {() => string | null} onScreen the fragment of what the page shows, once it shows anything
+ * @returns {() => void} to be called when that changes
+ */
+export function bindShare(onScreen) {
   const section = byId("share");
   const here = location.origin + location.pathname;
   let page = here;
@@ -29,14 +32,15 @@ export function bindShare(session) {
   let timer = 0;
 
   function writeLinks() {
-    const src = linkTo("embed", session.fragment(), page);
+    byId("share-link", HTMLInputElement).value = page + sharedQuery() + described;
+    if (!section.querySelector("#embed-link")) return;
+    const src = linkTo("embed", described, page);
     const frame = element("iframe", {
       src,
       title: "A neural network, step by step",
       width: "100%",
       height: "480",
     });
-    byId("share-link", HTMLInputElement).value = page + sharedQuery() + session.fragment();
     byId("embed-link", HTMLInputElement).value = src;
     byId("embed-code", HTMLTextAreaElement).value = frame.outerHTML;
   }
@@ -62,9 +66,9 @@ export function bindShare(session) {
   }
 
   function follow() {
-    if (!section.offsetParent || !session.player.storyboard || session.fragment() === described)
-      return;
-    described = session.fragment();
+    const fragment = section.offsetParent && onScreen();
+    if (!fragment || fragment === described) return;
+    described = fragment;
     byId("share-status").textContent = "";
     writeLinks();
     clearTimeout(timer);
@@ -77,7 +81,6 @@ export function bindShare(session) {
 
   section.addEventListener("opened", () => {
     described = "";
-    session.player.pause();
     follow();
   });
   section.onclick = (event) => {
@@ -90,5 +93,5 @@ export function bindShare(session) {
       : "Selected: press Ctrl+C to copy it.";
   };
   byId("enlarge-qr").onclick = () => byId("large-qr", HTMLDialogElement).showModal();
-  session.playerView.onBeat(follow);
+  return follow;
 }

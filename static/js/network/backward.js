@@ -46,11 +46,11 @@ export function bindBackward(session) {
         () => sameLoss(session.state, shown),
         say,
       );
-      if (update)
-        await session.history.alter(
-          { edits: update.edits, was, select: null, beat: 0 },
-          session.autoplay(),
-        );
+      if (!update) return;
+      // Where nothing plays by itself, the first beat would be an empty stage.
+      const options = session.autoplay();
+      const beat = options.play ? 0 : (session.player.storyboard?.outline.verdict_beat ?? 0);
+      await session.history.alter({ edits: update.edits, was, select: null, beat }, options);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       say(error.message);

@@ -10,6 +10,7 @@ import { SLOTS, selects } from "../compare/lanes.js";
 import { askRace, forgetRace, stopRace } from "../compare/race.js";
 import { FIELDS, OPENING, SPARES } from "../compare/state.js";
 import { bindTask, showTask } from "../compare/task.js";
+import { bindShare } from "../drawer/share.js";
 import { openPage } from "../lessons/lesson.js";
 import { Refusal, persist, post } from "../lib/api.js";
 import { carry } from "../lib/carry.js";
@@ -227,6 +228,10 @@ const observer = new ResizeObserver(() => {
   }, SETTLE_MS);
 });
 for (const picture of PICTURES) observer.observe(picture);
+bindShare(() => shown && fragmentOf(FIELDS, shown.state));
+byId("share-menu").addEventListener("toggle", () =>
+  byId("share").dispatchEvent(new Event("opened")),
+);
 bindPresenting({
   present: (present) => change({ present }),
   play() {

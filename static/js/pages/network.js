@@ -91,10 +91,11 @@ for (const bind of [
   bindDrawer,
   bindCustomise,
   bindPanels,
-  bindShare,
   bindExport,
   bindAutosave,
 ])
   bind(session);
+byId("share").addEventListener("opened", () => session.player.pause());
+session.playerView.onBeat(bindShare(() => session.player.storyboard && session.fragment()));
 await openPage(networkHost(session, followLink));
 if (document.documentElement.classList.contains("entered-early")) run();

@@ -146,7 +146,7 @@ def _reach_caption(moment: Moment) -> Caption:
     if fate is Fate.HOLDS:
         return Caption(
             f"The gradient holds: {over} it is multiplied by {rough(share)}.",
-            "So the first step can learn about as well as the last.",
+            "So even the first step can learn from this loss.",
         )
     change = f"grows {_times(share)}" if share > 1 else f"shrinks {_times(1 / share)}"
     headline = f"The gradient {fate.value}: it {change} {over}."

@@ -7,12 +7,14 @@ import numpy as np
 from webapp.drawing.charts import Figure, chart, label
 from webapp.drawing.palette import tone
 from webapp.drawing.wording import factor, fit, signed
+from webapp.engine.values import Array
 from webapp.explain.moment import Moment
 from webapp.explain.working.equations import WRAPS_BELOW
 from webapp.explain.working.pieces import Piece, row, row_width
 from webapp.runs.checked import CheckedRun
-from webapp.runs.influence import gradient_sizes, influence
+from webapp.runs.influence import SLIGHT, gradient_sizes, influence
 
+WIDEST_CHART = 800
 LOG_AXIS: Figure = {
     "type": "log",
     "exponentformat": "e",
@@ -22,16 +24,16 @@ LOG_AXIS: Figure = {
 }
 
 
-def shaded_words(run: CheckedRun) -> str:
+def shaded_words(run: CheckedRun, changes: Array) -> str:
     """The words that were read, blue where they raise the output and orange where they lower it."""
-    changes = influence(run)
     scale = max(float(np.abs(changes).max()), 0.02)
     words = "".join(
         f'<span class="shaded {tone(change, scale)}">{escape(fit(token.word, 150, 16)[0])}'
         f"<small>{signed(change)}</small></span>"
         for token, change in zip(run.words, changes.tolist(), strict=True)
     )
-    return f'<div class="influence" tabindex="0" role="group" aria-label="Influence">{words}</div>'
+    inside = f'<span class="head">each word’s effect on ŷ</span>{words}'
+    return f'<div class="influence" tabindex="0" role="group" aria-label="Influence">{inside}</div>'
 
 
 def _sizes_chart(moment: Moment, width: float) -> Piece:
@@ -69,15 +71,16 @@ def _sizes_chart(moment: Moment, width: float) -> Piece:
 
 
 def reach(moment: Moment) -> str:
-    story, whole = moment.story, row_width(moment) - 8
-    beside = story.words and moment.viewport.working_width >= WRAPS_BELOW
-    pieces = (
-        [_sizes_chart(moment, whole / 2 if beside else min(whole, 800))]
-        if story.run.recurrent
-        else []
-    )
-    said = "The chart’s scale is logarithmic. " if pieces else ""
-    if story.words:
-        pieces.append(Piece(shaded_words(story.run), whole / 2))
-        said += "Under each word: what it adds to ŷ, found by leaving it out."
-    return row(moment, pieces, said)
+    """The chart, and the words' influence unless all of it rounds to nothing."""
+    run, whole = moment.story.run, row_width(moment) - 8
+    changes = influence(run) if run.words else np.zeros(0)
+    shaded = bool(run.words) and (not run.recurrent or np.abs(changes).max() >= SLIGHT)
+    beside = shaded and moment.viewport.working_width >= WRAPS_BELOW
+    pieces, notes = [], []
+    if run.recurrent:
+        pieces.append(_sizes_chart(moment, whole / 2 if beside else min(whole, WIDEST_CHART)))
+        notes.append("The chart’s scale is logarithmic.")
+    if shaded:
+        pieces.append(Piece(shaded_words(run, changes), whole / 2))
+        notes.append("Under each word: what it adds to ŷ, found by leaving it out.")
+    return row(moment, pieces, " ".join(notes))
