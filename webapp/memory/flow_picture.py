@@ -86,8 +86,8 @@ class _Sheet(Canvas):
             y = self._y(power)
             self.panel(line((left, y), (right, y)), "", "hair" if power else "line")
             self.text((right + GAP, y), factor(10.0**power), anchor="start")
-        title = "← the gradient’s size as it flows back" + (
-            ", on a log scale. In the grey band it holds" if self._wide else ""
+        title = "← the gradient’s size going back" + (
+            " (log scale). Grey band: it holds" if self._wide else ""
         )
         self.text(
             (right, TOP / 2 - 2), title, anchor="end", room=right - left if self._wide else right

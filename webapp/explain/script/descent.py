@@ -66,7 +66,7 @@ def _caption(moment: Moment) -> Caption:
     if step.scale < 1:
         headline = (
             f"Clipping cuts the gradient’s length from {rough(step.length)} to "
-            f"{rough(story.recipe.clip)}, and then every weight steps."
+            f"{rough(story.recipe.clip)}."
         )
     (move,) = largest
     old, new = _old_and_new(move)
