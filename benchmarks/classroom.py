@@ -1,6 +1,7 @@
 """300 students and 5 trainers against the default server, sending what the pages send.
 
 In one class each student soon types another sentence. In the other, each lets it play to its end.
+The third types too, beside clients that stall or download slowly.
 """
 
 import asyncio
@@ -18,9 +19,11 @@ from urllib.parse import urlsplit
 import psutil
 from playwright.sync_api import Page, Request
 
+from benchmarks.bad_clients import bad_clients
 from benchmarks.harness import LAPTOP, WORDS_25, Bench, Figure, percentile, serving
 
 STUDENTS, TRAINERS = 300, 5
+STALLED, SLOW = 100, 40
 # In seconds: how long a class lasts, and how soon a typing student sends the next sentence.
 DURATION, PERIOD = 18, 3
 LENGTHS = (5, 10, 25)
@@ -76,7 +79,7 @@ class Crowd:
             async with asyncio.timeout(PATIENCE):
                 writer.write(head.encode() + sent.body)
                 reply = await reader.readuntil(b"\r\n\r\n")
-                length = int(re.findall(rb"Content-Length: (\d+)", reply)[0])
+                length = int(re.findall(rb"(?i)Content-Length: (\d+)", reply)[0])
                 body = await reader.readexactly(length)
             if not reply.startswith(b"HTTP/1.1 200"):
                 self.errors += 1
@@ -92,16 +95,25 @@ def measure(bench: Bench) -> Iterator[Figure]:
         bench = replace(bench, url=url, pid=pid)
         played, training = _record_students(bench), _record_trainer(bench)
         port = urlsplit(url).port or 0
-        yield from _class("typing", port, [turn.cut(PERIOD) for turn in played], training)
+        typed = [turn.cut(PERIOD) for turn in played]
+        yield from _class("typing", port, typed, training)
         yield from _class("playing", port, played, training)
+        yield from _class("bad Wi-Fi", port, typed, training, STALLED, SLOW)
 
 
-def _class(name: str, port: int, turns: list[Turn], training: list[Sent]) -> Iterator[Figure]:
+def _class(
+    name: str, port: int, turns: list[Turn], training: list[Sent], stalled: int = 0, slow: int = 0
+) -> Iterator[Figure]:
     students, trainers = Crowd(port), Crowd(port)
+
+    async def lesson() -> None:
+        async with bad_clients(port, stalled, slow):
+            await _lesson(students, turns, trainers, training)
+
     psutil.cpu_percent()
     # Playwright's event loop has this thread.
     with ThreadPoolExecutor(1) as pool:
-        pool.submit(asyncio.run, _lesson(students, turns, trainers, training)).result()
+        pool.submit(asyncio.run, lesson()).result()
     busy, waits = psutil.cpu_percent(), students.seconds
     late = sum(seconds > FETCH_AHEAD for seconds in waits) / len(waits)
     yield Figure(f"{name}: students' requests", len(waits) / DURATION, "/s")

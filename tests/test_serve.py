@@ -5,12 +5,14 @@ import signal
 import socket
 import subprocess
 from contextlib import ExitStack
+from functools import partial
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import urlopen
 
 import pytest
 
+from benchmarks.bad_clients import UNFINISHED, connect
 from tests.servers import UNROLLED, serving
 
 pytestmark = pytest.mark.slow
@@ -45,9 +47,44 @@ def test_the_sender_of_an_oversized_request_hears_why(server, framing):
         assert b"8 MB" in response.read()
 
 
-def test_ctrl_c_stops_it_quietly_and_nothing_is_logged():
-    with serving(stderr=subprocess.PIPE, start_new_session=True) as (url, process):
-        urlopen(f"{url}/api/trace", b'{"sentence": "good food"}').close()
-        os.killpg(process.pid, signal.SIGINT)  # as a terminal does: to the workers too
-        assert process.communicate(timeout=30) == ("", "")
+def hangups(handler):
+    """Whatever the test run itself does with them."""
+    return partial(signal.signal, signal.SIGHUP, handler)
+
+
+@pytest.mark.parametrize(
+    ("send", "number"),
+    [
+        (os.killpg, signal.SIGINT),  # as a terminal does: to the workers too
+        (os.killpg, signal.SIGHUP),
+        (os.kill, signal.SIGHUP),
+        (os.kill, signal.SIGTERM),
+    ],
+    ids=["ctrl-c", "closed terminal", "hangup", "terminate"],
+)
+def test_a_signal_stops_it_quietly_with_its_workers(send, number):
+    alone = {"start_new_session": True, "preexec_fn": hangups(signal.SIG_DFL)}
+    with serving(stderr=subprocess.PIPE, **alone) as (url, process):
+        port = urlsplit(url).port
+        with connect(port, UNFINISHED[1]):
+            urlopen(f"{url}/api/trace", b'{"sentence": "good food"}').close()
+            send(process.pid, number)
+            # The workers hold the pipes too, so they have gone as well.
+            assert process.communicate(timeout=30) == ("", "")
         assert process.returncode == 0
+
+
+def test_under_nohup_it_outlives_the_terminal():
+    with serving(start_new_session=True, preexec_fn=hangups(signal.SIG_IGN)) as (url, process):
+        urlopen(f"{url}/healthz").close()
+        os.killpg(process.pid, signal.SIGHUP)
+        with pytest.raises(subprocess.TimeoutExpired):
+            process.wait(0.5)
+        urlopen(f"{url}/healthz").close()
+
+
+def test_the_workers_do_not_outlive_a_killed_master():
+    with serving() as (url, process):
+        urlopen(f"{url}/healthz").close()
+        process.kill()
+        process.communicate(timeout=30)

@@ -2,7 +2,6 @@
 
 import errno
 import gc
-import signal
 import socket
 import sys
 import webbrowser
@@ -69,42 +68,12 @@ def _preload(app: Flask) -> None:
     gc.set_threshold(50_000, 2, 2)
 
 
-if sys.platform == "win32":
+def _run(app: Flask, listener: socket.socket, workers: int) -> None:
+    if sys.platform == "win32":
+        from webapp.cli import under_waitress
 
-    def _run(app: Flask, listener: socket.socket, workers: int) -> None:
-        import waitress
+        under_waitress.run(app, listener, workers * THREADS)
+    else:
+        from webapp.cli import under_gunicorn
 
-        waitress.serve(app, sockets=[listener], threads=workers * THREADS)
-
-else:
-
-    def _run(app: Flask, listener: socket.socket, workers: int) -> None:
-        from gunicorn.app.base import BaseApplication
-        from gunicorn.workers import gthread
-
-        # Browsers open spare connections and leave them silent. Hand those straight to the
-        # worker's poller; by default each would hold a thread for five seconds.
-        gthread.DEFAULT_WORKER_DATA_TIMEOUT = 0.01
-        settings = {
-            "bind": f"fd://{listener.detach()}",
-            "workers": workers,
-            "worker_class": "gthread",
-            "threads": THREADS,
-            "keepalive": 30,
-            "graceful_timeout": 5,
-            "loglevel": "warning",
-            "control_socket_disable": True,
-            # Ctrl+C reaches the workers too, and the master then stops them with a second signal.
-            # If that interrupts the handler of the first, the two wait for each other's lock.
-            "post_worker_init": lambda _: signal.signal(signal.SIGINT, signal.SIG_IGN),
-        }
-
-        class Server(BaseApplication):  # type: ignore[misc]
-            def load_config(self) -> None:
-                for name, value in settings.items():
-                    self.cfg.set(name, value)
-
-            def load(self) -> Flask:
-                return app
-
-        Server().run()
+        under_gunicorn.run(app, listener, workers, THREADS)

@@ -14,6 +14,7 @@ from webapp.hosts import is_local
 from webapp.launch import Launch
 
 DISCARD_MEGABYTES = 64
+MOST_READ_BYTES = limits.REQUEST_BYTES + DISCARD_MEGABYTES * MEGABYTE
 PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP", "Via")
 
 blueprint = Blueprint("endpoints", __name__)
