@@ -1,5 +1,5 @@
 # Every target sets up what it needs. Pass options on with ARGS: make run ARGS="--port 9000"
-PYTHON ?= python3
+# PYTHON names the Python that makes .venv, where the search for one would not find it.
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
@@ -34,10 +34,11 @@ demo: browser
 browser: .venv/.dev
 	@$(BIN)/python -m scripts.chromium
 
+# If this is missing, the next rule runs and makes it.
 $(BIN)/python:
-	$(PYTHON) -m venv .venv
 
-.venv/.run: pyproject.toml requirements.txt | $(BIN)/python
+.venv/.run: pyproject.toml requirements.txt $(BIN)/python
+	@sh scripts/make_venv.sh $(if $(PYTHON),"$(PYTHON)")
 	@echo "Installing Unrolled into .venv ..."
 	@$(INSTALL) --editable .
 	@touch $@

@@ -18,8 +18,8 @@ BIN = ".venv/bin/"
 COMMAND = re.compile(
     r"(?:[A-Z_]+=\S+ )*((?:\.venv/bin/\S+|make|unrolled|gunicorn|flask|pytest|python3?|pip) .+)"
 )
-# The other way to install, which needs no `.venv`.
-INSTALL = "pip install ."
+# Without make, this comes before there is a `.venv`.
+MAKE_VENV = "python3 -m venv .venv"
 
 
 def commands_in(markdown):
@@ -59,7 +59,7 @@ def check(command):
     program, *arguments = shlex.split(re.sub(r"[\[\]]", "", command), comments=True)
     if program == "make":
         check_make(arguments)
-    elif command != INSTALL:
+    elif command != MAKE_VENV:
         assert program.startswith(BIN), f"“{command}” is not found after `make run`: add {BIN}"
         name = program.removeprefix(BIN)
         assert UNROLLED.with_name(name).exists()
