@@ -1,6 +1,7 @@
 """Two copies behind nginx under /unrolled/, set up by deploy/nginx.conf."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -8,6 +9,7 @@ import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
+from urllib.request import urlopen
 
 import pytest
 from playwright.sync_api import expect
@@ -24,10 +26,11 @@ pytestmark = pytest.mark.skipif(not NGINX, reason="nginx is not installed")
 
 @contextmanager
 def proxying(folder, first, second):
-    """The shipped configuration, with only its ports changed."""
+    """The shipped configuration, on other ports, in a site with its own rule for scripts."""
     with socket.create_server(("127.0.0.1", 0)) as spare:
         address = spare.getsockname()
     site = SITE.read_text("utf-8").replace("listen 80;", f"listen 127.0.0.1:{address[1]};")
+    site = site.replace("absolute_redirect", r"location ~ \.js$ { return 404; } absolute_redirect")
     for port, url in ((8001, first), (8002, second)):
         site = site.replace(f"127.0.0.1:{port} ", f"{urlsplit(url).netloc} ")
     temporary = "".join(f"{name}_temp_path {name};" for name in FOLDERS)
@@ -131,3 +134,15 @@ def test_one_copy_may_stop_and_no_sentence_is_logged(context, server, tmp_path):
     assert "api/storyboard" in logs
     assert "zebra" not in logs
     assert '" 502 ' not in logs
+
+
+def test_a_hung_copy_is_passed_over_while_the_page_still_waits(server, tmp_path):
+    script = (SITE.parents[1] / "static/js/lib/api.js").read_text("utf-8")
+    patience = int(re.search(r"const PATIENCE_MS = ([\d_]+)", script)[1]) / 1000
+    assert int(re.search(r"proxy_read_timeout (\d+)s", SITE.read_text("utf-8"))[1]) <= patience / 2
+    with (
+        socket.create_server(("127.0.0.1", 0)) as hung,
+        proxying(tmp_path, f"http://127.0.0.1:{hung.getsockname()[1]}", server) as url,
+    ):
+        urlopen(f"{url}api/trace", b'{"sentence": "good"}', timeout=50).close()
+    assert "upstream timed out" in (tmp_path / "error.log").read_text()
