@@ -6,12 +6,12 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # One worker for each core, so NumPy's own threads would only get in the way.
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses logical --maxprocesses 8 --dist worksteal
 
-.PHONY: run test test-fast lint bench demo browser
+.PHONY: run test test-fast lint bench demo browser site
 
 run: .venv/.run
 	@$(BIN)/unrolled serve $(ARGS)
 
-test: browser
+test: browser node_modules/.package-lock.json
 	$(PYTEST) $(ARGS)
 
 test-fast: .venv/.dev
@@ -24,9 +24,13 @@ lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/python -m scripts.api_types
 	npm run --silent lint
+	@if command -v actionlint >/dev/null; then actionlint; else echo "Without actionlint, the workflow is not checked."; fi
 
-bench: browser .venv/.bench
+bench: browser .venv/.bench node_modules/.package-lock.json
 	$(BIN)/python -m benchmarks $(ARGS)
+
+site: .venv/.run node_modules/.package-lock.json
+	@$(BIN)/python -m scripts.site $(ARGS)
 
 demo: browser
 	$(BIN)/python -m scripts.record_demo

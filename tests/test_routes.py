@@ -63,6 +63,7 @@ def sample_requests(client):
         "/api/lesson": {"name": client.post("/api/lessons").json[0]["name"]},
         "/api/practice/question": attempt,
         "/api/practice/check": attempt,
+        "/api/practice/worksheet": {"seed": "7"},
         "/api/train/read": {"text": "good\tup\nbad\tdown\n" * 3},
         "/api/train/count": {"texts": ["good food"]},
         "/api/train/encode": {"texts": ["good food"], "vocabulary": ["food", "good"]},

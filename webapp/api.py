@@ -77,6 +77,7 @@ ROUTES = {
     "/api/lesson": Route("webapp.lessons.routes:run_lesson"),
     "/api/practice/question": Route("webapp.practice.routes:ask"),
     "/api/practice/check": Route("webapp.practice.routes:check"),
+    "/api/practice/worksheet": Route("webapp.practice.routes:worksheet"),
     "/api/train/read": Route("webapp.training.data_routes:read_rows"),
     "/api/train/count": Route("webapp.training.data_routes:count_words"),
     "/api/train/encode": Route("webapp.training.data_routes:encode_words"),

@@ -57,19 +57,23 @@ def _plain(text: str) -> str:
 
 def lesson_files() -> dict[str, Path]:
     """Every lesson by name, in order. A teacher's file replaces a shipped one of the same name."""
-    paths = sorted(SHIPPED.glob("*.md"))
+    paths = lesson_paths(SHIPPED)
     if folder := os.environ.get(FOLDER_VARIABLE):
         try:
-            paths += sorted(Path(folder).iterdir())
+            paths += lesson_paths(Path(folder))
         except OSError as error:
             raise Refusal(
                 f"Cannot read the folder that {FOLDER_VARIABLE} names: {error.strerror}."
             ) from None
-    return {
-        os.fsencode(path.stem).decode(errors="replace"): path
-        for path in paths
-        if path.suffix.lower() == ".md" and not path.name.startswith(".")
-    }
+    return {os.fsencode(path.stem).decode(errors="replace"): path for path in paths}
+
+
+def lesson_paths(folder: Path) -> list[Path]:
+    """The lessons of one folder, in order."""
+    paths = sorted(folder.iterdir())
+    return [
+        path for path in paths if path.suffix.lower() == ".md" and not path.name.startswith(".")
+    ]
 
 
 def lines_of(path: Path) -> tuple[Line, ...]:

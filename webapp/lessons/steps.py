@@ -65,11 +65,16 @@ def lesson(name: str) -> Lesson:
     files = lesson_files()
     if name not in files:
         raise Refusal(f"There is no lesson “{name[:40]}”. Choose one under Learn.", 404)
-    outcome = _outcome(lines_of(files[name]))
+    names = [*files, None]
+    return msgspec.structs.replace(checked(files[name]), following=names[names.index(name) + 1])
+
+
+def checked(path: Path) -> Lesson:
+    """A file's lesson, or a refusal that names its first mistake."""
+    outcome = _outcome(lines_of(path))
     if isinstance(outcome, str):
         raise Refusal(outcome)
-    names = [*files, None]
-    return msgspec.structs.replace(outcome, following=names[names.index(name) + 1])
+    return outcome
 
 
 def _entry(name: str, path: Path) -> LessonEntry:

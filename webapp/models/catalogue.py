@@ -48,8 +48,8 @@ def shipped(name: str) -> Model:
     if name not in TITLES:
         names = ", ".join([AUTO, *TITLES])
         raise Refusal(f"There is no model called “{name[:60]}”. Use one of: {names}.")
-    (path,) = FOLDER.glob(f"{name}.json*")
-    model = loads(gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes())
+    plain, packed = FOLDER / f"{name}.json", FOLDER / f"{name}.json.gz"
+    model = loads(plain.read_bytes() if plain.exists() else gzip.decompress(packed.read_bytes()))
     model.name = TITLES[name]
     model.lexicon = _lexicon(tuple(model.lexicon.vocabulary), tuple(model.lexicon.stop_words))
     return model

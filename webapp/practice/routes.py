@@ -14,6 +14,8 @@ from webapp.practice.question import Mark, Question
 from webapp.practice.sets import KINDS, question, questions
 from webapp.templating import ENVIRONMENT, render
 
+# Chromium cannot be told to start on a new sheet, so these make an even number of sides.
+SIDES = {"per_side": 4, "per_key_side": 9}
 # For the card and the worksheet.
 ENVIRONMENT.filters["prose"] = prose
 
@@ -26,6 +28,13 @@ class Attempt(msgspec.Struct):
     typed: list[str] = []
 
 
+class WorksheetRequest(msgspec.Struct):
+    """The first set and the number of variants, as the address has them."""
+
+    seed: str = "1"
+    variants: str = "1"
+
+
 def ask(attempt: Attempt) -> str:
     """The question's card, as HTML."""
     return render("practice/card.html", question=question(attempt.seed, attempt.question))
@@ -35,7 +44,12 @@ def check(attempt: Attempt) -> Mark:
     return question(attempt.seed, attempt.question).mark(attempt.typed)
 
 
-def worksheet_sets(seed: str, variants: str) -> list[tuple[int, list[Question]]]:
+def worksheet(asked: WorksheetRequest) -> str:
+    """Every variant and then every key, as HTML."""
+    return render("practice/sheets.html", sets=_sets(asked.seed, asked.variants), **SIDES)
+
+
+def _sets(seed: str, variants: str) -> list[tuple[int, list[Question]]]:
     """Each variant's seed and questions. Variant k is the practice set of seed + k − 1."""
     first = _whole("seed", seed, 0, limits.SEED)
     count = _whole("variants", variants, 1, limits.WORKSHEET_VARIANTS)

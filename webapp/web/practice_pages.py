@@ -2,15 +2,13 @@
 
 from http import HTTPStatus
 
+import msgspec
 from flask import Blueprint, render_template, request
 
 from webapp import limits
 from webapp.errors import Refusal
-from webapp.practice.routes import worksheet_sets
+from webapp.practice import routes
 from webapp.practice.sets import KINDS
-
-# Chromium cannot be told to start on a new sheet, so these make an even number of sides.
-SIDES = {"per_side": 4, "per_key_side": 9}
 
 blueprint = Blueprint("practice", __name__)
 
@@ -24,7 +22,7 @@ def page() -> str:
 def worksheet() -> tuple[str, int]:
     form = {"largest_seed": limits.SEED, "most": limits.WORKSHEET_VARIANTS}
     try:
-        sets = worksheet_sets(request.args.get("seed", "1"), request.args.get("variants", "1"))
+        sheets = routes.worksheet(msgspec.convert(request.args.to_dict(), routes.WorksheetRequest))
     except Refusal as refusal:
         return render_template("worksheet.html", problem=refusal, **form), HTTPStatus.BAD_REQUEST
-    return render_template("worksheet.html", sets=sets, **SIDES, **form), HTTPStatus.OK
+    return render_template("worksheet.html", sheets=sheets, **form), HTTPStatus.OK

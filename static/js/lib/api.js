@@ -11,6 +11,7 @@ export class Unreachable extends Error {
 }
 
 const RETRY_MS = 1500;
+// For the reply to begin. On a slow line, its body may then take as long as it needs.
 const PATIENCE_MS = 20_000;
 // Slides and the offline copy draw hundreds of frames.
 const EXPORT_PATIENCE_MS = 120_000;
@@ -18,27 +19,42 @@ const EXPORT_PATIENCE_MS = 120_000;
 const warned = new Set();
 
 /**
+ * @param {string} route
+ * @param {unknown} body
+ */
+async function sendToServer(route, body) {
+  const stop = new AbortController();
+  const timer = setTimeout(
+    () => stop.abort(),
+    route.startsWith("export/") ? EXPORT_PATIENCE_MS : PATIENCE_MS,
+  );
+  try {
+    const response = await fetch(`api/${route}`, {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify(body),
+      signal: stop.signal,
+    });
+    clearTimeout(timer);
+    return { ok: response.ok, reply: await response.json() };
+  } catch {
+    // A proxy answers for a stopped server with a page of its own, which is not JSON.
+    throw new Unreachable();
+  }
+}
+
+/**
  * @param {string} route relative to `api/`
  * @param {unknown} body
  * @returns {Promise<any>}
  */
 export async function post(route, body) {
-  let response, reply;
-  try {
-    response = await fetch(`api/${route}`, {
-      method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify(body),
-      signal: AbortSignal.timeout(route.startsWith("export/") ? EXPORT_PATIENCE_MS : PATIENCE_MS),
-    });
-    reply = await response.json();
-  } catch {
-    // A proxy answers for a stopped server with a page of its own, which is not JSON.
-    throw new Unreachable();
-  }
+  const onSite = document.querySelector("meta[name=python]");
+  const send = onSite ? (await import("../site/python.js")).send : sendToServer;
+  const { ok, reply } = await send(route, body);
   for (const report of warned) report();
   warned.clear();
-  if (!response.ok) throw new Refusal(reply.error);
+  if (!ok) throw new Refusal(reply.error);
   return reply;
 }
 

@@ -1,0 +1,1 @@
+"""`make site`: the whole app as static files, with its Python running on Pyodide."""
