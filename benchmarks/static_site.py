@@ -18,6 +18,7 @@ from scripts.site.__main__ import build
 
 BYTES_A_SECOND, LATENCY, PACKET = 20e6 / 8, 0.02, 16_384
 VISITS, SENTENCE = 3, "the waiter was rude"
+DRAWN = "(text) => document.getElementById('stage').dataset.sentence === text && performance.now()"
 PAINTED = "performance.getEntriesByName('first-contentful-paint')[0].startTime"
 
 
@@ -72,8 +73,7 @@ def _own_sentence(page: Page, url: str) -> float:
     page.goto(url, wait_until="commit")
     page.fill("#sentence", SENTENCE)
     page.press("#sentence", "Enter")
-    drawn = f"() => document.getElementById('stage').dataset.sentence === '{SENTENCE}' && performance.now()"
-    return float(page.wait_for_function(drawn).json_value()) / 1000
+    return float(page.wait_for_function(DRAWN, arg=SENTENCE).json_value()) / 1000
 
 
 def measure(bench: Bench) -> Iterator[Figure]:

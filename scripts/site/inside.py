@@ -9,7 +9,7 @@ from pathlib import Path
 
 FOLDERS = [Path("/folder0"), Path("/folder1")]
 SENTENCES = ("The food is not good", "I didn’t like the wiater :(")
-PICKED = (None, "1.h.1.0.0", "1.W.0.0.0")
+PICKED = ("1.h.1.0.0", "1.W.0.0.0")
 
 
 def compile_all() -> None:

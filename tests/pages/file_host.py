@@ -21,7 +21,7 @@ class Handler(SimpleHTTPRequestHandler):
 
 @contextmanager
 def hosting(folder):
-    """The host. It holds Python back while `python_allowed` is clear, and fails what is `failing`."""
+    """It holds Python back while `python_allowed` is clear, and fails what is `failing`."""
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder.parent)) as host:
         host.url = f"http://127.0.0.1:{host.server_port}/{folder.name}/"
         host.python_allowed, host.failing = Event(), set()

@@ -13,11 +13,16 @@ from scripts.site.__main__ import build
 from tests.pages.driver import LAST, box, button, enter, from_menu, link, reaches, run, visit
 from tests.pages.file_host import hosting
 from tests.pages.test_handouts import save
+from tests.test_routes import sample_requests
 
 # Every page starts Python anew.
 PATIENCE_MS, USUAL_MS = 90_000, 5_000
 LESSON = "# Mine\n@sentence good food\n## One\n@beat verdict\nIt says {verdict}.\n"
 OWN = "the waiter was rude"
+SEND = """async ([route, request]) => {
+  const { send } = await import(document.querySelector("script[src$='python.js']").src);
+  return send(route, request);
+}"""
 UPDATED = """async () => {
   const registration = await navigator.serviceWorker.ready;
   await registration.update();
@@ -116,6 +121,19 @@ def test_each_documented_address_opens(page, host, address, part, text):
     expect(page.locator(part)).to_contain_text(text)
 
 
+def test_every_route_answers_as_on_the_server(page, host, client):
+    page.goto(f"{host.url}worksheet.html")
+    requests = sample_requests(client)
+    assert len(requests) > 30
+    for path, request in requests.items():
+        answered = page.evaluate(SEND, [path.removeprefix("/api/"), request])
+        served = client.post(path, json=request).json
+        assert answered["ok"], (path, answered)
+        assert type(answered["reply"]) is type(served), path
+        if path == "/api/trace":
+            assert answered["reply"]["outputs"] == [pytest.approx(served["outputs"][0], abs=1e-12)]
+
+
 def test_a_spreadsheet_is_read_and_learned(page, host):
     book, content = openpyxl.Workbook(), io.BytesIO()
     book.active.append(["text", "label"])
@@ -129,10 +147,13 @@ def test_a_spreadsheet_is_read_and_learned(page, host):
     page.set_input_files("#file", file)
     expect(page.locator("#preview")).to_contain_text("lovely day")
     button(page, "Start").click()
-    expect(page.locator("main")).to_contain_text("held-out rows. Always guessing")
+    expect(page.get_by_role("region", name="Result")).to_contain_text(
+        "held-out rows. Always guessing"
+    )
 
 
-def test_after_one_visit_it_works_offline_and_a_new_build_replaces_it(page, host, site, tmp_path):
+@pytest.mark.usefixtures("host")
+def test_after_one_visit_it_works_offline_and_a_new_build_replaces_it(page, site, tmp_path):
     copy = shutil.copytree(site, tmp_path / "course")
     with hosting(copy) as own:
         visit(page, own.url)

@@ -41,6 +41,7 @@ const tell = (news) => postMessage(news);
  * @param {string} base
  */
 async function startPyodide({ loader, module, wasm, stdlib, lock, env }, downloads, base) {
+  /** @type {Record<string, Promise<BufferSource>>} */
   const parts = {
     [`${UNPACKED}pyodide.asm.wasm`]: downloads.bytes(wasm),
     [`${UNPACKED}python_stdlib.zip`]: downloads.bytes(stdlib),
