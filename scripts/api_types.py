@@ -13,7 +13,6 @@ from typing import Any
 import msgspec
 
 from webapp.api import ROUTES
-from webapp.exports.frames import RecordedRun
 from webapp.models.format import LayerFile, ModelFile
 from webapp.runs.trace import Trace
 
@@ -30,8 +29,8 @@ SPARSE = (LayerFile, ModelFile, Trace)
 
 
 def schema() -> dict[str, Any]:
-    """Every Struct of every route, and the recording that an offline copy holds."""
-    types: list[Any] = [RecordedRun]
+    """Every Struct of every route."""
+    types: list[Any] = []
     for route in ROUTES.values():
         types += [route.signature.request, route.signature.reply]
     _, structs = msgspec.json.schema_components(types)

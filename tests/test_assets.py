@@ -2,7 +2,6 @@
 
 import gzip
 import re
-from base64 import b64decode
 from urllib.parse import urljoin
 
 import brotli
@@ -74,18 +73,6 @@ def nested(script):
 def test_imports_are_followed_across_folders_and_lines():
     html = f'<script type="module" src="{assets.asset("js/pages/home.js")}"></script>'
     assert assets.imported_by(html) == ["pages/home.js", "lib/store.js", "pages/parts/store.js"]
-
-
-@pytest.mark.usefixtures("nested")
-def test_an_import_map_has_its_modules_import_each_other_by_its_own_names():
-    urls = static_files.import_map("pages/home.js")
-    sources = {name: b64decode(url.partition(",")[2]).decode() for name, url in urls.items()}
-    imported = {name: re.findall(r'"(.+)";', source) for name, source in sources.items()}
-    assert imported == {
-        "pages/home.js": ["lib/store.js", "pages/parts/store.js"],
-        "pages/parts/store.js": ["lib/store.js"],
-        "lib/store.js": [],
-    }
 
 
 def test_debugging_serves_an_edited_file_at_a_new_address(script):

@@ -14,6 +14,8 @@ from defusedxml import ElementTree
 
 from webapp import create_app
 from webapp.cli import serve
+from webapp.exports import table
+from webapp.exports.pieces import BEATS_AT_ONCE
 from webapp.models.catalogue import TITLES
 
 MARKUP = "</script><img src=x onerror=alert(1)>&\x01"
@@ -29,10 +31,18 @@ HOSTILE = {
 LONG = {"sentence": "good food " * 150}
 
 
+def pieces(client, kind, **recipe):
+    replies = []
+    while not replies or replies[-1].get("done", 0) < replies[-1].get("total", 0):
+        start = replies[-1]["done"] if replies else 0
+        response = client.post(f"/api/export/{kind}", json=recipe | {"start": start})
+        assert response.status_code == 200, response.json
+        replies.append(response.json)
+    return replies
+
+
 def export(client, kind, **recipe):
-    response = client.post(f"/api/export/{kind}", json=recipe)
-    assert response.status_code == 200, response.json
-    return response.json["text"]
+    return "".join(piece["text"] for piece in pieces(client, kind, **recipe))
 
 
 def rows_of(text):
@@ -113,6 +123,33 @@ def test_every_shipped_model_exports(client, model):
     assert "<article" in export(client, "slides", **recipe)
 
 
+def test_the_csv_is_the_same_however_it_is_cut(client, monkeypatch):
+    recipe = {"sentence": "good food", "backward": True}
+    (whole,) = pieces(client, "csv", **recipe)
+    monkeypatch.setattr(table, "PIECE_CHARACTERS", 200)
+    assert len(pieces(client, "csv", **recipe)) > 3
+    assert export(client, "csv", **recipe) == whole["text"]
+
+
+def test_slides_come_a_few_at_a_time_and_are_numbered_through(client):
+    parts = pieces(client, "slides", sentence="The food is not good", backward=True)
+    assert max(part["text"].count("<article") for part in parts) == BEATS_AT_ONCE
+    total = parts[0]["total"]
+    soup = BeautifulSoup("".join(part["text"] for part in parts), "html.parser")
+    numbers = [span.text.rpartition(" · ")[2] for span in soup.select("article > header > span")]
+    assert len(parts) > 1
+    assert numbers == [f"{k + 1} of {total}" for k in range(total)]
+
+
+def test_a_recording_has_each_beat_on_each_stage_once(client):
+    (run,) = pieces(client, "replay/outlines", inputs=["good food", " ", "good food"])
+    parts = pieces(client, "replay/shots", text=run["text"])
+    assert max(len(part["shots"]) for part in parts) == BEATS_AT_ONCE
+    places = [(shot["stage"], shot["frame"]["beat"]) for part in parts for shot in part["shots"]]
+    beats = range(len(run["outline"]["seconds"]))
+    assert places == [(stage, beat) for stage in range(5) for beat in beats]
+
+
 def test_the_table_of_a_long_sentence_keeps_both_ends(client):
     html = client.post("/api/panel/all_numbers", json=LONG | {"model": "reviews-lstm"}).json["html"]
     soup = BeautifulSoup(html, "html.parser")
@@ -128,7 +165,7 @@ def test_hostile_text_stays_text(client):
     assert "</script>" in "".join(picture.itertext())
     for html in (
         export(client, "slides", **recipe),
-        export(client, "replay", **recipe, inputs=[recipe["sentence"]]),
+        pieces(client, "replay/shell", inputs=[recipe["sentence"]], beats=1)[0]["html"],
         client.post("/api/panel/all_numbers", json=recipe).json["html"],
     ):
         soup = BeautifulSoup(html, "html.parser")
@@ -140,10 +177,11 @@ def test_hostile_text_stays_text(client):
     ("kind", "recipe", "cause"),
     [
         ("slides", LONG, "limit is 400"),
-        ("replay", {"inputs": [LONG["sentence"]]}, "limit is 300"),
-        ("replay", {"inputs": [f"good {k}" for k in range(13)]}, "limit is 12"),
-        ("replay", {"inputs": [" "]}, "nothing to replay"),
-        ("replay", {"inputs": ["good", "?!"]}, "“?!” cannot be run"),
+        ("replay/shell", {"inputs": ["good"], "beats": 301}, "limit is 300"),
+        ("replay/shots", {"text": LONG["sentence"]}, "limit is 300"),
+        ("replay/outlines", {"inputs": [f"good {k}" for k in range(13)]}, "limit is 12"),
+        ("replay/outlines", {"inputs": [" "]}, "nothing to replay"),
+        ("replay/outlines", {"inputs": ["good", "?!"], "start": 1}, "“?!” cannot be run"),
     ],
 )
 def test_refusals_name_their_cause(client, kind, recipe, cause):

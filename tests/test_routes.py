@@ -14,6 +14,8 @@ RECIPE = {"sentence": "good food", "model": "lecture"}
 WITHOUT_FLASK = """
 import json, sys
 sys.modules["flask"] = sys.modules["werkzeug"] = None
+from webapp import static_files
+del static_files.load_bundle
 from webapp.api import dispatch
 replies = {}
 for path, request in json.load(sys.stdin).items():
@@ -58,7 +60,9 @@ def sample_requests(client):
         "/api/export/svg": RECIPE | {"beats": [3]},
         "/api/export/csv": RECIPE,
         "/api/export/slides": RECIPE,
-        "/api/export/replay": RECIPE | {"inputs": ["good"]},
+        "/api/export/replay/outlines": RECIPE | {"inputs": ["good"]},
+        "/api/export/replay/shell": {"inputs": ["good"], "beats": 9},
+        "/api/export/replay/shots": RECIPE | {"text": "good"},
         "/api/lessons": None,
         "/api/lesson": {"name": client.post("/api/lessons").json[0]["name"]},
         "/api/practice/question": attempt,
@@ -73,7 +77,7 @@ def sample_requests(client):
     }
 
 
-def test_every_route_answers_alike_where_flask_cannot_be_imported(client):
+def test_every_route_answers_alike_without_flask_or_the_static_files(client):
     requests = sample_requests(client)
     assert requests.keys() == ROUTES.keys()
     replies = python(WITHOUT_FLASK, requests)

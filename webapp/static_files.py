@@ -3,7 +3,6 @@
 import hashlib
 import posixpath
 import re
-from base64 import b64encode
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
@@ -19,7 +18,7 @@ FROM_PACKAGES = {
 }
 
 # An import by a relative path. The names that it takes may run over several lines.
-IMPORT = re.compile(r'^(?P<head>import (?:[^;"]* from )?)"(?P<path>\.\.?/[^"]+)";', re.MULTILINE)
+IMPORT = re.compile(r'^import (?:[^;"]* from )?"(?P<path>\.\.?/[^"]+)";', re.MULTILINE)
 
 
 class Bundle(NamedTuple):
@@ -56,25 +55,9 @@ def modules(*entries: str) -> list[str]:
     return names
 
 
-def import_map(entry: str) -> dict[str, str]:
-    """A module and all that it imports. A data: URL has no neighbours, so they go by bare names."""
-    return {name: script_url(_with_bare_imports(name).encode()) for name in modules(entry)}
-
-
-def _with_bare_imports(name: str) -> str:
-    def bare(match: re.Match[str]) -> str:
-        return f'{match["head"]}"{_resolve(match["path"], name)}";'
-
-    return IMPORT.sub(bare, _source(name))
-
-
 def _source(name: str) -> str:
     return load_bundle().files[f"js/{name}"].decode()
 
 
 def _resolve(path: str, importer: str) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(importer), path))
-
-
-def script_url(source: bytes) -> str:
-    return f"data:text/javascript;charset=utf-8;base64,{b64encode(source).decode()}"

@@ -82,7 +82,10 @@ def watch(post, dice: Random):
         post("storyboard", staged | {"beats": [dice.choice(beats)], "select": address})
     look_and_export(post, staged, [dice.choice(beats), board["outline"]["verdict_beat"]])
     if count < 12:
-        post("export/slides", recipe)
+        post("export/slides", recipe | {"start": dice.randrange(count + 2)})
+        text = recipe.get("numbers") or recipe.get("sentence") or ""
+        post("export/replay/outlines", recipe | {"inputs": [text], "start": dice.randrange(3)})
+        post("export/replay/shots", recipe | {"text": text, "start": dice.randrange(6 * count)})
     if update := post("update", recipe):
         post("storyboard", staged | update | {"beats": [count]})
     post("storyboard", generate.damaged(dice, staged | {"beats": beats[:2]}))

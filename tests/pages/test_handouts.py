@@ -13,11 +13,13 @@ from tests.pages.driver import (
     button,
     click_on,
     from_menu,
+    hold,
     layout_faults,
     reaches,
     text_box,
     visit,
 )
+from webapp.exports.pieces import BEATS_AT_ONCE
 
 STATE = {"sentence": "The food is not good", "beat": 7}
 
@@ -122,6 +124,50 @@ def test_the_offline_copy_replays_with_no_network(page, browser, tmp_path):
         copy.select_option("#sentence", index=1)
         expect(copy.locator("#stage")).to_have_attribute("data-sentence", "</script><b>bad</b>")
         assert not errors
+
+
+@pytest.mark.parametrize(
+    ("name", "route"), [("Download HTML", "replay/shots"), ("Download CSV", "csv")]
+)
+def test_a_cancelled_export_saves_nothing_and_can_start_again(page, tmp_path, name, route):
+    visit(page, **STATE)
+    from_menu(page, "Export")
+    held, saved = hold(page, f"**/api/export/{route}"), []
+
+    def note(download):
+        saved.append(download)
+
+    page.on("download", note)
+    with page.expect_request(f"**/api/export/{route}"):
+        button(page, name).click()
+    expect(page.get_by_role("progressbar", name="Progress")).to_be_visible()
+    button(page, "Cancel").click()
+    expect(button(page, name)).to_be_focused()
+    expect(page.get_by_role("progressbar", name="Progress")).to_have_count(0)
+    held[0].continue_()
+    save(page, name, tmp_path)
+    assert len(saved) == 1
+
+
+def test_a_lost_piece_is_asked_for_again_and_cancel_keeps_the_slides_so_far(page):
+    starts = []
+
+    def lose_the_second_and_hold_the_third(route):
+        starts.append(route.request.post_data_json["start"])
+        if len(starts) == 2:
+            route.abort()
+        elif len(starts) < 4:
+            route.continue_()
+
+    page.route("**/api/export/slides", lose_the_second_and_hold_the_third)
+    page.goto("/slides#sentence=The+food+is+not+good&backward=1")
+    expect(page.locator(".slide")).to_have_count(2 * BEATS_AT_ONCE, timeout=20_000)
+    assert starts[:3] == [0, BEATS_AT_ONCE, BEATS_AT_ONCE]
+    assert 0 < page.locator("progress").evaluate("bar => bar.value") < 1
+    expect(page.locator("#print")).to_be_disabled()
+    button(page, "Cancel").click()
+    expect(page.locator("#status")).to_contain_text("Cancelled")
+    expect(page.locator("#print")).to_be_enabled()
 
 
 def test_an_embed_describes_a_unit_and_opens_a_step(page):

@@ -9,8 +9,12 @@ from typing import NamedTuple
 from webapp.drawing.typeset import plain
 from webapp.engine.values import Value, Words
 from webapp.explain.story import Story
+from webapp.explain.story_cache import cached_story
+from webapp.exports.pieces import PieceRequest, TextPiece
 
 COLUMNS = ("example", "step", "word", "layer", "name", "symbol", "unit", "meaning", "value")
+# A piece of the file ends with the value that takes it past this many characters.
+PIECE_CHARACTERS = 1_000_000
 # What a spreadsheet would run as a formula, or turn into a date or another number.
 _NOT_KEPT = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]|0\d|\d+\D")
 # A spreadsheet that splits on semicolons or tabs starts a cell after each, even inside quotes.
@@ -34,48 +38,69 @@ class NumberRow(NamedTuple):
 
 
 def lines(story: Story) -> Iterator[NumberRow]:
+    """Every value's numbers."""
+    for value in _in_order(story):
+        yield from _lines_of(story, value)
+
+
+def _in_order(story: Story) -> list[Value]:
     """The tape, step by step, and then what follows the last step."""
+    run = story.run
+    return sorted(run.tape.values, key=lambda v: (not run.in_time(v.layer), v.step))
+
+
+def _lines_of(story: Story, value: Value) -> Iterator[NumberRow]:
     run, model = story.run, story.run.model
-    for value in sorted(run.tape.values, key=lambda v: (not run.in_time(v.layer), v.step)):
-        word = story.words[value.step - 1].word if story.words and value.step else ""
-        symbol, matrix = story.notation.symbol(value), value.matrix()
-        for row, numbers in enumerate(matrix):
-            units, meanings = list(range(len(numbers))), [""] * len(numbers)
-            if isinstance(value, Words):
-                units = numbers.nonzero()[0].tolist()
-                meanings = [model.lexicon.vocabulary[unit] for unit in units]
-            elif value is run.output and run.classes and model.labels:
-                meanings = model.labels[-len(numbers) :]
-            # The loss is the mean over the examples, and so belongs to none of several.
-            example = int(run.order[row]) + 1 if len(matrix) == len(run.order) else 0
-            grad = value.grad if story.backward else None
-            yield NumberRow(
-                example,
-                value.step if run.in_time(value.layer) else None,
-                word,
-                value,
-                symbol,
-                [unit + 1 for unit in units],
-                meanings,
-                numbers[units].tolist(),
-                None if grad is None else grad[row, units].tolist(),
-            )
+    word = story.words[value.step - 1].word if story.words and value.step else ""
+    symbol, matrix = story.notation.symbol(value), value.matrix()
+    for row, numbers in enumerate(matrix):
+        units, meanings = list(range(len(numbers))), [""] * len(numbers)
+        if isinstance(value, Words):
+            units = numbers.nonzero()[0].tolist()
+            meanings = [model.lexicon.vocabulary[unit] for unit in units]
+        elif value is run.output and run.classes and model.labels:
+            meanings = model.labels[-len(numbers) :]
+        # The loss is the mean over the examples, and so belongs to none of several.
+        example = int(run.order[row]) + 1 if len(matrix) == len(run.order) else 0
+        grad = value.grad if story.backward else None
+        yield NumberRow(
+            example,
+            value.step if run.in_time(value.layer) else None,
+            word,
+            value,
+            symbol,
+            [unit + 1 for unit in units],
+            meanings,
+            numbers[units].tolist(),
+            None if grad is None else grad[row, units].tolist(),
+        )
 
 
-def as_csv(story: Story) -> str:
-    """A row for each number. Excel needs the byte order mark to read the file as UTF-8."""
-    file = io.StringIO()
-    csv.writer(file).writerow((*COLUMNS, "gradient") if story.backward else COLUMNS)
-    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-    for line in lines(story):
-        value = line.value
-        place = (line.example or "", line.step, _text(line.word), value.layer, value.name)
-        symbol = _text(plain(line.symbol))
-        columns: list[list[object]] = [[*line.units], [*map(_text, line.meanings)], [*line.numbers]]
-        if story.backward:
-            columns.append([*line.gradients] if line.gradients else [""] * len(line.units))
-        writer.writerows((*place, symbol, *cells) for cells in zip(*columns, strict=True))
-    return "\ufeff" + file.getvalue()
+def as_csv(request: PieceRequest) -> TextPiece:
+    """A row for each number of the next values."""
+    file, done = io.StringIO(), request.start
+    with cached_story(request) as (_, story):
+        values = _in_order(story)
+        if done == 0:
+            # Excel needs the byte order mark to read the file as UTF-8.
+            file.write("\ufeff")
+            csv.writer(file).writerow((*COLUMNS, "gradient") if story.backward else COLUMNS)
+        writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+        while done < len(values) and file.tell() < PIECE_CHARACTERS:
+            for line in _lines_of(story, values[done]):
+                writer.writerows(_rows(story, line))
+            done += 1
+    return TextPiece(done, len(values), file.getvalue())
+
+
+def _rows(story: Story, line: NumberRow) -> Iterator[tuple[object, ...]]:
+    value = line.value
+    place = (line.example or "", line.step, _text(line.word), value.layer, value.name)
+    symbol = _text(plain(line.symbol))
+    columns: list[list[object]] = [[*line.units], [*map(_text, line.meanings)], [*line.numbers]]
+    if story.backward:
+        columns.append([*line.gradients] if line.gradients else [""] * len(line.units))
+    return ((*place, symbol, *cells) for cells in zip(*columns, strict=True))
 
 
 def _text(text: str) -> str:

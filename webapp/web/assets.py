@@ -29,6 +29,7 @@ _TYPES.add_type("text/javascript", ".js")
 _TYPES.add_type("font/woff2", ".woff2")
 
 blueprint = Blueprint("assets", __name__)
+blueprint.add_app_template_global(modules)
 
 
 @cache

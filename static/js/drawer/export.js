@@ -3,8 +3,10 @@
 import { post } from "../lib/api.js";
 import { byId, element } from "../lib/dom.js";
 import { download } from "../lib/download.js";
+import { Job } from "../lib/job.js";
 import { reporting } from "../lib/problems.js";
 import { inputLine } from "../network/input-box.js";
+import { offlineCopy } from "./offline-copy.js";
 import { linkTo } from "./share.js";
 
 const PNG_SCALE = 2;
@@ -13,47 +15,49 @@ const PNG_SCALE = 2;
 export function bindExport(session) {
   const lines = byId("replay-lines", HTMLTextAreaElement);
 
-  /**
-   * @param {string} kind
-   * @param {string} type
-   * @param {object} [more] what the request has besides the recipe
-   */
-  async function file(kind, type, more) {
-    const { text } = await post(`export/${kind}`, { ...(await session.recipe()), ...more });
-    return new Blob([text], { type });
-  }
-
-  function picture() {
+  async function picture() {
     const { beat, asking } = session.player;
     const { select } = session.shown;
     const viewport = session.playerView.viewport(session.shown);
-    return file("svg", "image/svg+xml", { beats: [beat], select, asking, viewport });
+    const request = { ...(await session.recipe()), beats: [beat], select, asking, viewport };
+    const { text } = await post("export/svg", request);
+    return new Blob([text], { type: "image/svg+xml" });
   }
 
-  function recording() {
+  /** @param {Job} job */
+  async function table(job) {
+    const parts = [];
+    for await (const { text } of job.pieces("export/csv", await session.recipe())) parts.push(text);
+    return new Blob(parts, { type: "text/csv" });
+  }
+
+  /** @param {Job} job */
+  async function recording(job) {
     const numbers = session.shown.numbers === null ? null : inputLine(session);
-    return {
-      numbers,
-      inputs: lines.value.split("\n"),
-      viewport: session.playerView.viewport(session.shown),
-    };
+    const viewport = session.playerView.viewport(session.shown);
+    const recipe = { ...(await session.recipe()), numbers, viewport };
+    return offlineCopy(job, recipe, lines.value.split("\n"));
   }
 
   /**
    * @param {string} id of the button
    * @param {() => string} name
-   * @param {() => Promise<Blob>} make
+   * @param {(section: HTMLElement) => Promise<Blob | null>} make null if it is cancelled
    */
   function offer(id, name, make) {
     const button = byId(id);
+    const section = /** @type {HTMLElement} */ (button.closest(".offer"));
     button.onclick = async () => {
       if (button.ariaBusy) return;
       const label = button.textContent;
       Object.assign(button, { ariaBusy: "true", textContent: "Preparing…" });
       try {
-        await reporting(/** @type {HTMLElement} */ (button.closest(".offer")), async () =>
-          download(name(), await make()),
-        );
+        await reporting(section, async () => {
+          const file = await make(section);
+          if (file) download(name(), file);
+          // Cancel had the keyboard's place, and is gone.
+          else button.focus();
+        });
       } finally {
         Object.assign(button, { ariaBusy: null, textContent: label });
       }
@@ -73,18 +77,18 @@ export function bindExport(session) {
     () => `unrolled-beat-${session.player.beat}.png`,
     async () => rasterised(await picture()),
   );
-  offer(
-    "save-csv",
-    () => "unrolled-trace.csv",
-    () => file("csv", "text/csv"),
-  );
-  offer(
-    "save-replay",
-    () => "unrolled-replay.html",
-    () => file("replay", "text/html", recording()),
-  );
+  offer("save-csv", () => "unrolled-trace.csv", inPieces(table));
+  offer("save-replay", () => "unrolled-replay.html", inPieces(recording));
   byId("export").addEventListener("opened", () => session.player.pause());
   session.playerView.onBeat(follow);
+}
+
+/** @param {(job: Job) => Promise<Blob>} make */
+function inPieces(make) {
+  return (/** @type {HTMLElement} */ section) => {
+    const job = new Job(section);
+    return job.run(() => make(job));
+  };
 }
 
 /**

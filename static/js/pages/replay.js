@@ -7,11 +7,13 @@ import { bindPresenter } from "../network/presenting.js";
 import { bindArithmetic, wantsArithmetic } from "../player/arithmetic.js";
 import { focusStage } from "../player/keys.js";
 import { bindPointing } from "../player/pointing.js";
+import { framesOf } from "../player/reel.js";
 import { Storyboard } from "../player/storyboard.js";
 import { PlayerView } from "../player/view.js";
 import { chooseTheme } from "../lib/theme.js";
 
-/** @import { Frame, Outline, RecordedRun, Reel } from "../server.js" */
+/** @import { RecordedRun } from "../player/reel.js" */
+/** @import { Frame, Outline } from "../server.js" */
 
 /**
  * @typedef {object} State
@@ -96,19 +98,6 @@ class Replay {
     );
     for (const listener of this.#listeners) listener();
   }
-}
-
-/**
- * Put the frames together again from the list of each field.
- * @param {Reel} reel
- */
-function framesOf({ frames, pictures }) {
-  /** @type {(fields: Reel["frames"], beat: number) => object} */
-  const at = (fields, beat) =>
-    Object.fromEntries(Object.entries(fields).map(([name, list]) => [name, list[beat]]));
-  return frames.beat.map(
-    (_, beat) => /** @type {Frame} */ ({ ...at(frames, beat), picture: at(pictures, beat) }),
-  );
 }
 
 /**

@@ -1,8 +1,9 @@
 /** The run that a link names, as pages to print. */
 
-import { persist, post } from "../lib/api.js";
-import { fill } from "../lib/charts.js";
+import { post } from "../lib/api.js";
+import { drawCharts, fill } from "../lib/charts.js";
 import { byId, say } from "../lib/dom.js";
+import { Job } from "../lib/job.js";
 import { readLink } from "../lib/link.js";
 import { plotlyLoaded } from "../lib/plotly.js";
 import { leftOutOfLink, salvage } from "../lib/salvage.js";
@@ -12,39 +13,49 @@ const SLIDE_WIDTH = 1280;
 const deck = byId("deck");
 const which = byId("which", HTMLSelectElement);
 const printer = byId("print", HTMLButtonElement);
-let turn = 0;
+/** @type {Job | undefined} */
+let latest;
 
 async function show() {
-  const mine = ++turn;
-  const { state, problem } = readLink(FIELDS);
-  const usual = usualState();
-  /** @param {import("../network/state.js").State} tried */
-  const check = async (tried) => post("storyboard", { ...(await recipeOf(tried)), outline: false });
-  const ask = async () => {
-    const linked = { ...state, sentence: state.sentence ?? usual.sentence };
-    const { state: opened, omissions } = await salvage(linked, usual, SPARES, check);
-    const { text } = await post("export/slides", {
-      ...(await recipeOf(opened)),
-      played_only: which.value === "played",
-    });
-    await plotlyLoaded;
-    return { text, omissions };
-  };
-  say(problem);
+  latest?.cancel();
+  const job = (latest = new Job(document.body));
   printer.disabled = true;
   fill(deck, "");
   byId("status").textContent = "Drawing the slides…";
   try {
-    const reply = await persist(ask, () => turn === mine, say);
-    if (!reply) return;
-    say(`${problem} ${leftOutOfLink(reply.omissions)}`.trim());
-    fill(deck, reply.text);
-    byId("status").textContent = `${deck.childElementCount} slides, one to a page.`;
-    printer.disabled = false;
+    const count = await job.run(() => draw(job));
+    if (job !== latest) return;
+    byId("status").textContent = count
+      ? `${count} slides, one to a page.`
+      : "Cancelled. Reload the page to draw all the slides.";
+    printer.disabled = !deck.childElementCount;
   } catch (error) {
     byId("status").textContent = "";
     say(/** @type {Error} */ (error).message);
   }
+}
+
+/**
+ * @param {Job} job
+ * @returns {Promise<number>} how many slides there are
+ */
+async function draw(job) {
+  const { state, problem } = readLink(FIELDS);
+  say(problem);
+  const usual = usualState();
+  const linked = { ...state, sentence: state.sentence ?? usual.sentence };
+  /** @param {import("../network/state.js").State} tried */
+  const check = async (tried) => post("storyboard", { ...(await recipeOf(tried)), outline: false });
+  const { state: opened, omissions } = await job.step(() => salvage(linked, usual, SPARES, check));
+  const request = { ...(await recipeOf(opened)), played_only: which.value === "played" };
+  for await (const { text } of job.pieces("export/slides", request)) {
+    const before = deck.childElementCount;
+    deck.insertAdjacentHTML("beforeend", text);
+    for (const slide of [...deck.children].slice(before)) drawCharts(slide);
+  }
+  await job.step(() => plotlyLoaded.then(() => true));
+  say(`${problem} ${leftOutOfLink(omissions)}`.trim());
+  return deck.childElementCount;
 }
 
 function fit() {
