@@ -2,7 +2,7 @@
 
 import { post } from "../lib/api.js";
 import { byId, element } from "../lib/dom.js";
-import { download } from "../lib/download.js";
+import { download, downloadAdvice } from "../lib/download.js";
 import { Job } from "../lib/job.js";
 import { reporting } from "../lib/problems.js";
 import { inputLine } from "../network/input-box.js";
@@ -47,16 +47,20 @@ export function bindExport(session) {
   function offer(id, name, make) {
     const button = byId(id);
     const section = /** @type {HTMLElement} */ (button.closest(".offer"));
+    const advice = /** @type {HTMLElement} */ (section.querySelector(".advice"));
     button.onclick = async () => {
       if (button.ariaBusy) return;
+      advice.textContent = "";
       const label = button.textContent;
       Object.assign(button, { ariaBusy: "true", textContent: "Preparing…" });
       try {
         await reporting(section, async () => {
           const file = await make(section);
-          if (file) download(name(), file);
           // Cancel had the keyboard's place, and is gone.
-          else button.focus();
+          if (!file) return button.focus();
+          download(name(), file);
+          advice.textContent = downloadAdvice(name());
+          if (advice.textContent) advice.scrollIntoView({ block: "nearest" });
         });
       } finally {
         Object.assign(button, { ariaBusy: null, textContent: label });

@@ -11,6 +11,7 @@ import { reelOf } from "../player/reel.js";
 const SCRIPTS = new URL("../", import.meta.url).href;
 const SHEETS = "base network player working sums timeline projector present phone viewer";
 const RELATIVE_MODULE = /"(\.\.?\/[^"]+\.js)"/g;
+const DOC_COMMENT = /^ *\/\*\*(?:(?!\*\/)[^])*\*\/\n/gm;
 // Users' text is escaped, so it cannot hold one of these.
 const GAP = /<!--(\w+)-->/;
 
@@ -82,10 +83,12 @@ async function ownFiles() {
  */
 async function bareModule(name) {
   const source = await fetched(SCRIPTS + name);
-  return source.replaceAll(
-    RELATIVE_MODULE,
-    (_, path) => `"${new URL(path, SCRIPTS + name).href.slice(SCRIPTS.length)}"`,
-  );
+  return source
+    .replaceAll(DOC_COMMENT, "")
+    .replaceAll(
+      RELATIVE_MODULE,
+      (_, path) => `"${new URL(path, SCRIPTS + name).href.slice(SCRIPTS.length)}"`,
+    );
 }
 
 /** @param {string} url */

@@ -2,6 +2,7 @@
 
 import { sharedQuery } from "../lessons/address.js";
 import { post } from "../lib/api.js";
+import { copy } from "../lib/copy.js";
 import { byId, element, within } from "../lib/dom.js";
 import { reporting } from "../lib/problems.js";
 
@@ -85,12 +86,7 @@ export function bindShare(onScreen) {
   });
   section.onclick = (event) => {
     const button = within(event, "[data-copies]");
-    if (!button) return;
-    /** @type {HTMLInputElement} */ (byId(button.dataset.copies ?? "")).select();
-    // Unlike the clipboard API, this exists on plain http, which is how a classroom is served.
-    byId("share-status").textContent = document.execCommand("copy")
-      ? "Copied."
-      : "Selected: press Ctrl+C to copy it.";
+    if (button) byId("share-status").textContent = copy(byId(button.dataset.copies ?? ""));
   };
   byId("enlarge-qr").onclick = () => byId("large-qr", HTMLDialogElement).showModal();
   return follow;

@@ -1,5 +1,7 @@
 /** A lesson's place in the address. It is in the query, so that the fragment stays the page's own. */
 
+import { currentAddress } from "../lib/history.js";
+
 /**
  * @typedef {object} Place
  * @property {string} name
@@ -21,7 +23,7 @@ export function queryOf({ name, index, revision, answered }) {
 
 /** @returns {Place | null} */
 export function linkedPlace() {
-  const query = new URLSearchParams(location.search);
+  const query = currentAddress().searchParams;
   const name = query.get("lesson");
   if (!name) return null;
   const index = (Number.parseInt(query.get("step") ?? "") || 1) - 1;

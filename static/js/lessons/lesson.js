@@ -2,6 +2,7 @@
 
 import { persist, post } from "../lib/api.js";
 import { byId, say, within } from "../lib/dom.js";
+import { currentAddress, writeHistory } from "../lib/history.js";
 import { clamp } from "../lib/numbers.js";
 import { isPresenting } from "../player/present.js";
 import { holdsState, linkedPlace, pathOf, presented, queryOf } from "./address.js";
@@ -54,9 +55,8 @@ export async function openPage(host) {
    * @param {boolean} [push]
    */
   function write(address, push) {
-    if (push) history.pushState(null, "", address);
-    else history.replaceState(null, "", address);
-    query = location.search;
+    writeHistory(address, { push, state: null });
+    query = currentAddress().search;
   }
 
   /**
@@ -75,7 +75,7 @@ export async function openPage(host) {
     } catch (error) {
       card.showProblem(/** @type {Error} */ (error).message);
       if (!holdsState(fragment))
-        write(queryOf({ ...wanted, revision: NO_REVISION }) + location.hash, push);
+        write(queryOf({ ...wanted, revision: NO_REVISION }) + currentAddress().hash, push);
       if (loading) await host.follow(presented(fragment, isPresenting()));
       return;
     }
@@ -116,7 +116,7 @@ export async function openPage(host) {
     if (!place) return;
     place = { ...place, answered };
     card.showAnswer(answered);
-    write(queryOf(place) + location.hash);
+    write(queryOf(place) + currentAddress().hash);
   }
 
   function forward() {

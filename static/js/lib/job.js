@@ -28,6 +28,7 @@ export class Job {
     button.onclick = () => this.cancel();
     this.#bar.value = 0;
     this.#display.hidden = false;
+    this.#display.scrollIntoView({ block: "nearest" });
     try {
       const result = await work();
       return this.#wanted ? result : null;

@@ -1,5 +1,7 @@
 /** State in the URL's fragment, read and written by one table of fields. */
 
+import { currentAddress, writeHistory } from "./history.js";
+
 /**
  * @template T
  * @typedef {object} Field
@@ -119,28 +121,10 @@ export function fragmentOf(fields, state) {
   return `#${written}`.replaceAll("%2C", ",").replaceAll("%3A", ":").replace(/,$/, "%2C");
 }
 
-// Browsers refuse more than about ten address changes a second, kept up.
-const QUIET_MS = 110;
-const BURST = 25;
-let credit = BURST;
-let lastWrite = 0;
-let delayed = 0;
-
 /**
  * Put a fragment in the address bar, without adding to the history.
  * @param {string} fragment
  */
 export function writeLink(fragment) {
-  clearTimeout(delayed);
-  const now = performance.now();
-  credit = Math.min(BURST, credit + (now - lastWrite) / QUIET_MS);
-  lastWrite = now;
-  if (credit < 1) {
-    delayed = setTimeout(writeLink, QUIET_MS, fragment);
-  } else if (fragment !== location.hash) {
-    credit -= 1;
-    history.replaceState(history.state, "", fragment);
-  }
+  if (fragment !== currentAddress().hash) writeHistory(fragment);
 }
-
-addEventListener("hashchange", () => clearTimeout(delayed));

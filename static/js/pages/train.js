@@ -5,6 +5,7 @@ import { openPage } from "../lessons/lesson.js";
 import { Refusal, persist, post } from "../lib/api.js";
 import { byId, say } from "../lib/dom.js";
 import { download } from "../lib/download.js";
+import { currentAddress, writeHistory } from "../lib/history.js";
 import { fragmentOf, readLink } from "../lib/link.js";
 import { MS_PER_SECOND } from "../lib/numbers.js";
 import { plotlyLoaded } from "../lib/plotly.js";
@@ -121,8 +122,8 @@ function remember() {
 function writeAddress() {
   const step = inLesson ? { data: data.shown.kind, started } : { data: "", started: false };
   const fragment = fragmentOf(TRAIN_FIELDS, { ...step, present: isPresenting() });
-  const query = inLesson ? location.search : "";
-  history.replaceState(history.state, "", location.pathname + query + fragment.replace(/#$/, ""));
+  const query = inLesson ? currentAddress().search : "";
+  writeHistory(location.pathname + query + fragment.replace(/#$/, ""));
 }
 
 /** @param {string} id */

@@ -3,6 +3,7 @@
  * before it, so two tabs never share a run, even when one is a duplicate of the other.
  */
 
+import { currentAddress, writeHistory } from "../lib/history.js";
 import { database } from "../lib/storage.js";
 
 /**
@@ -60,7 +61,7 @@ export async function store(work) {
     if (left !== undefined) tabs.delete(left);
     return tabs.put({ format: FORMAT, saved: Date.now(), work }, visit);
   });
-  history.replaceState({ tab: visit }, "");
+  writeHistory(currentAddress().href, { state: { tab: visit } });
 }
 
 /** @returns {Promise<Work | undefined>} this tab's work, or else the latest of any tab */
