@@ -199,7 +199,7 @@ JOURNEYS = {
         "storyboard",
         "update",
         *under("panel", PANELS),
-        *under("export", ["csv", "svg", "slides"]),
+        *under("export", ["csv", "svg", "slides", "replay/outlines", "replay/shots"]),
     },
     customise: {"storyboard", *under("customise", ["open", "settings", "save", "paste", "design"])},
     compare: {"compare", "compare/cells", "memory/flow", "memory/race", "trace"},

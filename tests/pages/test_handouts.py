@@ -76,6 +76,7 @@ def test_links_keep_a_path_prefix(page, server):
     expect(page.locator("#enlarge-qr")).to_be_visible()
     assert page.input_value("#embed-link").startswith(f"{server}/course/embed#")
     assert page.get_attribute("#open-slides", "href").startswith(f"{server}/course/slides#")
+    page.unroute_all(behavior="ignoreErrors")
 
 
 def test_pictures_and_the_csv_download(page, tmp_path):

@@ -14,10 +14,9 @@ from webapp.explain.badges import badges
 from webapp.explain.moment import Moment
 from webapp.explain.recipe import Count, Viewport
 from webapp.explain.story import Story
-from webapp.explain.story_cache import cached_story
 from webapp.explain.storyboard import Frame, Outline, outline_of
 from webapp.exports.fixed import fixed_frame
-from webapp.exports.pieces import BEATS_AT_ONCE, Piece, PieceRequest
+from webapp.exports.pieces import BEATS_AT_ONCE, Piece, PieceRequest, story_in_turn
 from webapp.models.catalogue import Choice
 from webapp.templating import render
 
@@ -147,7 +146,7 @@ def _check_beats(total: int) -> None:
 def _story_of(request: PieceRequest, text: str) -> Iterator[tuple[Choice, Story]]:
     with ExitStack() as stack:
         try:
-            found = stack.enter_context(cached_story(_with_input(request, text)))
+            found = stack.enter_context(story_in_turn(_with_input(request, text)))
         except Refusal as refusal:
             raise Refusal(f"{quote(text)} cannot be run. {refusal}") from None
         yield found

@@ -12,7 +12,7 @@ from webapp.explain.story import Story
 from webapp.explain.story_cache import cached_story
 from webapp.explain.storyboard import frame, outline_of, picking, question_of
 from webapp.exports.fixed import fixed_frame
-from webapp.exports.pieces import BEATS_AT_ONCE, PieceRequest, TextPiece
+from webapp.exports.pieces import BEATS_AT_ONCE, PieceRequest, TextPiece, story_in_turn
 from webapp.templating import render
 
 # The stage of a slide or of an exported picture.
@@ -53,7 +53,7 @@ def still(request: StillRequest) -> Exported:
 
 def slides(request: SlidesRequest) -> TextPiece:
     """The next few slides, as HTML."""
-    with cached_story(request) as (choice, story):
+    with story_in_turn(request) as (choice, story):
         beats = _slide_beats(story, played_only=request.played_only)
         # The cache counts the frames that its story has drawn.
         request.beats = beats[request.start : request.start + BEATS_AT_ONCE]

@@ -9,12 +9,11 @@ from typing import NamedTuple
 from webapp.drawing.typeset import plain
 from webapp.engine.values import Value, Words
 from webapp.explain.story import Story
-from webapp.explain.story_cache import cached_story
-from webapp.exports.pieces import PieceRequest, TextPiece
+from webapp.exports.pieces import PieceRequest, TextPiece, story_in_turn
 
 COLUMNS = ("example", "step", "word", "layer", "name", "symbol", "unit", "meaning", "value")
 # A piece of the file ends with the value that takes it past this many characters.
-PIECE_CHARACTERS = 1_000_000
+PIECE_CHARACTERS = 400_000
 # What a spreadsheet would run as a formula, or turn into a date or another number.
 _NOT_KEPT = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]|0\d|\d+\D")
 # A spreadsheet that splits on semicolons or tabs starts a cell after each, even inside quotes.
@@ -79,7 +78,7 @@ def _lines_of(story: Story, value: Value) -> Iterator[NumberRow]:
 def as_csv(request: PieceRequest) -> TextPiece:
     """A row for each number of the next values."""
     file, done = io.StringIO(), request.start
-    with cached_story(request) as (_, story):
+    with story_in_turn(request) as (_, story):
         values = _in_order(story)
         if done == 0:
             # Excel needs the byte order mark to read the file as UTF-8.
