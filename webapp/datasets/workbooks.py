@@ -5,8 +5,9 @@ import re
 import warnings
 import zipfile
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 from webapp import limits
 from webapp.datasets.tables import (
@@ -17,34 +18,35 @@ from webapp.datasets.tables import (
     limited,
     shortened,
     too_many_rows,
+    trimmed,
 )
 from webapp.errors import Refusal
 from webapp.launch import TRAIN_ADVICE
 
 _FILLED_XML_ROW = re.compile(rb"</(?:v|is)></c></row>")
 _MERGED_DOWN = re.compile(rb'<mergeCell ref="([A-Z]+)(\d+):\1(\d+)"')
+_EXCEL_ROWS = 2**20
 _TRIAL_ROWS = 100
 
 
 def read_workbook(data: bytes, what: str, sheet: str | None, most_rows: int | None) -> Table:
     """The sheet of that name, or else the first that looks like a table of sentences."""
-    # openpyxl takes a tenth of a second that only workbooks should cost.
-    from webapp.datasets.xlsx import Workbook  # noqa: PLC0415
+    import openpyxl  # noqa: PLC0415 - a tenth of a second that only workbooks should cost
 
     try:
         if most_rows:
             _check_packing(data, what, most_rows)
         with warnings.catch_warnings(action="ignore"):  # about styles that it does not know
-            book = Workbook(data)
-        titles = list(book.sheets)
-        title = _likeliest(titles, book.rows) if sheet is None else _named(titles, sheet, what)
-        rows = limited(book.rows(title), what, most_rows)
-        _fill_merged(rows, book.archive.read(book.sheets[title]))
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            sheets = {s.title: s for s in book.worksheets if s.sheet_state == "visible"}
+            title = _likeliest(sheets) if sheet is None else _named(list(sheets), sheet, what)
+            rows = limited(_rows(sheets[title]), what, most_rows)
+            _fill_merged(rows, data, sheets[title])
     except Refusal:
         raise
     except Exception as error:  # a damaged workbook fails in zip, XML or openpyxl, in many ways
         raise Refusal(f"{what} is not a readable xlsx workbook. {SAVE_AS}") from error
-    return Table(rows, sheets=titles, sheet=title)
+    return Table(rows, sheets=list(sheets), sheet=title)
 
 
 def _named(titles: list[str], wanted: str, what: str) -> str:
@@ -57,10 +59,11 @@ def _named(titles: list[str], wanted: str, what: str) -> str:
     return known[wanted.casefold()]
 
 
-def _likeliest(titles: list[str], rows_of: Callable[[str], Iterator[Row]]) -> str:
+def _likeliest(sheets: dict[str, Any]) -> str:
     """A cover sheet or a key has far fewer rows of words than the sheet that it stands before."""
     sizes = {
-        title: sum(map(_may_be_an_example, islice(rows_of(title), _TRIAL_ROWS))) for title in titles
+        title: sum(map(_may_be_an_example, islice(_rows(sheet), _TRIAL_ROWS)))
+        for title, sheet in sheets.items()
     }
     largest = max(sizes.values())
     return next(title for title, size in sizes.items() if size >= 0.75 * largest)
@@ -71,11 +74,20 @@ def _may_be_an_example(row: Row) -> bool:
     return len(filled) > 1 and any(map(str.isalpha, "".join(filled)))
 
 
-def _fill_merged(rows: list[Row], sheet_xml: bytes) -> None:
+def _rows(sheet: Any) -> Iterator[Row]:
+    sheet.reset_dimensions()  # some programs write a wrong size
+    for number, values in enumerate(sheet.iter_rows(max_row=_EXCEL_ROWS, values_only=True), 1):
+        if cells := trimmed([_text(value) for value in values[: limits.COLUMNS + 1]]):
+            yield Row(number, cells)
+
+
+def _fill_merged(rows: list[Row], data: bytes, sheet: Any) -> None:
     """A cell merged down a column shows its value beside each of those rows, but is stored once."""
     from openpyxl.utils import column_index_from_string  # noqa: PLC0415
 
-    merges = _MERGED_DOWN.findall(sheet_xml)
+    # openpyxl lists merged cells only when it loads the whole workbook into memory.
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        merges = _MERGED_DOWN.findall(archive.read(sheet._worksheet_path))
     numbers = [row.number for row in rows]
     filled: dict[int, int] = {}  # how far down, by column, as a damaged file’s merges may overlap
     for letters, first, last in sorted(merges, key=lambda merge: int(merge[1])):
@@ -88,6 +100,10 @@ def _fill_merged(rows: list[Row], sheet_xml: bytes) -> None:
             for row in rows[start + 1 : end]:
                 row.cells.extend([""] * (column + 1 - len(row.cells)))
                 row.cells[column] = value
+
+
+def _text(value: object) -> str:
+    return "" if value is None else str(value).replace("_x000D_", "")
 
 
 def _check_packing(data: bytes, what: str, most_rows: int) -> None:
