@@ -1,6 +1,8 @@
 """Linux and macOS: gunicorn keeps the worker processes, and uvicorn speaks HTTP in each."""
 
+import ctypes
 import os
+import platform
 import resource
 import signal
 import socket
@@ -20,10 +22,13 @@ CONNECTIONS = 4000
 # A connection may also hold a temporary file. macOS starts at 256, and allows at least this.
 OPEN_FILES = 10_240
 HEADER_BYTES = 64 * 1024
+# From malloc.h.
+M_ARENA_MAX = -8
 
 
 def run(app: Flask, listener: socket.socket, workers: int, threads: int) -> None:
     _allow_open_files()
+    _share_one_heap()
     settings = {
         "bind": f"fd://{listener.detach()}",
         "workers": workers,
@@ -51,6 +56,12 @@ def _allow_open_files() -> None:
         # Where the system refuses, a smaller class can still be served.
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def _share_one_heap() -> None:
+    """Under glibc each thread has a heap, which would keep the memory of its largest request."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 class _Master(Arbiter):  # type: ignore[misc]

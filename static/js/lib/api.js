@@ -13,8 +13,6 @@ export class Unreachable extends Error {
 const RETRY_MS = 1500;
 // For the reply to begin. On a slow line, its body may then take as long as it needs.
 const PATIENCE_MS = 20_000;
-// Slides and the offline copy draw hundreds of frames.
-const EXPORT_PATIENCE_MS = 120_000;
 /** @type {Set<() => void>} those told of an outage, which any reply ends, whoever asked for it */
 const warned = new Set();
 
@@ -24,10 +22,7 @@ const warned = new Set();
  */
 async function sendToServer(route, body) {
   const stop = new AbortController();
-  const timer = setTimeout(
-    () => stop.abort(),
-    route.startsWith("export/") ? EXPORT_PATIENCE_MS : PATIENCE_MS,
-  );
+  const timer = setTimeout(() => stop.abort(), PATIENCE_MS);
   try {
     const response = await fetch(`api/${route}`, {
       method: "POST",
