@@ -21,7 +21,7 @@ from webapp.memory.task import CELLS
 from webapp.runs.fate import STEADY
 
 # The room for names on the left and for the scale on the right, on wide and narrow stages.
-WIDE, WIDE_MARGINS, NARROW_MARGINS = 560, (150, 76), (56, 62)
+WIDE, WIDE_MARGINS, NARROW_MARGINS = 640, (150, 76), (56, 62)
 TOP, WORDS, ROW, LOW_ROW, LOW = 22, 34, 24, 15, 300
 NAME_SIZE, NAME_LINE = 16, 17
 # The scale always spans these powers of ten, so that the usual sliders move lines, not the axis.
@@ -86,14 +86,11 @@ class _Sheet(Canvas):
             y = self._y(power)
             self.panel(line((left, y), (right, y)), "", "hair" if power else "line")
             self.text((right + GAP, y), factor(10.0**power), anchor="start")
-        title = "← the gradient’s size going back" + (
-            " (log scale). Grey band: it holds" if self._wide else ""
-        )
-        self.text(
-            (right, TOP / 2 - 2), title, anchor="end", room=right - left if self._wide else right
-        )
+        title, y = "← the gradient’s size going back", TOP / 2 - 2
         if self._wide:
-            self.text((0, TOP / 2 - 2), "faint lines: other seeds", anchor="start")
+            title += " (log scale). Grey band: it holds"
+            self.text((0, y), "faint lines: other seeds", anchor="start")
+        self.text((right, y), title, anchor="end")
         # Every line sets out from ×1 on the right, which leaves the corners there free.
         corners = {
             "↑ explodes": self._down.start + NAME_LINE / 2,
