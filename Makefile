@@ -6,13 +6,16 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # One worker for each core, so NumPy's own threads would only get in the way.
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses logical --maxprocesses 8 --dist worksteal
 
-.PHONY: run test test-fast lint bench demo browser site
+.PHONY: run test test-site test-fast lint bench demo browser site
 
 run: .venv/.run
 	@$(BIN)/unrolled serve $(ARGS)
 
 test: browser node_modules/.package-lock.json
 	$(PYTEST) $(ARGS)
+
+test-site: browser node_modules/.package-lock.json
+	$(PYTEST) tests/pages --site -m "not one_host" $(ARGS)
 
 test-fast: .venv/.dev
 	$(PYTEST) --ignore tests/pages --ignore tests/faults -m "not slow" $(ARGS)

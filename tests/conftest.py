@@ -1,9 +1,14 @@
-"""Fixtures: the app in this process, a real server, and a browser pointed at that server."""
+"""Fixtures: the app in this process, a real server, the static site, and a browser on either."""
+
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import expect
 
 from scripts import chromium
+from scripts.site.__main__ import build
+from tests.pages.file_host import PATIENCE_MS, hosting
 from tests.servers import serving
 from webapp import create_app
 
@@ -11,10 +16,17 @@ settings.register_profile("repeatable", derandomize=True, deadline=None, databas
 settings.load_profile("repeatable")
 
 
+LESSON = "# Mine\n@sentence good food\n## One\n@beat verdict\nIt says {verdict}.\n"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--site", action="store_true", help="Open pages on the static site.")
+
+
 @pytest.hookimpl(tryfirst=True)  # before `-m` chooses by the marks
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"browser", "server"} & set(item.fixturenames):
+        if {"browser", "server", "site"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
 
 
@@ -43,8 +55,37 @@ def browser_type_launch_args(browser_type_launch_args):
 
 
 @pytest.fixture(scope="session")
-def base_url(server):
-    return server
+def site(tmp_path_factory):
+    """The folder of a static site, which has a lesson of the teacher's own."""
+    lessons, out = tmp_path_factory.mktemp("lessons"), tmp_path_factory.mktemp("host") / "course"
+    (lessons / "mine.md").write_text(LESSON, encoding="utf-8")
+    build(out, lessons)
+    return out
+
+
+@pytest.fixture(scope="session")
+def base_url(request):
+    if not request.config.getoption("site"):
+        yield request.getfixturevalue("server")
+        return
+    expect.set_options(timeout=PATIENCE_MS)
+    with hosting(request.getfixturevalue("site"), like_github=True) as host:
+        yield host.url.rstrip("/")
+
+
+@pytest.fixture(scope="session")
+def browser_context_args(browser_context_args, pytestconfig):
+    # Otherwise each test would fetch the whole site, to keep it.
+    on_site = {"service_workers": "block"} if pytestconfig.getoption("site") else {}
+    return browser_context_args | on_site
+
+
+@pytest.fixture
+def context(context, pytestconfig):
+    if pytestconfig.getoption("site"):
+        context.set_default_timeout(PATIENCE_MS)
+        context.add_init_script(path=Path(__file__).parent / "pages" / "announce.js")
+    return context
 
 
 @pytest.fixture

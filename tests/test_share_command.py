@@ -51,6 +51,7 @@ def test_it_repeats_how_the_server_was_started(tmp_path, on_path):
         (LOCAL, {"environ_base": {"REMOTE_ADDR": "10.0.0.9"}}, False),
         (LOCAL, {"base_url": "http://unrolled"}, False),
         (LOCAL, {"headers": {"X-Forwarded-For": "10.0.0.9"}}, False),
+        (LOCAL, {"environ_overrides": {"SERVER_PROTOCOL": "HTTP/1.0"}}, False),
         ("https://example.edu/", {}, False),
     ],
 )

@@ -71,6 +71,7 @@ def test_a_slash_after_a_page_keeps_its_link(page):
     assert link(page) == {"sentence": "good food", "beat": "2"}
 
 
+@pytest.mark.one_host
 def test_an_unknown_page_leads_home_under_a_path_prefix(page, server):
     def strip(route):
         route.fulfill(response=route.fetch(url=route.request.url.replace("/course/", "/")))
@@ -80,6 +81,7 @@ def test_an_unknown_page_leads_home_under_a_path_prefix(page, server):
     assert page.get_by_role("link", name="home").evaluate("(a) => a.href") == f"{server}/course/"
 
 
+@pytest.mark.one_host
 def test_an_update_during_an_outage_is_made_once_when_the_server_is_back(page):
     visit(page, sentence="good food", backward=1, beat=LAST)
     page.route("**/api/update", lambda route: route.abort(), times=2)
@@ -91,6 +93,7 @@ def test_an_update_during_an_outage_is_made_once_when_the_server_is_back(page):
     expect(page.locator("#badges")).to_have_text("1 edit")
 
 
+@pytest.mark.one_host
 def test_the_list_of_lessons_carries_on_too(page):
     visit(page, beat=0)
     page.route("**/api/lessons", lambda route: route.abort(), times=1)

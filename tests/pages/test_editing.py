@@ -216,6 +216,7 @@ def test_rows_pasted_in_the_top_box_become_the_servers_line(page, text):
     expect(box(page)).to_have_value("0.5 1; 2 3")
 
 
+@pytest.mark.one_host
 def test_run_sends_a_paste_with_its_line_breaks_if_the_line_has_not_come(page):
     page.route("**/typed/rows", lambda route: route.abort())
     visit(page, "/feedforward", model="xor", beat=3)

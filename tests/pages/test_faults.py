@@ -62,6 +62,7 @@ def open_model(page, **fields):
     expect(page.locator("#parameters")).to_have_text("7 parameters")
 
 
+@pytest.mark.one_host
 def test_playing_outlives_a_killed_worker_and_a_killed_server(page):
     sentence, edits = "good food " * 20 + "zebra", "1.U.0.0.0:0.25"
     with serving(stderr=subprocess.PIPE) as server:
@@ -75,6 +76,7 @@ def test_playing_outlives_a_killed_worker_and_a_killed_server(page):
         assert "zebra" not in server.process.stderr.read()
 
 
+@pytest.mark.one_host
 def test_training_outlives_them_too_and_ends_with_the_same_weights(page, server):
     def saved():
         page.wait_for_selector("#trainer[data-drawn=done]")

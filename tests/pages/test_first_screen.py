@@ -60,6 +60,7 @@ def test_the_stage_keeps_its_size_and_the_caption_fits(page, mode):
     assert height >= 290
 
 
+@pytest.mark.one_host
 def test_the_captions_second_line_is_in_the_live_region(page):
     def with_detail(route):
         reply = route.fetch().json()

@@ -66,6 +66,7 @@ def test_the_embed_fits_a_small_frame_without_storage(page, path):
     assert layout_faults(page) == []
 
 
+@pytest.mark.one_host
 def test_links_keep_a_path_prefix(page, server):
     def strip(route):
         route.fulfill(response=route.fetch(url=route.request.url.replace("/course/", "/")))
@@ -127,6 +128,7 @@ def test_the_offline_copy_replays_with_no_network(page, browser, tmp_path):
         assert not errors
 
 
+@pytest.mark.one_host
 @pytest.mark.parametrize(
     ("name", "route"), [("Download HTML", "replay/shots"), ("Download CSV", "csv")]
 )
@@ -150,6 +152,7 @@ def test_a_cancelled_export_saves_nothing_and_can_start_again(page, tmp_path, na
     assert len(saved) == 1
 
 
+@pytest.mark.one_host
 def test_a_lost_piece_is_asked_for_again_and_cancel_keeps_the_slides_so_far(page):
     starts = []
 

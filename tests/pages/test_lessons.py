@@ -85,6 +85,7 @@ def test_a_dot_draws_a_first_visitor_to_the_lessons_until_they_have_looked(page)
     expect(dotted).to_have_count(0)
 
 
+@pytest.mark.one_host
 def test_a_mistake_in_a_teachers_folder_is_shown(page, tmp_path):
     (tmp_path / "mine.md").write_text("# Mine\n## One\n@sentence good\n@beat memry\n")
     with serving("--lessons", str(tmp_path)) as server:

@@ -90,11 +90,11 @@ def test_it_fits(page, size, mode):
     assert layout_faults(page) == []
 
 
-def test_share_on_compare_keeps_the_lesson_and_step(page, server):
+def test_share_on_compare_keeps_the_lesson_and_step(page, base_url):
     page.goto("/?lesson=9-gradients-and-gates&step=7")
     page.wait_for_selector("#flow[data-sentence]")
     button(page, "Share").click()
     expect(page.locator("#enlarge-qr")).to_be_visible()
     shared = page.input_value("#share-link")
-    assert shared.startswith(f"{server}/compare?lesson=9-gradients-and-gates&step=7")
+    assert shared.startswith(f"{base_url}/compare?lesson=9-gradients-and-gates&step=7")
     assert shared.endswith("#mode=gradients&loop=1.25&bias=0")

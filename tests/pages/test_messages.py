@@ -56,6 +56,7 @@ def test_a_broken_link_says_so_over_a_working_page(page, fragment, message):
     run(page, "bad food")
 
 
+@pytest.mark.one_host
 def test_a_stopped_server_is_reported_and_the_page_carries_on_when_it_is_back(page):
     with serving() as first:
         visit(page, f"{first.url}/", beat=5)
@@ -86,6 +87,7 @@ def test_a_message_leaves_the_stage_clear_and_can_be_dismissed(page, link, size)
     expect(page.locator("#message")).to_be_empty()
 
 
+@pytest.mark.one_host
 def test_a_dismissed_outage_stays_away_while_the_page_keeps_trying(page):
     visit(page, beat=5)
     page.route("**/api/storyboard", lambda route: route.abort())

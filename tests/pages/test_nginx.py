@@ -17,6 +17,8 @@ from playwright.sync_api import expect
 from tests.pages.driver import button, from_menu, run, visit
 from tests.servers import serving
 
+pytestmark = pytest.mark.one_host
+
 NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
 SITE = Path(__file__).parents[2] / "deploy/nginx.conf"
 FOLDERS = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
@@ -30,13 +32,15 @@ def proxying(folder, first, second):
     with socket.create_server(("127.0.0.1", 0)) as spare:
         address = spare.getsockname()
     site = SITE.read_text("utf-8").replace("listen 80;", f"listen 127.0.0.1:{address[1]};")
-    site = site.replace("absolute_redirect", r"location ~ \.js$ { return 404; } absolute_redirect")
+    site = proxied.replace(
+        "absolute_redirect", r"location ~ \.js$ { return 404; } absolute_redirect"
+    )
     for port, url in ((8001, first), (8002, second)):
-        site = site.replace(f"127.0.0.1:{port} ", f"{urlsplit(url).netloc} ")
+        site = proxied.replace(f"127.0.0.1:{port} ", f"{urlsplit(url).netloc} ")
     temporary = "".join(f"{name}_temp_path {name};" for name in FOLDERS)
     (folder / "nginx.conf").write_text(
         "daemon off; master_process off; pid nginx.pid; events {}\n"
-        f"http {{ access_log access.log; {temporary}\n{site} }}"
+        f"http {{ access_log access.log; {temporary}\n{proxied} }}"
     )
     with subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "error.log"]) as nginx:
         try:
@@ -51,18 +55,20 @@ def proxying(folder, first, second):
 
 
 @pytest.fixture(scope="module")
-def site(server, tmp_path_factory):
+def proxied(server, tmp_path_factory):
     with serving() as other, proxying(tmp_path_factory.mktemp("nginx"), server, other.url) as url:
         yield url
 
 
 @pytest.fixture
-def page(page, site):
+def page(page, proxied):
     """Its test fails on any request that fails or leaves the prefix."""
     strays = []
 
     def check(response):
-        if response.url.startswith("http") and not (response.ok and response.url.startswith(site)):
+        if response.url.startswith("http") and not (
+            response.ok and response.url.startswith(proxied)
+        ):
             strays.append((response.status, response.url))
 
     page.on("response", check)
@@ -70,7 +76,7 @@ def page(page, site):
     assert not strays
 
 
-def test_every_page_opens_and_its_links_keep_the_prefix(page, site):
+def test_every_page_opens_and_its_links_keep_the_prefix(page, proxied):
     ready = {
         "": "#stage[data-beat]",
         "feedforward": "#stage[data-beat]",
@@ -86,19 +92,19 @@ def test_every_page_opens_and_its_links_keep_the_prefix(page, site):
         assert page.goto(site + path).headers["content-security-policy"].startswith("default-src")
         page.wait_for_selector(selector, state="attached")
         links |= set(page.evaluate("[...document.links].map((a) => a.href.split('#')[0])"))
-    assert f"{site}train" in links
-    assert {link for link in links if not link.startswith(site)} == set()
+    assert f"{proxied}train" in links
+    assert {link for link in links if not link.startswith(proxied)} == set()
     assert all(page.request.get(link).ok for link in links)
-    assert page.request.get(site.rstrip("/")).url == site
+    assert page.request.get(proxied.rstrip("/")).url == proxied
 
 
-def test_sharing_and_every_export(page, site):
-    visit(page, site, sentence="bad food", beat=3)
+def test_sharing_and_every_export(page, proxied):
+    visit(page, proxied, sentence="bad food", beat=3)
     button(page, "Share").click()
     expect(page.locator("#enlarge-qr")).to_be_visible()
     expect(page.locator("#share-link")).to_have_value(page.url)
-    assert page.input_value("#embed-link").startswith(f"{site}embed#")
-    assert page.get_attribute("#open-slides", "href").startswith(f"{site}slides#")
+    assert page.input_value("#embed-link").startswith(f"{proxied}embed#")
+    assert page.get_attribute("#open-slides", "href").startswith(f"{proxied}slides#")
     from_menu(page, "Export")
     starts = {"SVG": b"<svg", "PNG": b"PNG", "CSV": b"example,", "HTML": b"<!doctype html>"}
     for kind, start in starts.items():
@@ -107,18 +113,18 @@ def test_sharing_and_every_export(page, site):
         assert start in download.value.path().read_bytes()[:100]
 
 
-def test_a_run_trains_across_both_copies(page, site):
-    page.goto(f"{site}train#model=lecture")
+def test_a_run_trains_across_both_copies(page, proxied):
+    page.goto(f"{proxied}train#model=lecture")
     page.wait_for_selector("#trainer[data-drawn=done]")
     links = page.evaluate("[...document.links].map((a) => a.href)")
     visit(page, next(link for link in links if "model=link" in link))
-    assert page.url.startswith(f"{site}#")
+    assert page.url.startswith(f"{proxied}#")
 
 
-def test_an_oversized_request_is_refused_in_json(page, site):
+def test_an_oversized_request_is_refused_in_json(page, proxied):
     body = b'{"sentence": "good"}'.ljust(8 * 1024 * 1024)
-    assert page.request.post(f"{site}api/trace", data=body).ok
-    assert "8 MB" in page.request.post(f"{site}api/trace", data=body + b" ").json()["error"]
+    assert page.request.post(f"{proxied}api/trace", data=body).ok
+    assert "8 MB" in page.request.post(f"{proxied}api/trace", data=body + b" ").json()["error"]
 
 
 def test_one_copy_may_stop_and_no_sentence_is_logged(context, server, tmp_path):

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.pages.driver import button, from_menu, visit
 
+pytestmark = pytest.mark.one_host
+
 
 @pytest.fixture(scope="module")
 def classroom(browser_type, browser_type_launch_args):

@@ -6,7 +6,9 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from scripts.site.__main__ import build
 from tests.pages.driver import PHONE, beat, button, hold, layout_faults, link, reaches, run
+from tests.pages.file_host import hosting
 from tests.servers import serving
 
 INPUT = "@model lecture\n@sentence The food is not good\n"
@@ -75,9 +77,15 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def site(folder):
-    with serving("--lessons", str(folder)) as server:
-        yield server.url
+def course(folder, pytestconfig, tmp_path_factory):
+    if pytestconfig.getoption("site"):
+        out = tmp_path_factory.mktemp("course")
+        build(out, folder)
+        with hosting(out, like_github=True) as host:
+            yield host.url.rstrip("/")
+    else:
+        with serving("--lessons", str(folder)) as server:
+            yield server.url
 
 
 @pytest.fixture
@@ -104,8 +112,8 @@ def phase_is(page, *phases):
     expect(page.locator("#trainer")).to_have_attribute("data-phase", re.compile("|".join(phases)))
 
 
-def test_a_clicker_goes_from_end_to_end_and_back(page, site):
-    page.goto(f"{site}/?lesson=talk")
+def test_a_clicker_goes_from_end_to_end_and_back(page, course):
+    page.goto(f"{course}/?lesson=talk")
     page.wait_for_selector("#stage[data-beat]")
     first, answer = beat(page), page.locator("#lesson-answer")
 
@@ -156,8 +164,8 @@ def test_a_clicker_goes_from_end_to_end_and_back(page, site):
     is_presenting(page)
 
 
-def test_presses_wait_for_a_slow_picture_but_not_for_a_page(page, site):
-    page.goto(f"{site}/?lesson=talk&step=2#present=1")
+def test_presses_wait_for_a_slow_picture_but_not_for_a_page(page, course):
+    page.goto(f"{course}/?lesson=talk&step=2#present=1")
     page.wait_for_selector(".ledger-sum")
     pictures = hold(page, "**/api/storyboard")
     lessons = hold(page, "**/api/lesson")
@@ -175,8 +183,8 @@ def test_presses_wait_for_a_slow_picture_but_not_for_a_page(page, site):
 @pytest.mark.parametrize(
     ("step", "title"), [(2, "Ledger"), (3, "Folded"), (5, "Flow"), (6, "Training")]
 )
-def test_every_page_blanks_survives_a_reload_and_stops_at_esc(page, site, step, title):
-    page.goto(f"{site}/?lesson=talk&step={step}&present=1")
+def test_every_page_blanks_survives_a_reload_and_stops_at_esc(page, course, step, title):
+    page.goto(f"{course}/?lesson=talk&step={step}&present=1")
     at_step(page, title)
     press(page, "b")
     expect(page.locator("#blank")).to_be_visible()
@@ -194,9 +202,9 @@ def test_every_page_blanks_survives_a_reload_and_stops_at_esc(page, site, step, 
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (1920, 1080), (1024, 768)], ids=str)
-def test_every_kind_of_slide_fits_in_large_text(page, site, size):
+def test_every_kind_of_slide_fits_in_large_text(page, course, size):
     page.set_viewport_size({"width": size[0], "height": size[1]})
-    page.goto(f"{site}/?lesson=full#present=1")
+    page.goto(f"{course}/?lesson=full#present=1")
     for number, drawn in enumerate(SLIDES.values(), 1):
         expect(page.locator("#lesson-count")).to_have_text(f"{number} of {len(SLIDES)}")
         page.wait_for_selector(drawn)
@@ -221,9 +229,9 @@ def test_compare_and_train_present_without_a_lesson(page, path):
     page.wait_for_url(lambda url: "present" not in url)
 
 
-def test_a_step_on_train_leaves_the_users_rows_and_run(page, site):
+def test_a_step_on_train_leaves_the_users_rows_and_run(page, course):
     rows = "".join(f"nice day {k}, happy\nsad day {k}, sad\n" for k in range(6))
-    page.goto(f"{site}/train")
+    page.goto(f"{course}/train")
     phase_is(page, "ready")
     button(page, "Type or paste").click()
     page.fill("#typed", rows)
@@ -246,10 +254,10 @@ def test_a_step_on_train_leaves_the_users_rows_and_run(page, site):
 
 
 @pytest.mark.parametrize("presenting", [False, True], ids=["phone", "presented"])
-def test_a_folded_view_is_shown_and_stays_in_its_step(page, site, presenting):
+def test_a_folded_view_is_shown_and_stays_in_its_step(page, course, presenting):
     if not presenting:
         page.set_viewport_size(PHONE)
-    page.goto(f"{site}/?lesson=talk&step=3#present={int(presenting)}")
+    page.goto(f"{course}/?lesson=talk&step=3#present={int(presenting)}")
     loop = page.locator("#figure text", has_text="one loop")
     expect(loop).to_be_visible()
     page.click("#slide-forward" if presenting else "#lesson-continue")
@@ -257,9 +265,9 @@ def test_a_folded_view_is_shown_and_stays_in_its_step(page, site, presenting):
     expect(page.locator("#view")).to_have_text("Show folded")
 
 
-def test_a_reload_keeps_the_users_changes_until_the_step_is_edited(page, site, folder):
+def test_a_reload_keeps_the_users_changes_until_the_step_is_edited(page, course, folder):
     (folder / "edited.md").write_text("# Edited\n## One\n@sentence good food\nOld")
-    page.goto(f"{site}/?lesson=edited&step=1#sentence=not+bad&beat=2")
+    page.goto(f"{course}/?lesson=edited&step=1#sentence=not+bad&beat=2")
     reaches(page, 2)
     run(page, "bad food")
     press(page, "ArrowRight")
@@ -273,8 +281,8 @@ def test_a_reload_keeps_the_users_changes_until_the_step_is_edited(page, site, f
     expect(page.locator("#stage")).to_have_attribute("data-sentence", "not good")
 
 
-def test_share_keeps_the_step_and_hides_its_answer(page, site):
-    page.goto(f"{site}/?lesson=full&step=2")
+def test_share_keeps_the_step_and_hides_its_answer(page, course):
+    page.goto(f"{course}/?lesson=full&step=2")
     page.wait_for_selector("#stage[data-beat]")
     page.click("#lesson-show")
     with page.expect_request("**/api/share") as asked:

@@ -10,14 +10,15 @@ from playwright.sync_api import expect
 
 from scripts.site import offline
 from scripts.site.__main__ import build
+from tests.conftest import LESSON
 from tests.pages.driver import LAST, box, button, enter, from_menu, link, reaches, run, visit
-from tests.pages.file_host import hosting
+from tests.pages.file_host import PATIENCE_MS, hosting
 from tests.pages.test_handouts import save
 from tests.test_routes import sample_requests
 
-# Every page starts Python anew.
-PATIENCE_MS, USUAL_MS = 90_000, 5_000
-LESSON = "# Mine\n@sentence good food\n## One\n@beat verdict\nIt says {verdict}.\n"
+pytestmark = pytest.mark.one_host
+
+USUAL_MS = 5_000
 OWN = "the waiter was rude"
 SEND = """async ([route, request]) => {
   const { send } = await import(document.querySelector("script[src$='python.js']").src);
@@ -33,14 +34,6 @@ DROPPED = """async (name) => {
   for (let k = 0; k < 900 && (await caches.has(name)); k++)
     await new Promise((go) => setTimeout(go, 100));
 }"""
-
-
-@pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    lessons, out = tmp_path_factory.mktemp("lessons"), tmp_path_factory.mktemp("host") / "course"
-    (lessons / "mine.md").write_text(LESSON, encoding="utf-8")
-    build(out, lessons)
-    return out
 
 
 @pytest.fixture
@@ -89,7 +82,9 @@ def test_a_link_shows_what_the_server_shows_and_can_be_edited_and_exported(page,
     assert "is 3." in save(page, "Download SVG", tmp_path).read_text("utf-8")
     assert b"example," in save(page, "Download CSV", tmp_path).read_bytes()
     button(page, "Share").click()
-    expect(page.locator("#enlarge-qr")).to_be_visible()
+    expect(page.locator("#share [data-reach]:visible")).to_contain_text(
+        "Copy the site to a web host"
+    )
     assert page.input_value("#embed-link").startswith(f"{host.url}embed#")
 
 

@@ -52,6 +52,7 @@ def test_slides_stay_light(page):
     is_in(page, "light")
 
 
+@pytest.mark.one_host
 @pytest.mark.parametrize(
     "path", ["/#beat=17&select=2.a.0.0.0", "/compare", "/compare#mode=cells", "/train"]
 )

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
@@ -25,6 +26,7 @@ def reaches(page, phase):
     page.wait_for_selector(f"#trainer[data-phase={phase}][data-drawn={phase}]")
 
 
+@pytest.mark.one_host
 def test_page_and_command_agree_across_a_reload_and_an_outage(page, tmp_path):
     path, out = SETS["reviews"].path, tmp_path / "model.json"
     page.goto("/train")
@@ -194,6 +196,7 @@ def test_rows_that_cannot_be_read_yet_survive_a_reload(page):
     expect(page.locator("#data-problem")).to_contain_text("two classes")
 
 
+@pytest.mark.one_host
 def test_a_run_stored_in_format_1_ends_with_the_weights_that_it_would_have_had(page):
     kept = json.loads((INPUTS.parent / "kept" / "training-1.json").read_bytes())
     page.goto("/healthz")

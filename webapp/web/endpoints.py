@@ -48,6 +48,9 @@ def _is_at_hand() -> bool:
     """A proxy's requests are local too, but they name another host or say whose they are."""
     if any(name in request.headers for name in PROXY_HEADERS):
         return False
+    # A bare `proxy_pass` in nginx does neither, but no browser speaks as it does.
+    if request.environ["SERVER_PROTOCOL"] == "HTTP/1.0":
+        return False
     named = re.sub(r":\d+$", "", request.host).strip("[]")
     return is_local(request.remote_addr or "") and is_local(named)
 

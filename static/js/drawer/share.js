@@ -1,7 +1,7 @@
 /** Share: the state as a link, a QR code and an embed. */
 
 import { sharedQuery } from "../lessons/address.js";
-import { post } from "../lib/api.js";
+import { isStaticSite, post } from "../lib/api.js";
 import { copy } from "../lib/copy.js";
 import { byId, element, within } from "../lib/dom.js";
 import { reporting } from "../lib/problems.js";
@@ -53,8 +53,9 @@ export function bindShare(onScreen) {
     if (fragment !== described) return;
     page = shared.page;
     writeLinks();
+    const reach = shared.reach === "loopback" && isStaticSite() ? "preview" : shared.reach;
     for (const note of section.querySelectorAll("[data-reach]")) {
-      note.toggleAttribute("hidden", note.getAttribute("data-reach") !== shared.reach);
+      note.toggleAttribute("hidden", note.getAttribute("data-reach") !== reach);
     }
     const others = shared.other_hosts.join(", ");
     byId("share-hosts").textContent =

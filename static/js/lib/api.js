@@ -16,6 +16,10 @@ const PATIENCE_MS = 20_000;
 /** @type {Set<() => void>} those told of an outage, which any reply ends, whoever asked for it */
 const warned = new Set();
 
+export function isStaticSite() {
+  return Boolean(document.querySelector("meta[name=python]"));
+}
+
 /**
  * @param {string} route
  * @param {unknown} body
@@ -44,8 +48,7 @@ async function sendToServer(route, body) {
  * @returns {Promise<any>}
  */
 export async function post(route, body) {
-  const onSite = document.querySelector("meta[name=python]");
-  const send = onSite ? (await import("../site/python.js")).send : sendToServer;
+  const send = isStaticSite() ? (await import("../site/python.js")).send : sendToServer;
   const { ok, reply } = await send(route, body);
   for (const report of warned) report();
   warned.clear();
