@@ -32,12 +32,13 @@ def save(page, name, folder):
     return path
 
 
-def test_the_link_follows_the_beat_and_copies_without_the_clipboard_api(page):
+def test_the_link_follows_the_beat_and_copies_without_the_clipboard_api(page, pytestconfig):
     page.add_init_script("delete Navigator.prototype.clipboard")
     visit(page, **STATE)
     button(page, "Share").click()
     expect(page.get_by_alt_text("QR code of the link", exact=True)).to_be_visible()
-    expect(page.locator("#share-command")).to_contain_text("--host 0.0.0.0")
+    advice = "to a web host" if pytestconfig.getoption("site") else "--host 0.0.0.0"
+    expect(page.locator("#share [data-reach]:visible")).to_contain_text(advice)
     button(page, "Next").click()
     reaches(page, 8)
     button(page, "Copy link").click()

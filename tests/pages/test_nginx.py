@@ -32,15 +32,13 @@ def proxying(folder, first, second):
     with socket.create_server(("127.0.0.1", 0)) as spare:
         address = spare.getsockname()
     site = SITE.read_text("utf-8").replace("listen 80;", f"listen 127.0.0.1:{address[1]};")
-    site = proxied.replace(
-        "absolute_redirect", r"location ~ \.js$ { return 404; } absolute_redirect"
-    )
+    site = site.replace("absolute_redirect", r"location ~ \.js$ { return 404; } absolute_redirect")
     for port, url in ((8001, first), (8002, second)):
-        site = proxied.replace(f"127.0.0.1:{port} ", f"{urlsplit(url).netloc} ")
+        site = site.replace(f"127.0.0.1:{port} ", f"{urlsplit(url).netloc} ")
     temporary = "".join(f"{name}_temp_path {name};" for name in FOLDERS)
     (folder / "nginx.conf").write_text(
         "daemon off; master_process off; pid nginx.pid; events {}\n"
-        f"http {{ access_log access.log; {temporary}\n{proxied} }}"
+        f"http {{ access_log access.log; {temporary}\n{site} }}"
     )
     with subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "error.log"]) as nginx:
         try:
@@ -89,7 +87,9 @@ def test_every_page_opens_and_its_links_keep_the_prefix(page, proxied):
     }
     links = set()
     for path, selector in ready.items():
-        assert page.goto(site + path).headers["content-security-policy"].startswith("default-src")
+        assert (
+            page.goto(proxied + path).headers["content-security-policy"].startswith("default-src")
+        )
         page.wait_for_selector(selector, state="attached")
         links |= set(page.evaluate("[...document.links].map((a) => a.href.split('#')[0])"))
     assert f"{proxied}train" in links

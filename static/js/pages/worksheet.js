@@ -6,7 +6,7 @@ import { byId } from "../lib/dom.js";
 byId("print").addEventListener("click", () => print());
 
 // A server has filled the page for its query. A file host has only the usual one.
-if (document.querySelector("meta[name=python]") && location.search) {
+if (isStaticSite() && location.search) {
   const asked = Object.fromEntries(new URLSearchParams(location.search));
   const sheets = /** @type {HTMLElement} */ (document.querySelector("main"));
   sheets.replaceChildren();
