@@ -79,6 +79,11 @@ class Tape:
         self.layer = 0
         self.step = 0
 
+    def __del__(self) -> None:
+        # Freeing a long chain of values link by link overflows a browser's stack.
+        for value in self.values:
+            value.inputs = ()
+
     def record(
         self, name: str, data: Array, op: Operation = GIVEN, inputs: tuple[Value, ...] = ()
     ) -> Value:

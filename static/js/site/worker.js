@@ -121,7 +121,7 @@ async function start(plan, base, onStage) {
 
 /** The first message is the plan, and each later one a request. */
 onmessage = ({ data: { plan, base, onStage } }) => {
-  const started = start(plan, base, onStage);
+  let started = start(plan, base, onStage);
   started.then(
     () => tell({ ready: true }),
     (error) => tell({ broken: String(error) }),
@@ -132,6 +132,9 @@ onmessage = ({ data: { plan, base, onStage } }) => {
       tell({ answered: await answer(data) });
     } catch (error) {
       tell({ answered: { id: data.id, ...BUG } });
+      // Python does not survive such an error, so the next request gets a new one.
+      if (error instanceof Error && "pyodide_fatal_error" in error)
+        started = start(plan, base, false);
       throw error;
     }
   };
