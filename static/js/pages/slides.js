@@ -59,10 +59,11 @@ async function draw(job) {
 }
 
 function fit() {
-  deck.style.setProperty("--fit", String(Math.min(1, deck.clientWidth / SLIDE_WIDTH)));
+  deck.style.setProperty("--fit", String(deck.clientWidth / SLIDE_WIDTH));
 }
 
 document.documentElement.dataset.theme = "light";
+document.documentElement.classList.add("slides");
 printer.onclick = () => print();
 which.onchange = show;
 addEventListener("hashchange", show);
