@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 from selenium.webdriver import Keys
 
-from scripts.site.__main__ import build
 from tests.pages.driver import LAPTOP, LAYOUT
 from tests.pages.error_relay import relaying
 from tests.pages.file_host import hosting
@@ -23,14 +22,10 @@ HOLD = """for (let k = 0; k < 120; k++) {
 }"""
 
 # Selenium's own WebKit driver makes a call that Selenium has deprecated.
-pytestmark = pytest.mark.filterwarnings("ignore:setting remote_server_addr:DeprecationWarning")
-
-
-@pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    out = tmp_path_factory.mktemp("host") / "course"
-    build(out)
-    return out
+pytestmark = [
+    pytest.mark.filterwarnings("ignore:setting remote_server_addr:DeprecationWarning"),
+    pytest.mark.one_host,
+]
 
 
 @pytest.fixture(scope="module", params=[firefox, webkit])
