@@ -48,7 +48,7 @@ def test_the_first_update_of_the_opening_changes_the_loss_that_is_printed():
     shown = last_frame(story_of(sentence="The food is good.", backward=True))
     before, after = map(parse, re.findall(r'<b class="cell paper">([^<]*)', shown.working))
     assert after < before
-    assert "the network is already right" in shown.detail
+    assert "the output already matches the label" in shown.detail
 
 
 def test_a_grus_first_step_has_a_bias_and_no_memory():

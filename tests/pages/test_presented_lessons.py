@@ -265,6 +265,7 @@ def test_a_folded_view_is_shown_and_stays_in_its_step(page, course, presenting):
     expect(page.locator("#view")).to_have_text("Show folded")
 
 
+@pytest.mark.one_host
 def test_a_reload_keeps_the_users_changes_until_the_step_is_edited(page, course, folder):
     (folder / "edited.md").write_text("# Edited\n## One\n@sentence good food\nOld")
     page.goto(f"{course}/?lesson=edited&step=1#sentence=not+bad&beat=2")

@@ -35,6 +35,8 @@ export function bindShare(onScreen) {
   function writeLinks() {
     byId("share-link", HTMLInputElement).value = page + sharedQuery() + described;
     if (!section.querySelector("#embed-link")) return;
+    // Such a network is in this browser only, so its embed would work for nobody else.
+    byId("embedding").hidden = described.includes("model=saved:");
     const src = linkTo("embed", described, page);
     const frame = element("iframe", {
       src,

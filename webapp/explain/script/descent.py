@@ -72,7 +72,7 @@ def _caption(moment: Moment) -> Caption:
     old, new = _old_and_new(move)
     detail = f"The largest change is in {moment.name(move.weight.value)}: from {old} to {new}."
     if story.loss and story.loss.data.item() < NEARLY_RIGHT and abs(move.change) < NEARLY_RIGHT:
-        return Caption(headline, f"{detail} It is tiny, as the network is already right.")
+        return Caption(headline, f"{detail} It is tiny, as the output already matches the label.")
     return Caption(headline, detail)
 
 
