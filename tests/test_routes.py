@@ -3,9 +3,11 @@
 import json
 import subprocess
 import sys
+from base64 import b64encode
 from pkgutil import iter_modules
 
 from tests.models import COUNTER, SURVEY
+from tests.test_labelled import workbook
 from webapp import panels
 from webapp.api import ROUTES, dispatch
 from webapp.practice.sets import question
@@ -39,6 +41,8 @@ def sample_requests(client):
     run = client.post("/api/train/start", json=setup).json
     turn = {"examples": {}, "steps": 0, "viewport": {"width": 800, "height": 400}}
     attempt = {"seed": 1, "question": 1, "typed": ["1"] * len(question(1, 1).answer)}
+    file = b64encode(workbook([["good", "up"], ["bad", "down"]])).decode()
+    cut = client.post("/api/train/read", json={"file": file}).json["unread"]
     return {
         "/api/trace": RECIPE,
         "/api/storyboard": RECIPE | {"beats": [3]},
@@ -69,6 +73,7 @@ def sample_requests(client):
         "/api/practice/check": attempt,
         "/api/practice/worksheet": {"seed": "7"},
         "/api/train/read": {"text": "good\tup\nbad\tdown\n" * 3},
+        "/api/train/cells": {"name": "", "formats": cut["formats"], "part": cut["parts"][0]},
         "/api/train/count": {"texts": ["good food"]},
         "/api/train/encode": {"texts": ["good food"], "vocabulary": ["food", "good"]},
         "/api/train/start": setup,

@@ -81,6 +81,7 @@ ROUTES = {
     "/api/practice/check": Route("webapp.practice.routes:check"),
     "/api/practice/worksheet": Route("webapp.practice.routes:worksheet"),
     "/api/train/read": Route("webapp.training.data_routes:read_rows"),
+    "/api/train/cells": Route("webapp.training.data_routes:read_cells", worth_compressing=False),
     "/api/train/count": Route("webapp.training.data_routes:count_words"),
     "/api/train/encode": Route("webapp.training.data_routes:encode_words"),
     # Packed weights hardly shrink, and gzip would take longer than the training.

@@ -7,7 +7,7 @@ import chardet
 from webapp.datasets import records
 from webapp.datasets.delimited import read_delimited
 from webapp.datasets.tables import SAVE_AS, Layout, Table, counted, shortened
-from webapp.datasets.workbooks import read_workbook
+from webapp.datasets.workbooks import ReadSheet, is_workbook, joined, read_workbook
 from webapp.errors import Refusal
 
 # What the page offers. The command takes any encoding that Python knows.
@@ -30,17 +30,20 @@ ENCODINGS = {
     "cp932": "Japanese",
     "cp949": "Korean",
 }
-_ZIP = b"PK\x03\x04"
 # Rows pasted from a chat or from Markdown come between these.
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _OTHER_DOCUMENT = re.compile(r"\s*(%PDF|\{\\rtf|<\?xml|<!doctype|<html)", re.IGNORECASE)
 
 
-def read_table(data: bytes | str, what: str, layout: Layout, most_rows: int | None) -> Table:
+def read_table(
+    data: bytes | str | ReadSheet, what: str, layout: Layout, most_rows: int | None
+) -> Table:
     """`what` is the file's name in messages."""
     if isinstance(data, str):
         return _read_text(data, what, layout, most_rows)
-    if data.startswith(_ZIP):
+    if isinstance(data, ReadSheet):
+        return joined(data, what, most_rows)
+    if is_workbook(data):
         return read_workbook(data, what, layout.sheet, most_rows)
     encoding = layout.encoding or _encoding_of(data)
     if encoding is None:

@@ -11,6 +11,7 @@ from webapp.datasets.examples import HOW_TO_TYPE, Examples, examples_of, plain
 from webapp.datasets.files import read_table
 from webapp.datasets.header import find_header, has_a_plain_name, names_labels
 from webapp.datasets.tables import HEAD_ROWS, Layout, Row, Table, counted, shortened, too_many_rows
+from webapp.datasets.workbooks import ReadSheet
 from webapp.errors import Refusal
 
 PREVIEW_ROWS = 8
@@ -55,14 +56,22 @@ class Unclear(Refusal):
         self.overview = overview
 
 
+def called(name: str, *, typed: bool = False) -> str:
+    """What messages call a file or a text."""
+    if name:
+        return f"“{shortened(name)}”"
+    return "The text" if typed else "The file"
+
+
 def read_labelled(
-    data: bytes | str, name: str = "", layout: Layout | None = None, most_rows: int | None = None
+    data: bytes | str | ReadSheet,
+    name: str = "",
+    layout: Layout | None = None,
+    most_rows: int | None = None,
 ) -> Labelled:
     """Read typed rows, or a CSV, TSV, xlsx, JSON Lines or fastText file."""
     layout = layout or Layout()
-    what = "The text" if isinstance(data, str) else "The file"
-    if name:
-        what = f"“{shortened(name)}”"
+    what = called(name, typed=isinstance(data, str))
     table = read_table(data, what, layout, most_rows)
     taken = Layout(sheet=table.sheet, encoding=table.encoding, separator=table.separator)
     overview = Overview(taken, table.sheets)

@@ -8,19 +8,29 @@ from msgspec import Meta
 from webapp import limits
 from webapp.datasets import SETS
 from webapp.datasets.examples import Examples
-from webapp.datasets.labelled import Overview, Unclear, read_labelled
+from webapp.datasets.labelled import Overview, Unclear, called, read_labelled
 from webapp.datasets.tables import Layout
+from webapp.datasets.workbooks import (
+    CutSheet,
+    ReadSheet,
+    SheetPart,
+    cut_sheet,
+    is_workbook,
+    read_part,
+)
+from webapp.datasets.xlsx import Formats
 from webapp.errors import Refusal
 from webapp.models.model import Lexicon
 from webapp.training import rows
 
 
 class Source(msgspec.Struct):
-    """A built-in set by its name, or else typed text, or else a file's bytes."""
+    """A built-in set by its name, or else typed text, a file's bytes or a workbook's sheet."""
 
     name: str = ""
     text: str | None = None
     file: bytes | None = None
+    sheet: ReadSheet | None = None
     layout: Layout = msgspec.field(default_factory=Layout)
 
 
@@ -31,6 +41,16 @@ class FileRead(msgspec.Struct):
     data: Examples | None = None
     split: rows.Split | None = None
     problem: str = ""
+    # In place of the rows of a workbook. The page has each part read, and then asks again.
+    unread: CutSheet | None = None
+
+
+class PartToRead(msgspec.Struct):
+    """A part of a `CutSheet`, and the name of its file."""
+
+    name: str
+    formats: Formats
+    part: SheetPart
 
 
 class Texts(msgspec.Struct):
@@ -43,7 +63,10 @@ class Texts(msgspec.Struct):
 
 
 def read_rows(source: Source) -> FileRead:
-    content = source.file if source.text is None else source.text
+    content = (source.sheet or source.file) if source.text is None else source.text
+    if isinstance(content, bytes) and is_workbook(content):
+        cut = cut_sheet(content, called(source.name), source.layout.sheet, limits.TRAINING_ROWS)
+        return FileRead(Overview(Layout(sheet=cut.sheet), cut.sheets), unread=cut)
     if content is None and source.name not in SETS:
         raise Refusal(f"There is no set “{source.name[:40]}”. Use one of: {', '.join(SETS)}.")
     content = SETS[source.name].path.read_bytes() if content is None else content
@@ -53,6 +76,10 @@ def read_rows(source: Source) -> FileRead:
         return FileRead(unclear.overview, problem=str(unclear))
     data = found.examples
     return FileRead(found.overview, data, rows.split(data.texts, data.targets))
+
+
+def read_cells(asked: PartToRead) -> bytes:
+    return read_part(asked.part, asked.formats, called(asked.name), limits.TRAINING_ROWS)
 
 
 def count_words(asked: Texts) -> list[tuple[str, int]]:

@@ -63,6 +63,11 @@ export class Job {
     return result;
   }
 
+  /** @param {number} share how much of the work is done */
+  report(share) {
+    this.#bar.value = share;
+  }
+
   /**
    * A route's pieces, one request at a time.
    * @param {string} route
@@ -76,7 +81,7 @@ export class Job {
     while (piece.done < piece.total) {
       const start = piece.done;
       piece = await this.step(() => post(route, { ...request, start }));
-      this.#bar.value = before + (share * piece.done) / piece.total;
+      this.report(before + (share * piece.done) / piece.total);
       yield piece;
     }
   }

@@ -6,6 +6,7 @@
 import { Refusal, persist, post } from "../lib/api.js";
 import { byId, element, say, within } from "../lib/dom.js";
 import { BYTES_PER_MB } from "../lib/numbers.js";
+import { FileSource } from "./file.js";
 import { bindLayout, showLayout } from "./layout.js";
 import { Rows } from "./run.js";
 
@@ -32,7 +33,10 @@ export class DataCard {
   #inUse = null;
   /** @type {Origin | null} */
   #reading = null;
+  /** @type {{origin: Origin, table: FileRead | null} | null} what the card last described */
+  #described = null;
   #changed;
+  #files = new FileSource(byId("reading"));
   #typed = byId("typed", HTMLTextAreaElement);
   #buttons = [...byId("sources").querySelectorAll("button")];
 
@@ -82,6 +86,7 @@ export class DataCard {
   use(patch, wait = 0) {
     const origin = { ...this.shown, ...patch };
     this.#reading = origin;
+    this.#files.cancel();
     // A new file is shown only once it has turned out to be a table.
     if (origin.kind !== "file" || origin.file === this.shown.file) this.#show(origin);
     this.rows = new Promise((go) => setTimeout(go, wait))
@@ -143,14 +148,17 @@ export class DataCard {
     /** @type {FileRead | null} */
     let table;
     try {
-      table = await persist(() => post("train/read", sourceOf(origin)), wanted, say);
+      table = await this.#ask(origin, wanted);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (origin === this.shown && origin.kind !== "file") this.#describe(origin, null);
       showProblem(error.message);
       return;
     }
-    if (!table) return;
+    if (!table) {
+      if (wanted()) this.#giveUp();
+      return;
+    }
     const { data, split, overview } = table;
     if (data && split) {
       this.accepted = origin;
@@ -163,9 +171,27 @@ export class DataCard {
 
   /**
    * @param {Origin} origin
+   * @param {() => boolean} wanted
+   * @returns {Promise<FileRead | null>} null if it was cancelled or overtaken
+   */
+  async #ask({ kind, typed, file, layout }, wanted) {
+    if (kind === "file" && file) return wanted() ? this.#files.read(file, layout) : null;
+    const source = kind === "typed" ? { text: typed, layout } : { name: kind };
+    return persist(() => post("train/read", source), wanted, say);
+  }
+
+  /** After Cancel, the card is as it was. On a page that has just loaded, it starts afresh. */
+  #giveUp() {
+    if (this.#described) this.#describe(this.#described.origin, this.#described.table);
+    else this.#change({ kind: "lecture", layout: {} });
+  }
+
+  /**
+   * @param {Origin} origin
    * @param {FileRead | null} table
    */
   #describe(origin, table) {
+    this.#described = { origin, table };
     this.#show(origin);
     showProblem(table?.problem ?? "");
     const builtIn = this.isBuiltIn(origin.kind);
@@ -188,13 +214,6 @@ export class DataCard {
     if (this.unsettled && this.#inUse && left) return { ...accepted, typed: shown.typed };
     return shown.file && shown.kind !== "file" ? { ...shown, kind: "file", layout: {} } : null;
   }
-}
-
-/** @param {Origin} origin */
-function sourceOf({ kind, typed, file, layout }) {
-  if (kind === "typed") return { text: typed, layout };
-  if (kind === "file") return { name: file?.name, file: file?.base64, layout };
-  return { name: kind };
 }
 
 /** @param {string} problem */
