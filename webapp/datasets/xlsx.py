@@ -6,7 +6,7 @@ openpyxl is imported on use: it takes a tenth of a second that only workbooks sh
 import io
 from collections.abc import Iterator
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Any
 from zipfile import ZipFile
 
 import msgspec
@@ -39,7 +39,7 @@ class Book:
         from openpyxl.styles.stylesheet import apply_stylesheet  # noqa: PLC0415
         from openpyxl.xml.constants import SHARED_STRINGS  # noqa: PLC0415
 
-        reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+        reader: Any = ExcelReader(io.BytesIO(data), read_only=True, keep_links=False)
         reader.read_manifest()
         reader.read_workbook()
         book = reader.wb
@@ -78,9 +78,10 @@ def read_rows(document: bytes, formats: Formats) -> Iterator[StoredRow]:
     """Each row up to its last value, with the values that its formulas had when it was saved."""
     from openpyxl.worksheet._reader import WorkSheetParser  # noqa: PLC0415
 
+    places: Any = range(2**31 - 1)  # each shared string is looked up later
     parser = WorkSheetParser(
         io.BytesIO(document),
-        shared_strings=range(2**31 - 1),  # each stands for its own place
+        shared_strings=places,
         data_only=True,
         epoch=formats.epoch,
         date_formats=set(formats.dates),

@@ -17,7 +17,7 @@ export class FileSource {
   #job = null;
   /**
    * The last sheet that was read, so that another choice of columns does not read it again.
-   * @type {{file: Upload, asked: Layout["sheet"], sheet: ReadSheet} | null}
+   * @type {{file: Upload, asked: string | null, sheet: ReadSheet} | null}
    */
   #last = null;
 
@@ -55,19 +55,20 @@ export class FileSource {
     /** @type {(content: object) => Promise<FileRead>} */
     const ask = (content) =>
       job.step(() => post("train/read", { name: file.name, layout, ...content }));
-    let sheet = this.#kept(file, layout.sheet);
+    const asked = layout.sheet ?? null;
+    let sheet = this.#kept(file, asked);
     if (!sheet) {
       const table = await ask({ file: file.base64 });
       if (!table.unread) return table;
       sheet = await readParts(job, file.name, table.unread);
-      this.#last = { file, asked: layout.sheet, sheet };
+      this.#last = { file, asked, sheet };
     }
     return ask({ sheet });
   }
 
   /**
    * @param {Upload} file
-   * @param {Layout["sheet"]} title
+   * @param {string | null} title
    */
   #kept(file, title) {
     const last = this.#last;
