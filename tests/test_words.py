@@ -3,8 +3,10 @@
 import time
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from webapp.text.words import Token, fold, look_up, split_words
+from webapp.text.words import Token, fold, look_up, most_words, split_words
 
 
 @pytest.mark.parametrize(
@@ -88,3 +90,16 @@ def test_long_runs_take_linear_time(piece):
 def test_scripts_without_spaces_are_split_only_on_request(text, whole, apart):
     assert split_words(text) == whole
     assert split_words(text, unspaced=True) == apart
+
+
+SCRAPS = st.sampled_from([*"aZ19 '`.,-_", "n't", "'ve", "'s", "cannot", "isnt", "yall", "it"])
+
+
+@given(st.lists(SCRAPS).map("".join))
+def test_ascii_is_split_as_any_other_text_is(text):
+    assert [*split_words(text), "é"] == split_words(f"{text} é")
+
+
+@given(st.lists(SCRAPS | st.sampled_from("好é’😀ﷺ") | st.characters()).map("".join))
+def test_no_text_has_more_words_than_its_bound(text):
+    assert len(split_words(text, unspaced=True)) <= most_words(text)

@@ -7,7 +7,7 @@ from functools import cached_property
 from webapp import limits
 from webapp.datasets.header import names_labels, names_text, surely_names_labels
 from webapp.datasets.labels import is_figure, is_number, spell
-from webapp.datasets.tables import Row, sample_of, shortened
+from webapp.datasets.tables import Row, sample_of, shortened, tallies
 
 # In a table no longer than this, every row may have a label of its own.
 _TINY = 8
@@ -77,12 +77,9 @@ class Column:
 def describe(rows: list[Row], titles: list[str]) -> list[Column]:
     """A column for each title."""
     sample = sample_of(rows)
-    columns = [Column(k, title, Counter(), len(sample)) for k, title in enumerate(titles)]
-    for row in sample:
-        for column in columns[: len(row.cells)]:
-            if value := spell(row.cell(column.place)):
-                column.values[value] += 1
-    return columns
+    values = tallies(sample)
+    values += [Counter() for _ in titles[len(values) :]]
+    return [Column(k, title, values[k], len(sample)) for k, title in enumerate(titles)]
 
 
 def text_column(columns: list[Column]) -> Column:

@@ -12,7 +12,7 @@ from webapp import limits
 from webapp.datasets.labels import ABBREVIATIONS, in_order, is_number, spell
 from webapp.datasets.tables import Row, counted, shortened
 from webapp.errors import Refusal
-from webapp.text.words import has_words, split_words
+from webapp.text.words import has_words, most_words, split_words
 
 HOW_TO_TYPE = "Give each row a sentence and a label, such as: The food is good, positive"
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|count|number|average|mean)\b", re.IGNORECASE)
@@ -75,7 +75,9 @@ def examples_of(rows: list[Row], header: Row | None, text: int, label: int) -> E
 
 
 def plain(text: str) -> str:
-    """Text without HTML: an entity becomes its character, and a tag a space."""
+    """A `Row.cell` without HTML: an entity becomes its character, and a tag a space."""
+    if ";" not in text and "<" not in text:
+        return text
     if ";" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1] or entity[2]}"), text)
     return " ".join(_TAG.sub(" ", text).split())
@@ -96,7 +98,7 @@ def _cut(text: str) -> str:
         if len(text) > length:
             head = text[: length + 1].rpartition(" ")[0]
             text = head if len(head) > length / 2 else text[:length]
-        if len(text) <= limits.WORDS:
+        if len(text) <= limits.WORDS or most_words(text) <= limits.WORDS:
             return text
         words = len(split_words(text, unspaced=True))
         if words <= limits.WORDS:

@@ -1,11 +1,10 @@
 """Which row is a table's header, and what its names say."""
 
 import re
-from collections import Counter
 from itertools import takewhile
 
 from webapp.datasets.labels import is_conventional, is_figure, is_number, spell
-from webapp.datasets.tables import HEAD_ROWS, Row, sample_of
+from webapp.datasets.tables import HEAD_ROWS, Row, sample_of, tallies
 
 _TEXT_NAME = re.compile(
     r"(\w+[ _])?(text|sentence|review|phrase|comment|message|tweet|utterance|feedback)"
@@ -95,12 +94,7 @@ class _Body:
         self.rows = distinct
         self.numeric: set[int] = set()
         self.repeating: set[int] = set()
-        columns: dict[int, Counter[str]] = {}
-        for row in lower:
-            for column in range(len(row.cells)):
-                if value := spell(row.cell(column)):
-                    columns.setdefault(column, Counter())[value] += 1
-        for column, values in columns.items():
+        for column, values in enumerate(tallies(lower)):
             total = values.total()
             if total < len(lower) / 2:
                 continue

@@ -1,12 +1,14 @@
 """A file as numbered rows of cells, whatever kind of file it was."""
 
+from collections import Counter
 from collections.abc import Iterable
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Annotated, NamedTuple
 
 import msgspec
 from msgspec import Meta
 
+from webapp.datasets.labels import spell
 from webapp.errors import Refusal
 from webapp.launch import TRAIN_ADVICE
 
@@ -78,6 +80,18 @@ def sample_of(rows: list[Row]) -> list[Row]:
     run = 10
     starts = range(0, len(rows), len(rows) * run // SAMPLE_ROWS)
     return [row for start in starts for row in rows[start : start + run]]
+
+
+def tallies(rows: list[Row]) -> list[Counter[str]]:
+    """For each column, how often each value occurs, spelled as a label."""
+    columns = []
+    for cells in zip_longest(*(row.cells for row in rows), fillvalue=""):
+        values: Counter[str] = Counter()
+        for cell, times in Counter(cells).items():
+            if value := spell(" ".join(cell.split())):
+                values[value] += times
+        columns.append(values)
+    return columns
 
 
 def limited(rows: Iterable[Row], what: str, most_rows: int | None) -> list[Row]:

@@ -1,6 +1,7 @@
 """Split a sentence into words, and look them up in a model's vocabulary."""
 
 import re
+import string
 import unicodedata
 from collections.abc import Collection, Mapping
 from functools import lru_cache
@@ -38,6 +39,9 @@ _WORD = re.compile(
     """,
     re.VERBOSE,
 )
+# The same for lower-case ASCII, where it needs no codes and is several times as fast.
+_ASCII_WORD = re.compile(r"[a-z0-9]++(?:(?:'|(?<=[0-9])[.,](?=[0-9]))[a-z0-9]++)*+")
+_ASCII_LETTERS = (string.ascii_letters + string.digits).encode()
 
 
 class Token(msgspec.Struct, frozen=True):
@@ -54,14 +58,24 @@ def split_words(text: str, *, unspaced: bool = False) -> list[str]:
     With `unspaced`, each character of a script that has no spaces is a word.
     """
     text = _normalise(text).lower()
+    words: list[str] = []
+    if text.isascii():
+        for word in _ASCII_WORD.findall(text):
+            words += expand(word)
+        return words
     kinds = "".join(map(_kind, text))
     if not unspaced:
         kinds = kinds.replace("c", "a")
-    words: list[str] = []
     for match in _WORD.finditer(kinds):
         word = text[match.start() : match.end()]
         words += [word] if match[0][0] == "e" else expand(word.replace(_JOINER, ""))
     return words
+
+
+def most_words(text: str) -> int:
+    """A quick bound on how many words `split_words` finds. Letters in a row make at most two."""
+    others = _normalise(text).encode(errors="replace").translate(None, _ASCII_LETTERS)
+    return 2 * (len(others) + 1)
 
 
 def has_words(text: str) -> bool:
@@ -103,6 +117,7 @@ def _normalise(text: str) -> str:
     return unicodedata.normalize("NFKC", "".join(map(_simplify, text)))
 
 
+@lru_cache(maxsize=8192)
 def _simplify(character: str) -> str:
     if character in _APOSTROPHES:
         return "'"
