@@ -13,6 +13,8 @@ from webapp.training.survey import Survey
 
 JUDGE = "reviews-rnn"
 _SAMPLE_CHARACTERS = 300
+# A run keeps all its values, which in the largest networks is 13 kB for each word.
+_WORDS_AT_ONCE = 5_000
 # Classes are opinions if their mean P(positive) has at least this standard deviation in a full
 # sample. A smaller sample must show more.
 _SPREAD = 0.08
@@ -62,7 +64,10 @@ def neutral_words() -> frozenset[str]:
 def _outputs(model: Model, survey: Survey) -> tuple[Array, Indices]:
     """The model’s output and the true class of each sample row."""
     texts = [text[:_SAMPLE_CHARACTERS] for text, _ in survey.sample]
-    outputs = model.network.read(rows.encode(model.lexicon, texts), in_bulk=True).outputs
+    sentences = rows.encode(model.lexicon, texts)
+    size = _WORDS_AT_ONCE // max(map(len, sentences))
+    batches = (sentences[start : start + size] for start in range(0, len(sentences), size))
+    outputs = np.vstack([model.network.read(batch, in_bulk=True).outputs for batch in batches])
     return outputs, np.array([target for _, target in survey.sample])
 
 

@@ -103,7 +103,7 @@ def start(choices: Choices, survey: Survey, most_weights: int | None = None) -> 
     lexicon = Lexicon(
         words.learned + words.borrowed,
         known.stop_words,
-        split_unspaced=known.split_unspaced or any(map(is_unspaced, survey.counts)),
+        split_unspaced=known.split_unspaced or is_unspaced("".join(survey.counts)),
     )
     vectors = _first_vectors(origin.model, words.learned, choices.seed)
     first, *rest = origin.model.network.layers

@@ -12,7 +12,6 @@ from webapp.engine.network import Network
 from webapp.models.catalogue import TITLES, shipped
 from webapp.models.model import Lexicon, Model
 from webapp.models.word_vectors import ENGLISH, word_source
-from webapp.text.words import fold
 from webapp.training.opinions import agreement
 from webapp.training.survey import Choices, Survey
 
@@ -117,9 +116,10 @@ def _adder(cell: str, words: Model, survey: Survey, rng: np.random.Generator) ->
 
 def _english_share(english: Lexicon, survey: Survey) -> float:
     """Short words and numbers do not count: most languages share them with English."""
-    counts = {word: n for word, n in survey.counts.items() if len(word) > 3 or not word.isascii()}
-    known = sum(n for word, n in counts.items() if fold(word) in english.index)
-    return known / max(1, sum(counts.values()))
+    counts, index = survey.counts, english.index
+    telling = [key for key in counts if len(key) > 3 or not key.isascii()]
+    known = sum(counts[key] for key in telling if key in index)
+    return known / max(1, sum(counts[key] for key in telling))
 
 
 def _from_reviews(cell: str, survey: Survey) -> StartingPoint | None:

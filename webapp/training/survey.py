@@ -35,6 +35,7 @@ class Survey(msgspec.Struct):
     classes: Annotated[list[str], Meta(min_length=2)]
     training: Size
     held_out: Count
+    # By look-up key, as `rows.count` gives them.
     counts: dict[str, Size]
     # Some training rows, each a sentence and its class.
     sample: Annotated[list[tuple[str, Count]], Meta(min_length=1, max_length=SAMPLE)]

@@ -40,23 +40,26 @@ def choose_words(
     room = _room(origin, most_weights or limits.LEARNED_WEIGHTS)
     kept = lexicon.vocabulary if len(index) <= min(room, SMALL_VOCABULARY) else []
     settled = {fold(word) for word in [*kept, *lexicon.stop_words]}
-    used = sorted(survey.counts.keys() - settled, key=lambda key: (-survey.counts[key], key))
+    alphabetical = sorted(key for key in survey.counts if key not in settled)
+    used = sorted(alphabetical, key=survey.counts.__getitem__, reverse=True)
 
     silenced = neutral_words() if sentiment and origin.knows_words else frozenset()
     neutral = [key for key in used if key in silenced]
     used = [key for key in used if key not in silenced]
-    spelled = [lexicon.vocabulary[index[key]] if key in index else key for key in used]
+    known = {key: lexicon.vocabulary[index[key]] for key in used if key in index}
+    spelled = [known.get(key, key) for key in used[:room]]
     learned = (kept + spelled)[:room]
     if not learned:
         raise Refusal("The rows have no words to learn from. Check which column holds the text.")
 
     vocabulary = Vocabulary(learned, [], neutral, [])
+    familiar = list(known.values())
     if origin.source:
         total = min(_room(origin, most_weights or limits.TRAINED_WEIGHTS), limits.TRAINED_WORDS)
-        vocabulary.borrowed = _spare(origin, spelled, learned, total, sentiment=sentiment)
+        vocabulary.borrowed = _spare(origin, familiar, learned, total, sentiment=sentiment)
     elif origin.knows_words:
-        vocabulary.learned = learned + _spare(origin, spelled, learned, room, sentiment=sentiment)
-    vocabulary.notes = _notes(vocabulary, len(kept), len(kept + spelled), len(index))
+        vocabulary.learned = learned + _spare(origin, familiar, learned, room, sentiment=sentiment)
+    vocabulary.notes = _notes(vocabulary, len(kept), len(kept) + len(used), len(index))
     return vocabulary
 
 
