@@ -12,7 +12,7 @@ from benchmarks.harness import running
 TOPICS = [
     module.name
     for module in pkgutil.iter_modules(benchmarks.__path__)
-    if module.name not in ("__main__", "harness")
+    if not module.ispkg and module.name not in ("__main__", "harness")
 ]
 
 

@@ -62,6 +62,11 @@ def _preload(app: Flask) -> None:
         catalogue.shipped(name)
     for path in ("/", "/feedforward"):
         app.test_client().get(path)
+    tune_collector()
+
+
+def tune_collector() -> None:
+    """Call this once everything that lasts has been loaded."""
     # Otherwise each full collection would walk all of that, and unshare it.
     gc.freeze()
     # A long run makes thousands of values that all stay alive, so frequent sweeps find nothing.

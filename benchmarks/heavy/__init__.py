@@ -1,0 +1,1 @@
+"""The requests of the topic `heaviest`, and how one is measured."""
