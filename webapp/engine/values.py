@@ -113,7 +113,8 @@ class Words(Value):
 
     def times(self, W: Array) -> Array:
         """x·W without the zeros: each word picks its row of W."""
-        picked = W.take(self.ids, axis=0)
+        # `take` is the faster, but would first copy the whole of one gate's columns.
+        picked = W.take(self.ids, axis=0) if W.flags.c_contiguous else W[self.ids]
         if np.count_nonzero(self.data) < len(self.ids):
             picked *= self.data
         if self.rows is None:

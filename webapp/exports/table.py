@@ -53,9 +53,10 @@ def _lines_of(story: Story, value: Value) -> Iterator[NumberRow]:
     word = story.words[value.step - 1].word if story.words and value.step else ""
     symbol, matrix = story.notation.symbol(value), value.matrix()
     for row, numbers in enumerate(matrix):
-        units, meanings = list(range(len(numbers))), [""] * len(numbers)
-        if isinstance(value, Words):
-            units = numbers.nonzero()[0].tolist()
+        is_words = isinstance(value, Words)
+        units = numbers.nonzero()[0].tolist() if is_words else list(range(len(numbers)))
+        meanings = [""] * len(units)
+        if is_words:
             meanings = [model.lexicon.vocabulary[unit] for unit in units]
         elif value is run.output and run.classes and model.labels:
             meanings = model.labels[-len(numbers) :]
