@@ -4,6 +4,7 @@ Whatever could change a number is either worked out or refused by name. Every st
 proportion to the text.
 """
 
+import math
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -22,6 +23,8 @@ _BARE = re.compile(r"[-+e0-9; ]*+(?:\.[-+e0-9; ]++)*+")
 
 def parse_matrix(text: str, what: str = "The matrix") -> Rows:
     """Rows of numbers, all equally long, as a link holds them: there `1,200` is 1.2."""
+    if rows := _bare_rows(text):
+        return rows
     with _refusing(what):
         expression = _expression(text)
         return expression.applied_to(_numbers(_cells(expression, usual=True)))
@@ -50,6 +53,18 @@ def parse_number(text: str, what: str) -> float:
             raise Unreadable("there is no number.")
         check_commas([number])
         return value_of(number)
+
+
+def _bare_rows(text: str) -> Rows | None:
+    """A short cut for what a link holds. Anything amiss is left for the long way to explain."""
+    if len(text) > limits.PASTED_CHARACTERS or not _BARE.fullmatch(text):
+        return None
+    try:
+        rows = [list(map(float, row.split())) for row in text.split(";")]
+    except ValueError:
+        return None
+    is_sound = all(len(row) == len(rows[0]) and math.isfinite(sum(row)) for row in rows)
+    return rows if rows[0] and is_sound else None
 
 
 @contextmanager
