@@ -56,7 +56,8 @@ class _Reader:
             try:
                 for cells in reader:
                     end = start + reader.line_num
-                    yield Row(done + 1, trimmed(cells), "\n".join(lines[done:end]))
+                    if cells:
+                        yield Row(done + 1, trimmed(cells), "\n".join(lines[done:end]))
                     done = end
             except csv.Error:
                 self.malformed = True

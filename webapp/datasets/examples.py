@@ -3,6 +3,7 @@
 import html
 import re
 from collections import Counter, defaultdict
+from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -64,7 +65,8 @@ def examples_of(rows: list[Row], header: Row | None, text: int, label: int) -> E
     if not kept:
         raise Refusal(f"No row has both a sentence and a label. {HOW_TO_TYPE}")
     notes = [f"Left out {counted(numbers, cause)}." for cause, numbers in left_out.items()]
-    texts = [_cut(example.text) for example in kept]
+    cut = cache(_cut)  # a small workbook can repeat one long text in every row
+    texts = [cut(example.text) for example in kept]
     if long := [e.row for e, text in zip(kept, texts, strict=True) if text != e.text]:
         size = f"to {limits.WORDS} words or {limits.CHARACTERS:,} characters"
         notes.append(f"Cut {counted(long, size)}.")

@@ -118,7 +118,8 @@ def read_part(part: SheetPart, formats: xlsx.Formats, what: str, most_rows: int 
             content = _Content(rows=list(xlsx.read_rows(xml, formats)))
         else:
             content = _Content(merges=list(_merges(xml)))
-        return zlib.compress(msgspec.msgpack.encode(content))
+        # All the parts must fit in one request, as the file did.
+        return zlib.compress(msgspec.msgpack.encode(content), zlib.Z_BEST_COMPRESSION)
 
 
 def joined(read: ReadSheet, what: str, most_rows: int | None) -> Table:
