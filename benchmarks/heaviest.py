@@ -19,6 +19,8 @@ WORST = 5
 def measure(_bench: Bench) -> Iterator[Figure]:
     """The worst few of each group of requests, and how many of the group miss the target."""
     yield Figure("calibration: a Python loop of 10 million additions", _calibration(), "ms")
+    for rows in (5_000, 50_000):
+        yield Figure(f"a workbook of {rows:,} rows, in all", files.whole_workbook_ms(rows), "ms")
     reached = set()
     groups = {
         "shipped models": networks.shipped_cases(),

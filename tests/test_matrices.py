@@ -11,6 +11,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 
 from tests.models import dense, model
 from webapp import limits
+from webapp.drawing.wording import one_line
 from webapp.errors import Refusal
 from webapp.text.matrices import parse_matrix, parse_number, parse_pasted
 
@@ -262,3 +263,17 @@ def test_a_comma_that_may_mark_thousands_is_asked_about(text):
     with pytest.raises(Refusal, match=r"“1,200” could be 1200 or 1\.200"):
         parse_pasted(text)
     assert parse_pasted("1,200\t0,5") == [[1.2, 0.5]]
+
+
+@given(arrays(float, array_shapes(min_dims=2, max_dims=2), elements=st.floats(-1e300, 1e300)))
+def test_a_links_matrix_is_read_back_exactly(array):
+    assert parse_matrix(one_line(array.tolist())) == array.tolist()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("1 2;3", "equally long"), ("1 1e999", "not a finite"), ("1 -", "not a"), (" ; ", "empty")],
+)
+def test_a_fault_in_a_links_matrix_is_named(text, cause):
+    with pytest.raises(Refusal, match=cause):
+        parse_matrix(text)

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import time
 import zipfile
 from collections.abc import Iterator
 from random import Random
@@ -12,6 +13,7 @@ import openpyxl
 from benchmarks.heavy.case import Case, ask, case
 from webapp import limits
 from webapp.datasets import SETS
+from webapp.datasets.labelled import read_labelled
 
 Rows = list[list[str | int]]
 _FILE_BYTES = limits.REQUEST_BYTES * 3 // 4 - 1024
@@ -39,6 +41,16 @@ def cases() -> Iterator[Case]:
     yield from _workbook_cases("xlsx, 50,000 rows", usual)
     yield from _workbook_cases("xlsx, 40 columns", _widened(usual, 40))
     yield from _workbook_cases("xlsx, long rows", _reviews(limits.TRAINING_ROWS, 14))
+    repeated = _reviews(10, 100) * (limits.TRAINING_ROWS // 10)
+    yield from _workbook_cases("xlsx, repeated long rows", repeated)
+
+
+def whole_workbook_ms(rows: int) -> float:
+    """The CPU time of all the steps that read a workbook of so many rows."""
+    data = _workbook(_reviews(rows, 2))
+    start = time.process_time()
+    read_labelled(data, most_rows=limits.TRAINING_ROWS)
+    return 1000 * (time.process_time() - start)
 
 
 def _workbook_cases(name: str, rows: Rows) -> Iterator[Case]:

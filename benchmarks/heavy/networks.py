@@ -13,6 +13,8 @@ from webapp.explain.recipe import FRAMES_AT_ONCE
 from webapp.panels import PANELS
 
 _LARGEST_STAGE = {"width": 4000, "height": 2000}
+# The most that the player asks for at once.
+_FRAMES_OF_A_PAGE = 6
 # The most words with which slides and an offline copy of every cell are within their limits.
 _EXPORTED_WORDS = 12
 # A digit and a comma each, and room for the vocabulary.
@@ -44,7 +46,7 @@ def built_cases() -> Iterator[Case]:
     stacked = model(["lstm"] * (limits.LAYERS - 1), 1000)
     yield case("trace", "7 lstms", {"model": stacked, "sentence": SENTENCE, "target": 1})
     yield case("compare", "lstms", {"models": [embedded] * 2, "sentences": [SENTENCE] * 2})
-    smaller = model(["embedding", "lstm"], 7000)
+    smaller = model(["embedding", "lstm"], 6000)
     yield case("compare/cells", "lstms", {"models": [smaller] * 3, "sentence": SENTENCE})
     yield case("memory/race", "lstms", {"models": [smaller] * 3, "gap": limits.WORDS - 1})
 
@@ -99,6 +101,8 @@ def _frames(name: str, recipe: Json, matrix: str) -> Iterator[Case]:
     for title, first in firsts.items():
         wanted = [max(0, first) + k for k in range(FRAMES_AT_ONCE)]
         yield case("storyboard", f"{name}, {title} frames", request | {"beats": wanted})
+    wanted = [max(0, beats - 1 - k) for k in range(_FRAMES_OF_A_PAGE)]
+    yield case("storyboard", f"{name}, last 6 frames", request | {"beats": wanted})
     picked = {"beats": [beats], "select": matrix}
     yield case("storyboard", f"{name}, a weight picked", request | picked)
     yield case("export/svg", name, recipe | {"beats": [verdict + 1]})
