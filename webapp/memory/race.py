@@ -10,6 +10,7 @@ from webapp.engine.network import Network
 from webapp.engine.training import train_step
 from webapp.memory.task import CELLS, SPREAD, Start, Task, examples
 from webapp.training.checkpoint import WIRE, Checkpoint, describe, pack
+from webapp.training.outputs import outputs_of
 from webapp.training.plan import Learning, Share
 
 STEPS, BATCH, RATE = 200, 16, 0.02
@@ -96,5 +97,5 @@ def _unpacked(start: Start, runner: Runner, step: int) -> Checkpoint:
 
 def _accuracy(network: Network, task: Task) -> float:
     sentences, classes = examples(TESTS, task.gap, np.random.default_rng([TEST_STREAM, task.gap]))
-    positive = network.read(sentences, in_bulk=True).outputs[:, 0] > 1 / 2
+    positive = outputs_of(network, sentences)[:, 0] > 1 / 2
     return float(np.mean(positive == classes))

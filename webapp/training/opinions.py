@@ -9,12 +9,11 @@ from webapp.models.catalogue import shipped
 from webapp.models.model import Model
 from webapp.text.words import split_words
 from webapp.training import rows
+from webapp.training.outputs import outputs_of
 from webapp.training.survey import Survey
 
 JUDGE = "reviews-rnn"
 _SAMPLE_CHARACTERS = 300
-# A run keeps all its values, which in the largest networks is 13 kB for each word.
-_WORDS_AT_ONCE = 5_000
 # Classes are opinions if their mean P(positive) has at least this standard deviation in a full
 # sample. A smaller sample must show more.
 _SPREAD = 0.08
@@ -64,10 +63,7 @@ def neutral_words() -> frozenset[str]:
 def _outputs(model: Model, survey: Survey) -> tuple[Array, Indices]:
     """The model’s output and the true class of each sample row."""
     texts = [text[:_SAMPLE_CHARACTERS] for text, _ in survey.sample]
-    sentences = rows.encode(model.lexicon, texts)
-    size = _WORDS_AT_ONCE // max(map(len, sentences))
-    batches = (sentences[start : start + size] for start in range(0, len(sentences), size))
-    outputs = np.vstack([model.network.read(batch, in_bulk=True).outputs for batch in batches])
+    outputs = outputs_of(model.network, rows.encode(model.lexicon, texts))
     return outputs, np.array([target for _, target in survey.sample])
 
 
