@@ -3,6 +3,7 @@
 import html
 import re
 from collections import Counter, defaultdict
+from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from webapp import limits
 from webapp.datasets.labels import ABBREVIATIONS, in_order, is_number, spell
 from webapp.datasets.tables import Row, counted, shortened
 from webapp.errors import Refusal
-from webapp.text.words import has_words, split_words
+from webapp.text.words import has_words, most_words, split_words
 
 HOW_TO_TYPE = "Give each row a sentence and a label, such as: The food is good, positive"
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|count|number|average|mean)\b", re.IGNORECASE)
@@ -64,7 +65,8 @@ def examples_of(rows: list[Row], header: Row | None, text: int, label: int) -> E
     if not kept:
         raise Refusal(f"No row has both a sentence and a label. {HOW_TO_TYPE}")
     notes = [f"Left out {counted(numbers, cause)}." for cause, numbers in left_out.items()]
-    texts = [_cut(example.text) for example in kept]
+    cut = cache(_cut)  # a small workbook can repeat one long text in every row
+    texts = [cut(example.text) for example in kept]
     if long := [e.row for e, text in zip(kept, texts, strict=True) if text != e.text]:
         size = f"to {limits.WORDS} words or {limits.CHARACTERS:,} characters"
         notes.append(f"Cut {counted(long, size)}.")
@@ -75,7 +77,9 @@ def examples_of(rows: list[Row], header: Row | None, text: int, label: int) -> E
 
 
 def plain(text: str) -> str:
-    """Text without HTML: an entity becomes its character, and a tag a space."""
+    """A `Row.cell` without HTML: an entity becomes its character, and a tag a space."""
+    if ";" not in text and "<" not in text:
+        return text
     if ";" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1] or entity[2]}"), text)
     return " ".join(_TAG.sub(" ", text).split())
@@ -96,7 +100,7 @@ def _cut(text: str) -> str:
         if len(text) > length:
             head = text[: length + 1].rpartition(" ")[0]
             text = head if len(head) > length / 2 else text[:length]
-        if len(text) <= limits.WORDS:
+        if len(text) <= limits.WORDS or most_words(text) <= limits.WORDS:
             return text
         words = len(split_words(text, unspaced=True))
         if words <= limits.WORDS:

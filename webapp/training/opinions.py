@@ -9,6 +9,7 @@ from webapp.models.catalogue import shipped
 from webapp.models.model import Model
 from webapp.text.words import split_words
 from webapp.training import rows
+from webapp.training.outputs import outputs_of
 from webapp.training.survey import Survey
 
 JUDGE = "reviews-rnn"
@@ -62,7 +63,7 @@ def neutral_words() -> frozenset[str]:
 def _outputs(model: Model, survey: Survey) -> tuple[Array, Indices]:
     """The model’s output and the true class of each sample row."""
     texts = [text[:_SAMPLE_CHARACTERS] for text, _ in survey.sample]
-    outputs = model.network.read(rows.encode(model.lexicon, texts), in_bulk=True).outputs
+    outputs = outputs_of(model.network, rows.encode(model.lexicon, texts))
     return outputs, np.array([target for _, target in survey.sample])
 
 
