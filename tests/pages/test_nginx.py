@@ -17,13 +17,11 @@ from playwright.sync_api import expect
 from tests.pages.driver import button, from_menu, run, visit
 from tests.servers import serving
 
-pytestmark = pytest.mark.one_host
-
 NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
 SITE = Path(__file__).parents[2] / "deploy/nginx.conf"
 FOLDERS = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
 
-pytestmark = pytest.mark.skipif(not NGINX, reason="nginx is not installed")
+pytestmark = [pytest.mark.skipif(not NGINX, reason="nginx is not installed"), pytest.mark.one_host]
 
 
 @contextmanager

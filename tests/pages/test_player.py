@@ -49,6 +49,7 @@ def test_the_first_picture_does_not_wait_for_plotly(page):
 
 
 @BOTH
+@pytest.mark.one_host
 def test_a_first_visit_starts_at_the_start(page, path):
     page.add_init_script(
         """new MutationObserver(([{ target }]) => {
