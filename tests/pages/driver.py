@@ -89,6 +89,15 @@ def layout_faults(page, smallest=13):
     return page.evaluate(LAYOUT, smallest)
 
 
+def lasting_faults(page, smallest=13):
+    """The same, once a picture that was shrunk to fit has had time to be drawn to measure."""
+    for _ in range(50):
+        if not (faults := layout_faults(page, smallest)):
+            break
+        page.wait_for_timeout(100)
+    return faults
+
+
 def seek(page, **state):
     """Follow a link within the open page, which is much quicker than loading it again."""
     page.evaluate("fragment => location.hash = fragment", urlencode(state))

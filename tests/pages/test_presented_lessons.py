@@ -7,7 +7,17 @@ import pytest
 from playwright.sync_api import expect
 
 from scripts.site.__main__ import build
-from tests.pages.driver import PHONE, beat, button, hold, layout_faults, link, reaches, run
+from tests.pages.driver import (
+    PHONE,
+    beat,
+    button,
+    hold,
+    lasting_faults,
+    layout_faults,
+    link,
+    reaches,
+    run,
+)
 from tests.pages.file_host import hosting
 from tests.servers import serving
 
@@ -210,7 +220,7 @@ def test_every_kind_of_slide_fits_in_large_text(page, course, size):
         page.wait_for_selector(drawn)
         page.click("#lesson-show")
         expect(page.locator("#lesson-answer")).to_be_in_viewport(ratio=0.99)
-        assert not layout_faults(page, smallest=18), drawn
+        assert not lasting_faults(page, smallest=18), drawn
         assert not page.evaluate(SCROLLING), drawn
         press(page, "PageDown")
 
