@@ -13,7 +13,7 @@ from typing import Any
 import msgspec
 
 from webapp.api import ROUTES
-from webapp.models.format import LayerFile, ModelFile
+from webapp.models.format import DirectedLayerFile, Format1, Format2, LayerFile
 from webapp.runs.trace import Trace
 
 ROOT = Path(__file__).parents[1]
@@ -25,7 +25,7 @@ OPTIONS = (
 )
 # A schema says which fields may be left out of a request. The server leaves fields out of these
 # alone (`omit_defaults` or `UNSET`), and the pages fill in every field of the others.
-SPARSE = (LayerFile, ModelFile, Trace)
+SPARSE = (LayerFile, DirectedLayerFile, Format1, Format2, Trace)
 
 
 def schema() -> dict[str, Any]:
@@ -38,6 +38,7 @@ def schema() -> dict[str, Any]:
     for name, struct in structs.items():
         if "properties" in struct and name not in sparse:
             struct["required"] = list(struct["properties"])
+    structs["ModelFile"] = {"anyOf": [{"$ref": f"#/$defs/Format{n}"} for n in (1, 2)]}
     return {"title": "Server", "type": "object", "$defs": structs}
 
 

@@ -18,7 +18,8 @@ MALFORMED = {
     "not an object": ([1, 2], "not a model file"),
     "no layers": (model(), "no layers"),
     "nine layers": (model(*[dense(1, 1)] * 9), "9 layers.*limit is 8"),
-    "65 units": (model(dense(1, 65)), "Layer 1.*65 units.*limit is 64"),
+    "65 units": (model(dense(1, 65), dense(65, 1)), "Layer 1.*65 units.*limit is 64"),
+    "10,001 classes": (model(dense(1, 10_001)), "Layer 1.*10,001 units.*limit is 10,000"),
     "unknown type": (model(dense(1, 1, type="conv")), "Layer 1.*conv.*dense"),
     "unknown activation": (model(dense(1, 1, "gelu")), "Layer 1.*gelu.*tanh"),
     "misspelt weight": (model(dense(1, 1, bias=[0])), "bias"),
@@ -72,7 +73,7 @@ def test_only_format_2_splits_unspaced_scripts(version, words):
     file = model(dense(1, 1), vocabulary=["好"], format=version, split_unspaced=True)
     loaded = loads(json.dumps(file))
     assert [token.word for token in loaded.lexicon.tokens("很好")] == words
-    assert dump(loaded).format == version
+    assert msgspec.to_builtins(dump(loaded))["format"] == version
 
 
 def test_parts_that_can_have_no_effect_are_named():

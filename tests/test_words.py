@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from webapp.text.words import Token, fold, look_up, most_words, split_words
+from webapp.models.model import Lexicon
+from webapp.text.words import Token, fold, most_words, split_words
 
 
 @pytest.mark.parametrize(
@@ -59,7 +60,7 @@ def test_fold(word, key):
 
 
 def test_tokens_keep_their_accents_and_are_looked_up_without():
-    assert look_up(split_words("Café isn't open"), {"not": 0, "cafe": 1}, {"is"}) == [
+    assert Lexicon(["not", "cafe"], ["is"]).tokens("Café isn't open") == [
         Token("café", "known", 1),
         Token("is", "stop", -1),
         Token("not", "known", 0),
@@ -68,7 +69,7 @@ def test_tokens_keep_their_accents_and_are_looked_up_without():
 
 
 def test_a_stop_word_is_dropped_even_when_the_vocabulary_has_it():
-    assert look_up(["the"], {"the": 0}, {"the"}) == [Token("the", "stop", -1)]
+    assert Lexicon(["the"], ["the"]).tokens("the") == [Token("the", "stop", -1)]
 
 
 @pytest.mark.parametrize("piece", ["a", "a'", "n't", "1.", "👍\u200d", "e\u0301", " "])
@@ -103,3 +104,19 @@ def test_ascii_is_split_as_any_other_text_is(text):
 @given(st.lists(SCRAPS | st.sampled_from("好é’😀ﷺ") | st.characters()).map("".join))
 def test_no_text_has_more_words_than_its_bound(text):
     assert len(split_words(text, unspaced=True)) <= most_words(text)
+
+
+@pytest.mark.parametrize(
+    ("tokeniser", "text", "tokens"),
+    [
+        ("words and punctuation", "Wow!!! It isn’t “bad”, 3.5", 'wow ! it is not " bad " , 3.5'),
+        ("letters", " Zoë  Lee\n", "z o ë   l e e"),
+    ],
+)
+def test_the_other_tokenisers(tokeniser, text, tokens):
+    assert " ".join(Lexicon(tokeniser=tokeniser).split(text)) == tokens
+
+
+def test_a_letter_keeps_its_accent_only_if_the_model_knows_it():
+    tokens = Lexicon(["e", "é"], tokeniser="letters").tokens("Éeè")
+    assert [token.index for token in tokens] == [1, 0, 0]

@@ -7,6 +7,11 @@ CHARACTERS = 4_000
 ROWS = 300
 UNITS = 64
 LAYERS = 8
+# The last layer may have more units. With an output at every step, they count once for each.
+OUTPUT_UNITS = 10_000
+OUTPUTS = 1_000_000
+DRAWN_LEVELS = 3
+TEMPERATURE = 100
 WEIGHTS = 600_000
 SEED = 999_999
 # A matrix, a vocabulary or a list of stop words, as typed.
@@ -16,7 +21,7 @@ CLASS_NAME_CHARACTERS = 60
 LISTED_WORDS = 200_000
 LISTED_BYTES = 2_000_000
 # All of a model's labels together.
-LABEL_CHARACTERS = 8_000
+LABEL_CHARACTERS = 200_000
 # All of a recipe's edits together. An update is one edit, with a part for each block.
 EDITS = 2_000
 EDIT_PARTS = 10_000
@@ -28,6 +33,7 @@ REQUEST_BYTES = 8 * 1024 * 1024
 # A file to train on.
 COLUMNS = 2_000
 CLASSES = UNITS
+CLASS_CHARACTERS = 8_000
 # The same on the Train page. `unrolled train` has no such limits.
 TRAINING_ROWS = 50_000
 UNPACKED_BYTES = 64 * 1024 * 1024

@@ -26,6 +26,8 @@ def explained(error: msgspec.ValidationError) -> str:
     """A whole sentence that names the field, and says what it must be."""
     located = _LOCATED.fullmatch(str(error))
     fault, path = located.groups("") if located else ("", "")
+    if path.endswith(".format") and (later := re.fullmatch(r"Invalid value (-?\d+)", fault)):
+        return f"The model has format {later[1]}; this version reads formats 1 and 2."
     sentence = f"{_subject(path)} {_demand(fault)}."
     return sentence[0].upper() + sentence[1:]
 

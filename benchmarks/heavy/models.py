@@ -10,7 +10,7 @@ from webapp.engine.network import LAYER_TYPES
 
 # Every word differs, as that is the most work for a large vocabulary.
 SENTENCE = " ".join(f"w{k}" for k in range(limits.WORDS))
-LABELS = [f"{k:x<{limits.LABEL_CHARACTERS // limits.CLASSES}}" for k in range(limits.CLASSES)]
+LABELS = [f"{k:x<{limits.CLASS_CHARACTERS // limits.CLASSES}}" for k in range(limits.CLASSES)]
 
 
 def model(

@@ -50,3 +50,18 @@ class Batch(NamedTuple):
 def step_slices(sizes: list[int]) -> list[slice]:
     """Where each step's rows lie, when the steps lie one after the other."""
     return [slice(start, end) for start, end in pairwise(accumulate(sizes, initial=0))]
+
+
+def rows_by_sentence(sizes: list[int]) -> list[Indices]:
+    """Where each sentence's rows lie among those of all steps, from its first word to its last."""
+    running = np.array(sizes)
+    first_of_step = running.cumsum() - running
+    return [first_of_step[running > row] + row for row in range(sizes[-1])]
+
+
+def mirrored(sizes: list[int]) -> Indices:
+    """The order of those rows that turns every sentence round. It also turns them back."""
+    order = np.empty(sum(sizes), np.intp)
+    for rows in rows_by_sentence(sizes):
+        order[rows] = rows[::-1]
+    return order

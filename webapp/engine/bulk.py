@@ -12,7 +12,7 @@ import numpy as np
 
 from webapp.engine.batching import step_slices
 from webapp.engine.tape import Tape
-from webapp.engine.values import Array, Operation, Value, Weight
+from webapp.engine.values import Array, Indices, Operation, Role, Value, Weight, Words
 
 
 def _join(whole: Value, grad: Array) -> None:
@@ -67,6 +67,33 @@ class BulkTape(Tape):
         """The values of all steps as one, for the next layer."""
         data = np.concatenate([part.data for part in parts])
         return self.record(parts[0].name, data, _JOIN, tuple(parts))
+
+    def reordered(self, whole: Value, order: Indices) -> Value:
+        """The rows of all steps in another order, which must be its own inverse."""
+        if isinstance(whole, Words):
+            return Words(0, whole.ids[order], whole.shape)
+        back = Operation("reorder", lambda _, grad: whole.receive(grad[order]))
+        return self.record(whole.name, whole.data[order], back, (whole,))
+
+    def surprise(self, p: Value, classes: Indices) -> Value:
+        """The cross-entropy of a softmax, over the rows whose class is not −1.
+
+        It writes out no one-hot rows, which for a vocabulary would take most of the time.
+        """
+        z, counted = p.inputs[0], classes >= 0
+        rows, true = np.flatnonzero(counted), classes[counted]
+        # ln p(true) from the likeliest class, whose probability cannot underflow.
+        top = p.data.argmax(axis=1)[rows]
+        losses = z.data[rows, top] - z.data[rows, true] - np.log(p.data[rows, top])
+        among = max(len(rows), 1)
+
+        def back(_: Value, grad: Array) -> None:
+            error = p.data * (counted[:, None] * grad / among)
+            error[rows, true] -= grad.item() / among
+            z.receive(error)
+
+        mean = np.full((1, 1), losses.sum() / among)
+        return self.record("L", mean, Operation("surprise", back), (z,)).marked(Role.LOSS)
 
     def prepared(self, block: Array) -> Array:
         """A gate's block is copied once here, or NumPy would copy it for every product."""

@@ -53,6 +53,9 @@ class Layer(ABC):
 
     arrays: dict[str, Array]
     activation: str
+    # A recurrent layer may read the input of the layer before it, from the last step to the first.
+    # What the two put out is then passed on side by side.
+    backward: bool = False
 
     @classmethod
     @abstractmethod

@@ -7,9 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from webapp.engine.batching import Batch, rows_by_sentence
+from webapp.engine.bulk import BulkTape
 from webapp.engine.layers import Cell, Layer, Weights
 from webapp.engine.tape import Tape
 from webapp.engine.values import Array, Gradient, Indices, Key, Value
+
+# The name of a forward layer's output beside its backward partner's. It belongs to the second.
+BOTH = "both"
 
 
 class Pass(NamedTuple):
@@ -38,13 +43,27 @@ class Run:
 
     layers: list[Layer]
     passes: list[Pass]
+    every_step: bool
     tape: Tape
     weights: list[Weights]
     # What the last pass puts out at each step.
     states: list[Value]
-    output: Value
+    # The last layer's values: one, or one for each step.
+    answers: list[Value]
     # Row k of every value belongs to example order[k].
     order: Indices
+    # How many examples are running at each step.
+    sizes: list[int]
+
+    @property
+    def output(self) -> Value:
+        """The last of the answers."""
+        return self.answers[-1]
+
+    @property
+    def both_ways(self) -> bool:
+        """Whether any layer reads backward."""
+        return any(each.cell.backward for each in self.passes)
 
     @property
     def recurrent(self) -> bool:
@@ -58,13 +77,13 @@ class Run:
 
     @cached_property
     def head(self) -> range:
-        """The layers that run once, after the last step: all of a feedforward network's."""
+        """The layers after the last recurrent one: all of a feedforward network's."""
         first = self.passes[-1].layer + 1 if self.passes else 1
         return range(first, len(self.layers) + 1)
 
     def in_time(self, layer: int) -> bool:
         """Whether a layer, or the input, has a value at every step."""
-        return self.recurrent and layer < self.head.start
+        return self.every_step or (self.recurrent and layer < self.head.start)
 
     def steps_of(self, layer: int) -> range:
         """The steps at which a layer has values."""
@@ -75,7 +94,7 @@ class Run:
         return next((each for each in self.passes if each.layer == layer), None)
 
     def width(self, layer: int) -> int:
-        """How many numbers a layer passes on."""
+        """How many units a layer has."""
         return self.layers[layer - 1].units if layer else self.layers[0].width
 
     @cached_property
@@ -85,14 +104,21 @@ class Run:
         return {(v.layer, v.name, v.step): v for v in self.tape.values + weights}
 
     def signal(self, layer: int, step: int = 0) -> Value:
-        """What a layer passes on."""
+        """What a layer puts out."""
         return self.values[layer, self.layers[layer - 1].output_name if layer else "x", step]
 
+    def source(self, layer: int) -> int:
+        """The layer that feeds this one. A backward layer shares its partner's."""
+        return layer - 2 if self.layers[layer - 1].backward else layer - 1
+
     def into(self, layer: int, step: int = 0) -> Value:
-        """What a layer takes in. The head takes the last state."""
-        if self.recurrent and layer == self.head.start:
-            step = self.passes[-1].steps[-1]
-        return self.signal(layer - 1, step)
+        """What a layer takes in. A head that runs once takes the last state."""
+        source = self.source(layer)
+        if source and self.layers[source - 1].backward:
+            return self.values[source, BOTH, step]
+        if self.in_time(source) and not self.in_time(layer):
+            step = self.steps
+        return self.signal(source, step)
 
     def remembered(self, layer: int, step: int) -> Value:
         """What a recurrent layer put out at the step before this one."""
@@ -101,8 +127,15 @@ class Run:
 
     @property
     def outputs(self) -> Array:
-        """The last layer's values, a row per example in the order given."""
+        """The last layer's values: a row per example in the order given, or else per step."""
+        if self.every_step:
+            return np.concatenate([answer.data for answer in self.answers])
         return self.output.data[np.argsort(self.order)]
+
+    def outputs_by_sentence(self) -> list[Array]:
+        """With an output at every step: (steps, outputs) for each sentence, in the order given."""
+        outputs, rows = self.outputs, rows_by_sentence(self.sizes)
+        return [outputs[rows[row]] for row in np.argsort(self.order)]
 
     @property
     def classes(self) -> int:
@@ -117,6 +150,26 @@ class Run:
         self.tape.layer, self.tape.step = len(self.layers) + 1, 0
         with np.errstate(all="ignore"):
             return self.tape.cross_entropy(self.output, np.asarray(targets)[self.order])
+
+    def loss_by_step(self, targets: Sequence[Sequence[int]]) -> Value:
+        """The mean cross-entropy against a class for each step of each sentence.
+
+        A step whose class is −1 does not count. Only a `BulkTape` takes several sentences.
+        """
+        classes, _ = Batch.of(targets).by_step()
+        tape, losses = self.tape, []
+        tape.layer, tape.step = len(self.layers) + 1, 0
+        with np.errstate(all="ignore"):
+            if isinstance(tape, BulkTape):
+                is_softmax = self.output.op.name == "softmax"
+                return (tape.surprise if is_softmax else tape.cross_entropy)(self.output, classes)
+            counted = np.flatnonzero(classes >= 0).tolist()
+            for place in counted:
+                tape.step = place + 1
+                true = classes[place : place + 1]
+                losses.append(tape.cross_entropy(self.answers[place], true, len(counted)))
+            tape.step = 0
+            return tape.mean(losses)
 
     def backward(self, result: Value) -> list[dict[str, Gradient]]:
         """The gradient of `result` for each layer's stored arrays."""

@@ -5,7 +5,17 @@ from collections.abc import Callable
 import numpy as np
 
 from webapp.engine.activations import ACTIVATIONS, ONE
-from webapp.engine.values import GIVEN, Array, Indices, Operation, Role, Value, Weight, Words
+from webapp.engine.values import (
+    GIVEN,
+    Array,
+    Indices,
+    Operation,
+    Role,
+    Target,
+    Value,
+    Weight,
+    Words,
+)
 
 
 def _operation(name: str) -> Callable[[Callable[[Value, Array], None]], Operation]:
@@ -46,6 +56,19 @@ def _widen(wider: Value, grad: Array) -> None:
     state.receive(grad[: len(state.data)])
 
 
+@_operation("beside")
+def _beside(both: Value, grad: Array) -> None:
+    left, right = both.inputs
+    left.receive(grad[:, : left.data.shape[1]])
+    right.receive(grad[:, left.data.shape[1] :])
+
+
+@_operation("mean")
+def _mean(mean: Value, grad: Array) -> None:
+    for term in mean.inputs:
+        term.receive(grad / len(mean.inputs))
+
+
 def _activation(name: str) -> Operation:
     derivative = ACTIVATIONS[name].backward
     return Operation(name, lambda a, grad: a.inputs[0].receive(derivative(a.data, grad)))
@@ -64,8 +87,16 @@ def _as_rows(targets: Indices | Array, classes: int) -> Array:
     """(examples, classes): a class becomes a one-hot row."""
     if targets.ndim == 2:
         return targets.astype(np.float64)
-    rows: Array = np.eye(classes)[targets.astype(np.intp)]
+    rows = np.zeros((len(targets), classes))
+    rows[np.arange(len(targets)), targets.astype(np.intp)] = 1.0
     return rows
+
+
+def _log_total(z: Array) -> Array:
+    """ln Σ eᶻ for each row, with the largest z taken out so that nothing overflows."""
+    largest = z.max(axis=1, keepdims=True)
+    total: Array = largest + np.log(np.exp(z - largest).sum(axis=1, keepdims=True))
+    return total
 
 
 class Tape:
@@ -131,10 +162,20 @@ class Tape:
         wider[: len(state.data)] = state.data
         return self.record(state.name, wider, _widen, (state,))
 
-    def cross_entropy(self, p: Value, targets: Indices | Array) -> Value:
+    def beside(self, name: str, left: Value, right: Value) -> Value:
+        """Two vectors as one: (examples, a), (examples, b) → (examples, a + b)."""
+        return self.record(name, np.hstack([left.data, right.data]), _beside, (left, right))
+
+    def mean(self, losses: list[Value]) -> Value:
+        """The mean of the steps' losses."""
+        mean = np.mean([loss.data for loss in losses], axis=0)
+        return self.record("L", mean, _mean, tuple(losses)).marked(Role.LOSS)
+
+    def cross_entropy(self, p: Value, targets: Indices | Array, steps: int = 1) -> Value:
         """The mean of −ln p(true class), taken from the scores so that large ones stay exact.
 
         `p` is a one-unit sigmoid or a softmax. A target is a class, or what `p` should be.
+        `steps` is how many such losses will be averaged.
         """
         z = p.inputs[0]
         y: Array
@@ -143,9 +184,10 @@ class Tape:
             losses = y * np.logaddexp(0.0, -z.data) + (1.0 - y) * np.logaddexp(0.0, z.data)
         else:
             y = _as_rows(targets, z.data.shape[1])
-            losses = y * (np.logaddexp.reduce(z.data, axis=1, keepdims=True) - z.data)
+            losses = y * (_log_total(z.data) - z.data)
         mean = losses.sum(keepdims=True) / len(y)
-        target = self.record("y", y).marked(Role.TARGET)
+        target = Target(self.layer, self.step, y, len(y) * steps)
+        self.values.append(target)
         return self.record("L", mean, _cross_entropy, (z, p, target)).marked(Role.LOSS)
 
     def backward(self, result: Value) -> None:

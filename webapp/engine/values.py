@@ -131,6 +131,16 @@ class Words(Value):
         return counts
 
 
+class Target(Value):
+    """What an output should be. Its loss is one of `among` that are averaged."""
+
+    __slots__ = ("among",)
+
+    def __init__(self, layer: int, step: int, data: Array, among: int) -> None:
+        super().__init__(layer, "y", step, data)
+        self.role, self.among = Role.TARGET, among
+
+
 class Gradient(NamedTuple):
     """∂L/∂W. When words picked rows of W, only those rows: the others are zero."""
 

@@ -52,6 +52,7 @@ def restated(run: CheckedRun, notation: NotationName) -> CheckedRun:
         tokens=run.tokens,
         rows=run.rows,
         first_state=run.first_state,
+        following=run.following,
         letters=letters,
     )
 

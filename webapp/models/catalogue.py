@@ -33,6 +33,8 @@ TITLES = {
     "xor": "XOR",
 }
 
+_LEXICONS: list[Lexicon] = []
+
 
 class Choice(NamedTuple):
     """The model to run, its name if it is a shipped one, and a sentence on why `auto` took it."""
@@ -51,7 +53,7 @@ def shipped(name: str) -> Model:
     plain, packed = FOLDER / f"{name}.json", FOLDER / f"{name}.json.gz"
     model = loads(plain.read_bytes() if plain.exists() else gzip.decompress(packed.read_bytes()))
     model.name = TITLES[name]
-    model.lexicon = _lexicon(tuple(model.lexicon.vocabulary), tuple(model.lexicon.stop_words))
+    model.lexicon = _shared(model.lexicon)
     return model
 
 
@@ -61,15 +63,18 @@ def shipped_name(model: Model) -> str:
     return next((name for name in named if shipped(name) is model), "")
 
 
-@cache
-def _lexicon(vocabulary: tuple[str, ...], stop_words: tuple[str, ...]) -> Lexicon:
+def _shared(lexicon: Lexicon) -> Lexicon:
     """Models with the same words share one list and one index, which saves several MB each."""
-    return Lexicon(list(vocabulary), list(stop_words))
+    if lexicon not in _LEXICONS:
+        _LEXICONS.append(lexicon)
+    return _LEXICONS[_LEXICONS.index(lexicon)]
 
 
-def choose(model: str | ModelFile, sentence: str | None, *, feedforward: bool = False) -> Choice:
+def choose(
+    model: str | ModelFile, sentence: str | list[str] | None, *, feedforward: bool = False
+) -> Choice:
     """The model that a request names or carries."""
-    if isinstance(model, ModelFile):
+    if not isinstance(model, str):
         return Choice(load(model))
     if model != AUTO:
         return Choice(shipped(model), model)
@@ -78,7 +83,11 @@ def choose(model: str | ModelFile, sentence: str | None, *, feedforward: bool = 
         if feedforward
         else ("lecture", "reviews-rnn")
     )
-    tokens = shipped(small).lexicon.tokens(sentence or "")
+    lexicon = shipped(small).lexicon
+    if isinstance(sentence, list):
+        tokens = [lexicon.token(word) for word in sentence]
+    else:
+        tokens = lexicon.tokens(sentence or "")
     stranger = next((token.word for token in tokens if token.status == "unknown"), None)
     if stranger is not None:
         word = stranger if len(stranger) <= QUOTED else stranger[: QUOTED - 1] + "…"

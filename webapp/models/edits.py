@@ -13,7 +13,6 @@ import numpy as np
 from webapp import limits
 from webapp.engine.activations import ACTIVATIONS
 from webapp.engine.layers import Block, Cell, Embedding, Layer
-from webapp.engine.network import Network
 from webapp.errors import Refusal
 from webapp.models.address import Address
 from webapp.models.model import Model
@@ -26,6 +25,8 @@ def edited(model: Model, edits: list[str], *, cut: bool = False) -> Model:
         return model
     model = copied(model)
     _apply(model.network.layers, edits)
+    if model.writes and model.network.layers[-1].activation != "softmax":
+        raise Refusal("A writer draws from its output, so that must stay a softmax.")
     model.untrained = model.untrained and _keeps_random_weights(model, edits)
     for layer in model.network.layers:
         if cut and isinstance(layer, Cell):
@@ -39,7 +40,7 @@ def copied(model: Model) -> Model:
         replace(layer, arrays={key: array.copy() for key, array in layer.arrays.items()})
         for layer in model.network.layers
     ]
-    return replace(model, network=Network(layers))
+    return replace(model, network=replace(model.network, layers=layers))
 
 
 def _apply(layers: list[Layer], edits: list[str]) -> None:

@@ -1,24 +1,21 @@
 """The model as JSON: reading it with every check, and writing it."""
 
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 import numpy as np
 
 from webapp import limits
 from webapp.engine.activations import ACTIVATIONS
-from webapp.engine.layers import Embedding, Layer, Shape
+from webapp.engine.layers import Dense, Embedding, Layer, Shape
 from webapp.engine.network import LAYER_TYPES, Network
 from webapp.engine.values import Array
 from webapp.errors import Refusal
-from webapp.models.model import Lexicon, Model
-from webapp.text.words import fold
+from webapp.models.coherence import check_coherent, check_partner
+from webapp.models.model import Lexicon, Model, Tokeniser
 from webapp.validation import explained
 
-FORMATS = (1, 2)
-# The format that brought each field, where it is not the first. Earlier formats ignore it.
-FIELDS_SINCE = {"split_unspaced": 2}
 Numbers = list[float | list[float]]
 Name = Annotated[str, msgspec.Meta(max_length=limits.CHARACTERS)]
 
@@ -33,17 +30,37 @@ class LayerFile(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     b: Numbers | None = None
 
 
-class ModelFile(msgspec.Struct, omit_defaults=True, kw_only=True):
-    """A whole model."""
+class DirectedLayerFile(LayerFile):
+    """A layer of format 2."""
 
-    format: int
+    direction: Literal["forward", "backward"] = "forward"
+
+
+class _File(msgspec.Struct, omit_defaults=True, kw_only=True, tag_field="format"):
     name: Name = ""
     untrained: bool = False
     vocabulary: list[Name] = []
     stop_words: list[Name] = []
-    split_unspaced: bool = False
     labels: list[Name] = []
+
+
+class Format1(_File, tag=1, kw_only=True):
+    """A whole model. Keys that it does not know are ignored."""
+
     layers: list[LayerFile]
+
+
+class Format2(_File, tag=2, kw_only=True, forbid_unknown_fields=True):
+    """A model with a tokeniser of its own, a backward layer or an output at every step."""
+
+    tokeniser: Tokeniser = "words"
+    split_unspaced: bool = False
+    output: Literal["last step", "every step"] = "last step"
+    end_mark: Name = ""
+    layers: list[DirectedLayerFile]
+
+
+ModelFile = Format1 | Format2
 
 
 def text_of(file: bytes) -> str:
@@ -72,44 +89,54 @@ def loads(text: bytes | str) -> Model:
 
 def load(file: ModelFile) -> Model:
     """Check a decoded model, and make its network."""
-    if file.format not in FORMATS:
-        known = " and ".join(map(str, FORMATS))
-        raise Refusal(f"The model has format {file.format}; this version reads formats {known}.")
     if not file.layers:
         raise Refusal("The model has no layers. Give it at least one.")
     limits.check(len(file.layers), limits.LAYERS, "The model", "layers")
-    split_unspaced = file.split_unspaced and file.format >= FIELDS_SINCE["split_unspaced"]
-    lexicon = Lexicon(file.vocabulary, file.stop_words, split_unspaced)
+    lexicon, every_step = Lexicon(file.vocabulary, file.stop_words), False
+    if isinstance(file, Format2):
+        lexicon.split_unspaced, lexicon.tokeniser = file.split_unspaced, file.tokeniser
+        lexicon.end_mark, every_step = file.end_mark, file.output == "every step"
     layers: list[Layer] = []
-    width = len(file.vocabulary)
     for number, spec in enumerate(file.layers, 1):
-        layers.append(_layer(spec, number, width))
-        width = layers[-1].units
-    _check_words(file.vocabulary)
-    _check_labels(file.labels, layers[-1])
-    return Model(Network(layers), lexicon, file.labels, file.name, file.untrained)
+        is_last = number == len(file.layers)
+        layers.append(_layer(spec, layers, len(file.vocabulary), is_last=is_last))
+    model = Model(Network(layers, every_step), lexicon, file.labels, file.name, file.untrained)
+    check_coherent(model)
+    return model
 
 
 def dump(model: Model) -> ModelFile:
     """The model as it is written to JSON, in the earliest format that can describe it."""
-    layers = [
-        LayerFile(
-            layer.kind,
-            None if isinstance(layer, Embedding) else layer.activation,
-            **{key: array.tolist() for key, array in layer.arrays.items()},
-        )
-        for layer in model.network.layers
-    ]
-    return ModelFile(
-        format=FIELDS_SINCE["split_unspaced"] if model.lexicon.split_unspaced else 1,
-        name=model.name,
-        untrained=model.untrained,
-        vocabulary=model.lexicon.vocabulary,
-        stop_words=model.lexicon.stop_words,
-        split_unspaced=model.lexicon.split_unspaced,
-        labels=model.labels,
-        layers=layers,
+    network, lexicon = model.network, model.lexicon
+    shared: dict[str, Any] = {
+        "name": model.name,
+        "untrained": model.untrained,
+        "vocabulary": lexicon.vocabulary,
+        "stop_words": lexicon.stop_words,
+        "labels": model.labels,
+    }
+    own_tokeniser = lexicon.split_unspaced or lexicon.tokeniser != "words"
+    if not (own_tokeniser or network.every_step or network.both_ways):
+        return Format1(**shared, layers=[LayerFile(**_fields(layer)) for layer in network.layers])
+    return Format2(
+        **shared,
+        tokeniser=lexicon.tokeniser,
+        split_unspaced=lexicon.split_unspaced,
+        output="every step" if network.every_step else "last step",
+        end_mark=lexicon.end_mark,
+        layers=[
+            DirectedLayerFile(
+                **_fields(layer), direction="backward" if layer.backward else "forward"
+            )
+            for layer in network.layers
+        ],
     )
+
+
+def _fields(layer: Layer) -> dict[str, Any]:
+    activation = None if isinstance(layer, Embedding) else layer.activation
+    arrays = {key: array.tolist() for key, array in layer.arrays.items()}
+    return {"type": layer.kind, "activation": activation, **arrays}
 
 
 def as_array(numbers: list[Any], what: str) -> Array:
@@ -130,8 +157,8 @@ def written(shape: Shape) -> str:
     return "×".join(map(str, shape))
 
 
-def _layer(spec: LayerFile, number: int, width: int) -> Layer:
-    """`width` is what the layer must take in, or 0 when nothing before it says."""
+def _layer(spec: LayerFile, before: list[Layer], words: int, *, is_last: bool) -> Layer:
+    number = len(before) + 1
     if spec.type not in LAYER_TYPES:
         types = ", ".join(LAYER_TYPES)
         raise Refusal(f"Layer {number} has the type “{spec.type}”. Use one of: {types}.")
@@ -155,36 +182,30 @@ def _layer(spec: LayerFile, number: int, width: int) -> Layer:
             f"inputs × {'units' if kind.gate_count == 1 else f'({kind.gate_count} × units)'}."
         )
     units = rest[0] // kind.gate_count
-    limits.check(units, limits.UNITS, title, "units")
+    most = limits.OUTPUT_UNITS if is_last and kind is Dense else limits.UNITS
+    limits.check(units, most, title, "units")
+    backward = isinstance(spec, DirectedLayerFile) and spec.direction == "backward"
+    layer = kind(arrays, activation, backward)
+    if backward:
+        check_partner(layer, before, title)
+    width, source = _coming_in(layer, before, words)
     for key, shapes in kind.shapes(width or rows, units).items():
         if arrays[key].shape not in shapes:
-            source = f"layer {number - 1} has {width} units"
-            source = source if number > 1 else f"the vocabulary has {width} words"
             reason = source if key == "W" else f"W is {written(arrays['W'].shape)}"
             raise Refusal(
                 f"{title}: {key} is {written(arrays[key].shape)}, but should be "
                 f"{' or '.join(map(written, shapes))}, because {reason}."
             )
-    return kind(arrays, activation)
+    return layer
 
 
-def _check_words(vocabulary: list[str]) -> None:
-    seen: set[str] = set()
-    for word in vocabulary:
-        if (key := fold(word)) in seen:
-            raise Refusal(
-                f"The vocabulary lists “{word}” twice (capitals and accents do not count). "
-                "Remove one, with its row of W."
-            )
-        seen.add(key)
-
-
-def _check_labels(labels: list[str], last: Layer) -> None:
-    limits.check(sum(map(len, labels)), limits.LABEL_CHARACTERS, "The list of labels", "characters")
-    classes = max(2, last.units)
-    lone_softmax = last.activation == "softmax" and len(labels) == last.units
-    if labels and len(labels) != classes and not lone_softmax:
-        raise Refusal(
-            f"The model has {len(labels)} labels, but its last layer has {last.units} units "
-            f"and so needs {classes}."
-        )
+def _coming_in(layer: Layer, before: list[Layer], words: int) -> tuple[int, str]:
+    """How many numbers the layer must take in, or 0 when nothing says; and what does say."""
+    if not before:
+        return words, f"the vocabulary has {words} words"
+    last, number = before[-1], len(before)
+    if layer.backward:
+        return last.width, f"it reads the same {last.width} numbers as layer {number}"
+    if last.backward:
+        return 2 * last.units, f"layers {number - 1} and {number} have {last.units} units each"
+    return last.units, f"layer {number} has {last.units} units"

@@ -3,9 +3,9 @@
 import msgspec
 
 from webapp.bidi import isolated
-from webapp.models.format import FIELDS_SINCE, ModelFile
+from webapp.models.format import Format1
 from webapp.models.model import Lexicon, Model
-from webapp.text.words import fold, split_words
+from webapp.text.words import fold
 
 _MOST_LISTED = 5
 
@@ -13,13 +13,13 @@ _MOST_LISTED = 5
 def idle_parts(text: str, model: Model) -> list[str]:
     """A sentence for each kind of idle part. `model` is what `loads` made of `text`."""
     fields = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
-    version = msgspec.json.decode(fields["format"])
-    known = [key for key in ModelFile.__struct_fields__ if FIELDS_SINCE.get(key, 1) <= version]
+    known = ["format", *Format1.__struct_fields__]
     lexicon, notes = model.lexicon, []
-    if keys := [key for key in fields if key not in known]:
-        notes.append(f"Format {version} ignores {_listed(keys)}. Its keys are {', '.join(known)}.")
+    keys = [key for key in fields if key not in known]
+    if keys and msgspec.json.decode(fields["format"]) == 1:
+        notes.append(f"Format 1 ignores {_listed(keys)}. Its keys are {', '.join(known)}.")
     for owner, words in (("vocabulary", lexicon.vocabulary), ("stop words", lexicon.stop_words)):
-        if idle := [word for word in words if _read_as(word, lexicon) != [fold(word)]]:
+        if idle := [word for word in words if not _can_match(word, lexicon)]:
             read = " + ".join(f"“{part}”" for part in _read_as(idle[0][:40], lexicon))
             notes.append(
                 f"No sentence can match {_listed(idle)} in the {owner}: "
@@ -31,8 +31,14 @@ def idle_parts(text: str, model: Model) -> list[str]:
     return notes
 
 
+def _can_match(word: str, lexicon: Lexicon) -> bool:
+    """A space is a letter between two others, and nobody types an end mark."""
+    is_special = word == lexicon.end_mark or (word == " " and lexicon.tokeniser == "letters")
+    return (bool(word) and is_special) or _read_as(word, lexicon) == [lexicon.key(word)]
+
+
 def _read_as(word: str, lexicon: Lexicon) -> list[str]:
-    return [fold(part) for part in split_words(word, unspaced=lexicon.split_unspaced)]
+    return [lexicon.key(part) for part in lexicon.split(word)]
 
 
 def _listed(words: list[str]) -> str:

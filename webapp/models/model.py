@@ -1,42 +1,100 @@
 """A network together with its words and the names of its classes."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 from webapp import limits
 from webapp.bidi import isolated
 from webapp.engine.network import Network
-from webapp.text.words import Token, fold, look_up, split_words
+from webapp.text.words import Token, fold, split_letters, split_words
+
+Tokeniser = Literal["words", "words and punctuation", "letters"]
+# The end mark of the writers that we make, and what any writer's is shown as, going out and in.
+END, START = "[end]", "[start]"
+_SPACE_BEFORE_MARK = re.compile(r" (?=[.,;:!?)%])|(?<=\() ")
 
 
 @dataclass
 class Lexicon:
-    """The words that a model knows, and those that it drops."""
+    """How a model splits text, the tokens that it knows, and those that it drops."""
 
     vocabulary: list[str] = field(default_factory=list)
     stop_words: list[str] = field(default_factory=list)
     # Whether each character of a script without spaces, such as Chinese, is a word.
     split_unspaced: bool = False
+    tokeniser: Tokeniser = "words"
+    # A writer's word that ends a text. It also goes in first, to start one.
+    end_mark: str = ""
 
     def __post_init__(self) -> None:
         words, owner = [*self.vocabulary, *self.stop_words], "The vocabulary with its stop words"
         limits.check(len(words), limits.LISTED_WORDS, owner, "words")
         limits.check(len("".join(words).encode()), limits.LISTED_BYTES, owner, "bytes")
 
+    @property
+    def noun(self) -> str:
+        """What one token is called."""
+        return "letter" if self.tokeniser == "letters" else "word"
+
+    def key(self, word: str) -> str:
+        """What a token is looked up by. Among letters, é is not e."""
+        return word.lower() if self.tokeniser == "letters" else fold(word)
+
     @cached_property
     def _stops(self) -> set[str]:
-        return {fold(word) for word in self.stop_words}
+        return set(map(self.key, self.stop_words))
 
     @cached_property
     def index(self) -> dict[str, int]:
         """Each word's place in the vocabulary, by its look-up key."""
-        return {fold(word): place for place, word in enumerate(self.vocabulary)}
+        return {self.key(word): place for place, word in enumerate(self.vocabulary)}
+
+    @property
+    def end(self) -> int:
+        """The end mark's place."""
+        return self.index[self.key(self.end_mark)]
+
+    def split(self, text: str) -> list[str]:
+        """A text's tokens, in lower case."""
+        if self.tokeniser == "letters":
+            return split_letters(text)
+        return split_words(text, unspaced=self.split_unspaced, marks=self.tokeniser != "words")
+
+    def joined(self, tokens: Iterable[str]) -> str:
+        """Tokens as a text."""
+        if self.tokeniser == "letters":
+            return "".join(tokens)
+        return _SPACE_BEFORE_MARK.sub("", " ".join(tokens))
+
+    def token(self, word: str) -> Token:
+        """One token, looked up whole. A letter that is unknown with its accent goes without it."""
+        place = self.index.get(self.key(word), -1)
+        if place < 0:
+            place = self.index.get(fold(word), -1)
+        return Token(word, "unknown" if place < 0 else "known", place)
 
     def tokens(self, sentence: str) -> list[Token]:
         """The sentence's words, each known, unknown or a stop word."""
         limits.check(len(sentence), limits.CHARACTERS, "The sentence", "characters")
-        words = split_words(sentence, unspaced=self.split_unspaced)
-        return look_up(words, self.index, self._stops)
+        return [
+            Token(word, "stop", -1)
+            if self._stops and self.key(word) in self._stops
+            else self.token(word)
+            for word in self.split(sentence)
+        ]
+
+    def shown(self, place: int) -> str:
+        """A word of the vocabulary as it is drawn."""
+        word = self.vocabulary[place]
+        return END if self.end_mark and word == self.end_mark else visible(word)
+
+
+def visible(token: str) -> str:
+    """A token as it is drawn, where a space would not be seen."""
+    return "␣" if token == " " else token
 
 
 @dataclass
@@ -49,10 +107,20 @@ class Model:
     name: str = ""
     untrained: bool = False
 
+    @property
+    def writes(self) -> bool:
+        """Whether its classes are its own tokens, and each output is for the next one."""
+        return bool(self.lexicon.end_mark)
+
+    @property
+    def classes(self) -> list[str]:
+        """The names of its classes, if it has any."""
+        return self.lexicon.vocabulary if self.writes else self.labels
+
     def class_name(self, index: int) -> str:
         """A class's label as it can stand among our words."""
-        return isolated(self.label(index))
+        return isolated(self.lexicon.shown(index) if self.writes else self.label(index))
 
     def label(self, index: int) -> str:
         """A class's label as it is stored, or its number when the model names none."""
-        return self.labels[index] if self.labels else str(index)
+        return self.classes[index] if self.classes else str(index)

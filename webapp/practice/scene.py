@@ -16,7 +16,7 @@ from webapp.explain.recipe import NotationName, Page, Recipe
 from webapp.explain.running import model_of
 from webapp.explain.stories import build_story
 from webapp.explain.story import Story
-from webapp.models.format import LayerFile, ModelFile
+from webapp.models.format import Format1, LayerFile
 from webapp.practice.dice import Dice
 from webapp.practice.display import matrix
 
@@ -71,10 +71,9 @@ class Scene:
     panel: Literal["", "ledger"] = ""
 
     @property
-    def model(self) -> ModelFile:
+    def model(self) -> Format1:
         """The network as a model file."""
-        return ModelFile(
-            format=1,
+        return Format1(
             name="Practice",
             untrained=True,
             vocabulary=self.vocabulary,

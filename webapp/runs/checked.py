@@ -1,6 +1,6 @@
 """A model run on a sentence or rows of numbers, with every input and result checked."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -13,12 +13,16 @@ from webapp.engine.training import Gradients
 from webapp.engine.values import Array, Value
 from webapp.errors import Refusal
 from webapp.models.format import as_array
-from webapp.models.model import Model
+from webapp.models.model import START, Model
+from webapp.runs.writing import Next, Origin, Write, write
 from webapp.text.faces import faces
 from webapp.text.words import Token
 
 Rows = list[list[float]]
 FirstState = dict[str, list[float]]
+# A sentence, or tokens that are each looked up whole.
+Text = str | list[str]
+LARGEST_JOINED = 512
 
 
 @dataclass(eq=False)
@@ -29,6 +33,8 @@ class CheckedRun(Run):
     tokens: list[Token]
     rows: Array | None
     first_state: dict[str, Array]
+    # For a writer: what follows each step. The last step lacks one if the writing was cut short.
+    following: list[Next]
 
     @cached_property
     def words(self) -> list[Token]:
@@ -40,14 +46,19 @@ class CheckedRun(Run):
         """Where each of those stands among all the sentence's words."""
         return [k for k, token in enumerate(self.tokens) if token.status != "stop"]
 
+    @cached_property
+    def typed(self) -> int:
+        """How many of a writer's tokens were given to it."""
+        return sum(each.origin is Origin.TYPED for each in self.following[: self.steps - 1])
+
     @property
     def knows_nothing(self) -> bool:
         """Whether it read a sentence without one known word."""
         return bool(self.tokens) and all(token.status != "known" for token in self.tokens)
 
     def checked_loss(self, target: int | list[int]) -> Value:
-        """The loss against one class for all rows, or a class for each."""
-        classes, rows = self.classes, len(self.order)
+        """The loss against one class for all rows of the output, or a class for each."""
+        classes, rows = self.classes, self.steps if self.every_step else len(self.order)
         if not classes:
             raise Refusal(
                 "A target needs a last layer that is a one-unit sigmoid or a softmax. "
@@ -55,16 +66,19 @@ class CheckedRun(Run):
             )
         targets = [target] * rows if isinstance(target, int) else target
         if len(targets) != rows:
-            raise Refusal(f"There are {len(targets)} targets for {rows} rows. Give one for each.")
-        if not all(0 <= index < classes for index in targets):
+            each = "steps" if self.every_step else "rows"
+            raise Refusal(f"There are {len(targets)} targets for {rows} {each}. Give one for each.")
+        # A step may be left out of the loss, as one is when an unknown word follows it.
+        least = -1 if self.every_step else 0
+        if max(targets) < 0 or not all(least <= index < classes for index in targets):
             raise Refusal(f"The target must be a class from 0 to {classes - 1}.")
-        loss = self.loss(targets)
+        loss = self.loss_by_step([targets]) if self.every_step else self.loss(targets)
         _check_finite([loss.data], "The loss")
         return loss
 
     def again(self, model: Model) -> "CheckedRun":
         """Another model of the same words, on the same input."""
-        return _checked(model, self.tokens, self.rows, self.first_state)
+        return _checked(model, self.tokens, self.rows, self.first_state, self.following)
 
     def gradients(self, loss: Value) -> Gradients:
         """Run the backward pass."""
@@ -87,35 +101,79 @@ class CheckedRun(Run):
 
 
 def run_model(
-    model: Model, sentence: str | None, inputs: Rows | None, first_state: FirstState | None = None
+    model: Model, text: Text | None, inputs: Rows | None, first_state: FirstState | None = None
 ) -> CheckedRun:
-    """Run the model, or say why it cannot."""
-    if sentence is not None and inputs is not None:
+    """Run the model, or say why it cannot. A writer reads the text as a whole one."""
+    if text is not None and inputs is not None:
         raise Refusal("The request has both a sentence and inputs. Give only one of them.")
     state = _first_state(model, first_state or {})
-    if inputs is None:
-        return _checked(model, _tokens(model, sentence or ""), None, state)
-    return _checked(model, [], _rows(model, inputs), state)
+    if inputs is not None:
+        return _checked(model, [], _rows(model, inputs), state, [])
+    if model.writes:
+        return _written(model, _tokens(model, text), [Next(model.lexicon.end, Origin.TYPED)], state)
+    return _checked(model, _readable(_tokens(model, text), text), None, state, [])
+
+
+def run_writer(
+    model: Model,
+    text: Text | None,
+    how: Write,
+    chosen: Sequence[int] = (),
+    first_state: FirstState | None = None,
+) -> CheckedRun:
+    """Let the model write on from the text, and run it on the whole."""
+    if not model.writes:
+        raise Refusal("This model does not write. Use one that does, such as “names”.")
+    tokens, state = _tokens(model, text), _first_state(model, first_state or {})
+    things = f"{model.lexicon.noun}s"
+    limits.check(
+        len(tokens) + how.tokens, limits.WORDS, "The text with all that it may get", things
+    )
+    written = write(model, [token.index for token in tokens], how, chosen, state)
+    return _written(model, tokens, written, state)
+
+
+def _written(
+    model: Model, given: list[Token], written: list[Next], state: dict[str, Array]
+) -> CheckedRun:
+    lexicon = model.lexicon
+    own = [
+        Token(lexicon.vocabulary[place], "known", place)
+        for place, _ in written
+        if place != lexicon.end
+    ]
+    following = [Next(token.index, Origin.TYPED) for token in given] + written
+    tokens = [Token(START, "known", lexicon.end), *given, *own]
+    return _checked(model, tokens, None, state, following)
 
 
 def _checked(
-    model: Model, tokens: list[Token], rows: Array | None, state: dict[str, Array]
+    model: Model,
+    tokens: list[Token],
+    rows: Array | None,
+    state: dict[str, Array],
+    following: list[Next],
 ) -> CheckedRun:
-    if rows is None:
-        run = model.network.read([[t.index for t in tokens if t.status != "stop"]], state)
-    else:
-        run = model.network.feed(rows, state)
+    network, ids = model.network, [token.index for token in tokens if token.status != "stop"]
+    if network.every_step:
+        outputs = (len(ids) if rows is None else len(rows)) * network.layers[-1].units
+        limits.check(outputs, limits.OUTPUTS, "The run", "outputs, one for each class and step")
+    run = network.read([ids], state) if rows is None else network.feed(rows, state)
     signals = _side_by_side([value.data for value in run.tape.values])
     if not all(np.isfinite(array).all() for array in signals):
         for value in run.tape.values:
             when = f" at step {value.step}" if value.step else ""
             _check_finite([value.data], f"Layer {value.layer}{when}")
-    return CheckedRun(**vars(run), model=model, tokens=tokens, rows=rows, first_state=state)
+    return CheckedRun(
+        **vars(run), model=model, tokens=tokens, rows=rows, first_state=state, following=following
+    )
 
 
 def _side_by_side(signals: list[Array]) -> Iterator[Array]:
     """Thousands of small arrays as a few, to check at once. Flattening each takes far longer."""
-    for _, equally_high in groupby(signals, len):
+    yield from (array for array in signals if array.size > LARGEST_JOINED)
+    small = (array for array in signals if array.size <= LARGEST_JOINED)
+    for _, equally_high in groupby(small, len):
         yield np.concatenate(list(equally_high), axis=1)
 
 
@@ -127,14 +185,24 @@ def _check_finite(arrays: Iterable[Array], where: str) -> None:
         )
 
 
-def _tokens(model: Model, sentence: str) -> list[Token]:
-    if not sentence.strip():
+def _tokens(model: Model, text: Text | None) -> list[Token]:
+    lexicon = model.lexicon
+    is_blank = not (text.strip() if isinstance(text, str) else text)
+    if is_blank and not model.writes:
         raise Refusal("There is no text. Type a sentence, such as “the food is good”.")
-    if not model.lexicon.vocabulary:
+    if not lexicon.vocabulary:
         raise Refusal("This model has no vocabulary, so it cannot read words. Give it numbers.")
-    tokens = model.lexicon.tokens(sentence)
-    limits.check(len(tokens), limits.WORDS, "The sentence", "words")
-    if not tokens and (typed := faces(sentence)):
+    if isinstance(text, list):
+        limits.check(sum(map(len, text)), limits.CHARACTERS, "The list of words", "characters")
+        limits.check(len(text), limits.WORDS, "The list", "words")
+        return [lexicon.token(word.lower()) for word in text]
+    tokens = lexicon.tokens(text or "")
+    limits.check(len(tokens), limits.WORDS, "The sentence", f"{lexicon.noun}s")
+    return tokens
+
+
+def _readable(tokens: list[Token], text: Text | None) -> list[Token]:
+    if not tokens and (typed := faces(str(text))):
         face, emoji = next(iter(typed.items()))
         raise Refusal(
             f"There are no words here: “{face[:12]}” is only punctuation, which is dropped. "
@@ -166,6 +234,10 @@ def _first_state(model: Model, given: FirstState) -> dict[str, Array]:
     for name, numbers in given.items():
         if cell is None:
             raise Refusal("This model has no recurrent layer. Leave the initial state out.")
+        if model.network.both_ways:
+            raise Refusal(
+                "A network that reads both ways starts from zeros. Give it no first state."
+            )
         if name not in cell.state_names:
             names = " and ".join(cell.state_names)
             raise Refusal(f"The initial state has “{name}”, but this layer keeps only {names}.")

@@ -76,7 +76,9 @@ class Prediction(NamedTuple):
 
 
 def predictions(run: CheckedRun) -> list[Prediction]:
-    """One for each example."""
+    """One for each example, or for each step that has an output."""
+    if run.every_step:
+        return [predict(run, step, row, heard=True) for step, row in enumerate(run.outputs, 1)]
     return [predict(run, run.output.step, row, heard=not run.knows_nothing) for row in run.outputs]
 
 
@@ -96,6 +98,8 @@ def outputs_so_far(run: CheckedRun) -> Array:
     separate examples, so each keeps its own output. Only the last row is sure to be finite.
     """
     network = run.model.network
+    if run.every_step:
+        return run.outputs
     if run.recurrent:
         states = np.concatenate([state.data for state in run.states])
         return Network([network.layers[layer - 1] for layer in run.head]).feed(states).outputs
@@ -106,8 +110,11 @@ def outputs_so_far(run: CheckedRun) -> Array:
 
 
 def assumed_targets(run: CheckedRun, given: list[int]) -> list[int]:
-    """The true labels: those given, or else the classes that the network favours."""
-    if not run.classes or run.knows_nothing or run.output.step:
+    """The true labels: a writer's next tokens, those given, or else the classes that it favours."""
+    if run.following:
+        targets = [place for place, _ in run.following] + [-1] * (run.steps - len(run.following))
+        return targets if max(targets) >= 0 else []
+    if not run.classes or not run.head or (run.knows_nothing and not run.every_step):
         return []
     return given or [prediction.favoured for prediction in predictions(run)]
 

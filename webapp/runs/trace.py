@@ -5,11 +5,15 @@ import numpy as np
 from msgspec import UNSET, UnsetType
 
 from webapp.engine.layers import Embedding, Layer
-from webapp.engine.values import Gradient
+from webapp.engine.values import Array, Gradient
+from webapp.errors import Refusal
 from webapp.models.catalogue import AUTO, choose
 from webapp.models.format import ModelFile, Numbers
-from webapp.runs.checked import FirstState, Rows, run_model
+from webapp.models.model import Model
+from webapp.runs.checked import CheckedRun, FirstState, Rows, Text, run_model, run_writer
 from webapp.runs.predictions import predictions
+from webapp.runs.writing import Write
+from webapp.text.words import Token
 
 
 class TraceRequest(msgspec.Struct):
@@ -17,9 +21,11 @@ class TraceRequest(msgspec.Struct):
 
     sentence: str | None = None
     inputs: Rows | None = None
+    words: list[str] | None = None
     model: str | ModelFile = AUTO
     initial_state: FirstState | None = None
     target: int | list[int] | None = None
+    write: Write | None = None
 
 
 class Word(msgspec.Struct):
@@ -46,24 +52,33 @@ class Trace(msgspec.Struct):
     label: str | None
     row_labels: list[str | None]
     parameters: int
+    written: list[str] | UnsetType = UNSET
     loss: float | UnsetType = UNSET
     gradients: list[dict[str, Numbers | UsedRows]] | UnsetType = UNSET
 
 
 def trace(request: TraceRequest) -> Trace:
     """Run the request, or raise a `Refusal`."""
-    model, name, _ = choose(request.model, request.sentence)
-    run = run_model(model, request.sentence, request.inputs, request.initial_state)
-    labels = [None if run.knows_nothing else each.label for each in predictions(run)]
+    text = request.sentence if request.words is None else request.words
+    model, name, _ = choose(request.model, text)
+    run = _run(request, model, text)
+    tokens, labels = run.tokens, _labels(run)
     reply = Trace(
         model=name or None,
-        tokens=[Word(token.word, token.status) for token in run.tokens],
-        states=[state.data[0].tolist() for state in run.states],
+        tokens=[],
+        states=_states(run).tolist(),
         outputs=run.outputs.tolist(),
         label=labels[0],
         row_labels=labels,
         parameters=model.network.parameters,
     )
+    if model.writes and tokens:
+        tokens, written = run.tokens[1 : run.typed + 1], run.tokens[run.typed + 1 :]
+        if request.write:
+            reply.written = [token.word for token in written]
+        if request.target is None:
+            reply.loss = _loss_of(run, tokens)
+    reply.tokens = [Word(token.word, token.status) for token in tokens]
     if request.target is not None:
         loss = run.checked_loss(request.target)
         reply.loss = loss.data.item()
@@ -72,6 +87,37 @@ def trace(request: TraceRequest) -> Trace:
             for layer, gradients in zip(model.network.layers, run.gradients(loss), strict=True)
         ]
     return reply
+
+
+def _run(request: TraceRequest, model: Model, text: Text | None) -> CheckedRun:
+    if request.sentence is not None and request.words is not None:
+        raise Refusal("The request has both a sentence and words. Give only one of them.")
+    if request.write is None:
+        return run_model(model, text, request.inputs, request.initial_state)
+    if request.inputs is not None:
+        raise Refusal("Writing goes on from a sentence or words. Leave the inputs out.")
+    return run_writer(model, text, request.write, first_state=request.initial_state)
+
+
+def _labels(run: CheckedRun) -> list[str | None]:
+    if run.every_step and run.classes:
+        return [each.favoured_label for each in predictions(run)]
+    return [None if run.knows_nothing else each.label for each in predictions(run)]
+
+
+def _states(run: CheckedRun) -> Array:
+    """Of the last recurrent layer, with a backward half after the forward one."""
+    if not run.recurrent:
+        return np.zeros((0, 0))
+    top = run.passes[-2:] if run.passes[-1].cell.backward else run.passes[-1:]
+    steps = run.steps_of(0)
+    return np.hstack([np.concatenate([run.signal(p.layer, t).data for t in steps]) for p in top])
+
+
+def _loss_of(run: CheckedRun, given: list[Token]) -> float:
+    """Of the given text and its end mark, whatever was written after it."""
+    targets = [*(token.index for token in given), run.model.lexicon.end]
+    return float(run.checked_loss(targets + [-1] * (run.steps - len(targets))).data.item())
 
 
 def _written(layer: Layer, key: str, gradient: Gradient) -> Numbers | UsedRows:

@@ -3,8 +3,8 @@
 import re
 import string
 import unicodedata
-from collections.abc import Collection, Mapping
 from functools import lru_cache
+from itertools import groupby
 from typing import Literal
 
 import msgspec
@@ -22,6 +22,8 @@ _KEYCAP = 0x20E3
 # Only the marks that decorate an alphabet: a Devanagari vowel sign changes the word.
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _PLAIN_LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "\u0131": "i"})
+
+_PLAIN_MARKS = str.maketrans(dict.fromkeys("“”„«»", '"') | dict.fromkeys("‐–—−", "-"))
 
 # Scripts that are written without spaces: Thai, Lao, Burmese, Khmer, kana and Chinese characters.
 _UNSPACED = re.compile(
@@ -52,24 +54,40 @@ class Token(msgspec.Struct, frozen=True):
     index: int
 
 
-def split_words(text: str, *, unspaced: bool = False) -> list[str]:
+def split_words(text: str, *, unspaced: bool = False, marks: bool = False) -> list[str]:
     """The lower-case words of `text`, with contractions spelled out and punctuation dropped.
 
-    With `unspaced`, each character of a script that has no spaces is a word.
+    With `unspaced`, each character of a script that has no spaces is a word. With `marks`, each
+    punctuation mark is kept as one, and a run of the same mark counts once.
     """
     text = _normalise(text).lower()
     words: list[str] = []
-    if text.isascii():
+    if text.isascii() and not marks:
         for word in _ASCII_WORD.findall(text):
             words += expand(word)
         return words
     kinds = "".join(map(_kind, text))
     if not unspaced:
         kinds = kinds.replace("c", "a")
+    end = 0
     for match in _WORD.finditer(kinds):
+        if marks:
+            words += _marks(text[end : match.start()])
+            end = match.end()
         word = text[match.start() : match.end()]
         words += [word] if match[0][0] == "e" else expand(word.replace(_JOINER, ""))
-    return words
+    return words + _marks(text[end:]) if marks else words
+
+
+def _marks(between_words: str) -> list[str]:
+    plain = between_words.translate(_PLAIN_MARKS)
+    return [mark for mark, _ in groupby(plain) if unicodedata.category(mark)[0] in "PS"]
+
+
+def split_letters(text: str) -> list[str]:
+    """The lower-case characters of `text`, with one space between its words."""
+    spaced = " ".join(_normalise(text).lower().split())
+    return [letter for letter in spaced if letter.isprintable()]
 
 
 def most_words(text: str) -> int:
@@ -94,20 +112,6 @@ def fold(word: str) -> str:
         return _normalise(word).lower()
     letters = unicodedata.normalize("NFD", _normalise(word).casefold())
     return unicodedata.normalize("NFC", _ACCENTS.sub("", letters)).translate(_PLAIN_LETTERS)
-
-
-def look_up(words: list[str], index: Mapping[str, int], stop_words: Collection[str]) -> list[Token]:
-    """A token for each word. `index` and `stop_words` are keyed by `fold`."""
-    tokens = []
-    for word in words:
-        key = fold(word)
-        if key in stop_words:
-            tokens.append(Token(word, "stop", -1))
-        elif key in index:
-            tokens.append(Token(word, "known", index[key]))
-        else:
-            tokens.append(Token(word, "unknown", -1))
-    return tokens
 
 
 def _normalise(text: str) -> str:

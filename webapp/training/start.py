@@ -147,7 +147,7 @@ def _check(choices: Choices, survey: Survey) -> None:
         raise Refusal(DAMAGED)
     limits.check(len(survey.classes), limits.CLASSES, "The data", "classes")
     letters = sum(map(len, survey.classes))
-    limits.check(letters, limits.LABEL_CHARACTERS, "The list of labels", "characters")
+    limits.check(letters, limits.CLASS_CHARACTERS, "The list of labels", "characters")
     if choices.cell not in KINDS:
         raise Refusal(f"There is no cell “{choices.cell[:20]}”. Use one of: {', '.join(KINDS)}.")
 
