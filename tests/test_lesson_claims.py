@@ -250,5 +250,5 @@ def test_the_claim_holds(name, title):
 
 def test_the_lesson_on_gates_speaks_of_the_unit_that_the_stage_follows():
     steps = [step for step in lesson("7-gates").steps if "third unit" in step.html]
-    followed = [Shown(step.page, step.fragment).story.course.movers(4)[0] for step in steps]
+    followed = [Shown(step.page, step.fragment).story.course.movers(1, 4)[0] for step in steps]
     assert followed == [2] * 4

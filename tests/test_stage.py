@@ -77,7 +77,7 @@ def test_the_words_that_are_written_read_in_their_order(name, viewport):
 def test_a_gates_caption_names_only_units_whose_numbers_are_written(name, viewport):
     story, named = story_of(model=name, sentence="the food is not good"), 0
     for index, beat in enumerate(story.beats):
-        if beat.phase.name in story.cell.gates:
+        if beat.phase.name in story.views[story.run.passes[0].layer].gates:
             moment = Moment(story, index, viewport)
             gate, written = moment.value(beat.phase.name), words_in(draw(moment))
             for unit in re.findall(r"[Uu]nit (\d+)", " ".join(beat.phase.caption(moment))):

@@ -12,6 +12,8 @@ OUTPUT_UNITS = 10_000
 OUTPUTS = 1_000_000
 DRAWN_LEVELS = 3
 TEMPERATURE = 100
+# The most tokens that a page lets a network write.
+WRITTEN = 40
 WEIGHTS = 600_000
 SEED = 999_999
 # A matrix, a vocabulary or a list of stop words, as typed.

@@ -7,6 +7,7 @@ from msgspec import Meta
 
 from webapp.compare import cell_charts
 from webapp.compare.lane import follow, reach_caption
+from webapp.compare.pair import check_comparable
 from webapp.errors import Refusal
 from webapp.models.catalogue import AUTO, choose
 from webapp.models.format import ModelFile
@@ -70,4 +71,5 @@ def reading_title(model: Model) -> str:
         raise Refusal(
             f"“{title[:60]}” is not a recurrent network that reads words. Choose another model."
         )
+    check_comparable(model, title)
     return title

@@ -6,6 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from webapp.engine.values import Array
+from webapp.errors import Refusal
+from webapp.models.model import Model
 from webapp.runs.checked import CheckedRun
 from webapp.runs.predictions import Prediction, predictions
 
@@ -88,3 +90,12 @@ def _unmatched(a: list[str], b: list[str]) -> list[set[int]]:
             in_a.remove(i)
             in_b.remove(j)
     return [in_a, in_b]
+
+
+def check_comparable(model: Model, title: str) -> None:
+    """Refuse a network whose shape this page does not draw."""
+    if not model.is_plain:
+        raise Refusal(
+            f"Compare draws one recurrent layer with one answer at the end, and “{title[:60]}” "
+            "has another shape. Choose another model, or open this one on the Recurrent page."
+        )

@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from webapp.compare.captions import caption
 from webapp.compare.drawing import draw
-from webapp.compare.pair import NAMES, Pair
+from webapp.compare.pair import NAMES, Pair, check_comparable
 from webapp.drawing.picture import Picture
 from webapp.drawing.wording import listing
 from webapp.errors import Refusal
@@ -58,6 +58,7 @@ def compare(request: ComparisonRequest) -> Comparison:
         title = choice.model.name or "Your network"
         if not choice.model.lexicon.vocabulary:
             raise Refusal(f"“{title[:60]}” reads numbers, not words. Choose another model.")
+        check_comparable(choice.model, title)
         pair = Pair([_run(choice, *named) for named in zip(NAMES, request.sentences, strict=True)])
         picture = draw(pair, viewport)
         page: Page = "recurrent" if pair.recurrent else "feedforward"

@@ -85,7 +85,9 @@ def settings(recipe: Recipe) -> Settings:
         for target in targets(build_story(recipe, model))
     ]
     cell = model.network.cell
-    zeros = "\n".join(" ".join("0" * cell.units) for _ in cell.state_names) if cell else ""
+    zeros = ""
+    if cell and not model.network.both_ways:
+        zeros = "\n".join(" ".join("0" * cell.units) for _ in cell.state_names)
     width = model.network.layers[0].width
     design = design_of(model)
     variants = {
@@ -99,25 +101,29 @@ def settings(recipe: Recipe) -> Settings:
 def redesign(request: Redesign) -> Change:
     """Activations become edits, names and stop words keep the weights, and the rest rebuilds."""
     recipe, before, after = request.recipe, request.before, request.after
-    base, plan = _unedited(recipe), after.plan()
+    base = _unedited(recipe)
     layers = edited(base, recipe.edits).network.layers
     same_input = (after.source, after.sentences) == (before.source, before.sentences)
-    vocabulary = base.lexicon.vocabulary if same_input else after.vocabulary()
+    lexicon = after.lexicon(base.lexicon if same_input else None)
+    plan = after.plan(len(lexicon.vocabulary))
+    shapes = [(type(layer), layer.units, layer.backward) for layer in layers]
     if (
-        vocabulary != base.lexicon.vocabulary
+        (lexicon.vocabulary, lexicon.tokeniser) != (base.lexicon.vocabulary, base.lexicon.tokeniser)
         or (after.seed, after.width, after.variant) != (before.seed, before.width, before.variant)
-        or [step[:2] for step in plan] != [(type(layer), layer.units) for layer in layers]
+        or [(each.kind, each.units, each.backward) for each in plan] != shapes
     ):
-        return _start(build(after, vocabulary), recipe, base, after.sentences)
+        return _start(build(after, lexicon), recipe, base, after.sentences)
     edits = recipe.edits + [
-        f"{number}.activation:{activation}"
-        for number, (layer, (*_, activation)) in enumerate(zip(layers, plan, strict=True), 1)
-        if layer.activation != activation
+        f"{number}.activation:{planned.activation}"
+        for number, (layer, planned) in enumerate(zip(layers, plan, strict=True), 1)
+        if layer.activation != planned.activation
     ]
-    if after.stop_words == before.stop_words and after.labels() == before.labels():
+    named = [(each.stop_words, each.labels(), each.has_step_outputs) for each in (before, after)]
+    if named[0] == named[1]:
         return Change(edits)
-    lexicon = replace(base.lexicon, stop_words=after.stops() if vocabulary else [])
-    return Change(edits, dump(replace(base, lexicon=lexicon, labels=after.labels(), name="")))
+    network = replace(base.network, every_step=after.has_step_outputs and bool(base.network.cell))
+    changed = replace(base, network=network, lexicon=lexicon, labels=after.labels(), name="")
+    return Change(edits, dump(changed))
 
 
 def paste(request: Paste) -> Change:
@@ -159,7 +165,7 @@ def _start(model: Model, recipe: Recipe, old: Model, sentences: str) -> Change:
         change.numbers = (recipe.numbers or "") if fits else ""
     elif words != old.lexicon.vocabulary:
         first_line = sentences.strip().partition("\n")[0][:120]
-        for sentence in (recipe.sentence or "", first_line, " ".join(words[:4])):
+        for sentence in (recipe.sentence or "", first_line, model.lexicon.joined(words[:4])):
             statuses = {token.status for token in model.lexicon.tokens(sentence)}
             if statuses - {"stop"} == {"known"}:
                 change.sentence = sentence

@@ -76,7 +76,7 @@ def targets(story: Story) -> list[Target]:
 
 def _of_layer(story: Story, number: int) -> Iterator[Target]:
     notation, layer = story.notation, story.layers[number - 1]
-    style, shown = notation.style, signs(layer, notation.letters)
+    style, shown = notation.style, signs(layer, notation.letters(number))
     blocks = {key: Block(key) for key in layer.arrays} | layer.blocks()
 
     def target(title: str, names: tuple[str, ...], *, flip: bool) -> Target:
@@ -86,9 +86,9 @@ def _of_layer(story: Story, number: int) -> Iterator[Target]:
     for name, weight in story.run.weights[number - 1].items():
         yield target(plain(notation.symbol(weight)), (name,), flip=style.flips(weight))
     if story.run.pass_of(number):
-        for names, symbol in notation.letters.joined.items():
+        for names, symbol in notation.letters(number).joined.items():
             yield target(plain(symbol), names, flip=style.turns_matrices)
     if isinstance(layer, GatedCell):
-        gates = ", ".join(plain(notation.letter(gate)) for gate in layer.gates)
+        gates = ", ".join(plain(notation.letter(number, gate)) for gate in layer.gates)
         for key, role in ROLES.items():
             yield target(f"{role} ({gates})", (key,), flip=style.columns)

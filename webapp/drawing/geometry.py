@@ -112,3 +112,15 @@ def _moved(point: Point, way: Point, distance: float) -> Point:
 def _straight(a: Point, b: Point) -> list[Point]:
     way = b[0] - a[0], b[1] - a[1]
     return [_moved(a, way, 1 / 3), _moved(a, way, 2 / 3), b]
+
+
+def bowed(a: Point, b: Point, bow: float) -> Curve:
+    """The way of a slide with this bow: a parabola, as one cubic piece."""
+    (x, y), (X, Y) = a, b
+    thirds = [(x + (X - x) * k / 3 + 4 * bow / 3, y + (Y - y) * k / 3) for k in (1, 2)]
+    return tuple(map(tenths, chain(a, *thirds, b)))
+
+
+def arrow_up(x: float, bottom: float, top: float, head: float = 5) -> str:
+    """The path of an upright arrow."""
+    return line((x, top + head), (x, bottom)) + arrowhead((x, top), (0, -1), head)

@@ -25,6 +25,10 @@ class Shelf:
         """Keep a stretch free."""
         self._taken.append((start, end))
 
+    def copy_from(self, other: "Shelf") -> None:
+        """Keep free all that is taken on another line."""
+        self._taken += other._taken
+
     def covers(self, place: float) -> bool:
         """Whether a label stands at this place, or so near that a line there would graze it."""
         return any(start - GRAZE <= place <= end + GRAZE for start, end in self._taken)

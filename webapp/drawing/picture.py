@@ -29,6 +29,8 @@ class Slide(NamedTuple):
     sy: float = 1
     # Whether it fades out as it sets off, and in again as it arrives.
     unseen: bool = False
+    # How far to the right of its straight way it is at half time.
+    bow: float = 0
 
     @classmethod
     def growing(cls, begins: float, ends: float, centre: Point, size: float = 0) -> "Slide":
@@ -120,6 +122,18 @@ class Text(msgspec.Struct, array_like=True, gc=False):
     motion: int
 
 
+class Bar(msgspec.Struct, array_like=True, gc=False):
+    """Where a class's bar can be clicked: to explain it, or else to choose it as the next token."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+    address: str
+    # Where that token would stand among those written.
+    choosing: int | None
+
+
 class Picture(msgspec.Struct):
     """One beat's stage, back to front: panels, wires, shapes, rasters, pulses, dots, texts."""
 
@@ -140,6 +154,9 @@ class Picture(msgspec.Struct):
     held: float = 0
     # Where each time step's stretch of the picture begins, and where the last one ends.
     step_edges: list[float] = []
+    # Of several rows, from the lowest up: each one's top, and its layer.
+    row_edges: list[tuple[float, int]] = []
+    bars: list[Bar] = []
     # Whether the room holds only one of two views.
     one_view: bool = False
     # Whether pulses are gradients, which travel from the end of each wire to its start.

@@ -43,6 +43,10 @@ class Network:
         """The last recurrent layer."""
         return next((layer for layer in self.layers[::-1] if isinstance(layer, Cell)), None)
 
+    def level(self, number: int) -> int:
+        """How many recurrent layers there are up to this layer. Two directions count as one."""
+        return sum(isinstance(each, Cell) and not each.backward for each in self.layers[:number])
+
     @property
     def parameters(self) -> int:
         """The count of trainable numbers."""

@@ -10,6 +10,7 @@ from webapp.models.address import Address
 from webapp.runs.checked import CheckedRun
 from webapp.runs.derivatives import find_source
 from webapp.runs.prominence import ranking
+from webapp.runs.shares import onward_weights
 
 
 class Focus:
@@ -25,11 +26,15 @@ class Focus:
         """A layer's units, those that matter most for this input first."""
         if layer not in self._rankings:
             run = self._run
-            onward = run.layers[layer].arrays["W"] if layer < len(run.layers) else None
+            onward = onward_weights(run, layer)
             ranked = ranking([run.signal(layer, step) for step in run.steps_of(layer)], onward)
-            pins = [unit for at, unit in self._units() if at == layer and unit < run.width(layer)]
-            self._rankings[layer] = list(dict.fromkeys(pins + ranked))
+            self._rankings[layer] = list(dict.fromkeys(self.pinned_units(layer) + ranked))
         return self._rankings[layer]
+
+    def pinned_units(self, layer: int) -> list[int]:
+        """Those of a layer, the latest first."""
+        width = self._run.width(layer)
+        return [unit for at, unit in self._units() if at == layer and unit < width]
 
     @cached_property
     def example(self) -> int:
@@ -48,6 +53,6 @@ class Focus:
         for at, value in self._pins:
             yield at.layer, at.column
             if value and value.role is Role.INPUT_WEIGHTS:
-                yield at.layer - 1, at.row
+                yield self._run.source(at.layer), at.row
             elif value and value.role is Role.LOOP_WEIGHTS:
                 yield at.layer, at.row

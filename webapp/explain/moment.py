@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING
 
 from webapp.drawing.typeset import plain
 from webapp.runs.derived import Derived
+from webapp.runs.prominence import largest
 
 if TYPE_CHECKING:
     from webapp.engine.layers import Layer
     from webapp.engine.run import Pass
     from webapp.engine.values import Value
+    from webapp.explain.cells.view import CellView
     from webapp.explain.recipe import Viewport
     from webapp.explain.selection import Selection
     from webapp.explain.story import Beat, Story
@@ -65,9 +67,25 @@ class Moment:
 
     @cached_property
     def shown_pass(self) -> Pass:
-        """The recurrent layer's pass that is in view: the beat's own, or else the last."""
+        """The pass in view: the picked number's or the beat's; or else the first, then the last."""
         run = self.story.run
-        return run.pass_of(self.place.layer) or run.passes[-1]
+        picked = self.selection and run.pass_of(self.selection.number.value.layer)
+        is_early = not self.place.layer and not self.place.backward
+        return picked or run.pass_of(self.place.layer) or run.passes[0 if is_early else -1]
+
+    @property
+    def cell(self) -> CellView:
+        """How that pass is drawn and told."""
+        return self.story.views[self.shown_pass.layer]
+
+    def gate_title(self, gate: str) -> str:
+        """The whole name of one of its gates."""
+        return self.story.gate_title(self.shown_pass.layer, gate)
+
+    @property
+    def at_output(self) -> bool:
+        """Whether the place in view is a step's own output, rather than its cell."""
+        return bool(self.place.step) and self.place.layer >= self.story.run.head.start
 
     @cached_property
     def gate(self) -> str:
@@ -117,11 +135,19 @@ class Moment:
 
     def letter(self, name: str) -> str:
         """The symbol of one of the cell's values with no time step, for a caption."""
-        return plain(self.story.notation.letter(name))
+        return plain(self.story.notation.letter(self.shown_pass.layer, name))
 
     def units(self, layer: int, most: int) -> list[int]:
         """Up to `most` of a layer's units, in order: all of them, or the most prominent."""
-        width = self.story.run.width(layer)
-        return (
-            list(range(width)) if width <= most else sorted(self.story.focus.ranking(layer)[:most])
-        )
+        run = self.story.run
+        if run.width(layer) <= most:
+            return list(range(run.width(layer)))
+        if not (run.every_step and layer == len(run.layers)):
+            return sorted(self.story.focus.ranking(layer)[:most])
+        step, targets = self.place.step or run.steps, self.story.targets
+        ranked = [*self.story.focus.pinned_units(layer)[:1]]
+        # The true class, once it is known: before that it would give a draw away.
+        if (loss := self.story.step_loss(step)) and self.known(loss):
+            ranked.append(targets[step - 1])
+        ranked += largest(run.answers[step - 1].data[0], most)
+        return sorted(list(dict.fromkeys(ranked))[:most])

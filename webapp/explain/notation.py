@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from webapp.engine.layers import Cell, Dense, Embedding
 from webapp.engine.network import Network
+from webapp.engine.run import BOTH
 from webapp.engine.values import Value, Weight
 from webapp.explain.recipe import NotationName
 from webapp.runs.derived import Derived, Kind, is_derived, is_matrix, source_of
@@ -130,18 +131,22 @@ class Letters(NamedTuple):
 # For each notation, the letters of each of a cell's forms, in the order of `Layer.variant`.
 CellSymbols = Mapping[NotationName, list[Letters]]
 
+_NO_LETTERS = Letters({})
+
 
 class Notation:
     """Names a network's values in one style, as TeX."""
 
-    def __init__(self, style: Style, network: Network, cell_symbols: CellSymbols) -> None:
-        self.style, self.network, self.letters = style, network, Letters({})
+    def __init__(self, style: Style, network: Network, letters: Mapping[int, Letters]) -> None:
+        self.style, self.network, self._letters = style, network, letters
         self._symbols: dict[Value, str] = {}
-        if cell := network.cell:
-            self.letters = cell_symbols[style.name][cell.variant]
-        if cell and style.transposes:
+        if letters and style.transposes:
             # Goodfellow's recurrent chapter transposes nothing, and its h⁽²⁾ is a time step.
             self.style = replace(style, transposes=False, in_depth="^{[%s]}")
+
+    def letters(self, layer: int) -> Letters:
+        """Those of a recurrent layer. Any other has none."""
+        return self._letters.get(layer, _NO_LETTERS)
 
     def symbol(self, value: Value) -> str:
         """The value's symbol, such as `o_{3}`."""
@@ -161,24 +166,42 @@ class Notation:
         if value.layer == 0:
             return self._input(value)
         if value.layer > len(self.network.layers):
-            return value.name
+            return self._timed(value.name, value.step) if value.step else value.name
         layer = self.network.layers[value.layer - 1]
         if isinstance(layer, Embedding):
             return "E" if isinstance(value, Weight) else self._timed("e", value.step)
         if value.op.name == "matmul":
             return self.product(*(self.symbol(part) for part in value.inputs))
         if not isinstance(layer, Cell):
-            return self._in_dense(value)
-        letter = self.letter(value.name)
-        return letter if isinstance(value, Weight) else self._timed(letter, value.step)
+            symbol = self._in_dense(value)
+            return self._timed(symbol, value.step) if value.step else symbol
+        if value.name == BOTH:
+            letter = self.letter(value.layer, layer.output_name)
+            symbol = self._timed(letter, value.step) if value.step else letter
+            return _raised(symbol, self._level(value.layer) + "↔")
+        letter = self.letter(value.layer, value.name)
+        symbol = letter if isinstance(value, Weight) else self._timed(letter, value.step)
+        return _raised(symbol, self._level(value.layer) + self._direction(value.layer))
 
-    def letter(self, name: str) -> str:
-        """The symbol of one of the cell's values, with no time step."""
-        return self.letters.symbols.get(name, name)
+    def _level(self, layer: int) -> str:
+        """A recurrent layer's index, if the network has more than one."""
+        if self.network.level(len(self.network.layers)) < 2:
+            return ""
+        return ("[%d]" if self.style.columns else "(%d)") % self.network.level(layer)
+
+    def _direction(self, layer: int) -> str:
+        own, *following = self.network.layers[layer - 1 : layer + 1]
+        if own.backward:
+            return "←"
+        return "→" if following and following[0].backward else ""
+
+    def letter(self, layer: int, name: str) -> str:
+        """The symbol of one of a cell's values, with no time step or layer."""
+        return self.letters(layer).symbols.get(name, name)
 
     def negates(self, weight: Value) -> bool:
         """Whether a weight is shown with the opposite of its stored sign."""
-        return weight.name in self.letters.negated
+        return weight.name in self.letters(weight.layer).negated
 
     def product(self, x: str, W: str) -> str:
         """Signal times weight, in this style's order."""
@@ -201,12 +224,16 @@ class Notation:
             return rf"\text{{step {value.step}’s share}}"
         if value.kind is Kind.PATH:
             return rf"\text{{from }}{self.symbol(source_of(value.inputs[0]))}"
-        if isinstance(source, Weight) and value.step > 1:
-            return rf"{self.style.gradient}{self.symbol(source)}\text{{ from step {value.step} on}}"
+        if value.is_partial:
+            backward = self.network.layers[value.layer - 1].backward
+            steps = f"up to step {value.step}" if backward else f"from step {value.step} on"
+            return rf"{self.style.gradient}{self.symbol(source)}\text{{ {steps}}}"
         return self.style.gradient + self.symbol(source)
 
     def _timed(self, base: str, step: int) -> str:
         index = self.style.in_time % step if self.network.cell else ""
+        if "^" in base and "^" in index:
+            return base[:-1] + index[2:]
         return f"{base[:-1]},{step}}}" if "_" in base and "_" in index else base + index
 
     def _input(self, x: Value) -> str:
@@ -222,10 +249,18 @@ class Notation:
         if value.layer == len(layers):
             if value.name == "a":
                 return "ŷ"
-            if value.name == "z" and (score := self.letters.output_score or style.last_score):
+            score = self.letters(self.network.depth_in_time).output_score or style.last_score
+            if value.name == "z" and score:
                 return score
             if self.network.cell:
                 return style.output[value.name]
         depth = sum(isinstance(layer, Dense) for layer in layers[: value.layer])
         base = {"z": style.score, "a": style.activation}.get(value.name, value.name)
         return base + style.in_depth % depth
+
+
+def _raised(symbol: str, mark: str) -> str:
+    """A symbol with a mark at the start of its raised index."""
+    if not mark:
+        return symbol
+    return symbol.replace("^{", "^{" + mark) if "^" in symbol else f"{symbol}^{{{mark}}}"

@@ -32,6 +32,11 @@ class Recipe(msgspec.Struct, kw_only=True):
     rate: Annotated[float, Meta(gt=0, le=limits.RATE)] = 0.01
     clip: Annotated[float, Meta(ge=0, le=limits.CLIP)] = 0
     notation: NotationName = "rows"
+    # A writer goes on from the sentence, or else only scores it. Its first tokens may be `chosen`.
+    write: bool = True
+    temperature: Annotated[float, Meta(ge=0, le=limits.TEMPERATURE)] = 1.0
+    draw: Count = 0
+    chosen: Annotated[list[Count], Meta(max_length=limits.WRITTEN)] = []
     # Addresses whose units are drawn as circles in a layer too large to draw whole.
     pinned: Annotated[list[str], Meta(max_length=limits.PINNED)] = []
 
@@ -63,6 +68,8 @@ class StoryboardRequest(Recipe, kw_only=True):
 
     viewport: Viewport = Viewport()
     beats: Annotated[list[Count], Meta(max_length=FRAMES_AT_ONCE)] = []
+    # In place of those, the verdict's beat, whose number the page cannot know in advance.
+    at_verdict: bool = False
     outline: bool = True
     # The address of a number to explain in place of each beat's own working.
     select: str | None = None

@@ -20,28 +20,37 @@ from webapp.runs.checked import CheckedRun
 
 @dataclass(eq=False)
 class _Restated(CheckedRun):
-    letters: Letters
+    letters: dict[int, Letters]
 
     def gradients(self, loss: Value) -> Gradients:
         """Run the backward pass, and give the stored weights' gradients."""
         gradients = super().gradients(loss)
-        for layer, by_key in zip(self.layers, gradients, strict=True):
-            _negate({key: g.values for key, g in by_key.items()}, layer, self.letters)
+        for number, letters in self.letters.items():
+            arrays = {key: g.values for key, g in gradients[number - 1].items()}
+            _negate(arrays, self.layers[number - 1], letters)
         return gradients
+
+
+def letters_of(network: Network, notation: NotationName) -> dict[int, Letters]:
+    """How the notation writes each recurrent layer, by the layer's number."""
+    return {
+        layer: VIEWS[cell.kind].symbols[notation][cell.variant]
+        for layer, cell, _ in network.passes(0)
+    }
 
 
 def restated(run: CheckedRun, notation: NotationName) -> CheckedRun:
     """The run as the notation computes it. Its states and outputs are the same."""
-    network = run.model.network
-    if (cell := network.cell) is None:
+    letters = letters_of(run.model.network, notation)
+    if not any(each.equations for each in letters.values()):
         return run
-    letters = VIEWS[cell.kind].symbols[notation][cell.variant]
-    if letters.equations is None:
-        return run
-    arrays = {key: array.copy() for key, array in cell.arrays.items()}
-    _negate(arrays, cell, letters)
-    books = letters.equations(arrays, cell.activation)
-    network = Network([books if layer is cell else layer for layer in network.layers])
+    layers = list(run.layers)
+    for number, cell, _ in run.passes:
+        if equations := letters[number].equations:
+            arrays = {key: array.copy() for key, array in cell.arrays.items()}
+            _negate(arrays, cell, letters[number])
+            layers[number - 1] = equations(arrays, cell.activation, cell.backward)
+    network = Network(layers, run.every_step)
     if run.rows is None:
         again = network.read([[token.index for token in run.words]], run.first_state)
     else:

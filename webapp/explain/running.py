@@ -3,14 +3,16 @@
 from itertools import product
 
 from webapp import limits
-from webapp.engine.layers import Embedding
+from webapp.engine.layers import Dense
+from webapp.engine.network import Network
 from webapp.errors import Refusal
 from webapp.explain.recipe import Recipe
 from webapp.launch import advised
 from webapp.models.catalogue import Choice, choose
 from webapp.models.edits import edited
 from webapp.models.model import Model
-from webapp.runs.checked import CheckedRun, FirstState, Rows, run_model
+from webapp.runs.checked import CheckedRun, FirstState, Rows, run_model, run_writer
+from webapp.runs.writing import Write
 from webapp.text.matrices import parse_matrix
 
 # An input this narrow starts as a truth table, and a wider one as this many one-hot rows.
@@ -26,17 +28,25 @@ def model_of(recipe: Recipe) -> Choice:
 
 def run_recipe(recipe: Recipe, model: Model) -> CheckedRun:
     """Run the recipe's input, if the model is one that can be drawn."""
-    network = model.network
-    before = network.layers[: max(0, network.depth_in_time - 1)]
-    if not all(isinstance(layer, Embedding) for layer in before):
+    _check_drawable(model.network)
+    rows, first_state = _rows(recipe, model), _first_state(recipe, model)
+    if rows is not None or not (model.writes and recipe.write):
+        return run_model(model, recipe.sentence if rows is None else None, rows, first_state)
+    most_steps = min(limits.WORDS, limits.OUTPUTS // model.network.layers[-1].units - 1)
+    room = most_steps - len(model.lexicon.tokens(recipe.sentence or ""))
+    how = Write(max(0, min(limits.WRITTEN, room)), recipe.temperature, recipe.draw)
+    return run_writer(model, recipe.sentence, how, recipe.chosen, first_state)
+
+
+def _check_drawable(network: Network) -> None:
+    in_time = network.layers[: network.depth_in_time]
+    levels = network.level(len(in_time))
+    if levels > limits.DRAWN_LEVELS or any(isinstance(layer, Dense) for layer in in_time):
         raise Refusal(
-            "The stage draws one recurrent layer, with at most an embedding before it. "
-            "Remove the other layers before it, or run "
+            f"The stage draws up to {limits.DRAWN_LEVELS} recurrent layers, with no dense layer "
+            "before or between them. Remove the others, or run "
             f"{advised('trace SENTENCE --model FILE')}."
         )
-    rows = _rows(recipe, model)
-    sentence = recipe.sentence if rows is None else None
-    return run_model(model, sentence, rows, _first_state(recipe, model))
 
 
 def _rows(recipe: Recipe, model: Model) -> Rows | None:

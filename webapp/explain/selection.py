@@ -40,7 +40,7 @@ class Selection:
     def numbers(self) -> set[tuple[Value, int]]:
         """The units that stay bright: the picked one and those that feed it."""
         own = {self.number, summed(self.number)}
-        if self.number.value.role is Role.LOSS:
+        if self.number.value.op.name == "cross_entropy":
             output = self.number.value.inputs[1]
             own |= {Number(output, 0, unit) for unit in range(output.data.shape[1])}
         feeding = {f for term in self.terms for f in term.factors if isinstance(f, Number)}

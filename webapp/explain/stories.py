@@ -5,7 +5,7 @@ from dataclasses import replace
 from webapp.explain.cells import VIEWS
 from webapp.explain.notation import STYLES, Notation
 from webapp.explain.recipe import Recipe
-from webapp.explain.restated import restated
+from webapp.explain.restated import letters_of, restated
 from webapp.explain.running import run_recipe
 from webapp.explain.script.backward import backward_passages
 from webapp.explain.script.forward import forward_passages
@@ -23,12 +23,14 @@ def build_story(recipe: Recipe, model: Model) -> Story:
     loss = run.checked_loss(targets) if targets else None
     gradients = run.gradients(loss) if loss and recipe.backward else None
     run.check_drawable(gradients)
-    view = VIEWS[run.passes[-1].cell.kind] if run.recurrent else None
+    views = {each.layer: VIEWS[each.cell.kind] for each in run.passes}
     unscripted = Story(
         recipe=recipe,
         run=run,
-        notation=Notation(STYLES[recipe.notation], model.network, view.symbols if view else {}),
-        view=view,
+        notation=Notation(
+            STYLES[recipe.notation], model.network, letters_of(model.network, recipe.notation)
+        ),
+        views=views,
         targets=targets,
         loss=loss,
         backward=Backward(gradients, Derivatives(run)) if gradients else None,

@@ -13,13 +13,14 @@ from typing import TYPE_CHECKING, NamedTuple, overload
 from webapp.explain.focus import Focus
 from webapp.runs.course import Course
 from webapp.runs.derived import gradient_key
-from webapp.runs.predictions import predictions
+from webapp.runs.predictions import predict, predictions
 from webapp.runs.spellings import corrected, spellings
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping
 
     from webapp.engine.layers import Layer
+    from webapp.engine.run import Pass
     from webapp.engine.training import Gradients
     from webapp.engine.values import Key, Value
     from webapp.explain.caption import Caption
@@ -168,7 +169,8 @@ class Story:
     recipe: Recipe
     run: CheckedRun
     notation: Notation
-    view: CellView | None
+    # How each recurrent layer is drawn and told, by its number.
+    views: Mapping[int, CellView]
     targets: list[int]
     loss: Value | None
     backward: Backward | None
@@ -186,8 +188,38 @@ class Story:
 
     @cached_property
     def prediction(self) -> Prediction:
-        """The answer for the example in view."""
+        """The answer for the example in view, or else at the last step."""
+        if self.run.every_step:
+            return self.prediction_at(self.run.steps)
         return predictions(self.run)[self.focus.example]
+
+    def prediction_at(self, step: int) -> Prediction:
+        """The answer of one step, where each has its own."""
+        return predict(self.run, step, self.run.answers[step - 1].data[0], heard=True)
+
+    @property
+    def outputs_in_time(self) -> bool:
+        """Whether each step has an output, made by a layer that reads its state."""
+        return self.run.every_step and bool(self.run.head)
+
+    @cached_property
+    def verdict_beat(self) -> int:
+        """The beat by which all is answered. Only the loss and the backward pass follow it."""
+        forward = sum(len(each.phases) for _, each in self.script.passages() if not each.backward)
+        return forward - (2 if self.loss else 1)
+
+    @cached_property
+    def counted_steps(self) -> list[int]:
+        """The steps whose own output has a loss."""
+        return [loss.step for loss in self.loss.inputs] if self.loss and self.run.every_step else []
+
+    def reached_steps(self, each: Pass) -> range:
+        """The steps of a pass that get a gradient: a writer's last may have no loss to send one."""
+        return each.steps[: self.counted_steps[-1]] if self.run.following else each.steps
+
+    def step_loss(self, step: int) -> Value | None:
+        """The loss of a step's own output, if it has one."""
+        return self.run.values.get((len(self.layers) + 1, "L", step))
 
     @cached_property
     def spellings(self) -> dict[str, str]:
@@ -220,21 +252,33 @@ class Story:
         return self.run.words
 
     @property
-    def cell(self) -> CellView:
-        """How the recurrent layer is drawn and told."""
-        if self.view is None:
-            raise LookupError("A feedforward network has no cell.")
-        return self.view
+    def noun(self) -> str:
+        """What one step reads."""
+        return self.run.model.lexicon.noun if self.words else "row"
 
-    @cached_property
-    def gate_words(self) -> dict[str, str]:
-        """What the notation calls each of the cell's gates, such as `forget`."""
-        return {**self.cell.gates, **self.notation.letters.words}
+    @property
+    def gated(self) -> bool:
+        """Whether any recurrent layer has gates."""
+        return any(view.diagram.gated for view in self.views.values())
 
-    def gate_title(self, gate: str) -> str:
+    def gate_words(self, layer: int) -> dict[str, str]:
+        """What the notation calls each of a cell's gates, such as `forget`."""
+        return {**self.views[layer].gates, **self.notation.letters(layer).words}
+
+    def gate_title(self, layer: int, gate: str) -> str:
         """A gate's whole name, such as `forget gate`."""
-        word = self.gate_words[gate]
-        return word if gate == self.cell.candidate else f"{word} gate"
+        word = self.gate_words(layer)[gate]
+        return word if gate == self.views[layer].candidate else f"{word} gate"
+
+    def layer_title(self, layer: int) -> str:
+        """What a recurrent layer is called among several: `layer 2`, `the backward layer`."""
+        network = self.run.model.network
+        level = network.level(layer)
+        partners = network.layers[layer - 1 : layer + 1]
+        if not any(each.backward for each in partners):
+            return f"layer {level}"
+        way = "backward" if partners[0].backward else "forward"
+        return f"{way} layer {level}" if network.level(len(self.layers)) > 1 else f"the {way} layer"
 
     @property
     def gradient_scale(self) -> float:

@@ -4,15 +4,19 @@ import msgspec
 
 from webapp.bidi import isolated, quotations_isolated
 from webapp.drawing.picture import Picture
-from webapp.drawing.wording import fit, listing, one_line, quote
+from webapp.drawing.wording import fit, listing, one_line
+from webapp.engine.values import Role
 from webapp.explain.badges import Badge, badges
 from webapp.explain.moment import Moment
 from webapp.explain.recipe import StoryboardRequest
 from webapp.explain.script import pace
-from webapp.explain.script.ending import LOSS
+from webapp.explain.script.phrases import subject
 from webapp.explain.script.portraits import portraits
+from webapp.explain.script.step_losses import step_caption, step_working
+from webapp.explain.script.tagging import TAG
 from webapp.explain.script.unread import dropped_faces
 from webapp.explain.script.verdict import LONE_SOFTMAX
+from webapp.explain.script.writing import GUESS
 from webapp.explain.selection import Selection
 from webapp.explain.stage.scene import draw
 from webapp.explain.story import Story
@@ -21,6 +25,7 @@ from webapp.explain.working.sums import sum_caption, sum_working
 from webapp.explain.working.weights import weight_caption, weight_working
 from webapp.models.address import Address
 from webapp.models.catalogue import Choice
+from webapp.runs.writing import Origin
 
 HOW_TO_REVEAL = "Press → to reveal it."
 
@@ -31,6 +36,7 @@ class Chapter(msgspec.Struct, array_like=True):
     title: str
     first: int
     step: int
+    layer: int
 
 
 class Outline(msgspec.Struct):
@@ -55,6 +61,9 @@ class Outline(msgspec.Struct):
     spellings: list[tuple[str, str]]
     # The sentence as it was typed but for those spellings; empty if there are none.
     corrected: str
+    # A writer's tokens after those typed, by their places in the vocabulary. None for any other.
+    written: list[int] | None
+    typed: int
 
 
 class Frame(msgspec.Struct):
@@ -89,6 +98,8 @@ def storyboard(request: StoryboardRequest) -> Storyboard:
     with cached_story(request) as (choice, story):
         first = picking(Moment(story, 0, request.viewport), request.select)
         beats = dict.fromkeys(min(beat, len(story.beats) - 1) for beat in request.beats)
+        if request.at_verdict:
+            beats = {story.verdict_beat: None}
         return Storyboard(
             outline_of(story, choice) if request.outline else None,
             [frame(first.at(beat)) for beat in beats],
@@ -126,7 +137,10 @@ def frame(moment: Moment) -> Frame:
         caption, working = weight_caption(moment, number), weight_working(moment, number)
         weight = number.amount
     elif number.value is moment.story.loss:
-        caption, working = LOSS.caption(moment), LOSS.working(moment)
+        phase = moment.place.phase
+        caption, working = phase.caption(moment), phase.working(moment)
+    elif number.value.role is Role.LOSS:
+        caption, working = step_caption(moment, number.value), step_working(moment, number.value)
     else:
         caption, working = sum_caption(moment, selection), sum_working(moment, selection)
     return Frame(
@@ -149,9 +163,13 @@ def question_of(moment: Moment) -> str | None:
     # A gate's beat also computes its complement, which is not the point of it.
     named = [value for value in moment.values if value.name == beat.phase.name]
     value = (named or moment.values)[0 if beat.backward else -1]
-    word = f" for {quote(moment.word.word)}" if moment.word else ""
+    word = f" for {subject(moment)}" if moment.word else ""
     run = moment.story.run
-    is_score = run.recurrent and run.classes and value in run.output.inputs
+    if beat.phase is GUESS and moment.word:
+        return f"Predict: which {moment.story.noun} will be likeliest after {subject(moment)}?"
+    if beat.phase is TAG:
+        return f"Predict: which tag will {subject(moment)} get?"
+    is_score = run.recurrent and run.classes and value in run.output.inputs and not beat.step
     return f"Predict: what will {'the score' if is_score else moment.name(value)} be{word}?"
 
 
@@ -170,20 +188,29 @@ def outline_of(story: Story, choice: Choice) -> Outline:
         targets=story.targets,
         seconds=pace.seconds(story),
         chapters=_chapters(story),
-        verdict_beat=story.script.beat_of(run.output) or 0,
+        verdict_beat=story.verdict_beat,
         portraits=portraits(run.model),
         spellings=list(story.spellings.items()),
         corrected=story.corrected,
+        written=_written(story),
+        typed=run.typed,
     )
+
+
+def _written(story: Story) -> list[int] | None:
+    if not (story.run.model.writes and story.words):
+        return None
+    return [place for place, origin in story.run.following if origin is not Origin.TYPED]
 
 
 def _chapters(story: Story) -> list[Chapter]:
     chapters = []
     told = None
     for first, passage in story.script.passages():
-        if (passage.chapter, passage.step) != told:
-            chapters.append(Chapter(fit(passage.chapter, 130, 13)[0], first, passage.step))
-        told = passage.chapter, passage.step
+        layer = passage.layer if passage.step else 0
+        if (passage.chapter, passage.step, layer) != told:
+            chapters.append(Chapter(fit(passage.chapter, 130, 13)[0], first, passage.step, layer))
+        told = passage.chapter, passage.step, layer
     return chapters
 
 
@@ -191,7 +218,7 @@ def _notice(story: Story) -> str:
     """What a visitor must hear at once, whichever beat is showing."""
     if story.run.classes == 1:
         return f"{LONE_SOFTMAX.headline} {LONE_SOFTMAX.detail}"
-    if story.run.knows_nothing:
+    if story.run.knows_nothing and not story.run.every_step:
         words = listing([token.word for token in story.words], 2)
         return f"No verdict: this network knows none of these words ({words})."
     return dropped_faces(story)

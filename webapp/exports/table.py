@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from webapp.drawing.typeset import plain
-from webapp.engine.values import Value, Words
+from webapp.engine.values import Role, Value, Words
 from webapp.explain.story import Story
 from webapp.exports.pieces import PieceRequest, TextPiece, story_in_turn
 
@@ -45,7 +45,12 @@ def lines(story: Story) -> Iterator[NumberRow]:
 def _in_order(story: Story) -> list[Value]:
     """The tape, step by step, and then what follows the last step."""
     run = story.run
-    return sorted(run.tape.values, key=lambda v: (not run.in_time(v.layer), v.step))
+    return sorted(run.tape.values, key=lambda v: (not _is_timed(v), v.step))
+
+
+def _is_timed(value: Value) -> bool:
+    """A first state is in time, at step 0."""
+    return bool(value.step) or value.role is Role.STATE
 
 
 def _lines_of(story: Story, value: Value) -> Iterator[NumberRow]:
@@ -58,14 +63,14 @@ def _lines_of(story: Story, value: Value) -> Iterator[NumberRow]:
         meanings = [""] * len(units)
         if is_words:
             meanings = [model.lexicon.vocabulary[unit] for unit in units]
-        elif value is run.output and run.classes and model.labels:
-            meanings = model.labels[-len(numbers) :]
+        elif run.head and run.classes and model.classes and value in run.answers:
+            meanings = model.classes[-len(numbers) :]
         # The loss is the mean over the examples, and so belongs to none of several.
         example = int(run.order[row]) + 1 if len(matrix) == len(run.order) else 0
         grad = value.grad if story.backward else None
         yield NumberRow(
             example,
-            value.step if run.in_time(value.layer) else None,
+            value.step if _is_timed(value) else None,
             word,
             value,
             symbol,

@@ -86,10 +86,10 @@ class Lexicon:
             for word in self.split(sentence)
         ]
 
-    def shown(self, place: int) -> str:
-        """A word of the vocabulary as it is drawn."""
+    def shown(self, place: int, mark: str = START) -> str:
+        """A word of the vocabulary as it is drawn. Going in, the end mark starts a text."""
         word = self.vocabulary[place]
-        return END if self.end_mark and word == self.end_mark else visible(word)
+        return mark if self.end_mark and word == self.end_mark else visible(word)
 
 
 def visible(token: str) -> str:
@@ -113,13 +113,18 @@ class Model:
         return bool(self.lexicon.end_mark)
 
     @property
+    def is_plain(self) -> bool:
+        """Whether it has at most one recurrent layer, and one answer at the end."""
+        return len(self.network.passes(0)) < 2 and not self.network.every_step
+
+    @property
     def classes(self) -> list[str]:
         """The names of its classes, if it has any."""
         return self.lexicon.vocabulary if self.writes else self.labels
 
     def class_name(self, index: int) -> str:
         """A class's label as it can stand among our words."""
-        return isolated(self.lexicon.shown(index) if self.writes else self.label(index))
+        return isolated(self.lexicon.shown(index, END) if self.writes else self.label(index))
 
     def label(self, index: int) -> str:
         """A class's label as it is stored, or its number when the model names none."""

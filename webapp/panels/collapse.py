@@ -34,7 +34,11 @@ def context(story: Story) -> dict[str, Any]:
         edits = " ".join(f"{k}.activation:linear" for k in bent)
         return {"layers": len(layers), "edits": edits, "activations": " and ".join(names)}
     one, first = collapsed(layers), min(numbered)
-    output = Network([one]).feed(story.run.into(first).matrix()).outputs[story.focus.example]
+    output = (
+        Network([one])
+        .feed(story.run.into(first, story.run.output.step).matrix())
+        .outputs[story.focus.example]
+    )
     if not all(np.isfinite(array).all() for array in (output, *one.arrays.values())):
         return {"layers": len(layers), "overflows": True}
     rows, heads = _inputs(story, first, one.width)
@@ -44,7 +48,7 @@ def context(story: Story) -> dict[str, Any]:
         "formulas": _formulas(story, list(numbered)),
         "rows": [(h, _written(one.arrays["W"][k])) for k, h in zip(rows, heads, strict=True)],
         "bias": _written(one.arrays["b"]),
-        "outputs": (_written(story.run.outputs[story.focus.example]), _written(output)),
+        "outputs": (_written(story.run.output.data[story.focus.example]), _written(output)),
         "inputs": one.width,
         "units": one.units,
         "transposed": style.turns_matrices,

@@ -3,7 +3,7 @@
 from typing import Any
 
 from webapp.drawing.typeset import mathml
-from webapp.drawing.wording import count
+from webapp.drawing.wording import capitalised, count
 from webapp.engine.layers import Cell
 from webapp.engine.values import Role
 from webapp.explain.cells import VIEWS
@@ -29,7 +29,7 @@ def context(story: Story) -> dict[str, Any]:
                 {
                     "symbol": mathml(story.notation.symbol(weight)),
                     "address": address(weight, 0, 0),
-                    "role": f"Layer {weight.layer} {ROLES[weight.role]}",
+                    "role": f"{_owner(story, weight.layer)} {ROLES[weight.role]}",
                     "shape": written,
                     "size": f"{weight.data.size:,}",
                 }
@@ -37,18 +37,29 @@ def context(story: Story) -> dict[str, Any]:
     parts = [f"{' + '.join(weights)} weights"]
     if biases:
         parts.append(f"{' + '.join(biases)} {'bias' if biases == ['1'] else 'biases'}")
-    extra, difference = _torch_extra(network.cell) if network.cell else (0, "")
-    noun = "word" if story.words else "row"
+    extras = [_torch_extra(each.cell) for each in story.run.passes]
+    difference = " ".join(dict.fromkeys(words for extra, words in extras if extra))
+    noun = story.noun
     return {
         "rows": rows,
         "sum": " and ".join(parts),
         "total": f"{network.parameters:,}",
-        "torch": f"{network.parameters + extra:,}",
-        "difference": difference if extra else "",
+        "torch": f"{network.parameters + sum(extra for extra, _ in extras):,}",
+        "difference": difference,
         "length": count(len(story.words) or story.run.steps or len(story.run.order), noun),
         "noun": noun,
         "recurrent": story.run.recurrent,
     }
+
+
+def _owner(story: Story, layer: int) -> str:
+    """Where the stage numbers the recurrent layers, the others go by their jobs."""
+    run = story.run
+    if len(run.passes) < 2:
+        return f"Layer {layer}"
+    if run.pass_of(layer):
+        return capitalised(story.layer_title(layer).removeprefix("the "))
+    return "Output" if layer == len(run.layers) else "Dense" if layer in run.head else "Embedding"
 
 
 def _torch_extra(cell: Cell) -> tuple[int, str]:

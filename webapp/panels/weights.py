@@ -7,22 +7,25 @@ import numpy as np
 from webapp.drawing.palette import tone
 from webapp.drawing.typeset import mathml, plain
 from webapp.drawing.wording import number
-from webapp.engine.values import Role, Weight
+from webapp.engine.values import Weight
 from webapp.explain.story import Story
 from webapp.explain.working.grids import written
 from webapp.models.address import address
 from webapp.models.format import written as shape_text
+from webapp.runs.checked import has_word_rows
 
 MOST_ROWS, MOST_COLUMNS = 8, 5
 
 
 def context(story: Story) -> dict[str, Any]:
     """A table for each weight, cut to its top left corner when it is large."""
-    letters = story.notation.letters
+    letters = [story.notation.letters(each.layer) for each in story.run.passes]
     weights = [weight for layer in story.run.weights for weight in layer.values()]
     return {
         "tables": [_table(story, weight) for weight in weights],
-        "remark": f"{letters.caveat} {letters.advice}".strip(),
+        "remark": " ".join(
+            dict.fromkeys(f"{each.caveat} {each.advice}" for each in letters)
+        ).strip(),
     }
 
 
@@ -39,8 +42,8 @@ def _table(story: Story, weight: Weight) -> dict[str, Any]:
         for i, line in enumerate(written(weight, corner.tolist()))
     ]
     words = []
-    if weight.layer == 1 and weight.role is Role.INPUT_WEIGHTS:
-        words = story.run.model.lexicon.vocabulary[: corner.shape[1 if flip else 0]]
+    if has_word_rows(story.run, weight):
+        words = [*map(story.run.model.lexicon.shown, range(corner.shape[1 if flip else 0]))]
     summary = ""
     if corner.size < weight.data.size:
         low, high = number(weight.data.min(), 2), number(weight.data.max(), 2)

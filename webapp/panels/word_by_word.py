@@ -7,9 +7,11 @@ import numpy as np
 from webapp.drawing.charts import Figure, chart, label
 from webapp.drawing.wording import fit, number, percent, quote
 from webapp.engine.values import Array
+from webapp.explain.chances import chances
 from webapp.explain.story import Story
 from webapp.explain.verdicts import verdict
 from webapp.models.address import address
+from webapp.models.model import visible
 from webapp.runs.predictions import SURE_ABOVE, SURE_BELOW, Prediction, Standing, predictions_so_far
 
 LINES = [("now", "solid"), ("ink", "dash"), ("line", "dot")]
@@ -20,6 +22,8 @@ def context(story: Story) -> dict[str, Any]:
     """A chart and a table of the outputs, and a heatmap of the states."""
     if not story.words and not story.run.recurrent:
         return {}
+    if story.run.every_step or story.run.both_ways:
+        return _without_a_course(story)
     so_far = predictions_so_far(story.run)
     outputs = np.array([prediction.outputs for prediction in so_far])
     names = step_names(story, len(outputs))
@@ -37,9 +41,30 @@ def context(story: Story) -> dict[str, Any]:
     }
 
 
+def _without_a_course(story: Story) -> dict[str, Any]:
+    """There is no answer so far: each step has its own, or the one answer needs them all."""
+    run, rows = story.run, []
+    names = step_names(story, run.steps)
+    for name, answer in zip(names, run.answers, strict=True) if run.every_step else ():
+        p = chances(story, answer.step) if run.classes else answer.data[0, :1]
+        value = percent(p.max()) if run.classes else number(p[0])
+        likeliest = run.model.class_name(int(p.argmax())) if run.classes else ""
+        where = address(answer, 0, int(answer.data.argmax()))
+        rows.append({"word": name, "value": value, "verdict": likeliest, "address": where})
+    states = np.concatenate([state.data for state in run.states])
+    owner = f" of {story.layer_title(run.passes[-1].layer)}" if len(run.passes) > 1 else ""
+    return {
+        "noun": story.noun,
+        "heading": "Probability" if run.classes else "Output 1",
+        "rows": rows,
+        "own_outputs": True,
+        "heatmap": heatmap(states, names, f"The state{owner}"),
+    }
+
+
 def step_names(story: Story, steps: int) -> list[str]:
     """The words that were read, or the numbers of the rows."""
-    return [word.word for word in story.words] or [f"row {k + 1}" for k in range(steps)]
+    return [visible(word.word) for word in story.words] or [f"row {k + 1}" for k in range(steps)]
 
 
 def _cut(text: str, room: float = 80) -> str:

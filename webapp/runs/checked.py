@@ -10,7 +10,7 @@ import numpy as np
 from webapp import limits
 from webapp.engine.run import Run
 from webapp.engine.training import Gradients
-from webapp.engine.values import Array, Value
+from webapp.engine.values import Array, Role, Value
 from webapp.errors import Refusal
 from webapp.models.format import as_array
 from webapp.models.model import START, Model
@@ -50,6 +50,11 @@ class CheckedRun(Run):
     def typed(self) -> int:
         """How many of a writer's tokens were given to it."""
         return sum(each.origin is Origin.TYPED for each in self.following[: self.steps - 1])
+
+    @property
+    def given(self) -> list[Token]:
+        """The tokens that are there before the network has written any."""
+        return self.tokens[: self.typed + 1] if self.model.writes else self.tokens
 
     @property
     def knows_nothing(self) -> bool:
@@ -98,6 +103,12 @@ class CheckedRun(Run):
                     "This run has numbers beyond 10¹⁵⁰, so explaining it overflows. Use smaller "
                     "weights or inputs, fewer steps, or a bounded activation such as tanh."
                 )
+
+
+def has_word_rows(run: CheckedRun, W: Value) -> bool:
+    """Whether a weight matrix has a row for each word of the vocabulary."""
+    is_first = W.role is Role.INPUT_WEIGHTS and not run.source(W.layer)
+    return is_first and bool(run.model.lexicon.vocabulary)
 
 
 def run_model(

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from webapp.engine.run import Pass
 from webapp.engine.values import Array
 from webapp.runs.checked import CheckedRun
 from webapp.runs.predictions import Prediction, outputs_so_far, predict
-from webapp.runs.shares import output_weights
+from webapp.runs.shares import onward_weights, output_weights
 
 # Changes in a probability: the least that counts, and the least that turns an answer.
 NOTICEABLE, TURNING = 0.05, 0.2
@@ -40,7 +41,17 @@ class Course:
 
     def __init__(self, run: CheckedRun) -> None:
         self._run = run
-        self._movers: dict[int, list[int]] = {}
+        self._movers: dict[tuple[int, int], list[int]] = {}
+
+    @property
+    def exists(self) -> bool:
+        """Whether there is one answer, at the end, which each beginning could be asked for."""
+        run = self._run
+        return run.recurrent and bool(run.head) and not (run.every_step or run.both_ways)
+
+    def follows(self, layer: int) -> bool:
+        """Whether the answer so far is read from this layer's state."""
+        return self.exists and layer == self._run.passes[-1].layer
 
     @cached_property
     def outputs(self) -> Array:
@@ -77,6 +88,8 @@ class Course:
     @cached_property
     def decisive_step(self) -> int | None:
         """The step that does most for the class that wins in the end, if it does anything."""
+        if not self.exists:
+            return None
         final = self.answer(self._run.steps)
         if self._run.steps < 2 or not final.is_judgement:
             return None
@@ -96,33 +109,32 @@ class Course:
         pushes: Array = moved * weights
         return pushes
 
-    def movers(self, step: int) -> list[int]:
-        """The state's units, those that do most of what a step does to the answer first."""
-        if step not in self._movers:
-            self._movers[step] = self._ranked_movers(step)
-        return self._movers[step]
+    def movers(self, layer: int, step: int) -> list[int]:
+        """A state's units, those that do most of what a step does to the answer first."""
+        if (layer, step) not in self._movers:
+            self._movers[layer, step] = self._ranked_movers(layer, step)
+        return self._movers[layer, step]
 
-    def _ranked_movers(self, step: int) -> list[int]:
-        run, layer = self._run, self._run.passes[-1].layer
-        swing = self.swing(step) if run.head else None
+    def _ranked_movers(self, layer: int, step: int) -> list[int]:
+        run = self._run
+        swing = self.swing(step) if self.follows(layer) else None
         pushes = self.pushes(step, swing.followed) if swing else None
         if swing and pushes is not None and swing.movement is not Movement.STAYS:
             moved = pushes if swing.after > swing.before else -pushes
         else:
             moved = np.abs(run.signal(layer, step).data[0] - run.remembered(layer, step).data[0])
-            if run.head:
-                moved = moved * np.abs(run.layers[layer].arrays["W"]).sum(axis=1)
+            if (onward := onward_weights(run, layer)) is not None:
+                moved = moved * np.abs(onward).sum(axis=1)
         ranked: list[int] = np.argsort(-moved, kind="stable").tolist()
         return ranked
 
 
-def set_at(run: CheckedRun, name: str, unit: int, step: int) -> int | None:
+def set_at(run: CheckedRun, each: Pass, name: str, unit: int, step: int) -> int | None:
     """The step at which a unit of a state jumped to about what it has held up to this step."""
-    layer = run.passes[-1].layer
-    now = later = run.values[layer, name, step].data[0, unit]
-    for earlier in reversed(range(step)):
-        amount = run.values[layer, name, earlier].data[0, unit]
+    now = later = run.values[each.layer, name, step].data[0, unit]
+    while step:
+        amount = run.values[each.layer, name, each.previous(step)].data[0, unit]
         if abs(amount - now) > HOLD:
-            return earlier + 1 if abs(later - amount) >= JUMP else None
-        later = amount
+            return step if abs(later - amount) >= JUMP else None
+        later, step = amount, each.previous(step)
     return None

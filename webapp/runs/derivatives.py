@@ -57,7 +57,9 @@ class Derivatives:
     @cached_property
     def scale(self) -> float:
         """The largest gradient at any neuron, against which all are coloured."""
-        neurons = self._run.states + self._at(0)
+        run = self._run
+        states = [run.signal(each.layer, step) for each in run.passes for step in each.steps]
+        neurons = states + self._at(0)
         grads = [v.grad for v in neurons if v.grad is not None and v.role is not Role.LOSS]
         return float(np.abs(np.concatenate(grads, axis=None)).max()) or 1.0
 
@@ -68,7 +70,7 @@ class Derivatives:
         if wanted is None or source is None or not users:
             return None
         if isinstance(source, Weight):
-            used = users[0].step <= step <= users[-1].step
+            used = any(user.step == step for user in users)
             if wanted.kind is Kind.GRADIENT and (used or not step):
                 return self.total(source, step)
             return self.share(source, step) if wanted.kind is Kind.SHARE and used else None
@@ -119,24 +121,31 @@ class Derivatives:
         """What one use of a weight adds to its gradient: signalᵀ·gradient."""
         return self._once(Derived(Kind.SHARE, W, self._use(W, step), step=step))
 
+    def _turn(self, W: Weight, step: int) -> int:
+        """Which of a weight's uses is at this step. Step 0 stands for the first."""
+        return [user.step for user in self._users_of(W)].index(step) if step else 0
+
     def _use(self, W: Weight, step: int) -> Making:
-        user = self._users_of(W)[max(step, 1) - 1]
+        user = self._users_of(W)[self._turn(W, step)]
         if is_bias(W):
             return Making("rows", lambda: (self.of(user),), lambda: _sum(W, [user]))
         return Making("outer", lambda: (user.inputs[0], self.of(user)), lambda: _sum(W, [user]))
 
     def total(self, W: Weight, step: int = 0) -> Derived:
-        """A weight's gradient from the last step back to `step`; step 0 is the whole of it."""
-        users, first = self._users_of(W), max(step, 1)
+        """A weight's gradient from its last use back to `step`; step 0 is the whole of it."""
+        users = self._users_of(W)
         if not users[0].step:
             return self._once(Derived(Kind.GRADIENT, W, self._use(W, 0)))
+        turn = self._turn(W, step)
 
         def inputs() -> tuple[Value, ...]:
-            later = (self.total(W, first + 1),) if first < len(users) else ()
-            return (*later, self.share(W, first))
+            later = [self.total(W, user.step) for user in users[turn + 1 : turn + 2]]
+            return (*later, self.share(W, users[turn].step))
 
-        making = Making("running", inputs, lambda: _sum(W, users[first - 1 :]))
-        return self._once(Derived(Kind.GRADIENT, W, making, step=step))
+        making = Making("running", inputs, lambda: _sum(W, users[turn:]))
+        total = Derived(Kind.GRADIENT, W, making, step=step)
+        total.is_partial = turn > 0
+        return self._once(total)
 
 
 def _handed_to(user: Value) -> tuple[Value, ...]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from webapp.engine.values import GIVEN, Array, Key, Operation, Role, Value
 
-_NAME = re.compile(r"(?:([dgs])|p(\d))(.+)")
+_NAME = re.compile(r"(?:([dgs])|p(\d\d?))(.+)")
 
 
 class Kind(Enum):
@@ -55,6 +55,9 @@ class Making(NamedTuple):
 
 class Derived(Value):
     """Worked out only when it is looked at."""
+
+    # Whether it is a weight's gradient from only some of its steps.
+    is_partial = False
 
     def __init__(
         self, kind: Kind, source: Value, making: Making, *, step: int | None = None, path: int = 0

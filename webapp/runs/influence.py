@@ -11,14 +11,17 @@ from webapp.runs.derived import gradient_at
 STEPS_AT_ONCE, SENTENCES_AT_ONCE = 4, 30
 # A smaller influence rounds to nothing.
 SLIGHT = 0.005
+# Leaving out each word in turn takes time that grows with the square of their number.
+LEFT_OUT_UP_TO = 40
 
 
-def gradient_sizes(run: Run) -> Array:
+def gradient_sizes(run: Run, layer: int = 0) -> Array:
     """The length of ∂L/∂state at each step, once the backward pass has been made.
 
+    It is the last recurrent layer's, unless one is given.
     Every part of the state counts, as an LSTM's gradient travels mostly along c.
     """
-    layer, state = run.passes[-1].layer, Role.STATE
+    layer, state = layer or run.passes[-1].layer, Role.STATE
     parts = [v for v in run.tape.values if v.role is state and v.layer == layer and v.step]
     parts.sort(key=lambda part: part.step)
     gradients = np.concatenate([gradient_at(part) for part in parts]).reshape(run.steps, -1)
@@ -36,12 +39,14 @@ def influence(run: CheckedRun) -> Array:
     shorter = [ids[:k] + ids[k + 1 :] or [-1] for k in range(len(ids))]
     output, network = run.outputs[0], run.model.network
     unit = int(output.argmax())
-    if run.recurrent:
+    if len(run.passes) == 1:
         without = _in_time(run, shorter)
     else:
         starts = range(0, len(ids), SENTENCES_AT_ONCE)
         parts = (shorter[start : start + SENTENCES_AT_ONCE] for start in starts)
-        without = np.concatenate([network.read(part).outputs for part in parts])
+        without = np.concatenate(
+            [network.read(part, run.first_state, in_bulk=True).outputs for part in parts]
+        )
     with np.errstate(all="ignore"):
         change: Array = np.nan_to_num(output[unit] - without[:, unit])
     return change

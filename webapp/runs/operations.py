@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from webapp.engine.activations import ACTIVATIONS
-from webapp.engine.values import Array, Value, Words
+from webapp.engine.values import Array, Target, Value, Words
 from webapp.runs.derived import Derived, Kind, Making, gradient_at
 from webapp.runs.terms import Number, Term
 
@@ -157,14 +157,44 @@ def _activation(
     return Rule(spelling=lambda _: spelling, back=back, activation=words)
 
 
+def _beside_terms(number: Number) -> list[Term]:
+    left, right = number.value.inputs
+    half = left.data.shape[1]
+    return [
+        Term((Number(left if number.column < half else right, number.row, number.column % half),))
+    ]
+
+
+def _beside_back(gradients: Gradients, value: Value, both: Value) -> Making:
+    side = both.inputs.index(value)
+    return Making(
+        ("first half", "second half")[side],
+        lambda: (gradients.of(both),),
+        lambda: np.hsplit(gradient_at(both), 2)[side],
+    )
+
+
+def _half(side: int, words: str) -> Rule:
+    def half_terms(number: Number) -> list[Term]:
+        (whole,), half = number.value.inputs, number.value.data.shape[1]
+        return [Term((Number(whole, number.row, side * half + number.column),))]
+
+    return Rule(terms=half_terms, spelling=lambda _: (words, 0))
+
+
+def _among(y: Value) -> int:
+    """How many losses are averaged."""
+    return y.among if isinstance(y, Target) else 1
+
+
 def _error_terms(number: Number) -> list[Term]:
     p, y = number.value.inputs
-    mean = (1 / len(y.data),) if len(y.data) > 1 else ()
+    mean = (1 / _among(y),) if _among(y) > 1 else ()
     return [Term((number.of(p), *mean)), Term((-1.0, number.of(y), *mean))]
 
 
 def _error_spelling(error: Value) -> Spelling:
-    examples = len(error.data)
+    examples = _among(error.inputs[1])
     return ("(", 0, "−", 1, f") / {examples}") if examples > 1 else (0, "−", 1)
 
 
@@ -235,7 +265,11 @@ _FORWARD = {
         binding=Binding.SUM,
         back=_complement_back,
     ),
+    "beside": Rule(
+        terms=_beside_terms, spelling=lambda _: ("[", 0, ",", 1, "]"), back=_beside_back
+    ),
     "cross_entropy": Rule(back=_loss_back),
+    "mean": Rule(),
 }
 _ACTIVATIONS = {
     "linear": _activation(
@@ -295,6 +329,8 @@ _BACKWARD = {
     "unmix": Rule(terms=_unmix_terms, spelling=lambda _: ("softmax′(", 1, ") ·", 0)),
     "running": Rule(terms=_running_terms, spelling=_between("+")),
     "slope": Rule(terms=_slope_terms),
+    "first half": _half(0, "first half of"),
+    "second half": _half(1, "second half of"),
 }
 RULES = _FORWARD | _ACTIVATIONS | _BACKWARD
 ACTIVATION_WORDS = {name: rule.activation for name, rule in RULES.items() if rule.activation}

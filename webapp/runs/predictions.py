@@ -1,5 +1,6 @@
 """What a run's outputs say: which class, and whether that is a judgement at all."""
 
+import math
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from webapp.engine.values import Array
 from webapp.runs.checked import CheckedRun
 
 UNSURE = "unsure"
+_LARGEST_POWER = 700
 # A sigmoid between these is no verdict, nor is a softmax with no class above a half.
 SURE_BELOW, SURE_ABOVE = 0.2, 0.8
 # Short of that, a sigmoid outside these still leans one way.
@@ -117,6 +119,11 @@ def assumed_targets(run: CheckedRun, given: list[int]) -> list[int]:
     if not run.classes or not run.head or (run.knows_nothing and not run.every_step):
         return []
     return given or [prediction.favoured for prediction in predictions(run)]
+
+
+def perplexity(loss: float) -> float:
+    """e to the mean loss: among how many equally likely tokens a guess would be as unsure."""
+    return math.exp(min(loss, _LARGEST_POWER))
 
 
 def decide(outputs: Array, classes: int) -> int | None:

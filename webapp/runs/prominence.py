@@ -23,3 +23,9 @@ def ranking(signals: list[Value], onward: Array | None) -> list[int]:
         strength = strength * np.abs(onward[units]).clip(max=1e100).sum(axis=1)
     ranked: list[int] = units[np.argsort(-strength, kind="stable")].tolist()
     return ranked
+
+
+def largest(numbers: Array, most: int) -> list[int]:
+    """The places of the largest numbers, the largest first."""
+    places: list[int] = np.argsort(-numbers, kind="stable")[:most].tolist()
+    return places

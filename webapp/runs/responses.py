@@ -1,10 +1,12 @@
 """What each unit responds to: found by giving the network one word, or one input, at a time."""
 
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
+from webapp import limits
 from webapp.engine.layers import Dense
 from webapp.engine.network import Network
 from webapp.engine.values import Array
@@ -48,6 +50,10 @@ def _of_shipped(name: str) -> list[list[Response]]:
 
 def _measured(model: Model) -> list[list[Response]]:
     network = model.network
+    if network.layers[-1].units > limits.UNITS:
+        # Thousands of outputs have their names, and need no portraits.
+        hidden = replace(model, network=replace(network, layers=network.layers[:-1]))
+        return [*(_measured(hidden) if hidden.network.layers else []), []]
     tried = min(network.layers[0].width, WORDS_TRIED)
     # The last example is an unknown word, which is all zeros.
     run = network.read([[place] for place in [*range(tried), -1]])
@@ -91,7 +97,8 @@ def _outvoted(pushes: Array, vote: Vote | None, answers: Array) -> int | None:
 def _votes(network: Network, layer: int, classes: int) -> list[Vote | None]:
     """Only the layer under the output has weights to the classes."""
     output = network.layers[-1]
-    if layer != len(network.layers) - 1 or classes < 2 or not isinstance(output, Dense):
+    is_read = layer == len(network.layers) - 1 and not network.layers[layer - 1].backward
+    if not is_read or classes < 2 or not isinstance(output, Dense):
         return [None] * network.layers[layer - 1].units
     return [_vote(weights) for weights in output.arrays["W"].tolist()]
 

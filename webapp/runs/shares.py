@@ -20,14 +20,14 @@ class Share(NamedTuple):
         return self.signal * self.weight
 
 
-def leading_share(run: Run, layer: int, unit: int, example: int = 0) -> Share | None:
+def leading_share(run: Run, layer: int, unit: int, example: int = 0, step: int = 0) -> Share | None:
     """The term that pushes furthest the way that the sum goes. A sum of zero has none."""
-    arrays, signals = run.layers[layer - 1].arrays, run.into(layer).data[example]
+    arrays, signals = run.layers[layer - 1].arrays, run.into(layer, step).data[example]
     shares = [
         *map(Share, range(len(signals)), signals.tolist(), arrays["W"][:, unit].tolist()),
         Share(None, 1.0, float(arrays["b"][unit])),
     ]
-    way = np.sign(run.values[layer, "z", 0].data[example, unit])
+    way = np.sign(run.values[layer, "z", step].data[example, unit])
     return max(shares, key=lambda share: share.amount * way) if way else None
 
 
@@ -44,3 +44,12 @@ def output_weights(run: Run, followed: int) -> Array | None:
         return None
     W = run.layers[-1].arrays["W"]
     return W[:, followed if W.shape[1] > 1 else 0]
+
+
+def onward_weights(run: Run, layer: int) -> Array | None:
+    """The weights by which the next layer up reads a layer's units: (units, any)."""
+    above = (k for k in range(layer + 1, len(run.layers) + 1) if not run.layers[k - 1].backward)
+    if (reader := next(above, None)) is None:
+        return None
+    W, units = run.layers[reader - 1].arrays["W"], run.width(layer)
+    return W[units:] if layer and run.layers[layer - 1].backward else W[:units]

@@ -13,7 +13,7 @@ WORDS_TRIED = 8
 
 def spellings(run: CheckedRun, sentence: str) -> dict[str, str]:
     """The nearest known word for the first few unknown words, and a known emoji for typed faces."""
-    if not run.tokens:
+    if not run.tokens or run.model.lexicon.tokeniser == "letters":
         return {}
     lexicon, found = run.model.lexicon, {}
     unknown = list(dict.fromkeys(token.word for token in run.tokens if token.status == "unknown"))
@@ -21,7 +21,7 @@ def spellings(run: CheckedRun, sentence: str) -> dict[str, str]:
     for word in unknown[:WORDS_TRIED]:
         if fold(word) in typed and (place := nearest(word, lexicon.index)) is not None:
             found[word] = lexicon.vocabulary[place]
-    tried = list(faces(sentence).items())[:WORDS_TRIED]
+    tried = list(faces(sentence).items())[:WORDS_TRIED] if lexicon.tokeniser == "words" else []
     return found | {face: emoji for face, emoji in tried if emoji in lexicon.index}
 
 

@@ -36,7 +36,11 @@ blueprint = Blueprint("compare", __name__)
 
 @blueprint.get("/compare")
 def page() -> str:
-    models = {name: title for name, title in TITLES.items() if shipped(name).lexicon.vocabulary}
+    models = {
+        name: title
+        for name, title in TITLES.items()
+        if shipped(name).lexicon.vocabulary and shipped(name).is_plain
+    }
     return render_template(
         "compare.html",
         page="compare",

@@ -34,11 +34,24 @@ EXAMPLES: dict[Page, list[str]] = {
         "Friendly staff and delicious pizza",
     ],
 }
-TOPIC_EXAMPLES = [
-    "What is my bank balance?",
-    "Book me a flight to Rome",
-    "How long do I boil an egg?",
-]
+# By the names of the models that they are for.
+OWN_EXAMPLES = {
+    "topics": [
+        "What is my bank balance?",
+        "Book me a flight to Rome",
+        "How long do I boil an egg?",
+    ],
+    "names": ["mar", "jo", "zu", ""],
+    "lecture-writer": ["the food", "not", ""],
+    "reviews-writer": ["The food was", "The service", "I would not", ""],
+    "tags tags-both-ways": ["That book was good", "The food is good.", "I can book a table"],
+}
+FAMILY_EXAMPLES = {
+    "Let it invent a name": "names",
+    "Let it write a review": "reviews-writer",
+    "Tag each word, reading both ways": "tags-both-ways",
+    "Stack two layers": "lecture-stacked",
+}
 
 _DEMO: dict[str, object] = {"target": 1, "rate": 0.1}
 _EXPLODING = _DEMO | {"model": "demo-exploding", "sentence": "food " + "the food " * 6 + "good"}
@@ -97,7 +110,11 @@ def _network_page(page: Page) -> dict[str, Any]:
             (title, link_to("recurrent", state | {"backward": 1, "arithmetic": 1}))
             for title, state in GRADIENT_EXAMPLES.items()
         ],
-        "topic_examples": TOPIC_EXAMPLES,
+        "own_examples": OWN_EXAMPLES,
+        "family_examples": [
+            (title, link_to("recurrent", {"model": name}))
+            for title, name in FAMILY_EXAMPLES.items()
+        ],
         "models": models,
         "first": first,
         "outline": opening.outline,

@@ -5,9 +5,10 @@ import { byId, within } from "../lib/dom.js";
 /** @import { Design } from "../server.js" */
 
 /** @type {Record<string, string>} */
-const USUAL_ACTIVATION = { two: "sigmoid", several: "softmax", numbers: "linear", state: "linear" };
+const USUAL_ACTIVATION = { two: "sigmoid", several: "softmax", numbers: "linear", state: "linear", next: "softmax" };
 const NEW_LAYER = { units: "3", activation: "relu" };
-const COUNTS = ["width", "embedding", "outputs", "seed"];
+const COUNTS = ["width", "embedding", "outputs", "seed", "levels"];
+const FLAGS = ["both_ways", "every_step"];
 const TEXTS = [
   "source",
   "sentences",
@@ -23,6 +24,8 @@ const TEXTS = [
 export class DesignForm {
   form = byId("design", HTMLFormElement);
   #layers = byId("hidden-layers");
+  /** How many of those are recurrent. */
+  #levels = 0;
 
   /** @param {() => void} changed */
   constructor(changed) {
@@ -35,6 +38,7 @@ export class DesignForm {
       if (event.target === this.#field("output")) {
         this.#field("activation").value = USUAL_ACTIVATION[this.#field("output").value];
       }
+      if (event.target === this.#field("levels")) this.#restack();
       settle();
     };
     byId("add-layer").onclick = () => {
@@ -55,6 +59,7 @@ export class DesignForm {
     return /** @type {Design} */ ({
       ...Object.fromEntries(TEXTS.map((name) => [name, this.#field(name).value])),
       ...Object.fromEntries(COUNTS.map((name) => [name, Number(this.#field(name).value)])),
+      ...Object.fromEntries(FLAGS.map((name) => [name, this.#field(name).value === "true"])),
       variant: Number(this.#variants()?.value ?? 0),
       hidden: [...this.#layers.children].map((layer) => [
         Number(this.#field("units", layer).value),
@@ -97,19 +102,38 @@ export class DesignForm {
     return layer;
   }
 
-  /** `data-when="FIELD VALUE…"` shows an element while the field has one of the values. */
+  /** Copy the top recurrent layer, or remove it, until there are as many as were asked for. */
+  #restack() {
+    const wanted = Number(this.#field("levels").value);
+    for (; this.#levels > wanted; this.#levels -= 1) this.#layers.children[this.#levels - 1].remove();
+    for (; this.#levels < wanted; this.#levels += 1) {
+      const top = this.#layers.children[this.#levels - 1];
+      const layer = this.#addLayer();
+      for (const name of ["units", "function"])
+        this.#field(name, layer).value = this.#field(name, top).value;
+      top.after(layer);
+    }
+  }
+
+  /** `data-when="FIELD VALUE…, …"` shows an element while each field has one of its values. */
   #arrange() {
     for (const part of this.form.querySelectorAll("[data-when]")) {
-      const [name, ...values] = (part.getAttribute("data-when") ?? "").split(" ");
-      part.toggleAttribute("hidden", !values.includes(this.#field(name).value));
+      const conditions = (part.getAttribute("data-when") ?? "").split(", ");
+      const applies = conditions.every((condition) => {
+        const [name, ...values] = condition.split(" ");
+        return values.includes(this.#field(name).value);
+      });
+      part.toggleAttribute("hidden", !applies);
     }
-    const cell = this.#field("cell");
-    byId("cell-kind").hidden = !cell.value;
-    byId("no-output").hidden = !cell.value;
+    const recurrent = Boolean(this.#field("cell").value);
+    for (const part of this.form.querySelectorAll("#cell-kind, [data-recurrent-only]"))
+      part.toggleAttribute("hidden", !recurrent);
+    this.#levels = recurrent ? Number(this.#field("levels").value) : 0;
     this.#layers.querySelectorAll("legend").forEach((legend, k) => {
-      const number = cell.value ? k : k + 1;
-      legend.textContent = number ? `Dense layer ${number}` : "Recurrent layer";
-      legend.parentElement?.querySelector("[data-remove]")?.toggleAttribute("hidden", !number);
+      const isCell = k < this.#levels;
+      const cell = this.#levels > 1 ? `Recurrent layer ${k + 1}` : "Recurrent layer";
+      legend.textContent = isCell ? cell : `Dense layer ${k + 1 - this.#levels}`;
+      legend.parentElement?.querySelector("[data-remove]")?.toggleAttribute("hidden", isCell);
     });
   }
 

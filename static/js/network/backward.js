@@ -21,6 +21,7 @@ export function bindBackward(session) {
     const going = session.shown.backward && outline.loss !== null;
     backward.hidden = going || !atLoss;
     byId("skip").hidden = going || atLoss;
+    byId("skip").textContent = outline.written ? "Skip to the end" : "Skip to verdict";
     byId("descent").hidden = !going;
   }
 
@@ -50,7 +51,10 @@ export function bindBackward(session) {
       // Where nothing plays by itself, the first beat would be an empty stage.
       const options = session.autoplay();
       const beat = options.play ? 0 : (session.player.storyboard?.outline.verdict_beat ?? 0);
-      await session.history.alter({ edits: update.edits, was, select: null, beat }, options);
+      // New weights would draw another text, whose loss says nothing of this update.
+      const chosen = session.player.storyboard?.outline.written ?? [];
+      const patch = { edits: update.edits, chosen: shown.write ? chosen : [], was, select: null, beat };
+      await session.history.alter(patch, options);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       say(error.message);

@@ -64,7 +64,9 @@ export class History {
     const { state, player } = this.#session;
     // The true label stays what it was, even if the change turns the verdict round.
     const relabels = patch.model || patch.edits?.at(-1)?.includes("activation");
-    const target = relabels ? [] : (player.storyboard?.outline.targets ?? []);
+    const { targets = [], written = null } = player.storyboard?.outline ?? {};
+    // A writer's labels are its own text.
+    const target = relabels || written ? [] : targets;
     const automatic = !patch.model && isAutomatic(state);
     const next = withAutomatic({
       ...networkOf(state),

@@ -59,8 +59,10 @@ export class InputBox {
         : input !== this.#last && document.activeElement !== box;
     if (changed) box.value = input;
     this.#last = input;
+    const writes = this.#session.player.storyboard?.outline.written;
+    const asked = writes ? "Type a beginning, or nothing" : "Type any sentence";
     box.placeholder =
-      reads === "words" ? "Type any sentence" : "Type rows of numbers, such as 0 1; 1 0";
+      reads === "words" ? asked : "Type rows of numbers, such as 0 1; 1 0";
     this.#noteText();
   }
 

@@ -4,6 +4,7 @@ import { byId } from "../lib/dom.js";
 import { ModelMenu } from "../models/menu.js";
 import { focusStage } from "../player/keys.js";
 import { networkOf } from "./state.js";
+import { sentenceFor } from "./suggestions.js";
 
 /**
  * @param {import("./session.js").Session} session
@@ -39,6 +40,8 @@ export function bindModelPicker(session, input) {
     const reads = list.selectedOptions[0].matches("[data-reads-words]");
     const patch = reads ? { ...input.typed(), numbers: null } : input.typed();
     const { history } = session;
+    if (patch.sentence !== undefined && !draft)
+      patch.sentence = sentenceFor(patch.sentence, session.shown.model, list.value);
     // The arrow keys try one model after another, and Enter settles on one.
     if (!browsing) close();
     const switching = draft

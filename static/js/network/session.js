@@ -15,6 +15,7 @@ import { FIELDS, SPARES, recipeOf, sameLoss, usualState } from "./state.js";
  *
  * @typedef {object} Options
  * @property {boolean} [play]
+ * @property {boolean} [toVerdict] whether to open at the verdict, wherever the new run has it
  * @property {string} [message] what to say once the state is shown
  * @property {boolean} [keepMessage] whether what is being said stays
  */
@@ -72,7 +73,7 @@ export class Session {
     // The loss before an update can be set only beside the loss of that same run after it.
     if (!("was" in patch) && !sameLoss(state, this.state)) state.was = null;
     // What was picked in one run may not exist in the next, and must not stand in its way.
-    const leftovers = ["target", "pinned", "select"].filter((name) => !(name in patch));
+    const leftovers = ["target", "chosen", "pinned", "select"].filter((name) => !(name in patch));
     // Nor may a first state that was typed for one model keep `auto` from choosing another.
     if (state.model === "auto" && state.first === this.shown.first) leftovers.push("first");
     // A change that overtakes a link, as a resize can, goes on opening what it leaves of that link.
@@ -103,7 +104,7 @@ export class Session {
    * @param {Options} options
    * @returns {Promise<"shown" | "refused" | "overtaken">}
    */
-  async #show(wanted, spares, { play, message, keepMessage }) {
+  async #show(wanted, spares, { play, toVerdict, message, keepMessage }) {
     this.state = wanted;
     if (play !== undefined) this.#playWanted = play;
     this.playerView.arrange(wanted);
@@ -112,7 +113,7 @@ export class Session {
     /** @param {State} state */
     const open = async (state) => {
       const storyboard = await Storyboard.open(
-        { ...(await recipeOf(state)), viewport },
+        { ...(await recipeOf(state)), viewport, at_verdict: toVerdict },
         state.beat ?? this.player.beat,
         state.select,
       );
@@ -137,7 +138,8 @@ export class Session {
       return "refused";
     }
     if (!opened) return "overtaken";
-    const { state, result: storyboard, omissions } = opened;
+    const { result: storyboard, omissions } = opened;
+    const state = toVerdict ? { ...opened.state, beat: storyboard.outline.verdict_beat } : opened.state;
     const news = this.#settleOmissions(omissions, storyboard.outline) || message;
     if (news || !keepMessage) say(news || storyboard.outline.notice);
     this.#putOnScreen(omissions.length ? { ...state, was: null } : state, storyboard);

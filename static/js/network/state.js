@@ -20,6 +20,10 @@ import { resolve } from "../models/library.js";
  * @property {number} clip
  * @property {number | null} was the loss before the last update
  * @property {"rows" | "goodfellow" | "ng" | "d2l"} notation
+ * @property {boolean} write whether a writer goes on from the sentence, or only scores it
+ * @property {number} temperature
+ * @property {number} draw the seed of its draws
+ * @property {number[]} chosen the first tokens that it writes, by their places in the vocabulary
  * @property {string[]} pinned
  * @property {string | null} select
  * @property {"unrolled" | "folded"} view
@@ -54,6 +58,10 @@ export const FIELDS = {
   clip: amount(0),
   was: amount(null),
   notation: oneOf("rows", "goodfellow", "ng", "d2l"),
+  write: { ...flag, usual: true, write: () => "0" },
+  temperature: amount(1),
+  draw: { usual: 0, read: wholeNumber, write: String },
+  chosen: listOf(wholeNumber),
   pinned: listOf(String),
   select: text(null),
   view: oneOf("unrolled", "folded"),
@@ -67,6 +75,7 @@ export const FIELDS = {
 /** What no longer applies once the input or the model is another. */
 export const FRESH_START = {
   target: [],
+  chosen: [],
   pinned: [],
   select: null,
   backward: false,
@@ -85,11 +94,16 @@ export const SPARES = [
   { name: "notation", title: "notation" },
   { name: "rate", title: "learning rate" },
   { name: "clip", title: "clipping" },
+  { name: "temperature", title: "temperature" },
+  { name: "chosen", title: "chosen tokens", needs: "model" },
   { name: "target", title: "true label" },
   { name: "backward", title: "backward pass" },
   { name: "pinned", title: "pinned units", itemised: true },
   { name: "select", title: "picked number" },
 ];
+
+/** @type {(keyof State)[]} */
+const DECIDE_LOSS = ["sentence", "numbers", "first", "model", "edits", "cut", "target", "write", "temperature", "draw", "chosen"];
 
 /** The state of a page that is opened without a link. */
 export function usualState() {
@@ -126,9 +140,7 @@ export function isChanged({ edits, cut, first }) {
  * @param {State} other
  */
 export function sameLoss(one, other) {
-  const [a, b] = [one, other].map(({ sentence, numbers, first, model, edits, cut, target }) =>
-    JSON.stringify([sentence, numbers, first, model, edits, cut, target]),
-  );
+  const [a, b] = [one, other].map((state) => JSON.stringify(DECIDE_LOSS.map((name) => state[name])));
   return a === b;
 }
 
@@ -152,6 +164,10 @@ export async function recipeOf(state) {
     rate,
     clip,
     notation,
+    write: state.write,
+    temperature: state.temperature,
+    draw: state.draw,
+    chosen: state.chosen,
     pinned,
   };
 }

@@ -7,6 +7,42 @@ import { FRESH_START, isChanged } from "./state.js";
 
 const MOST_SPELLINGS_NAMED = 3;
 
+/**
+ * The examples that are for a model, and not for those that judge a review.
+ * @param {string} model
+ * @returns {HTMLElement[]}
+ */
+function examplesFor(model) {
+  return allExamples().filter(({ dataset }) => dataset.example?.split(" ").includes(model));
+}
+
+function allExamples() {
+  return [...byId("examples").querySelectorAll("button")];
+}
+
+/**
+ * What to run first on a model that has examples of its own.
+ * @param {string} model
+ */
+export function ownExample(model) {
+  return examplesFor(model)[0]?.dataset.sentence ?? null;
+}
+
+/**
+ * The sentence to go to another model with: the user's own, or else an example that suits it.
+ * @param {string} sentence
+ * @param {string} from
+ * @param {string} to
+ */
+export function sentenceFor(sentence, from, to) {
+  const usual = byId("sentence", HTMLInputElement).defaultValue;
+  const among = (/** @type {HTMLElement[]} */ examples) =>
+    examples.some(({ dataset }) => dataset.sentence === sentence);
+  if (among(examplesFor(to))) return sentence;
+  if (!sentence || among(examplesFor(from))) return ownExample(to) ?? usual;
+  return sentence === usual || among(allExamples()) ? (ownExample(to) ?? sentence) : sentence;
+}
+
 /** @param {import("./session.js").Session} session */
 export function bindSuggestions(session) {
   const box = byId("sentence", HTMLInputElement);
@@ -14,7 +50,7 @@ export function bindSuggestions(session) {
 
   /** @param {HTMLElement} example */
   function runExample(example) {
-    box.value = example.textContent ?? "";
+    box.value = example.dataset.sentence ?? "";
     const { model, numbers } = session.state;
     const patch = { ...FRESH_START, sentence: box.value, numbers: null };
     // A network that the user has built or changed, or that the example is for, stays;
@@ -37,9 +73,9 @@ export function bindSuggestions(session) {
     focusStage();
   };
   session.listen(() => {
-    const set = session.shown.model === "topics" ? "topics" : "";
-    for (const example of document.querySelectorAll("[data-example]"))
-      example.toggleAttribute("hidden", example.getAttribute("data-example") !== set);
+    const own = examplesFor(session.shown.model);
+    for (const example of allExamples())
+      example.hidden = own.length ? !own.includes(example) : Boolean(example.dataset.example);
 
     const { corrected = "", spellings = [] } = session.player.storyboard?.outline ?? {};
     const words = spellings.slice(0, MOST_SPELLINGS_NAMED).map(([, known]) => `“${known}”`);

@@ -20,8 +20,9 @@ import { bindPicking } from "../network/picking.js";
 import { bindPresenter } from "../network/presenting.js";
 import { Session } from "../network/session.js";
 import { FIELDS, FRESH_START } from "../network/state.js";
-import { bindSuggestions } from "../network/suggestions.js";
+import { bindSuggestions, ownExample } from "../network/suggestions.js";
 import { bindViewing } from "../network/viewing.js";
+import { bindWriting } from "../network/writing.js";
 import { bindArithmetic, wantsArithmetic } from "../player/arithmetic.js";
 import { focusStage } from "../player/keys.js";
 
@@ -45,6 +46,7 @@ async function run() {
  */
 async function followLink(fragment) {
   const { state, problem } = readLink(FIELDS, fragment);
+  state.sentence ??= ownExample(state.model);
   const typedEarly = !session.player.storyboard && box.value !== box.defaultValue;
   if (!typedEarly) box.value = flattened(state.sentence ?? box.defaultValue);
   const play = state.beat === null && !state.present && !state.predict && !prefersStillness();
@@ -88,6 +90,7 @@ for (const bind of [
   bindPicking,
   bindEditor,
   bindBackward,
+  bindWriting,
   bindDrawer,
   bindCustomise,
   bindPanels,

@@ -1,6 +1,6 @@
 /** The worksheet's Print button, and on the static site its sheets. */
 
-import { Refusal, post } from "../lib/api.js";
+import { Refusal, isStaticSite, post } from "../lib/api.js";
 import { byId } from "../lib/dom.js";
 
 byId("print").addEventListener("click", () => print());

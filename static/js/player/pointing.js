@@ -14,7 +14,7 @@ export function bindPointing(view, pick) {
   element.onclick = (event) => {
     const address = pick && stage.addressAt(event);
     const step = address ? undefined : stage.stepAt(event);
-    const beat = step ? player.storyboard?.endOfStep(step, player.beat) : undefined;
+    const beat = step ? player.storyboard?.endOfStep(step, player.beat, stage.layerAt(event)) : undefined;
     if (beat === undefined || beat === player.beat) pick?.(address);
     else player.seek(beat);
   };

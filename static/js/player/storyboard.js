@@ -29,7 +29,7 @@ export class Storyboard {
   constructor(request, outline, frames) {
     this.#request = request;
     this.outline = outline;
-    this.chapters = outline.chapters.map(([title, first, step]) => ({ title, first, step }));
+    this.chapters = outline.chapters.map(([title, first, step, layer]) => ({ title, first, step, layer }));
     this.length = outline.seconds.length;
     this.#keep(frames);
   }
@@ -43,7 +43,7 @@ export class Storyboard {
     const beats = beat || select ? [beat] : [...Array(FIRST).keys()];
     /** @type {Reply} */
     const { outline, frames } = await post("storyboard", { ...request, beats, select });
-    return new Storyboard(request, /** @type {Outline} */ (outline), frames);
+    return new Storyboard({ ...request, at_verdict: false }, /** @type {Outline} */ (outline), frames);
   }
 
   /**
@@ -66,11 +66,12 @@ export class Storyboard {
    * The last beat of a time step, in the same pass as another beat: forward or backward.
    * @param {number} step counted from 1
    * @param {number} from
+   * @param {number} [layer] the step's last, unless one is given
    */
-  endOfStep(step, from) {
+  endOfStep(step, from, layer) {
     const { verdict_beat: verdict } = this.outline;
     const ends = this.chapters.flatMap((chapter, k) =>
-      chapter.step === step ? [(this.chapters[k + 1]?.first ?? this.length) - 1] : [],
+      chapter.step === step && chapter.layer === (layer ?? chapter.layer) ? [(this.chapters[k + 1]?.first ?? this.length) - 1] : [],
     );
     // The loss, which follows the verdict, still belongs to the forward pass.
     const backward = from > verdict + 1;

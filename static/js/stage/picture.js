@@ -27,6 +27,7 @@ export function unpackPicture(picture) {
     dots: picture.dots.map(unpackDot),
     texts: picture.texts.map(unpackText),
     motions: picture.motions.map(unpackMotion),
+    bars: picture.bars.map(unpackBar),
   };
 }
 
@@ -85,6 +86,11 @@ function unpackText([x, y, markup, size, colour, anchor, face, motion]) {
 /** @param {Packed["motions"][number]} motion */
 function unpackMotion([slide = null, appears = null, leaves = null]) {
   if (!slide) return { slide, appears, leaves };
-  const [begins, ends, dx = 0, dy = 0, sx = 1, sy = 1, unseen = false] = slide;
-  return { slide: { begins, ends, dx, dy, sx, sy, unseen }, appears, leaves };
+  const [begins, ends, dx = 0, dy = 0, sx = 1, sy = 1, unseen = false, bow = 0] = slide;
+  return { slide: { begins, ends, dx, dy, sx, sy, unseen, bow }, appears, leaves };
+}
+
+/** @param {Packed["bars"][number]} bar */
+function unpackBar([left, top, width, height, address, choosing]) {
+  return { left, top, width, height, address, choosing };
 }

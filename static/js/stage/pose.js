@@ -42,7 +42,7 @@ export function placingAt({ slide, appears, leaves }, seconds) {
   const away = 1 - eased((seconds - slide.begins) / (slide.ends - slide.begins));
   return {
     opacity,
-    dx: slide.dx * away,
+    dx: slide.dx * away + 4 * slide.bow * away * (1 - away),
     dy: slide.dy * away,
     sx: 1 + (slide.sx - 1) * away,
     sy: 1 + (slide.sy - 1) * away,

@@ -152,7 +152,27 @@ export class Stage {
           Math.abs(pointer.y - y) <= Math.max(height, least) / 2,
       );
     const hit = dotAt(0) ?? dotAt(SMALLEST_TARGET) ?? nearestWire(this.#resting.wires, pointer);
-    return hit?.address;
+    return (this.barAt(event) ?? hit)?.address;
+  }
+
+  /**
+   * The bar under the pointer, if any.
+   * @param {MouseEvent} event
+   */
+  barAt(event) {
+    const { x, y } = this.#pointer(event);
+    return this.#picture?.bars.find(
+      ({ left, top, width, height }) => left <= x && x < left + width && top <= y && y < top + height,
+    );
+  }
+
+  /**
+   * Where there are several rows, the layer of the one that the pointer is in or under.
+   * @param {MouseEvent} event
+   */
+  layerAt(event) {
+    const { y } = this.#pointer(event);
+    return this.#picture?.row_edges.find(([top]) => y >= top)?.[1];
   }
 
   /**

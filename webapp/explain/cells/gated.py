@@ -55,7 +55,7 @@ def gate_gradient(gate: str, factor: Callable[[Moment], str], *flows: str) -> Ph
         size = gradients.size(moment.values[0])
         outcome = f"Its size is now {precise(size)}." if size else "Nothing is left of it."
         return Caption(
-            f"Back to the {moment.story.gate_title(gate)}.",
+            f"Back to the {moment.gate_title(gate)}.",
             f"It gets the gradient × {factor(moment)} × the slope. {outcome}",
         )
 

@@ -10,7 +10,14 @@ from webapp.explain.cells.view import CellCode, CellView
 from webapp.explain.diagrams.gru import DIAGRAM
 from webapp.explain.moment import Moment
 from webapp.explain.script import gradients
-from webapp.explain.script.phrases import numbered_units, numbers, old_numbers, strongest, subject
+from webapp.explain.script.phrases import (
+    incoming,
+    numbered_units,
+    numbers,
+    old_numbers,
+    strongest,
+    subject,
+)
 from webapp.explain.script.step import movement, step_caption
 from webapp.explain.story import Phase
 from webapp.explain.working.equations import Equation
@@ -30,7 +37,7 @@ def _admits(moment: Moment) -> bool:
 
 def _reset_caption(moment: Moment) -> Caption:
     old = old_numbers(moment, "h")
-    headline = f"The {moment.story.gate_title('r')} filters the memory."
+    headline = f"The {moment.gate_title('r')} filters the memory."
     how_far = opening(moment, "r", old)
     if not old.any():
         filters = "a bias" if _reset_after(moment.layer) else "zeros"
@@ -49,7 +56,7 @@ def _candidate_caption(moment: Moment) -> Caption:
     memory = "and the filtered memory" if old.any() else "and the biases alone"
     return Caption(
         "The candidate offers a new hidden state.",
-        f"From {subject(moment)} {memory}, it offers {number(offer[unit])} to unit {unit + 1}, "
+        f"From {incoming(moment)} {memory}, it offers {number(offer[unit])} to unit {unit + 1}, "
         f"which holds {number(old[unit])}.",
     )
 

@@ -28,6 +28,7 @@ from webapp.explain.moment import Moment
 from webapp.explain.notation import CellSymbols, Letters
 from webapp.explain.script import gradients
 from webapp.explain.script.phrases import (
+    incoming,
     numbered_units,
     numbers,
     old_numbers,
@@ -93,7 +94,8 @@ def _forget_caption(moment: Moment) -> Caption:
         )
     unit = strongest(moment, abs(old) * gate)
     kept = f"On {subject(moment)} it keeps {percent(gate[unit])} of unit {unit + 1}"
-    since = set_at(moment.story.run, "c", unit, moment.shown_pass.previous(moment.beat.step))
+    each = moment.shown_pass
+    since = set_at(moment.story.run, each, "c", unit, each.previous(moment.beat.step))
     if since:
         kept += f", which {word_at(moment.story, since)} set"
     other = strongest(moment, abs(old) * (1 - gate))
@@ -107,19 +109,19 @@ def _candidate_caption(moment: Moment) -> Caption:
     if not offer.any():
         return Caption(
             "The candidate offers nothing.",
-            f"Its weights give {subject(moment)} no content, so nothing can be written.",
+            f"Its weights give {incoming(moment)} no content, so nothing can be written.",
         )
     unit = strongest(moment, abs(offer))
     return Caption(
         "The candidate offers new content.",
-        f"From {subject(moment)} and the last hidden state, "
+        f"From {incoming(moment)} and the last hidden state, "
         f"it offers {number(offer[unit])} to unit {unit + 1}.",
     )
 
 
 def _input_caption(moment: Moment) -> Caption:
     return Caption(
-        f"The {moment.story.gate_title('i')} lets some in.",
+        f"The {moment.gate_title('i')} lets some in.",
         f"Of the candidate’s offer it admits {opening(moment, 'i', numbers(moment, 'g'))}.",
     )
 
@@ -164,7 +166,7 @@ def _state_caption(moment: Moment) -> Caption:
 
 def _cell_gradient_caption(moment: Moment) -> Caption:
     following, c = moment.shown_pass.following(moment.beat.step), moment.letter("c")
-    if following is None:
+    if following is None or following not in moment.story.reached_steps(moment.shown_pass):
         return Caption(
             f"The gradient reaches the cell state {c}.", "It passes through the output gate."
         )
@@ -179,9 +181,12 @@ def _time_caption(moment: Moment) -> Caption:
     """The gradient has two ways back, and either may be the larger."""
     along_c = np.hypot.reduce(numbers(moment, "dc") * numbers(moment, "f"), initial=0.0)
     through_h = gradients.size(moment.values[0])
+    way = "goes round the loop to"
+    if gradients.is_joined_from_above(moment):
+        way = "comes round the loop and from above to"
     return Caption(
         f"Back in time to {gradients.step_before(moment)}, by two ways.",
-        f"A gradient of size {precise(through_h)} goes round the loop to {moment.letter('h')}, "
+        f"A gradient of size {precise(through_h)} {way} {moment.letter('h')}, "
         f"and {precise(float(along_c))} along the cell state.",
     )
 
@@ -225,7 +230,7 @@ VIEW = CellView(
         # Lesson files name this beat, so its name stays.
         Phase("lane", _cell_gradient_caption, ChainRule(), ("dc",), ("tc", "c")),
         gate_gradient("i", lambda _: "the candidate", "written"),
-        gate_gradient("g", lambda m: f"the {m.story.gate_title('i')}", "written"),
+        gate_gradient("g", lambda m: f"the {m.gate_title('i')}", "written"),
         gate_gradient("f", lambda _: "the old cell state", "kept"),
         *share_phases("figo"),
     ),

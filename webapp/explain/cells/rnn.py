@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from webapp.drawing.wording import capitalised, number, quote
+from webapp.drawing.wording import capitalised, number
 from webapp.engine.layers import Layer
 from webapp.engine.values import Words
 from webapp.explain.caption import Caption
@@ -11,7 +11,14 @@ from webapp.explain.diagrams.rnn import DIAGRAM
 from webapp.explain.moment import Moment
 from webapp.explain.notation import CellSymbols, Letters
 from webapp.explain.script import gradients
-from webapp.explain.script.phrases import numbers, strongest, subject
+from webapp.explain.script.phrases import (
+    already_read,
+    incoming,
+    input_noun,
+    numbers,
+    strongest,
+    subject,
+)
 from webapp.explain.script.step import movement, step_caption
 from webapp.explain.story import Phase
 from webapp.explain.working.chain_rule import ChainRule
@@ -31,35 +38,32 @@ SYMBOLS: CellSymbols = {
 
 
 def _word_caption(moment: Moment) -> Caption:
-    x, W, word = moment.value("xW").inputs[0], moment.name("W"), capitalised(subject(moment))
+    x, W, word = moment.value("xW").inputs[0], moment.name("W"), capitalised(incoming(moment))
     if not x.data.any():
         return Caption(f"{word} is all zeros.", f"Nothing of its own can flow through {W}.")
     pushes = numbers(moment, "xW")
     unit = strongest(moment, np.abs(pushes))
     how = f"{W} is the same at every step."
     if isinstance(x, Words):
-        how = "A one-hot vector picks out the word’s own weights."
+        how = f"A one-hot vector picks out the {moment.story.noun}’s own weights."
     return Caption(
         f"{word} flows through {W}.", f"{how} Unit {unit + 1} gets {number(pushes[unit])} from it."
     )
 
 
 def _memory_caption(moment: Moment) -> Caption:
-    step, words = moment.beat.step, moment.story.words
+    is_first = not moment.shown_pass.previous(moment.beat.step)
     before, U = moment.previous("h"), moment.name("U")
     if not moment.value("U").data.any():
         return Caption(
             "The loop is cut.", f"{U} is all zeros, so nothing of the past gets through."
         )
-    if step == 1 and not before.data.any():
+    if is_first and not before.data.any():
         return Caption(
             "There is no memory yet.",
             f"The hidden state starts as all zeros: {moment.name(before)}.",
         )
-    past = "the first state" if step == 1 else "the earlier rows"
-    if words and step > 1:
-        recent = " ".join(token.word for token in words[max(0, step - 4) : step - 1])
-        past = quote(f"… {recent}" if step > 4 else recent, 28)
+    past = "the first state" if is_first else already_read(moment)
     return Caption(
         f"The memory of {past} comes round the loop.",
         f"It feeds every unit through {U}. {_memory_against_word(moment)}",
@@ -77,14 +81,14 @@ def _memory_against_word(moment: Moment) -> str:
         unit, verb = strongest(moment, abs(memory)), "joins"
     return (
         f"Unit {unit + 1} gets {number(memory[unit])} from it, which {verb} "
-        f"the {number(word[unit])} from {subject(moment)}."
+        f"the {number(word[unit])} from {incoming(moment)}."
     )
 
 
 def _state_caption(moment: Moment) -> Caption:
     activation = moment.layer.activation
     then = "" if activation == "linear" else f", then {ACTIVATION_WORDS[activation].title}"
-    first = "word" if moment.word else "input"
+    first = input_noun(moment)
     how = f"The new hidden state is {first} + memory + bias{then}. {movement(moment)}"
     return step_caption(moment, how)
 

@@ -60,9 +60,9 @@ class Inside:
         fan = min(WIDEST_FAN, area.span.length * FAN_SHARE)
         self._across = Band(area.span.start + fan, area.span.end - fan)
         self._gate_width = min(WIDEST_STRIP, self._across.length * gate_share)
-        cell = self._moment.shown_pass
-        self._units, self._noted = cell.cell.units, noted_units(area.painter, area.step)[0]
-        self._strands = sorted(area.painter.story.course.movers(area.step)[:MOST_STRANDS])
+        layer, self._units = area.each.layer, area.each.cell.units
+        self._noted = noted_units(area.painter, layer, area.step)[0]
+        self._strands = sorted(area.painter.story.course.movers(layer, area.step)[:MOST_STRANDS])
         if self._noted not in self._strands:
             self._strands = sorted([self._noted, *self._strands[1:]])
         self._bundle = min(
@@ -246,10 +246,11 @@ class Inside:
     def _name(self, gate: Value, at: Point, colour: str) -> None:
         """Its activation, its word and its symbol, or as much of that as fits."""
         story, room = self._painter.story, self._gate_width - PADDING
-        word, symbol = story.gate_words[gate.name], story.notation.letter(gate.name)
+        words = story.gate_words(gate.layer)
+        word, symbol = words[gate.name], story.notation.letter(gate.layer, gate.name)
         # All gates are named alike, so the longest name decides.
         longest = max(
-            text_width(f"{name} ", SMALLEST_TEXT) for name in story.gate_words.values()
+            text_width(f"{name} ", SMALLEST_TEXT) for name in words.values()
         ) + label_width(symbol)
         if longest > room or self._box_height < MATHS_SIZE + 2:
             if longest <= room:

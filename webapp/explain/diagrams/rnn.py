@@ -3,6 +3,7 @@
 from webapp.drawing.geometry import upward
 from webapp.drawing.labels import GAP
 from webapp.drawing.typeset import label_width
+from webapp.explain.script.phrases import input_noun
 from webapp.explain.stage.step_area import Diagram, StepArea
 from webapp.explain.stage.wiring import biases, shares, wires
 
@@ -19,20 +20,25 @@ def _draw(area: StepArea) -> None:
     painter, before, after = area.painter, area.before["h"], area.after["h"]
     moment, total = painter.moment, area.value("z")
     word, memory, _ = total.inputs
-    wires(painter, memory, before.edge(1), after.edge(-1))
+    way = area.way
+    wires(painter, memory, before.edge(way), after.edge(-way))
     # The word's wires land a little lower than the memory's, so that the two can be told apart.
     inset, drop = after.half * RIM_INSET, round(after.size.height / 4)
-    targets = {unit: (x + inset, y + drop) for unit, (x, y) in after.edge(-1).items()}
+    targets = {unit: (x + way * inset, y + drop) for unit, (x, y) in after.edge(-way).items()}
     wires(painter, word, area.sources, targets, upward, WORD_WIRES)
     if area.step == moment.place.step or (moment.selection and moment.selection.is_weight):
-        biases(painter, total, after, 1)
-    shares(painter, word, after, area.tag_side, "word" if moment.word else "input")
+        biases(painter, total, after, way)
+    shares(painter, word, after, area.tag_side, input_noun(moment))
     shares(painter, memory, after, area.tag_side, "memory")
-    if area.span.length >= NAMED_WIDTH:
+    if area.named and area.span.length >= NAMED_WIDTH:
         at = (area.span.middle, after.rows.start - NAME_RISE)
         painter.maths(at, moment.symbol(memory.inputs[1]), painter.colour(memory))
     name, (x, y) = moment.symbol(word.inputs[1]), area.vector_end
-    if painter.here(word) and x + GAP + label_width(name) <= area.span.end + after.size.width:
+    if (
+        area.entry != area.vector_end
+        and painter.here(word)
+        and x + GAP + label_width(name) <= area.span.end + after.size.width
+    ):
         painter.maths((x + GAP, y - 2), name, painter.colour(word), "start")
 
 

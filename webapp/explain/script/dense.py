@@ -22,8 +22,10 @@ def _score_caption(moment: Moment) -> Caption:
     sums = moment.value("z").data[story.focus.example]
     if layer == 1:
         source = "the word counts" if story.words else "the inputs"
-    elif story.run.in_time(layer - 1):
-        source = "the last hidden state"
+    elif story.layers[layer - 2].backward:
+        source = "both directions’ states"
+    elif story.run.pass_of(layer - 1):
+        source = "this step’s hidden state" if moment.beat.step else "the last hidden state"
     else:
         source = f"layer {layer - 1}"
     if layer < len(story.layers):
@@ -44,9 +46,9 @@ def _score_caption(moment: Moment) -> Caption:
 
 
 def _cause(moment: Moment, unit: int) -> str:
-    story, layer = moment.story, moment.beat.layer
-    if not isinstance(x := story.run.into(layer), Words):
-        share = leading_share(story.run, layer, unit, story.focus.example)
+    story, layer, step = moment.story, moment.beat.layer, moment.beat.step
+    if not isinstance(x := story.run.into(layer, step), Words):
+        share = leading_share(story.run, layer, unit, story.focus.example, step)
         return _leader(moment, share) if share else ""
     share = heaviest_word(x, moment.value("W").data, unit)
     if share is None or share.source is None or not round(share.amount, 2):
@@ -65,10 +67,15 @@ def _leader(moment: Moment, share: Share) -> str:
     if layer == 1:
         return f"Input {share.source + 1} {pulls}: its {signal} meets a weight of {weight}."
     unit = f"Unit {share.source + 1}"
-    if not story.run.in_time(layer - 1):
+    if story.layers[layer - 2].backward:
+        side, place = divmod(share.source, story.run.width(layer - 1))
+        unit = f"{('Forward', 'Backward')[side]} unit {place + 1}"
+    if story.run.pass_of(layer - 1) and not story.course.exists:
+        return f"{unit} {pulls}: its {signal} meets a weight of {weight}."
+    if not story.run.pass_of(layer - 1):
         return f"{unit} of layer {layer - 1} {pulls}: its {signal} meets a weight of {weight}."
     meets = f"meets {'an output' if layer == len(story.layers) else 'a'} weight of {weight}"
-    since = set_at(story.run, "h", share.source, story.run.steps)
+    since = set_at(story.run, moment.shown_pass, "h", share.source, story.run.steps)
     if since is None:
         return f"{unit} {pulls}: it ends at {signal}, and {meets}."
     if since == story.run.steps:
@@ -81,7 +88,7 @@ def _activation_caption(moment: Moment) -> Caption:
     effect = ACTIVATION_WORDS[activation].effect
     # “tanh” is a symbol, and keeps its small letter.
     headline = f"{effect if activation == 'tanh' else capitalised(effect)}."
-    if a is story.run.output and a.data.size <= LISTED_OUTPUTS:
+    if a.layer == len(story.layers) and a.data.size <= LISTED_OUTPUTS:
         outputs = ", ".join(number(n, decimals_for(a.data.flat)) for n in a.data.flat)
         return Caption(headline, f"The output: {outputs}.")
     if len(a.data) > 1:

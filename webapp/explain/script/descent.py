@@ -13,6 +13,7 @@ from webapp.explain.story import Phase, Story
 from webapp.explain.update import Move, Step, descend, largest_moves
 from webapp.explain.working.equations import WRAPS_BELOW
 from webapp.explain.working.pieces import DIVIDER, Piece, boxed, row, sign
+from webapp.runs.checked import has_word_rows
 from webapp.runs.terms import Number
 
 MOVES_SHOWN = 4
@@ -49,9 +50,8 @@ def _ends(story: Story, move: Move) -> str:
     W, source, unit = move.weight
     if W.role is Role.BIAS:
         return f"unit {unit + 1}"
-    vocabulary = story.run.model.lexicon.vocabulary
-    if W.layer == 1 and W.role is Role.INPUT_WEIGHTS and vocabulary:
-        return f"{quote(vocabulary[source], 10)} → {unit + 1}"
+    if has_word_rows(story.run, W):
+        return f"{quote(story.run.model.lexicon.shown(source), 10)} → {unit + 1}"
     return f"{source + 1} → {unit + 1}"
 
 

@@ -2,6 +2,8 @@
 
 from html import escape
 
+import numpy as np
+
 from webapp.drawing.wording import fit, number, percent, quote
 from webapp.explain.caption import Caption
 from webapp.explain.moment import Moment
@@ -9,28 +11,20 @@ from webapp.explain.script import dense
 from webapp.explain.script.phrases import class_name
 from webapp.explain.script.verdict import verdict_caption
 from webapp.explain.story import Phase
+from webapp.explain.working.bars import class_bars
 from webapp.explain.working.equations import fitted
 from webapp.explain.working.grids import grid
 from webapp.explain.working.pieces import DIVIDER, Piece, formula, row, row_width, sign, span, term
 from webapp.runs.predictions import LEANS_ABOVE, LEANS_BELOW, SURE_ABOVE, SURE_BELOW
+from webapp.runs.prominence import largest
 
-BARS = 10
+# Of more classes, only the likeliest are offered as the true one.
+OFFERED = 64
 
 
 def _bars(moment: Moment) -> Piece:
-    p, model = moment.story.prediction.probabilities, moment.story.run.model
-    lone = moment.story.prediction.is_binary
-    classes = [1, 0] if lone else sorted(range(len(p)), key=lambda k: -p[k])[:BARS]
-    bars = "".join(
-        f'<span class="bar"><span>{escape(fit(model.class_name(k), 120, 13)[0])}</span>'
-        f'<i class="{"neg" if lone and not k else "pos"}" style="--share:{p[k]:.3f}"></i>'
-        f'<b class="fresh">{number(p[k])}</b></span>'
-        for k in classes
-    )
-    rows = min(len(classes), 5)
-    width = 250 * -(-len(classes) // rows)
-    body = Piece(f'<div class="bars" style="--down:{rows}">{bars}</div>', width)
-    return term("", body, "ŷ and 1 − ŷ" if lone else "")
+    prediction = moment.story.prediction
+    return class_bars(moment, np.array(prediction.probabilities), lone=prediction.is_binary)
 
 
 def _verdict(moment: Moment) -> str:
@@ -66,19 +60,24 @@ def _loss_caption(moment: Moment) -> Caption:
 
 def _label_chooser(moment: Moment, example: int) -> str:
     story = moment.story
-    names = [escape(story.run.model.class_name(k)[:24]) for k in range(story.run.classes)]
-    chosen = story.targets[example]
+    run, chosen = story.run, story.targets[example]
+    offered = list(range(run.classes))
+    if run.classes > OFFERED:
+        offered = sorted({chosen, *largest(run.outputs[example], OFFERED)})
+    names = {k: escape(run.model.class_name(k)[:24]) for k in offered}
     if len(names) > 3 or len(story.targets) > 1:
         options = "".join(
             f'<option value="{k}"{" selected" if k == chosen else ""}>{name}</option>'
-            for k, name in enumerate(names)
+            for k, name in names.items()
         )
-        label = f"True label of example {example + 1}" if len(story.targets) > 1 else "True label"
+        label = "True label"
+        if len(story.targets) > 1:
+            label += f" of {'step' if run.every_step else 'example'} {example + 1}"
         return f'<select data-target="{example}" aria-label="{label}">{options}</select>'
     return "".join(
         f'<button data-target="0" value="{k}" '
         f'aria-pressed="{str(k == chosen).lower()}">{name}</button>'
-        for k, name in enumerate(names)
+        for k, name in names.items()
     )
 
 
@@ -87,11 +86,14 @@ def _label(moment: Moment, example: int) -> str:
     return f'<span class="chip">{escape(fit(name, 170, 18)[0])}</span>'
 
 
-def label_choosers(moment: Moment) -> Piece:
-    """The true label of each example, as a control wherever one can work."""
-    examples = range(min(len(moment.story.targets), 6))
+def label_choosers(moment: Moment, step: int = 0) -> Piece:
+    """The true label of a step or of each example, as a control wherever one can work."""
+    story = moment.story
+    examples = [step - 1] if step else range(min(len(story.targets), 6))
     chooser, foot = _label_chooser, "the true label: change it"
-    if moment.viewport.fixed:
+    if story.run.following:
+        chooser, foot = _label, f"the true next {story.noun}"
+    elif moment.viewport.fixed:
         chooser, foot = _label, "the true label"
     choosers = "".join(chooser(moment, k) for k in examples)
     return term("", Piece(f'<div class="switch">{choosers}</div>', 190), foot)

@@ -10,7 +10,7 @@ from webapp.engine.values import Array, Value
 from webapp.explain.caption import Caption
 from webapp.explain.moment import Moment
 from webapp.explain.script.ending import label_choosers
-from webapp.explain.script.phrases import word_at
+from webapp.explain.script.phrases import subject, word_at
 from webapp.explain.story import Phase, Story
 from webapp.explain.working.chain_rule import ChainRule
 from webapp.explain.working.equations import fitted
@@ -36,6 +36,13 @@ def size(value: Value) -> float:
 
 def _error_caption(moment: Moment) -> Caption:
     dz = moment.values[0]
+    if step := moment.beat.step:
+        steps = count(len(moment.story.counted_steps), "step")
+        return Caption(
+            f"Backward: the output at {word_at(moment.story, step)} has its own error, ŷ − y.",
+            f"The loss is the mean over {steps}, so each step’s error is divided by that many.",
+            f"The error at {word_at(moment.story, step)}",
+        )
     start = "Backward: the gradient at the score is the error, ŷ − y"
     if dz.data.size > 1:
         return Caption(f"{start}.", "It is shared among the examples." if len(dz.data) > 1 else "")
@@ -46,12 +53,13 @@ def _error_caption(moment: Moment) -> Caption:
 def _error(moment: Moment) -> str:
     dz = moment.values[0]
     said = ""
-    if size(dz) < 0.05:
+    if size(dz) < 0.05 and not moment.beat.step:
         said = "The network is nearly right, so its gradients are small."
         if not moment.viewport.fixed:
             said += " Try another label."
-    pieces = fitted(moment, dz, [DIVIDER, label_choosers(moment)])
-    return row(moment, pieces, said)
+    return row(
+        moment, fitted(moment, dz, [DIVIDER, label_choosers(moment, moment.beat.step)]), said
+    )
 
 
 def slope_caption(moment: Moment) -> Caption:
@@ -71,7 +79,12 @@ def slope_caption(moment: Moment) -> Caption:
 
 
 def _weights_caption(moment: Moment) -> Caption:
-    x = moment.name(moment.story.run.into(moment.beat.layer))
+    x = moment.name(moment.story.run.into(moment.beat.layer, moment.beat.step))
+    if moment.beat.step:
+        return Caption(
+            f"Every step’s output uses the same {moment.name('W')}, so their shares add up.",
+            f"This step adds its own: {x} × the gradient.",
+        )
     return Caption(
         "A weight’s gradient is its cached input times its unit’s gradient.",
         f"The inputs of {moment.name('W')} come from {x}.",
@@ -79,10 +92,23 @@ def _weights_caption(moment: Moment) -> Caption:
 
 
 def _onward_caption(moment: Moment) -> Caption:
-    x = moment.name(moment.story.run.into(moment.beat.layer))
+    x = moment.name(moment.story.run.into(moment.beat.layer, moment.beat.step))
     return Caption(
         f"The gradient flows back through {moment.name('W')} to {x}.", "It takes the same wires."
     )
+
+
+def _arrival_caption(moment: Moment) -> Caption:
+    story, layer = moment.story, moment.beat.layer
+    is_top = story.run.model.network.level(layer) == story.run.model.network.level(
+        len(story.layers)
+    )
+    source = "the output" if is_top else "the layer above"
+    owner = story.layer_title(layer) if len(story.run.passes) > 1 else "the hidden state"
+    detail = f"From {subject(moment)} it goes back the way that this layer read."
+    if story.run.every_step or not is_top:
+        detail = f"On the way back through time, {source} adds to it at every step."
+    return Caption(f"The gradient comes down from {source} to {owner}.", detail)
 
 
 def _word_vector_caption(moment: Moment) -> Caption:
@@ -90,9 +116,9 @@ def _word_vector_caption(moment: Moment) -> Caption:
         return Caption(
             f"The gradient reaches {quote(moment.word.word)} too.", "But it has no row to learn in."
         )
-    subject = f"The vector of {quote(moment.word.word)}" if moment.word else "The embedded input"
+    vector = f"The vector of {subject(moment)}" if moment.word else "The embedded input"
     return Caption(
-        f"{subject} is learned too.", "This is the gradient for its row of the embedding."
+        f"{vector} is learned too.", "This is the gradient for its row of the embedding."
     )
 
 
@@ -101,7 +127,7 @@ def through_time(caption: Callable[[Moment], Caption], *flows: str) -> Phase:
 
     def with_brief(moment: Moment) -> Caption:
         before = moment.shown_pass.previous(moment.beat.step)
-        reaching = rough(gradient_sizes(moment.story.run)[before - 1])
+        reaching = rough(gradient_sizes(moment.story.run, moment.beat.layer)[before - 1])
         return caption(moment)._replace(brief=f"Back to {step_before(moment)}: {reaching}")
 
     return Phase("time", with_brief, ChainRule(), flows=flows, reaches=Run.remembered)
@@ -110,7 +136,7 @@ def through_time(caption: Callable[[Moment], Caption], *flows: str) -> Phase:
 def step_before(moment: Moment) -> str:
     """The word, or else the number, of the step that the gradient goes back to."""
     words, step = moment.story.words, moment.shown_pass.previous(moment.beat.step)
-    return quote(words[step - 1].word, 16) if words else f"step {step}"
+    return word_at(moment.story, step) if words else f"step {step}"
 
 
 def through_time_caption(moment: Moment) -> Caption:
@@ -125,7 +151,18 @@ def through_time_caption(moment: Moment) -> Caption:
     change = f"The gradient’s size {verb} from {precise(now)} to {precise(before)}."
     if precise(before) == precise(now):
         change = f"The gradient’s size stays at {precise(now)}."
+    if is_joined_from_above(moment):
+        return Caption(f"Back in time to {where}, where another gradient joins from above.", change)
     return Caption(f"Back in time to {where}, round the same loop.", change)
+
+
+def is_joined_from_above(moment: Moment) -> bool:
+    """Whether the state before this step also has a gradient from an output or a higher layer."""
+    story, each = moment.story, moment.shown_pass
+    network = story.run.model.network
+    if network.level(each.layer) < network.level(len(story.layers)):
+        return True
+    return each.previous(moment.beat.step) in story.counted_steps
 
 
 def _reach_caption(moment: Moment) -> Caption:
@@ -177,6 +214,7 @@ ERROR = Phase("error", _error_caption, _error, ("dz",))
 SLOPE = Phase("slope", slope_caption, ChainRule(), ("dz",))
 WEIGHTS = Phase("weights", _weights_caption, ChainRule(), ("dW", "db"), ("xW",))
 ONWARD = Phase("onward", _onward_caption, ChainRule(), flows=("xW",), reaches=Run.into)
+ARRIVAL = Phase("arrival", _arrival_caption, ChainRule(), ("dh",))
 EMBEDDING = Phase(
     "embedding",
     lambda _: Caption(

@@ -4,49 +4,63 @@ import re
 from html import escape
 from string import punctuation
 
-from webapp.drawing.wording import count, fit, listing, quote, text_width
+from webapp.drawing.wording import capitalised, count, fit, listing, quote
+from webapp.engine.run import BOTH
 from webapp.engine.values import Words
 from webapp.explain.caption import Caption
 from webapp.explain.moment import Moment
 from webapp.explain.script.phrases import class_name, subject
 from webapp.explain.script.unread import did_you_mean, dropped_faces
 from webapp.explain.story import Phase, Story
-from webapp.explain.working.equations import fitted
+from webapp.explain.working.chips import Chip, chips
+from webapp.explain.working.equations import fitted, sizes
 from webapp.explain.working.grids import NUMBERED_COLUMNS, grid
 from webapp.explain.working.pieces import Piece, classes, row, row_width
+from webapp.models.model import visible
 from webapp.text.words import Token, split_words
 
-_TIDIED = "Capitals become lower case, and punctuation is dropped."
+_TIDIED = {
+    "words": "Capitals become lower case, and punctuation is dropped.",
+    "words and punctuation": "Capitals become lower case, and each punctuation mark is a token.",
+    "letters": "Capitals become lower case, and a space counts as a letter.",
+}
 _CONTRACTION = re.compile(r"[A-Za-z'’]+")
 
 
 def _chips(moment: Moment, tokens: list[Token], *, marked: bool, places: bool = False) -> Piece:
-    """As many words as three lines hold, and a count of the others."""
-    left = (row_width(moment) - 70) * 3 - 110
-    chips: list[str] = []
-    for token in tokens:
-        word = fit(token.word, 220, 18)[0]
+    """The tokens, `marked` as known, unknown or dropped, or with their `places`."""
+
+    def chip(token: Token) -> Chip:
         status = token.status if marked else "known"
-        tag = status if status == "unknown" else f"row {token.index + 1:,}" if places else ""
-        left -= text_width(word, 18) + text_width(tag, 13) + 34
-        if left < 0:
-            chips.append(f'<span class="more">and {len(tokens) - len(chips)} more</span>')
-            break
-        small = f" <small>{tag}</small>" if tag else ""
-        chips.append(f'<span class="chip {status}">{escape(word)}{small}</span>')
-    return Piece(f'<div class="chips">{"".join(chips)}</div>', row_width(moment))
+        note = status if status == "unknown" else f"row {token.index + 1:,}" if places else ""
+        return Chip(token.word, note, status)
+
+    return chips(moment, [*map(chip, tokens)])
 
 
 def _with_status(moment: Moment, status: str) -> list[str]:
-    return [token.word for token in moment.story.run.tokens if token.status == status]
+    return [token.word for token in moment.story.run.given if token.status == status]
 
 
 def _split_caption(moment: Moment) -> Caption:
-    words = count(len(moment.story.run.tokens), "word")
+    story = moment.story
+    if story.run.model.writes:
+        return _beginning_caption(story)
+    tokeniser = story.run.model.lexicon.tokeniser
+    words = count(len(story.run.tokens), "token" if "punctuation" in tokeniser else story.noun)
     return Caption(
-        f"{_question(moment.story)} The sentence becomes {words}.".strip(),
-        dropped_faces(moment.story) or _spelled_out(moment) or _TIDIED,
+        f"{_question(story)} The sentence becomes {words}.".strip(),
+        dropped_faces(story) or _spelled_out(moment) or _TIDIED[tokeniser],
     )
+
+
+def _beginning_caption(story: Story) -> Caption:
+    noun, typed = story.noun, story.run.typed
+    headline = f"At each step, this network guesses the next {noun}."
+    if not typed:
+        return Caption(headline, "You gave it no beginning, so it has only a start mark to go on.")
+    text = "your beginning" if story.recipe.write else "your text"
+    return Caption(headline, f"It gets a start mark, and then {text}: {count(typed, noun)}.")
 
 
 def _question(story: Story) -> str:
@@ -54,13 +68,17 @@ def _question(story: Story) -> str:
     run = story.run
     if run.classes < 2 or run.model.untrained or not run.model.labels:
         return ""
+    if run.every_step:
+        return f"Which tag for each {story.noun}?"
     if run.classes > 2:
-        return f"Which of {run.classes} classes?"
+        return f"Which of {run.classes:,} classes?"
     return f"Is it {class_name(story, 1)} or {class_name(story, 0)}?"
 
 
 def _spelled_out(moment: Moment) -> str:
     """Say so if one typed word has become several."""
+    if moment.story.noun == "letter":
+        return ""
     for typed in (moment.story.recipe.sentence or "").split():
         if len(parts := split_words(typed)) > 1 and _CONTRACTION.fullmatch(
             typed.strip(punctuation)
@@ -79,21 +97,23 @@ def _stop_caption(moment: Moment) -> Caption:
 
 def _vocabulary_caption(moment: Moment) -> Caption:
     story, first = moment.story, moment.story.layers[0]
-    known = count(first.width, "word")
+    noun, known = story.noun, count(first.width, story.noun)
+    if story.run.model.writes:
+        known = f"{count(first.width - 1, noun)} and a mark"
     if unknown := _with_status(moment, "unknown"):
         return Caption(
-            f"The network does not know {listing(unknown, 2)}.",
+            f"The network does not know {listing([*map(visible, unknown)], 2)}.",
             f"It knows {known}, and any other is all zeros. {did_you_mean(story)}".strip(),
         )
     if first.kind == "embedding":
         return Caption(
-            "Each word becomes a learned vector.",
+            f"Each {noun} becomes a learned vector.",
             f"The network knows {known}. Each has its own row of {count(first.units, 'number')} "
             "in a table, the embedding.",
         )
     if story.run.recurrent:
         return Caption(
-            "Each word becomes a one-hot vector.",
+            f"Each {noun} becomes a one-hot vector.",
             f"The network knows {known}. Each is a 1 in its own place, and 0 everywhere else.",
         )
     drawn = " Only this sentence’s are drawn." if first.width > NUMBERED_COLUMNS else ""
@@ -102,19 +122,20 @@ def _vocabulary_caption(moment: Moment) -> Caption:
 
 def _vocabulary(moment: Moment) -> str:
     story = moment.story
-    vocabulary = story.run.model.lexicon.vocabulary
+    lexicon = story.run.model.lexicon
+    vocabulary, words = lexicon.vocabulary, [t for t in story.run.given if t.status != "stop"]
     if len(vocabulary) > NUMBERED_COLUMNS:
-        distinct = list({token.word: token for token in story.words}.values())
+        distinct = list({token.word: token for token in words}.values())
         return row(moment, [_chips(moment, distinct, marked=True, places=True)])
-    read = {token.index for token in story.words}
+    read = {token.index for token in words}
     cells = "".join(
         f'<span class="{classes("head side", read=i in read)}">'
-        f"{escape(fit(word, 120, 13)[0])}</span>"
+        f"{escape(fit(lexicon.shown(i), 120, 13)[0])}</span>"
         + "".join(
             f'<span class="cell {"p5" if i == j else "paper"}">{int(i == j)}</span>'
             for j in range(len(vocabulary))
         )
-        for i, word in enumerate(vocabulary)
+        for i in range(len(vocabulary))
     )
     size = len(vocabulary)
     table = f'<div class="grid sided tall" style="--across:{size};--down:{size};--cell:40">'
@@ -125,7 +146,11 @@ def _encode_caption(moment: Moment) -> Caption:
     story, token, step = moment.story, moment.word, moment.beat.step
     if token is None:
         return Caption(f"Row {step} enters at step {step}.", "Each row of the input is one step.")
-    headline = f"{subject(moment)} enters at step {step}."
+    headline = f"{capitalised(subject(moment))} enters at step {step}."
+    if moment.layer.backward:
+        headline = f"The backward layer reads {subject(moment)}."
+        if step == story.run.steps:
+            headline = f"A second layer reads backward, starting from {subject(moment)}."
     if token.status == "unknown":
         return Caption(headline, "It is not in the vocabulary, so it enters as all zeros.")
     x, place = story.run.into(moment.beat.layer, step), f"{token.index + 1:,}"
@@ -139,6 +164,30 @@ def _encode_caption(moment: Moment) -> Caption:
     return Caption(headline, detail)
 
 
+def _rise_caption(moment: Moment) -> Caption:
+    story, layer = moment.story, moment.beat.layer
+    below = story.run.source(layer)
+    source = f"both states of layer {story.run.model.network.level(below)}"
+    if not story.layers[below - 1].backward:
+        source = f"the new state of {story.layer_title(below)}"
+    return Caption(
+        f"{capitalised(story.layer_title(layer))} reads {source}.",
+        f"It never sees {subject(moment)} itself. It has its own weights and its own memory.",
+    )
+
+
+def _join_caption(moment: Moment) -> Caption:
+    if not moment.beat.step:
+        return Caption(
+            "The two directions’ last states are put side by side.",
+            "Each has read the whole input: one ends at its last step, and the other at its first.",
+        )
+    return Caption(
+        f"The two states of {subject(moment)} are put side by side.",
+        "One has read up to here from the start, and the other back to here from the end.",
+    )
+
+
 def _input(moment: Moment) -> str:
     story = moment.story
     x = story.run.into(moment.beat.layer or 1, moment.beat.step)
@@ -149,6 +198,8 @@ def _input(moment: Moment) -> str:
             else NUMBERED_COLUMNS
         )
         return row(moment, [grid(moment, x, most, now=True)])
+    if story.run.pass_of(x.layer) and x.name != BOTH:
+        return row(moment, [grid(moment, x, sizes(moment)[0], now=True)])
     return row(moment, fitted(moment, x, []))
 
 
@@ -165,9 +216,11 @@ def _count_caption(moment: Moment) -> Caption:
 
 
 SPLIT = Phase(
-    "split", _split_caption, lambda m: row(m, [_chips(m, m.story.run.tokens, marked=False)])
+    "split", _split_caption, lambda m: row(m, [_chips(m, m.story.run.given, marked=False)])
 )
 STOP = Phase("stop", _stop_caption, lambda m: row(m, [_chips(m, m.story.run.tokens, marked=True)]))
 VOCABULARY = Phase("vocabulary", _vocabulary_caption, _vocabulary)
 ENCODE = Phase("encode", _encode_caption, _input)
+RISE = Phase("rise", _rise_caption, _input)
+JOIN = Phase("join", _join_caption, _input)
 COUNT = Phase("count", _count_caption, _input)

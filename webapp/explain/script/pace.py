@@ -39,7 +39,7 @@ def _reading(text: str) -> float:
 
 def _words_read(story: Story) -> list[int]:
     """The last beat of each word of a short sentence, or else of the word that decides."""
-    if not story.run.recurrent:
+    if not story.run.recurrent or story.run.every_step or story.run.both_ways:
         return []
     states = story.run.states
     if len(states) > SHORT:

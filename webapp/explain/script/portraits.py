@@ -20,7 +20,7 @@ def portrait(model: Model, response: Response) -> str:
     elif down:
         pushed = f"Pushed down by {down}"
     elif model.lexicon.vocabulary:
-        pushed = "No common word moves it alone"
+        pushed = f"No common {model.lexicon.noun} moves it alone"
     else:
         pushed = "No input moves it alone"
     if response.vote is None:
@@ -35,6 +35,6 @@ def portrait(model: Model, response: Response) -> str:
 def _inputs(model: Model, places: list[int]) -> str:
     if not places:
         return ""
-    if vocabulary := model.lexicon.vocabulary:
-        return listing([vocabulary[place] for place in places])
+    if model.lexicon.vocabulary:
+        return listing([model.lexicon.shown(place) for place in places])
     return " and ".join(f"input {place + 1}" for place in places)

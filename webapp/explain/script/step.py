@@ -12,6 +12,7 @@ from webapp.explain.script.phrases import (
     numbered_units,
     numbers,
     old_numbers,
+    reads_input,
     standing_at,
     subject,
     word_at,
@@ -26,7 +27,15 @@ HEADLINE_JUMP = 0.9
 def step_caption(moment: Moment, how: str) -> Caption:
     """`how` tells how the cell made the new state, for when there is no cause to give."""
     step, word = moment.beat.step, capitalised(subject(moment))
-    renews = Caption(f"{word} {'starts' if step == 1 else 'renews'} the hidden state.", how, word)
+    story, each = moment.story, moment.shown_pass
+    verb = "renews" if each.previous(step) else "starts"
+    renews = Caption(f"{word} {verb} the hidden state.", how, word)
+    if len(story.run.passes) > 1:
+        title = story.layer_title(each.layer)
+        brief = f"{word}: {title.removeprefix('the ')}"
+        renews = Caption(f"{word} {verb} the hidden state of {title}.", how, brief)
+    if not story.course.follows(each.layer):
+        return renews
     # The last step's answer so far is the output, which Predict has yet to ask for.
     if moment.viewport.predicting and step == moment.story.run.steps:
         return renews
@@ -51,7 +60,11 @@ def _effect(moment: Moment, how: str) -> Caption | None:
     """What the word did to the answer so far, if there is one."""
     story, step, word = moment.story, moment.beat.step, capitalised(subject(moment))
     swing = story.course.swing(step)
-    if moment.word and not story.run.into(moment.beat.layer, step).data.any():
+    if (
+        moment.word
+        and reads_input(moment)
+        and not story.run.into(moment.beat.layer, step).data.any()
+    ):
         return _blank_word(moment, swing, how)
     if swing is None:
         answer = story.course.answer(step)
@@ -154,7 +167,7 @@ def _holding(moment: Moment, swing: Swing) -> str:
         return ""
     shares = numbers(moment, "h") * weights
     unit = int(shares.argmax() if side == swing.followed else shares.argmin())
-    since = set_at(story.run, "h", unit, step)
+    since = set_at(story.run, moment.shown_pass, "h", unit, step)
     if since is None or since == step or unit not in numbered_units(moment):
         return ""
     return (

@@ -14,7 +14,8 @@ def did_you_mean(story: Story) -> str:
 
 def dropped_faces(story: Story) -> str:
     """A remark on faces such as :), if the sentence has any."""
-    typed = list(faces(story.recipe.sentence or "")) if story.words else []
+    drops = story.words and story.run.model.lexicon.tokeniser == "words"
+    typed = list(faces(story.recipe.sentence or "")) if drops else []
     if not typed:
         return ""
     lost = f"Punctuation is dropped, so the network never sees {listing(typed, 2)}."

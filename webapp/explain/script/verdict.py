@@ -7,15 +7,13 @@ from webapp.explain.script.phrases import chance, class_name, standing_at, word_
 from webapp.explain.script.unread import did_you_mean, dropped_faces
 from webapp.explain.story import Story
 from webapp.runs.course import NOTICEABLE
-from webapp.runs.influence import influence
+from webapp.runs.influence import LEFT_OUT_UP_TO, influence
 from webapp.runs.predictions import Standing
 from webapp.runs.spellings import answer_to
 
 LONE_SOFTMAX = Caption(
     "A softmax over one unit is always 1, whatever the input.", "Two classes take a sigmoid."
 )
-# Leaving out each word in turn takes time that grows with the square of their number.
-LEFT_OUT_UP_TO = 40
 
 
 def verdict_caption(moment: Moment) -> Caption:
@@ -78,7 +76,7 @@ def _unread(story: Story) -> str:
 def _resting(story: Story) -> str:
     if 1 < len(story.words) <= LEFT_OUT_UP_TO:
         return _without_a_word(story)
-    step = story.course.decisive_step if story.run.recurrent else None
+    step = story.course.decisive_step
     if step is None:
         return ""
     return f"Its biggest gain in one step came on {word_at(story, step)}."
@@ -98,7 +96,7 @@ def _without_a_word(story: Story) -> str:
     answer = chance(story, prediction.followed, without)
     one = "one " if sum(token.word == word for token in story.words) > 1 else ""
     needed = f"{one}{quote(word, 16)} it would be {answer}."
-    step = story.course.decisive_step if story.run.recurrent else None
+    step = story.course.decisive_step
     if step is None or story.words[step - 1].word == word:
         return f"Without {needed}"
     return f"It moved most on {word_at(story, step)}, but without {needed}"

@@ -24,12 +24,17 @@ class Spacing:
 
 @dataclass(frozen=True)
 class Axis:
-    """`xs[0]` is the first state's centre, and `xs[t]` that of the state after step t."""
+    """`xs[0]` is the first state's centre, and `xs[t]` that of the state after step t.
+
+    A backward layer's first state has one more place, after the last step's.
+    """
 
     xs: list[float]
     opened: range
     # From one closed step to the next.
     pitch: float
+    # Whether the open step is a backward layer's, and so lies to the right of its state.
+    backward: bool = False
 
     @classmethod
     def laid_out(cls, span: Band, steps: int, spacing: Spacing, step: int) -> Self:
@@ -48,9 +53,20 @@ class Axis:
             gaps[opened[-1]] += margin
         return cls(list(accumulate(gaps, initial=span.start + spare / 2)), opened, pitch)
 
+    def mirrored(self, span: Band) -> "Axis":
+        """The same from right to left."""
+        last = len(self.xs) - 1
+        xs = [span.start + span.end - x for x in reversed(self.xs)]
+        opened = range(last - self.opened.stop + 1, last - self.opened.start + 1)
+        return Axis(xs, opened, self.pitch, backward=True)
+
+    def gap(self, place: int) -> Band:
+        """From the place before this one."""
+        return Band(self.xs[place - 1], self.xs[place])
+
     def span(self, step: int) -> Band:
-        """From the state before a step to the state after it."""
-        return Band(self.xs[step - 1], self.xs[step])
+        """Between the state before an open step and the state after it."""
+        return self.gap(step + 1 if self.backward else step)
 
 
 @dataclass(frozen=True)
@@ -66,7 +82,7 @@ class Shift:
 
     def of_span(self, step: int) -> Slide | None:
         """For what reaches from one state to the next, and so stretches."""
-        return stretched(self.old.span(step), self.new.span(step))
+        return stretched(self.old.gap(step), self.new.gap(step))
 
     def spans(self, steps: range) -> Iterator[tuple[Slide | None, list[int]]]:
         """Runs of steps whose spans slide alike."""

@@ -47,16 +47,19 @@ class Clock:
         if first and self._recapped.start == first and not moment.selection:
             self.comes_from = beats[first - 1]
         opens = self.comes_from and (beats[index].step or self.comes_from.step)
+        if self.comes_from and moment.at_output and self.comes_from.step == beats[index].step:
+            opens = False
         self.opened = OPENING if opens else 0.0
         self._recap = Slot(self.opened - LANDING, self.opened + RECAP_TRAVEL)
         start = self._recap.ends + LANDING if self._recapped else self.opened
         self.recap = start if self._recapped else 0.0
         self.now = Slot(start, start + (NO_TRAVEL if _adds_unseen_biases(moment) else TRAVEL))
 
-    def enters(self, step: int) -> bool:
-        """Whether a step begins to be read in this motion."""
+    def enters(self, layer: int, step: int) -> bool:
+        """Whether a layer begins to read a step in this motion."""
         beat = self._moment.beat
-        return bool(self.comes_from) and step == beat.step and not beat.backward
+        here = (layer, step) == (beat.layer, beat.step)
+        return bool(self.comes_from) and here and not beat.backward
 
     def computing(self, value: Value) -> Slot | None:
         """When a value is computed, if that is within this motion."""
@@ -79,9 +82,9 @@ class Clock:
 def _adds_unseen_biases(moment: Moment) -> bool:
     """Whether a simple cell adds up its sums, with too many units to draw their biases."""
     beat = moment.beat
-    if beat.backward or not beat.step or moment.layer.units <= FEW_UNITS:
+    if beat.backward or not beat.step or moment.at_output or moment.layer.units <= FEW_UNITS:
         return False
-    return any(value.name == moment.story.cell.diagram.total for value in moment.values)
+    return any(value.name == moment.cell.diagram.total for value in moment.values)
 
 
 def _same_step(one: Beat, other: Beat) -> bool:

@@ -19,13 +19,20 @@ LARGEST_HIDDEN, HIDDEN_SHARE, LARGEST_BOX = 46, 0.6, 44
 # The least room over a column for its symbol, and between two columns for the biases.
 HEADING_ROOM, BIASES_ROOM = 28, 120
 WIRES_SHARE = 0.05
+# The room for the two directions’ last states, and for the mean loss of outputs at every step.
+BOTH_WIDTH, SUMMARY_WIDTH = 48, 150
 BOX_GAP, HEADING_RISE = 12, 16
 
 
 def head_width(moment: Moment) -> float:
     """The room that a recurrent network's head wants after the last state."""
-    width, hidden = moment.viewport.width, max(0, len(moment.story.run.head) - 1)
+    width, run = moment.viewport.width, moment.story.run
+    if run.every_step:
+        return min(SUMMARY_WIDTH, width * LARGEST_HEAD_SHARE / 2)
+    hidden = max(0, len(run.head) - 1)
     answer = answer_width(moment) + min(WIRES_TO_ANSWER, width * WIRES_SHARE)
+    if run.passes[-1].cell.backward:
+        answer += BOTH_WIDTH
     return max(answer, min(answer + hidden * HIDDEN_WIDTH, width * LARGEST_HEAD_SHARE))
 
 
@@ -40,9 +47,9 @@ def draw_head(
     gap = (answer.x - span.start) / len(run.head)
     columns = {}
     for place, layer in enumerate(run.head, 1):
-        units = list(range(run.width(layer)))
         here = answer
         if layer != run.head[-1]:
+            units = list(range(run.width(layer)))
             here = Column.fitted(
                 units, span.start + place * gap, rows, gap * HIDDEN_SHARE, LARGEST_HIDDEN
             )

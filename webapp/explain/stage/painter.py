@@ -1,6 +1,8 @@
 """A canvas that knows which values the moment has computed, and when each appears."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 from webapp.drawing.canvas import Canvas, Size
@@ -10,11 +12,14 @@ from webapp.drawing.labels import GAP, Shelf
 from webapp.drawing.palette import GRADIENTS, SIGNALS, wire_colour
 from webapp.drawing.picture import Picture, Point, Pulse
 from webapp.drawing.wording import decimals_for, number, slight
-from webapp.engine.values import Value, Words
+from webapp.engine.run import Pass
+from webapp.engine.values import Key, Value, Words
+from webapp.explain.chances import NEXT_TOKEN
 from webapp.explain.moment import Moment
 from webapp.explain.stage.clock import SUM_SEEN, Clock, Slot
 from webapp.explain.story import Beat
 from webapp.models.address import prefix
+from webapp.models.model import visible
 from webapp.runs.derived import Derived
 
 # A number beside a unit too small to hold it, and the room that takes.
@@ -46,13 +51,39 @@ class Painter(Canvas):
         after_all = beat.backward or (beat.layer and not beat.step)
         return self.story.run.steps if after_all else beat.step
 
+    def begun(self, each: Pass) -> range:
+        """The steps that a pass has begun, in its own order."""
+        moment, name = self.moment, each.cell.output_name
+        done = self.known_among(each.steps, lambda step: (each.layer, name, step))
+        for beat, layer in (
+            (moment.beat, moment.beat.layer),
+            (moment.place, moment.shown_pass.layer),
+        ):
+            if beat.step and layer == each.layer:
+                done = max(done, each.steps.index(beat.step) + 1)
+        return each.steps[:done]
+
+    def known_among(self, steps: range, key_at: Callable[[int], Key]) -> int:
+        """For how many of some steps, which come in this order, a value has been computed."""
+        script = self.story.script
+        return bisect_right(steps, self.moment.index, key=lambda k: script.beat_at(key_at(k)) or 0)
+
+    @cached_property
+    def steps_in_sight(self) -> int:
+        """A token that a writer has yet to draw is not on the stage."""
+        run, beat = self.story.run, self.moment.beat
+        if not run.following or beat.backward or (beat.layer and not beat.step):
+            return run.steps
+        drawn = beat.step + 1 if beat.phase.name == NEXT_TOKEN else beat.step
+        return min(run.steps, max(run.typed + 1, drawn, self.moment.place.step))
+
     def nearest_step(self, beat: Beat) -> int:
         """A beat's own step; or else the first while nothing is read, and the last afterwards."""
-        return beat.step or (self.story.run.steps if beat.layer else 1)
+        return beat.step or (self.moment.shown_pass.steps[-1] if beat.layer else 1)
 
     def step_name(self, step: int) -> str:
         """Its word, or else its number."""
-        return self.story.words[step - 1].word if self.story.words else f"t = {step}"
+        return visible(self.story.words[step - 1].word) if self.story.words else f"t = {step}"
 
     def here(self, value: Value) -> bool:
         """Whether the beat is at the value's layer and step."""
@@ -132,7 +163,7 @@ class Painter(Canvas):
                 continue
             self.path(line(column.edge(side)[unit], (x - side * TAG.width / 2, y)), "", "line")
             # Inside a gated cell, only the first unit has its numbers written.
-            in_cell = bool(value.step and self.here(value) and self.story.cell.gates)
+            in_cell = bool(value.step and self.here(value) and self.moment.cell.gates)
             self.cells(value, [Cell(unit, (x, y), TAG)], ring=in_cell and unit == units[0])
             places.append((x, y))
         return min(places, default=None)

@@ -9,6 +9,7 @@ from webapp.drawing.picture import Point
 from webapp.drawing.word_row import ALWAYS_LABELLED, LONGEST_WORD, RUNNING_LINE, SPACE, wrapped
 from webapp.drawing.wording import fit, text_width
 from webapp.explain.moment import Moment
+from webapp.models.model import visible
 
 MOST_LINES, MARGIN = 5, 4
 
@@ -30,7 +31,7 @@ class Paragraph(NamedTuple):
         width, run = moment.viewport.width, moment.story.run
         if width >= WIDE_STAGE or not 0 < len(run.words) <= ALWAYS_LABELLED:
             return None
-        texts = [fit(token.word, LONGEST_WORD, SMALLEST_TEXT)[0] for token in run.tokens]
+        texts = [fit(visible(token.word), LONGEST_WORD, SMALLEST_TEXT)[0] for token in run.tokens]
         widths = [
             _room_for(f"{text}?" if token.status == "unknown" else text)
             for text, token in zip(texts, run.tokens, strict=True)

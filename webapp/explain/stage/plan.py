@@ -1,11 +1,12 @@
 """How the stage of a recurrent network is shared out. It is the same at every beat."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from webapp.drawing.canvas import SMALLEST_TEXT
 from webapp.drawing.columns import FEW_UNITS, Band
-from webapp.drawing.key import WIDE_STAGE
+from webapp.drawing.key import KEY_HEIGHT, WIDE_STAGE
 from webapp.drawing.word_row import MOST_LINES, arrangement
 from webapp.drawing.wording import text_width
 from webapp.explain.moment import Moment
@@ -13,6 +14,8 @@ from webapp.explain.stage.axis import Axis, Spacing
 from webapp.explain.stage.head import head_width
 from webapp.explain.stage.painter import MOST_TAGS, TAG_ROOM
 from webapp.explain.stage.paragraph import Paragraph
+from webapp.explain.stage.verdict import VIEW_BUTTON_HEIGHT
+from webapp.explain.story import Story
 
 # Heights: the answer so far, the symbols over the units, and the words with their vectors.
 COURSE_SHARE, LOWEST_COURSE, TALLEST_COURSE = 0.27, 38, 96
@@ -46,6 +49,14 @@ SHORTEST_TAGGED = 312
 FIRST_STATE, NARROW_GUTTER = 26, 50
 # The page puts the switch between the two views in the top right corner.
 VIEW_BUTTON = 106
+# A line of the bars over a step, and the heights of stage from which they get each further line.
+BAR_LINE, WRITER_LINES, TAGGER_LINES = 18, (0, 170, 230, 300, 370), (0, 200, 330)
+# The pitch at which bars are worth more than the loop, and the room after a narrow stage's last.
+BARS_PITCH, NARROW_END = 62, 22
+# From this height, a narrow stage keeps its bars under the view button and its words over the key.
+TALL_STAGE = 360
+# The share of the height for a cell under a chain that has several rows, or bars.
+SMALLER_CELL_SHARE = 0.42
 
 
 class Heights(NamedTuple):
@@ -72,28 +83,45 @@ class Plan:
     cell_below: Band | None
 
 
-def heights(height: float) -> Heights:
-    """A stage too low for everything drops the symbols over its units, and the words' vectors."""
-    low = height < LOWEST_COURSE + HEADINGS + WORDS + LOWEST_ROWS
-    course = min(TALLEST_COURSE, max(LOWEST_COURSE, (height - LOWEST_ROWS) * COURSE_SHARE))
-    words = min(BARE_WORDS, height * WORDS_SHARE) if low else WORDS
-    top = course + (NO_HEADINGS if low else HEADINGS)
-    return Heights(Band(0, course), Band(top, height - words), Band(height - words, height))
+def heights(moment: Moment, height: float, *, spans_all: bool = False) -> Heights:
+    """A stage too low for everything drops the symbols over its units, and the words' vectors.
+
+    A chain that `spans_all` of the stage's width leaves its corners to the view button and the key.
+    """
+    story, start = moment.story, VIEW_BUTTON_HEIGHT if spans_all else 0
+    end = height - KEY_HEIGHT if spans_all and height == moment.viewport.height else height
+    room = end - start
+    course = min(TALLEST_COURSE, max(LOWEST_COURSE, (room - LOWEST_ROWS) * COURSE_SHARE))
+    if story.outputs_in_time:
+        lines = WRITER_LINES if story.run.model.writes else TAGGER_LINES
+        course = max(LOWEST_COURSE, bisect_right(lines, room) * BAR_LINE + NO_HEADINGS)
+    elif story.run.both_ways:
+        course = LOWEST_COURSE
+    low = room < LOWEST_COURSE + HEADINGS + WORDS + LOWEST_ROWS
+    words = min(BARE_WORDS, room * WORDS_SHARE) if low else WORDS
+    top = start + course + (NO_HEADINGS if low else HEADINGS)
+    return Heights(Band(start, start + course), Band(top, end - words), Band(end - words, end))
+
+
+def gaps_of(story: Story) -> int:
+    """Between the places of the axis: one for each step, and one for a backward first state."""
+    return story.run.steps + 1 if story.run.both_ways else story.run.steps
 
 
 def is_blackboard(moment: Moment) -> bool:
     """Whether the network is small enough to draw each input, unit and wire."""
-    run, layer = moment.story.run, moment.shown_pass.layer
-    few = run.width(layer) <= FEW_UNITS and run.width(layer - 1) <= FEW_UNITS
-    return few and not moment.story.cell.diagram.gated
+    run = moment.story.run
+    few = all(max(each.cell.units, each.cell.width) <= FEW_UNITS for each in run.passes)
+    return few and not moment.story.gated and not run.both_ways
 
 
 def plan(moment: Moment) -> Plan:
     """The loop on the left if it fits, then the steps, then the layers that read the last."""
     width, height = moment.viewport.width, moment.viewport.height
-    steps, gated = moment.story.run.steps, moment.story.cell.diagram.gated
+    story, steps, gated = moment.story, gaps_of(moment.story), moment.story.gated
+    spans_all = story.outputs_in_time and width < WIDE_STAGE and height >= TALL_STAGE
     gutter = GUTTER if width >= WIDE_STAGE else 0
-    head = max(head_width(moment), VIEW_BUTTON)
+    head = NARROW_END if spans_all else max(head_width(moment), VIEW_BUTTON)
     loop = _loop_width(moment, width - gutter - head - FIRST_STATE)
     span = Band(loop + gutter + FIRST_STATE, width - head)
     below = None
@@ -103,14 +131,16 @@ def plan(moment: Moment) -> Plan:
         spacing = _gated_spacing(steps, span.length)
         # A few units all get their numbers if the cell has the stage's whole width.
         few = moment.shown_pass.cell.units <= MOST_TAGS
-        if few and not loop and spacing.open_width < NUMBERED_CELL <= width:
+        stacked = len(story.run.passes) > 1
+        if stacked or (few and not loop and spacing.open_width < NUMBERED_CELL <= width):
             spacing = Spacing(0, 0, 0)
         if not spacing.open_count:
-            cell = max(LOWEST_CELL, min(TALLEST_CELL, height * CELL_BELOW_SHARE))
+            share = SMALLER_CELL_SHARE if stacked or story.outputs_in_time else CELL_BELOW_SHARE
+            cell = max(LOWEST_CELL, min(TALLEST_CELL, height * share))
             below = Band(height - cell, height)
             # The line then starts clear of its scale, and the last word can stand under its step.
             span = Band(max(span.start, NARROW_GUTTER), span.end - TAG_ROOM / 2)
-    down = heights(below.start if below else height)
+    down = heights(moment, below.start if below else height, spans_all=spans_all)
     if paragraph := Paragraph.of(moment):
         pitch = Axis.laid_out(span, steps, spacing, 1).pitch
         if not arrangement([token.word for token in moment.story.words], pitch, MOST_LINES).all_fit:
@@ -150,14 +180,17 @@ def numbers_every_unit(moment: Moment) -> bool:
 def _loop_width(moment: Moment, room: float) -> float:
     """The blackboard's picture has to leave room for every step to be open."""
     width, steps = moment.viewport.width, moment.story.run.steps
-    if moment.story.cell.diagram.gated:
-        return NARROW_LOOP if width >= LOOP_BESIDE_CELL else 0
+    if moment.story.gated:
+        has_rows = len(moment.story.run.passes) > 1 or moment.story.outputs_in_time
+        return NARROW_LOOP if width >= LOOP_BESIDE_CELL and not has_rows else 0
     if is_blackboard(moment):
         wanted = min(BLACKBOARD, room - steps * NARROWEST_OPEN - TAG_ROOM)
         if wanted >= NARROWEST_BLACKBOARD and width >= LOOP_BESIDE_STEPS:
             return min(wanted, width * BLACKBOARD_SHARE)
     ink = sum(text_width(token.word, SMALLEST_TEXT) for token in moment.story.words[:LEGIBLE_STEPS])
     legible = max(min(steps, LEGIBLE_STEPS) * LEGIBLE_PITCH, ink * STAGGERED_INK)
+    if moment.story.outputs_in_time:
+        legible = max(legible, steps * BARS_PITCH)
     wanted = NARROW_LOOP + NARROWEST_OPEN + TAG_ROOM + legible
     if width < LOOP_BESIDE_STEPS or room < wanted:
         return 0
@@ -175,10 +208,10 @@ def _gated_spacing(steps: int, length: float) -> Spacing:
 
 
 def _simple_spacing(moment: Moment, length: float) -> Spacing:
-    steps = moment.story.run.steps
+    run, steps = moment.story.run, gaps_of(moment.story)
     margin = TAG_ROOM if length >= SHORTEST_TAGGED else 0
     room = length - margin
-    if moment.story.run.width(moment.shown_pass.layer) > FEW_UNITS:
+    if run.both_ways or max(each.cell.units for each in run.passes) > FEW_UNITS:
         return Spacing(
             min(
                 WIDEST_OPEN if steps < LEGIBLE_STEPS else USUAL_OPEN,

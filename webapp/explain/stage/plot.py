@@ -20,6 +20,7 @@ from webapp.drawing.plot import (
     draw_scale,
 )
 from webapp.drawing.wording import fit, rough, text_width
+from webapp.engine.run import Pass
 from webapp.engine.values import Array
 from webapp.explain.stage.axis import Shift
 from webapp.explain.stage.painter import Painter
@@ -53,16 +54,21 @@ def swings(story: Story, plot: Plot) -> Array:
     return np.diff(plot.heights, prepend=start)
 
 
-def _gradients(story: Story) -> Plot:
+def _gradients(story: Story, each: Pass) -> Plot:
     """On a scale of whole powers of ten."""
-    sizes = gradient_sizes(story.run)
+    sizes = gradient_sizes(story.run, each.layer)
     powers = np.log10(sizes[sizes > 0]) if sizes.any() else np.zeros(1)
     low = math.floor(powers.min())
     high = max(math.ceil(powers.max()), low + 1)
     heights = (np.log10(sizes.clip(max(10.0**low, math.ulp(0)))) - low) / (high - low)
     labels = [(_power(high), "muted"), ("gradient", "gpos"), (_power(low), "muted")]
     return Plot(
-        heights.tolist(), ["gpos"] * len(sizes), [*map(rough, sizes)], labels, [], goes_back=True
+        heights.tolist(),
+        ["gpos"] * len(sizes),
+        [*map(rough, sizes)],
+        labels,
+        [],
+        not each.cell.backward,
     )
 
 
@@ -74,14 +80,24 @@ def _power(exponent: int) -> str:
     )
 
 
-def draw_plot(painter: Painter, plan: Plan, shift: Shift, plot: Plot) -> range:
+def draw_answers(painter: Painter, plan: Plan, shift: Shift, plot: Plot) -> range:
     """Draw as much as is known, and return the steps whose answer may be shown elsewhere."""
     moment, known = painter.moment, _answered(painter)
-    answered = known.steps
+    _draw(painter, plan, shift, plot, known)
     if moment.viewport.predicting and moment.fresh(painter.story.run.output):
-        answered = answered[:-1]
-    if moment.beat.backward and (reached := _reached(painter)):
-        plot, known = _gradients(painter.story), reached
+        return known.steps[:-1]
+    return known.steps
+
+
+def draw_gradients(painter: Painter, plan: Plan, shift: Shift) -> bool:
+    """Draw the gradient's size, if it has reached a row. Returns whether it has."""
+    reached = _reached(painter) if painter.moment.beat.backward else None
+    if reached:
+        _draw(painter, plan, shift, _gradients(painter.story, _going_back(painter)), reached)
+    return reached is not None
+
+
+def _draw(painter: Painter, plan: Plan, shift: Shift, plot: Plot, known: Known) -> None:
     heights = Band(plan.heights.course.end - PADDING, plan.heights.course.start + PADDING)
     draw_level(painter, plan.chain.start + plan.gutter, plan.steps.end, heights.middle)
     points = {
@@ -97,7 +113,6 @@ def draw_plot(painter: Painter, plan: Plan, shift: Shift, plot: Plot) -> range:
     if known.steps:
         _line(painter, shift, points, plot, known)
         _notes(painter, shift, clearing, points, heights, plot, known)
-    return answered
 
 
 def _scale_within(
@@ -131,20 +146,29 @@ def _answered(painter: Painter) -> Known:
         if not moment.known(run.output):
             return Known(range(1, newest), newest - 1, None)
         return Known(range(1, newest + 1), newest, painter.arrival(run.output))
-    state = held_by(painter, moment.shown_pass.cell.output_name, newest)
+    state = held_by(painter, run.passes[-1].layer, run.passes[-1].cell.output_name, newest)
     return Known(range(1, newest + 1), newest, painter.arrival(*state))
+
+
+def _going_back(painter: Painter) -> Pass:
+    run = painter.story.run
+    return run.pass_of(painter.moment.beat.layer) or run.passes[-1]
 
 
 def _reached(painter: Painter) -> Known | None:
     """The steps that the gradient has come back to, if any."""
-    moment, story = painter.moment, painter.story
-    step = moment.beat.step
-    if not step:
-        return None if moment.beat.layer else Known(range(1, story.run.steps + 1), 1, None)
-    before = story.gradient(story.run.remembered(moment.beat.layer, step))
-    if before and moment.known(before):
-        return Known(range(step - 1, story.run.steps + 1), step - 1, painter.arrival(before))
-    return Known(range(step, story.run.steps + 1), step, None)
+    moment, story, each = painter.moment, painter.story, _going_back(painter)
+    steps, step, arrival = story.reached_steps(each), moment.beat.step, None
+    if not moment.beat.layer:
+        step = steps[0]
+    elif moment.beat.layer != each.layer:
+        return None
+    elif (before := story.gradient(story.run.remembered(each.layer, step))) and moment.known(
+        before
+    ):
+        step, arrival = each.previous(step), painter.arrival(before)
+    first, last = sorted((step, steps[-1]))
+    return Known(range(first, last + 1), step, arrival)
 
 
 def _line(

@@ -40,6 +40,6 @@ def _recurrent(painter: Painter) -> None:
         draw_chain(painter, layout, layer_x)
     elif viewport.view == "folded":
         span = Band(max(0, viewport.width - WIDEST_LOOP_ALONE), viewport.width)
-        draw_loop(painter, span, heights(viewport.height), alone=True)
+        draw_loop(painter, span, heights(painter.moment, viewport.height), alone=True)
     else:
         draw_chain(painter, layout, None)

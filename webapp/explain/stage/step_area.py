@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from webapp.drawing.columns import Band, Column
 from webapp.drawing.picture import Point
+from webapp.engine.run import Pass
 from webapp.engine.values import Value
 from webapp.explain.stage.painter import Painter
 
@@ -15,6 +16,7 @@ class StepArea:
     """The room between the states before a step and the states after it, each by its name."""
 
     painter: Painter
+    each: Pass
     step: int
     before: dict[str, Column]
     after: dict[str, Column]
@@ -27,21 +29,29 @@ class StepArea:
     vector_end: Point
     # Where numbers stand beside the new states: on the right (1) or the left.
     tag_side: int = 1
+    # Whether the loop's weights may be named over the step.
+    named: bool = True
 
     def value(self, name: str) -> Value:
         """One of the cell's values at this step."""
-        return self.painter.story.run.values[self.painter.moment.shown_pass.layer, name, self.step]
+        return self.painter.story.run.values[self.each.layer, name, self.step]
 
     def previous(self, name: str) -> Value:
         """A state that comes into this step."""
-        shown = self.painter.moment.shown_pass
-        return self.painter.story.run.values[shown.layer, name, shown.previous(self.step)]
+        return self.painter.story.run.values[self.each.layer, name, self.each.previous(self.step)]
+
+    @property
+    def way(self) -> int:
+        """1 if the step runs from left to right, and −1 if from right to left."""
+        before, after = (next(iter(side.values())) for side in (self.before, self.after))
+        return 1 if before.x < after.x else -1
 
     @property
     def span(self) -> Band:
-        """From the right side of the old states to the left side of the new."""
-        before, after = (next(iter(side.values())) for side in (self.before, self.after))
-        return Band(before.x + before.half, after.x - after.half)
+        """The room between the old states and the new."""
+        sides = [next(iter(side.values())) for side in (self.before, self.after)]
+        left, right = sides[:: self.way]
+        return Band(left.x + left.half, right.x - right.half)
 
 
 class Diagram(NamedTuple):

@@ -20,16 +20,16 @@ EXCERPT = 3
 
 
 def draw_vector(
-    painter: Painter, x: Value, centre: Point, room: float
+    painter: Painter, x: Value, centre: Point, room: float, rise: Slide | None = None
 ) -> tuple[dict[int, Point], Band]:
-    """Draw it within `room`, with its symbol if that fits too.
+    """Draw it within `room`, with its symbol if that fits too. It may `rise` from a lower row.
 
     Returns where its wires start, and the stretch that it takes.
     """
     symbol = painter.moment.heading((painter.history(x) or [x])[-1])
     cells, cut = _cells(x, centre, room)
-    slot, rise, appears = painter.clock.computing(x), None, None
-    if slot and painter.story.words:
+    slot, appears = painter.clock.computing(x), rise.begins if rise else None
+    if slot and painter.story.words and not rise:
         appears = slot.begins + LANDING / 2 if painter.moment.fresh(x) else slot.begins / 2
         rise = Slide(round(appears, 2), round(appears + RISE_SECONDS, 2), dy=RISE)
     left, right = (

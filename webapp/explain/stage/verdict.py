@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from webapp import limits
 from webapp.drawing.canvas import SMALLEST_TEXT, Size
 from webapp.drawing.columns import Band, Cell, Column
 from webapp.drawing.geometry import across, box
@@ -40,6 +41,8 @@ NUMBERED_BARS, LEAST_SHARE, LARGEST_SHARE = 115, 0.005, 0.99
 ROOMY_ROWS = 130
 # Wires turn so many times further from a lone output than its words reach past it.
 EARLY_TURN = 3
+# Of more outputs than a hidden layer can have, only so many are drawn.
+LIKELIEST_OF_MANY = 10
 
 
 def _has_bars(moment: Moment) -> bool:
@@ -57,7 +60,9 @@ def answer_width(moment: Moment) -> float:
 
 def answer_column(painter: Painter, right: float, rows: Band) -> Column:
     """Where the last layer's neurons stand."""
-    width, units = answer_width(painter.moment), list(range(painter.story.run.output.data.shape[1]))
+    width, output = answer_width(painter.moment), painter.story.run.output
+    most = limits.UNITS if output.data.shape[1] <= limits.UNITS else LIKELIEST_OF_MANY
+    units = painter.moment.units(output.layer, most)
     if _has_bars(painter.moment):
         column = Column.fitted(units, 0, Band(rows.start, rows.end - LINE), width / 4, CLASS_NEURON)
         return column.at(right - width + column.half)

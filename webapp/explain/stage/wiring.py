@@ -133,7 +133,11 @@ def shares(painter: Painter, product: Value, column: Column, side: int, title: s
     """While a product is computed, what it brings to the sums of the units that are numbered."""
     if not painter.moment.fresh(product) or painter.moment.selection:
         return
-    units = list(column.ys) if column.size.holds_number else noted_units(painter, product.step)
+    units = (
+        list(column.ys)
+        if column.size.holds_number
+        else noted_units(painter, product.layer, product.step)
+    )
     with painter.appearing(painter.arrival(product)):
         highest = painter.tag_all(product, column, units, side)
         if highest:

@@ -15,6 +15,7 @@ from webapp.drawing.picture import Point, Slide
 from webapp.drawing.word_row import ALWAYS_LABELLED, LONGEST_WORD, MOST_LABELS, WordRow, arrangement
 from webapp.drawing.wording import fit, text_width
 from webapp.engine.values import Array
+from webapp.explain.chances import NEXT_TOKEN
 from webapp.explain.script import opening
 from webapp.explain.stage.axis import Axis, Shift, moved
 from webapp.explain.stage.painter import Painter
@@ -45,7 +46,7 @@ class Label(NamedTuple):
 def word_x(painter: Painter, axis: Axis, step: int) -> float:
     """A closed step's word is under its state, and an open one's under its wires."""
     if step in axis.opened:
-        return axis.span(step).at(painter.story.cell.diagram.word_at)
+        return axis.span(step).at(painter.moment.cell.diagram.word_at)
     return axis.xs[step]
 
 
@@ -78,33 +79,51 @@ class Sentence:
         for shelf in self._shelves[1:]:
             shelf.reserve(*span)
 
-    def draw(self, current: int, swings: Array, known: range) -> None:
-        """`swings` is how far each word moves the answer, which shows once it is `known`."""
+    def draw(self, current: int, swings: Array, known: range) -> dict[int, Point]:
+        """`swings` is how far each word moves the answer, which shows once it is `known`.
+
+        Returns where the words stand.
+        """
         moves = {step: float(swings[step - 1]) for step in known}
         placed, paragraph = self._staggered(current, swings), self._paragraph()
         # Words that fit only by luck would change their layout from one step to the next.
         crowded = len(placed) < len(self._texts) or (current and not self._all_fit)
         if paragraph and crowded:
-            self._running_text(paragraph, current, moves)
-            return
+            return self._running_text(paragraph, current, moves)
+        placed = {step: at for step, at in placed.items() if step <= self._painter.steps_in_sight}
         for step, at in placed.items():
             label, slide = self._label(step, current), self._slide(step)
             self._write(step, label, at, slide, current, moves.get(step, 0))
-        self._arrows(placed)
+        self._arrows({step: at for step, at in placed.items() if not self._is_landing(step)})
         if self._all_fit and self._painter.story.words:
             self._stop_words(placed)
+        return placed
+
+    def _is_landing(self, step: int) -> bool:
+        """Whether a writer draws this step's token now."""
+        beat = self._painter.moment.beat
+        return beat.phase.name == NEXT_TOKEN and step == beat.step + 1 and self._is_written(step)
+
+    def _is_written(self, step: int) -> bool:
+        run = self._painter.story.run
+        return bool(run.following) and step > run.typed + 1
 
     def _staggered(self, current: int, swings: Array) -> dict[int, Point]:
         """Where each word that has room stands under its step."""
         steps = list(range(1, len(self._texts) + 1))
-        if not self._all_fit and not self._could_fit():
+        if not self._painter.story.course.exists:
+            steps = steps[:: -(-len(steps) // MOST_LABELS)]
+        elif not self._all_fit and not self._could_fit():
             ranked = (np.argsort(-np.abs(swings))[: MOST_LABELS // 2] + 1).tolist()
             if len(steps) > ALWAYS_LABELLED:
                 ranked = [step for step in ranked if abs(swings[step - 1]) >= NOTICEABLE]
             steps = [1, steps[-1], *ranked]
         first = [current, *self._axis.opened] if current else list(self._axis.opened)
+        landing = (
+            [current + 1] if current < len(self._texts) and self._is_written(current + 1) else []
+        )
         placed = {}
-        for step in dict.fromkeys([*first, *steps]):
+        for step in dict.fromkeys([*first, *landing, *steps]):
             label = self._label(step, current)
             if at := self._place(step, label, lowest=step in first):
                 placed[step] = at
@@ -116,21 +135,28 @@ class Sentence:
         room = self._down.length - (VECTOR if self._axis.opened else 0)
         return paragraph if paragraph and paragraph.height <= room else None
 
-    def _running_text(self, paragraph: Paragraph, current: int, moves: dict[int, float]) -> None:
+    def _running_text(
+        self, paragraph: Paragraph, current: int, moves: dict[int, float]
+    ) -> dict[int, Point]:
         """An open step's word is also under its vector, if that has room."""
         painter, down = self._painter, self._down
         steps = {place: step for step, place in enumerate(painter.story.run.places, 1)}
+        placed = {}
         for place, at in enumerate(paragraph.points(down)):
             text, step = paragraph.texts[place], steps.get(place)
+            if step and step > painter.steps_in_sight:
+                break
             text += "?" if step and self._is_unknown(step) else ""
             label = Label(text, SMALLEST_TEXT, text_width(text, SMALLEST_TEXT))
             if step:
                 self._write(step, label, at, None, current, moves.get(step, 0))
+                placed[step] = at
             else:
                 write_dropped(painter, at, label, place)
         if current in self._axis.opened and down.length >= VECTOR + OPEN_WORD + paragraph.height:
             at = (word_x(painter, self._axis, current), down.start + VECTOR + LINE / 2)
             self._write(current, self._label(current, current), at, self._slide(current), current)
+        return placed
 
     def _could_fit(self) -> bool:
         """Whether the lines have room for all words, if those are packed from left to right."""
@@ -185,15 +211,19 @@ class Sentence:
         tokens = painter.story.run.tokens
         if tokens and (entry := entering(painter, painter.story.run.places[step - 1], len(tokens))):
             slide, appears = entry
-        colour = "now" if step == current else "muted" if self._is_unknown(step) else "ink"
+        if self._is_landing(step) and not painter.moment.selection:
+            appears = painter.clock.now.arrives
+        is_marked = step == current or self._is_written(step)
+        colour = "now" if is_marked else "muted" if self._is_unknown(step) else "ink"
         with painter.entering(slide, appears):
             painter.text(
                 at, label.text, label.size, colour, face="bold" if step == current else "plain"
             )
             if abs(swing) >= TURNING:
                 painter.underlined = True
-                name = painter.moment.shown_pass.cell.output_name
-                with painter.appearing(painter.arrival(*held_by(painter, name, step))):
+                layer, cell, _ = painter.story.run.passes[-1]
+                state = held_by(painter, layer, cell.output_name, step)
+                with painter.appearing(painter.arrival(*state)):
                     underline = box(
                         x - label.width / 2,
                         y + label.size * UNDERLINE_DROP,

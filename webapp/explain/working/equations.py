@@ -104,7 +104,7 @@ def fits(moment: Moment, pieces: list[Piece], most: int) -> bool:
 
 def _after_caveat(moment: Moment, said: str) -> str:
     """Only a phone has room for a second line of notes."""
-    both = f"{moment.story.notation.letters.caveat} {said}".strip()
+    both = f"{moment.story.notation.letters(moment.beat.layer).caveat} {said}".strip()
     fits = text_width(both, 13) <= row_width(moment) or moment.viewport.working_width < WRAPS_BELOW
     return both if fits else said
 

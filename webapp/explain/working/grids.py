@@ -9,10 +9,12 @@ import numpy as np
 
 from webapp.drawing.palette import GRADIENTS, SHADES, SIGNALS, Hues, tone
 from webapp.drawing.wording import decimals_for, fit, number, slight, text_width
+from webapp.engine.run import BOTH
 from webapp.engine.values import Array, Role, Value, Weight, Words
 from webapp.explain.moment import Moment
 from webapp.explain.working.pieces import Piece, classes, term
 from webapp.models.address import prefix
+from webapp.runs.checked import has_word_rows
 from webapp.runs.derived import Derived, is_matrix, source_of
 from webapp.runs.terms import Number
 
@@ -81,8 +83,8 @@ def neighbourhood(moment: Moment, number: Number) -> Piece:
     rows = _around(number.row, height, across if flip else 4)
     columns = _around(number.column, width, 4 if flip else across)
     row_heads = [f"#{i + 1}" for i in rows] if len(rows) < height else []
-    if W.layer == 1 and W.role is Role.INPUT_WEIGHTS and story.words:
-        row_heads = [fit(story.run.model.lexicon.vocabulary[i], 84, 13)[0] for i in rows]
+    if has_word_rows(story.run, W) and story.words:
+        row_heads = [fit(story.run.model.lexicon.shown(i), 84, 13)[0] for i in rows]
     heads = [f"#{j + 1}" for j in columns] if len(columns) < width else []
     body = _numbers(
         moment, W, Places(rows, columns), flip=flip, row_heads=row_heads, column_heads=heads
@@ -114,15 +116,27 @@ def shown_columns(moment: Moment, value: Value, most: int) -> list[int]:
         most = min(most, NAMED_ROWS) if moment.beat.layer else most
         ranked = read if len(read) <= most else moment.units(0, most)
         return sorted(ranked) or [0]
-    return list(range(width)) if width <= most else _units(moment, value.layer, most)
+    if width <= most:
+        return list(range(width))
+    if source_of(value).name == BOTH:
+        return _of_both(moment, value.layer, most)
+    return _units(moment, value.layer, most)
+
+
+def _of_both(moment: Moment, backward: int, most: int) -> list[int]:
+    """Some units of each direction, as places in the two side by side."""
+    half = moment.story.run.width(backward)
+    later = [half + unit for unit in moment.units(backward, most // 2)]
+    return moment.units(backward - 1, most - most // 2) + later
 
 
 def _units(moment: Moment, layer: int, most: int) -> list[int]:
     """The prominent units, after those that a step's caption may name."""
     beat, focus = moment.beat, moment.story.focus
-    if moment.selection or beat.backward or beat.layer != layer or not beat.step:
+    is_cells = beat.layer == layer and moment.story.run.pass_of(layer)
+    if moment.selection or beat.backward or not is_cells:
         return moment.units(layer, most)
-    ranked = [*moment.story.course.movers(beat.step)[:MOVERS], *focus.ranking(layer)]
+    ranked = [*moment.story.course.movers(layer, beat.step)[:MOVERS], *focus.ranking(layer)]
     return sorted(list(dict.fromkeys(ranked))[:most])
 
 
@@ -138,19 +152,18 @@ def _signal(moment: Moment, value: Value, most: int, *, flip: bool) -> Piece:
     columns = places.columns
     known, whole = moment.known(value), len(columns) == data.shape[1]
     heads = [] if whole else [f"#{unit + 1}" for unit in columns]
-    labels = moment.story.run.model.labels
-    if value.layer >= len(moment.story.layers) and len(labels) == data.shape[1] > 1:
-        heads = [fit(labels[unit], 56, 13)[0] for unit in columns]
+    model = moment.story.run.model
+    if value.layer >= len(moment.story.layers) and len(model.classes) == data.shape[1] > 1:
+        heads = [fit(model.class_name(unit), 56, 13)[0] for unit in columns]
     if isinstance(value, Words):
-        vocabulary = moment.story.run.model.lexicon.vocabulary
-        heads = [fit(vocabulary[unit], 64, 13)[0] for unit in columns]
-    cut = isinstance(value, Words) and not whole
+        heads = [fit(model.lexicon.shown(unit), 64, 13)[0] for unit in columns]
+    cut = not whole and (isinstance(value, Words) or data.shape[1] > LARGEST_HEATMAP)
     numbers = _numbers(moment, value, places, flip=flip, column_heads=heads, cut=cut)
-    if whole or isinstance(value, Words) or len(data) > 1:
+    if whole or cut or len(data) > 1:
         return numbers
     if isinstance(value, Derived):
         data = data / _scale(data)
-    shares = data[:, :LARGEST_HEATMAP] if known else np.zeros_like(data[:, :LARGEST_HEATMAP])
+    shares = data if known else np.zeros_like(data)
     strip = _heatmap(moment, value, shares, flip=flip, size=(numbers.width, 11))
     return Piece(
         f'<div class="{classes("partial", flip=flip)}">{strip.html}{numbers.html}</div>',
@@ -166,9 +179,11 @@ def matrix_places(moment: Moment, W: Value, most: int) -> Places | None:
         if height > NUMBERED_ROWS and moment.story.run.recurrent:
             rows = _around(rows[0], height, NAMED_ROWS)
         return Places(rows, list(range(width)) if width <= most else _units(moment, W.layer, most))
-    source = W.layer if source_of(W).role is Role.LOOP_WEIGHTS else W.layer - 1
-    rows = list(range(height))
-    if height > most and (source or not moment.story.words):
+    run, is_loop = moment.story.run, source_of(W).role is Role.LOOP_WEIGHTS
+    source, rows = W.layer if is_loop else run.source(W.layer), list(range(height))
+    if height > most and height > run.width(source):
+        rows = _of_both(moment, source, most)
+    elif height > most and (source or not moment.story.words):
         rows = _units(moment, source, most)
     if len(rows) <= NUMBERED_ROWS and width <= min(most, NUMBERED_COLUMNS):
         return Places(rows, list(range(width)))
@@ -181,11 +196,11 @@ def _matrix(moment: Moment, W: Value, most: int, *, flip: bool) -> Piece:
         heads = [f"#{i + 1}" for i in places.rows] if len(places.rows) < height else []
         lit: list[int] = []
         if words := _words_read(moment, W):
-            heads = [fit(story.run.model.lexicon.vocabulary[i], 84, 13)[0] for i in places.rows]
+            heads = [fit(story.run.model.lexicon.shown(i), 84, 13)[0] for i in places.rows]
             lit = words.ids.tolist() if story.run.recurrent or height <= NUMBERED_ROWS else []
         cut = len(places.columns) < width
         return _numbers(moment, W, places, flip=flip, row_heads=heads, lit=lit, cut=cut)
-    data = W.data[:LARGEST_HEATMAP]
+    data = W.data[:LARGEST_HEATMAP, :LARGEST_HEATMAP]
     down, along = data.shape[::-1] if flip else data.shape
     size = (max(22, min(along * 7, 132)), max(12, min(down * 12, HEAT_HEIGHT)))
     return _heatmap(moment, W, data / _scale(data), flip=flip, size=size[::-1] if flip else size)
@@ -194,7 +209,7 @@ def _matrix(moment: Moment, W: Value, most: int, *, flip: bool) -> Piece:
 def _words_read(moment: Moment, W: Value) -> Words | None:
     """The words that pick rows of this matrix at this beat, if any do."""
     run = moment.story.run
-    if W.layer != 1 or source_of(W).role is not Role.INPUT_WEIGHTS:
+    if not has_word_rows(run, source_of(W)):
         return None
     if run.recurrent and not moment.beat.step:
         return None

@@ -7,7 +7,13 @@ import numpy as np
 from webapp.drawing.wording import number, parse
 from webapp.engine.values import Array, Value, Weight
 from webapp.explain.moment import Moment
-from webapp.explain.working.grids import Places, shown_columns, signal_places, written
+from webapp.explain.working.grids import (
+    LARGEST_HEATMAP,
+    Places,
+    shown_columns,
+    signal_places,
+    written,
+)
 from webapp.explain.working.omitted import printed_inputs, rest_of
 from webapp.runs.derived import Derived
 from webapp.runs.operations import Binding, rule_of
@@ -22,10 +28,8 @@ def partial_note(moment: Moment, value: Value, most: int) -> str:
     columns, units = shown_columns(moment, value, most), value.data.shape[1]
     if len(columns) == units:
         return ""
-    return (
-        f"Numbers for {len(columns)} of {units} units; "
-        "the colours show all. Each sum uses every term."
-    )
+    colours = "; the colours show all" if units <= LARGEST_HEATMAP else ""
+    return f"Numbers for {len(columns)} of {units:,} units{colours}. Each sum uses every term."
 
 
 def rounding_note(moment: Moment, value: Value, opened: set[Value], most: int) -> str:

@@ -33,7 +33,7 @@ def classes(*names: str, **marks: object) -> str:
 def sign(text: str) -> Piece:
     """An operator, a bracket or a function's name."""
     html = f'<span class="sign">{escape(text)}</span>'
-    return Piece(html, text_width(text, 18) + 2, "previous" if text[0] == ")" else "next")
+    return Piece(html, text_width(text, 18) + 2, "previous" if text[0] in ")]" else "next")
 
 
 def formula(tex: str, width: float) -> Piece:

@@ -14,6 +14,7 @@ from webapp.engine.activations import ACTIVATIONS
 from webapp.engine.values import Role, Value, Weight, Words
 from webapp.explain.caption import Caption
 from webapp.explain.moment import Moment
+from webapp.explain.script.phrases import class_name
 from webapp.explain.script.portraits import portrait
 from webapp.explain.selection import Selection
 from webapp.explain.working.grids import grid, hues_of
@@ -27,6 +28,8 @@ from webapp.runs.terms import Number, Term
 CARD_FACTOR, LISTED_FACTOR, LISTED_AMOUNT = 66, 60, 76
 # The heights of the table, of a line in it, and of a line with raised indices.
 LISTED_HEIGHT, LINE, RAISED_LINE = 134, 19, 33
+
+MOST_TERMS = 320
 
 
 class Source(NamedTuple):
@@ -42,7 +45,8 @@ def called(moment: Moment, value: Value) -> str:
     story = moment.story
     if not story.run.pass_of(value.layer) or isinstance(value, Derived):
         return moment.name(value)
-    return story.cell.meanings.get(value.name, "{}").format(moment.name(value), **story.gate_words)
+    meaning = story.views[value.layer].meanings.get(value.name, "{}")
+    return meaning.format(moment.name(value), **story.gate_words(value.layer))
 
 
 def describe(moment: Moment, number: Number, *, opening: bool = False) -> str:
@@ -61,7 +65,7 @@ def describe(moment: Moment, number: Number, *, opening: bool = False) -> str:
 
 
 def _word_of(moment: Moment, number: Number) -> str:
-    return moment.story.run.model.lexicon.vocabulary[number.column]
+    return moment.story.run.model.lexicon.shown(number.column)
 
 
 def sum_caption(moment: Moment, selection: Selection) -> Caption:
@@ -69,8 +73,12 @@ def sum_caption(moment: Moment, selection: Selection) -> Caption:
     value, _, unit = selection.number
     run, detail = moment.story.run, ""
     if 0 < value.layer <= len(run.layers) and value.name == run.layers[value.layer - 1].output_name:
-        said = portrait(run.model, responses(run.model)[value.layer - 1][unit])
-        detail = f"In general: {said[0].lower()}{said[1:]}"
+        if value.layer == len(run.layers) and run.every_step and run.classes:
+            name = class_name(moment.story, unit if value.data.shape[1] > 1 else 1)
+            detail = f"It is the probability that this step gives to {name}."
+        elif layer := responses(run.model)[value.layer - 1]:
+            said = portrait(run.model, layer[unit])
+            detail = f"In general: {said[0].lower()}{said[1:]}"
     return Caption(_what_it_is(moment, selection), detail)
 
 
@@ -87,7 +95,7 @@ def _what_it_is(moment: Moment, selection: Selection) -> str:
             )
         verb = "is" if number.amount else "is not"
         return (
-            f"This is where it starts: word {value.step} {verb} {word}, "
+            f"This is where it starts: {moment.story.noun} {value.step} {verb} {word}, "
             f"so its place holds a {amount}."
         )
     if not value.inputs:
@@ -102,6 +110,8 @@ def _what_it_is(moment: Moment, selection: Selection) -> str:
             f"{what} is {amount}: one share from each of "
             f"{count(len(selection.terms), 'step')}, added up."
         )
+    if value.op.name in ("beside", "first half", "second half"):
+        return f"{what} is {amount}: a copy, as the two directions’ numbers stand side by side."
     if value.op.name == "slope":
         return f"{what} is {amount}: the activation’s slope where the forward pass left it."
     if not selection.terms:
@@ -207,20 +217,33 @@ def sum_working(moment: Moment, selection: Selection) -> str:
         ending += [DIVIDER, _curve(number), result(function, number.amount, "the value", "final")]
     width = row_width(moment) - sum(piece.width + 8 for piece in ending) - 16
     invitation = "" if moment.viewport.fixed else "Click a number to see where it came from."
-    notes = [rounding(selection.terms, z.amount) or invitation]
-    listed, scrolls = addends(moment, selection.terms, width)
-    if scrolls:
+    terms = _largest_and_rest(selection.terms)
+    notes = [rounding(terms, z.amount) or invitation]
+    listed, scrolls = addends(moment, terms, width)
+    if len(terms) < len(selection.terms):
+        notes.insert(
+            0, f"The last term is the {len(selection.terms) - MOST_TERMS:,} smallest, added up."
+        )
+    elif scrolls:
         notes.insert(0, f"Scroll the list for all {len(selection.terms)} terms.")
     if activation == "softmax":
         scores = z.value.data[z.row]
         powers = np.exp(scores - scores.max())
         notes[0] = (
             f"Softmax: exp(this sum − the largest sum) = {precise(powers[z.column])}, divided by "
-            f"the same for all {len(powers)} units added up, {precise(powers.sum())}."
+            f"the same for all {len(powers):,} units added up, {precise(powers.sum())}."
         )
     elif any(t.product and isinstance(t.product.inputs[0], Words) for t in selection.terms):
         notes.append("Every other word’s input is 0, and adds nothing.")
     return row(moment, [listed, *ending], " ".join(notes).strip())
+
+
+def _largest_and_rest(terms: list[Term]) -> list[Term]:
+    """A sum over a whole vocabulary has too many terms to list."""
+    if len(terms) <= MOST_TERMS + 1:
+        return terms
+    by_size = sorted(terms, key=lambda term: -abs(term.amount))
+    return [*by_size[:MOST_TERMS], Term((sum(term.amount for term in by_size[MOST_TERMS:]),))]
 
 
 def _curve(number: Number) -> Piece:

@@ -22,7 +22,7 @@ def weight_caption(moment: Moment, number: Number) -> Caption:
         x = next(v.inputs[0] for v in story.run.tape.values if W in v.inputs)
         source = f"{'unit' if x.layer else 'input'} {number.row + 1}"
         if isinstance(x, Words):
-            source = quote(story.run.model.lexicon.vocabulary[number.row], 16)
+            source = quote(story.run.model.lexicon.shown(number.row), 16)
         unit = "itself" if W.role is Role.LOOP_WEIGHTS and number.row == number.column else unit
         what = f"The weight from {source} to {unit} in {name} is {amount}"
     if story.run.in_time(W.layer) and story.run.steps > 1:
@@ -36,11 +36,13 @@ def weight_working(moment: Moment, number: Number) -> str:
     story = moment.story
     output, loss = story.run.output, story.loss
     finished = moment.at(len(story.beats) - 1)
+    if story.run.every_step:
+        output = story.run.answers[(moment.place.step or story.run.steps) - 1]
     pieces = [neighbourhood(moment, number), DIVIDER]
     if moment.viewport.predicting and not moment.known(output):
         return row(moment, [*pieces, grid(moment, output, 3)])
     if output.data.size == 1:
-        meaning = verdict(story.prediction) if story.run.classes else "output"
+        meaning = verdict(story.prediction) if story.run.classes and not output.step else "output"
         pieces.append(result(moment.symbol(output), output.data.item(), meaning, "output"))
     else:
         pieces.append(grid(finished, output, 3, now=True))
