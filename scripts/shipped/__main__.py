@@ -7,8 +7,18 @@ from pathlib import Path
 
 import numpy as np
 
-from scripts.shipped import corpus, course, lecture, long_memory, reviews, topics, word_vectors
-from scripts.shipped.examples import Example, read_probes
+from scripts.shipped import (
+    corpus,
+    course,
+    lecture,
+    lecture_writer,
+    long_memory,
+    names,
+    reviews,
+    topics,
+    word_vectors,
+)
+from scripts.shipped.examples import read_probes
 from scripts.shipped.measure import accuracy, swap_shifts
 from scripts.shipped.networks import LABELS, Layers, save
 from webapp.engine.cells.rnn import SimpleRNN
@@ -63,6 +73,8 @@ MODELS: dict[str, Trainer] = {
     "lecture-gru": _lecture(("gru", 3, "tanh"), seeds=8),
     "lecture-lstm": _lecture(("lstm", 3, "tanh"), seeds=8),
     "lecture-feedforward": _lecture(("dense", 4, "relu"), ("dense", 3, "relu")),
+    "lecture-stacked": _lecture(("rnn", 3, "tanh"), ("rnn", 3, "tanh"), seeds=16),
+    "lecture-writer": lambda *_: lecture_writer.train(seeds=12),
     "reviews-rnn": _reviews(
         [("embedding", 12, "linear"), ("rnn", 12, "tanh")], rate=0.006, steps=12_000, seeds=5
     ),
@@ -78,6 +90,7 @@ MODELS: dict[str, Trainer] = {
     "topics": _topics(
         [("embedding", 24, "linear"), ("rnn", 32, "tanh")], rate=0.005, steps=5_000, seeds=2
     ),
+    "names": lambda data, _: names.train(data),
     "memory-rnn": lambda *_: long_memory.train("rnn"),
     "memory-gru": lambda *_: long_memory.train("gru"),
     "memory-lstm": lambda *_: long_memory.train("lstm"),
@@ -87,8 +100,8 @@ MODELS: dict[str, Trainer] = {
 }
 
 
-def report(model: Model, held_out: dict[str, list[Example]]) -> None:
-    """Print the figures that docs/models.md quotes."""
+def _report_sentiment(model: Model, data: Path) -> None:
+    held_out = {"Yelp": corpus.uci(data, "yelp"), **read_probes(PROBES)}
     for name, rows in held_out.items():
         lenient, strict = accuracy(model, rows), accuracy(model, rows, strict=True)
         print(f"  {name} ({len(rows)}): {lenient:.1%}, or {strict:.1%} with “unsure” as wrong")
@@ -99,11 +112,23 @@ def report(model: Model, held_out: dict[str, list[Example]]) -> None:
     )
 
 
+# Each prints the figures that docs/models.md quotes, from a model and the data folder.
+REPORTS: dict[str, Callable[[Model, Path], None]] = {
+    "lecture-writer": lambda model, _: lecture_writer.report(model),
+    "reviews-rnn": _report_sentiment,
+    "reviews-gru": _report_sentiment,
+    "reviews-lstm": _report_sentiment,
+    "reviews-feedforward": _report_sentiment,
+    "topics": topics.report,
+    "names": names.report,
+}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m scripts.shipped", description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that docs/models.md describes")
-    names = [*MODELS, ENGLISH]
-    parser.add_argument("--only", nargs="+", choices=names, default=names, metavar="NAME")
+    known = [*MODELS, ENGLISH]
+    parser.add_argument("--only", nargs="+", choices=known, default=known, metavar="NAME")
     parser.add_argument("--measure", action="store_true", help="measure without training")
     parser.add_argument("--cache", type=Path, default=Path.home() / ".cache" / "unrolled")
     options = parser.parse_args()
@@ -115,10 +140,8 @@ def main() -> None:
             else:
                 path = save(MODELS[name](options.data, options.cache), name, FOLDER)
             print(f"  wrote {path.name}, {path.stat().st_size:,} bytes")
-        if name.startswith("reviews"):
-            report(shipped(name), {"Yelp": corpus.uci(options.data, "yelp"), **read_probes(PROBES)})
-        elif name == "topics":
-            topics.report(shipped(name), options.data)
+        if name in REPORTS:
+            REPORTS[name](shipped(name), options.data)
 
 
 if __name__ == "__main__":

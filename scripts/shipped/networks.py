@@ -16,14 +16,14 @@ LARGEST_PLAIN_FILE = 50_000
 Layers = list[tuple[str, int, str]]  # type, units, activation
 
 
-def build(layers: Layers, width: int, seed: int) -> Network:
+def build(layers: Layers, width: int, seed: int, *, every_step: bool = False) -> Network:
     """A network with random weights that reads a vocabulary of `width` words."""
     rng = np.random.default_rng(seed)
     built = []
     for kind, units, activation in layers:
         built.append(LAYER_TYPES[kind].random(width, units, activation, rng))
         width = units
-    return Network(built)
+    return Network(built, every_step)
 
 
 def round_weights(network: Network, decimals: int) -> None:

@@ -20,6 +20,8 @@ TITLES = {
     "lecture-gru": "Five-word GRU",
     "lecture-lstm": "Five-word LSTM",
     "lecture-feedforward": "Five-word feedforward",
+    "lecture-stacked": "Five-word stacked RNN",
+    "lecture-writer": "Five-word writer",
     "reviews-rnn": "Reviews RNN",
     "reviews-gru": "Reviews GRU",
     "reviews-lstm": "Reviews LSTM",
@@ -30,6 +32,7 @@ TITLES = {
     "demo-vanishing": "Demo: vanishing gradient",
     "demo-exploding": "Demo: exploding gradient",
     "topics": "Topics RNN",
+    "names": "Names writer",
     "xor": "XOR",
 }
 
