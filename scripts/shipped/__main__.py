@@ -15,7 +15,9 @@ from scripts.shipped import (
     long_memory,
     names,
     reviews,
+    taggers,
     topics,
+    treebank,
     word_vectors,
 )
 from scripts.shipped.examples import read_probes
@@ -91,6 +93,8 @@ MODELS: dict[str, Trainer] = {
         [("embedding", 24, "linear"), ("rnn", 32, "tanh")], rate=0.005, steps=5_000, seeds=2
     ),
     "names": lambda data, _: names.train(data),
+    "tags": lambda data, _: taggers.train(data, both_ways=False),
+    "tags-both-ways": lambda data, _: taggers.train(data, both_ways=True),
     "memory-rnn": lambda *_: long_memory.train("rnn"),
     "memory-gru": lambda *_: long_memory.train("gru"),
     "memory-lstm": lambda *_: long_memory.train("lstm"),
@@ -121,6 +125,8 @@ REPORTS: dict[str, Callable[[Model, Path], None]] = {
     "reviews-feedforward": _report_sentiment,
     "topics": topics.report,
     "names": names.report,
+    "tags": treebank.report,
+    "tags-both-ways": treebank.report,
 }
 
 

@@ -33,6 +33,8 @@ TITLES = {
     "demo-exploding": "Demo: exploding gradient",
     "topics": "Topics RNN",
     "names": "Names writer",
+    "tags": "Tagger",
+    "tags-both-ways": "Tagger, both ways",
     "xor": "XOR",
 }
 
