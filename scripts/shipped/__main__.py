@@ -15,6 +15,7 @@ from scripts.shipped import (
     long_memory,
     names,
     reviews,
+    reviews_writer,
     taggers,
     topics,
     treebank,
@@ -89,6 +90,7 @@ MODELS: dict[str, Trainer] = {
     "reviews-feedforward": _reviews(
         [("dense", 8, "relu"), ("dense", 4, "relu")], rate=0.006, steps=6_000, seeds=3
     ),
+    "reviews-writer": lambda data, _: reviews_writer.train(data),
     "topics": _topics(
         [("embedding", 24, "linear"), ("rnn", 32, "tanh")], rate=0.005, steps=5_000, seeds=2
     ),
@@ -123,6 +125,7 @@ REPORTS: dict[str, Callable[[Model, Path], None]] = {
     "reviews-gru": _report_sentiment,
     "reviews-lstm": _report_sentiment,
     "reviews-feedforward": _report_sentiment,
+    "reviews-writer": reviews_writer.report,
     "topics": topics.report,
     "names": names.report,
     "tags": treebank.report,

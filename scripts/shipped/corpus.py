@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -56,8 +57,26 @@ def read(data: Path, cache: Path) -> Corpus:
 
 def uci(data: Path, name: str) -> list[Example]:
     """One of UCI's three sets of 1,000 sentences."""
-    rows = _table(data / "uci" / f"{name}_labelled.txt")[1:]
+    rows = _uci_rows(data, name)
     return [Example.of(text, POSITIVE if int(label) else NEGATIVE) for text, label in rows]
+
+
+def uci_texts(data: Path, name: str) -> list[str]:
+    """The same sentences as they were written."""
+    return [text for text, _ in _uci_rows(data, name)]
+
+
+def review_families(data: Path, split: str) -> list[list[str]]:
+    """Each review in a split of CEBaB, together with its edited copies."""
+    families: dict[str, list[str]] = {}
+    for row in _cebab_rows(data, split):
+        families.setdefault(row["original_id"], []).append(row["description"])
+    return list(families.values())
+
+
+def sentences_of(review: str) -> list[str]:
+    """A review, cut after each full stop, exclamation mark and question mark."""
+    return re.split(r"(?<=[.!?])\s+", review.strip())
 
 
 def rating_target(rating: float) -> float:
@@ -70,6 +89,10 @@ def _table(path: Path) -> list[list[str]]:
     return [line.split("\t") for line in lines if line.strip()]
 
 
+def _uci_rows(data: Path, name: str) -> list[list[str]]:
+    return _table(data / "uci" / f"{name}_labelled.txt")[1:]
+
+
 def _rated(rows: list[list[str]], cache: Path | None) -> list[Example]:
     """VADER's sentences. Its ratings of reviews are mild, so the teacher has a say in those."""
     texts, ratings = [row[2] for row in rows], np.array([float(row[1]) for row in rows])
@@ -78,10 +101,13 @@ def _rated(rows: list[list[str]], cache: Path | None) -> list[Example]:
     return [Example.of(t, rating_target(r)) for t, r in zip(texts, ratings, strict=True)]
 
 
-def _cebab(data: Path, *splits: str) -> list[tuple[str, str]]:
+def _cebab_rows(data: Path, *splits: str) -> list[dict[str, Any]]:
     with zipfile.ZipFile(data / "cebab" / "CEBaB-v1.1.zip") as archive:
-        rows = [r for name in splits for r in json.loads(archive.read(f"CEBaB-v1.1/{name}.json"))]
-    return [(row["description"], row["review_majority"]) for row in rows]
+        return [r for name in splits for r in json.loads(archive.read(f"CEBaB-v1.1/{name}.json"))]
+
+
+def _cebab(data: Path, *splits: str) -> list[tuple[str, str]]:
+    return [(row["description"], row["review_majority"]) for row in _cebab_rows(data, *splits)]
 
 
 def _sentences(reviews: list[tuple[str, str]], cache: Path) -> list[Example]:
@@ -100,5 +126,5 @@ def _sentences(reviews: list[tuple[str, str]], cache: Path) -> list[Example]:
 
 def _split(reviews: list[tuple[str, str]]) -> Iterator[tuple[str, float]]:
     for text, stars in reviews:
-        for sentence in re.split(r"(?<=[.!?])\s+", text.strip()):
+        for sentence in sentences_of(text):
             yield sentence, _STARS.get(stars, NEUTRAL)

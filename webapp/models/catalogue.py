@@ -26,6 +26,7 @@ TITLES = {
     "reviews-gru": "Reviews GRU",
     "reviews-lstm": "Reviews LSTM",
     "reviews-feedforward": "Reviews feedforward",
+    "reviews-writer": "Reviews writer",
     "memory-rnn": "Long-memory RNN (did not learn)",
     "memory-gru": "Long-memory GRU",
     "memory-lstm": "Long-memory LSTM",
