@@ -11,6 +11,7 @@ from webapp.engine.cells import CELLS
 from webapp.models.catalogue import TITLES, shipped
 from webapp.models.design import Design, build, design_of
 from webapp.models.format import dump
+from webapp.models.model import Lexicon
 
 LECTURE = {"model": "lecture", "sentence": "the food is good"}
 KEPT = (Path(__file__).parent / "data/kept/format-1.json").read_text(encoding="utf-8")
@@ -34,7 +35,7 @@ def paste(client, place, text, recipe=LECTURE):
 @pytest.mark.parametrize("name", TITLES)
 def test_a_models_design_builds_one_of_the_same_size(name):
     model = shipped(name)
-    built = build(design_of(model), model.lexicon.vocabulary)
+    built = build(design_of(model), model.lexicon)
     assert built.network.parameters == model.network.parameters
     assert built.labels == model.labels
 
@@ -42,7 +43,7 @@ def test_a_models_design_builds_one_of_the_same_size(name):
 @pytest.mark.parametrize("cell", CELLS)
 def test_the_seed_decides_the_weights(cell):
     one, again, other = (
-        dump(build(Design(cell=cell, hidden=[(3, "tanh")], seed=seed), ["a", "b"]))
+        dump(build(Design(cell=cell, hidden=[(3, "tanh")], seed=seed), Lexicon(["a", "b"])))
         for seed in (1, 1, 2)
     )
     assert one == again != other

@@ -21,6 +21,7 @@ from webapp.explain.recipe import Viewport
 from webapp.explain.update import update
 from webapp.models.design import Design, build
 from webapp.models.format import dump
+from webapp.models.model import Lexicon
 
 INPUTS = [[1, -0.5, 2], [0.5, 1, -1]]
 FIRST = [[0.4, -0.3], [-0.6, 0.9]]
@@ -47,7 +48,7 @@ def places(client, recipe):
 def blank(cell, variant=1, activation="tanh"):
     design = Design(source="numbers", width=3, cell=cell, variant=variant)
     design.hidden = [(UNITS, activation)]
-    return json.loads(msgspec.json.encode(dump(build(design, []))))
+    return json.loads(msgspec.json.encode(dump(build(design, Lexicon([])))))
 
 
 class Exercise(NamedTuple):
@@ -303,7 +304,7 @@ def test_the_share_of_the_old_state_is_told_alike_in_every_notation():
 @pytest.mark.parametrize("cell", ["rnn", "gru", "lstm"])
 def test_no_two_values_share_a_symbol(cell, notation):
     design = Design(cell=cell, encoding="embedding", hidden=[(2, "tanh"), (2, "relu"), (2, "relu")])
-    file = json.loads(msgspec.json.encode(dump(build(design, ["a", "b"]))))
+    file = json.loads(msgspec.json.encode(dump(build(design, Lexicon(["a", "b"])))))
     story = story_of(model=file, sentence="a b", notation=notation)
     symbols = [story.notation.symbol(value) for value in story.run.values.values()]
     assert len(set(symbols)) == len(symbols) > 30

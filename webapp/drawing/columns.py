@@ -69,6 +69,12 @@ class Column(NamedTuple):
         """The same column somewhere else."""
         return self._replace(x=x)
 
+    def slimmed(self, widest: float) -> Self:
+        """The same, but if it is a strip, no wider than this."""
+        if self.size.form != "box":
+            return self
+        return self._replace(size=self.size._replace(width=min(self.size.width, widest)))
+
     def edge(self, side: int) -> dict[int, Point]:
         """Where wires meet each unit: on the left for −1, on the right for 1."""
         x = round(self.x + side * self.half, 1)

@@ -166,9 +166,9 @@ def _checked(
     following: list[Next],
 ) -> CheckedRun:
     network, ids = model.network, [token.index for token in tokens if token.status != "stop"]
-    if network.every_step:
+    if network.every_step or (rows is not None and not network.cell):
         outputs = (len(ids) if rows is None else len(rows)) * network.layers[-1].units
-        limits.check(outputs, limits.OUTPUTS, "The run", "outputs, one for each class and step")
+        limits.check(outputs, limits.OUTPUTS, "The run", "outputs, one for each class and row")
     run = network.read([ids], state) if rows is None else network.feed(rows, state)
     signals = _side_by_side([value.data for value in run.tape.values])
     if not all(np.isfinite(array).all() for array in signals):

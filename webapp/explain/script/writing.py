@@ -50,7 +50,7 @@ def _next_caption(moment: Moment) -> Caption:
     name, p = class_name(story, place), percent(chances(story, step)[place])
     headline = f"The network gives {name} {p}, and the draw lands on it."
     if origin is Origin.CHOSEN:
-        headline = f"You chose {name}, which the network gives {p}."
+        headline = f"{capitalised(name)} is chosen, not drawn. The network gives it {p}."
     elif not story.recipe.temperature:
         headline = f"At temperature 0 nothing is drawn: it takes the likeliest, {name}."
     detail = f"That {story.noun} comes round as the next input: it is fed its own output."

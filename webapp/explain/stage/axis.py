@@ -1,5 +1,6 @@
 """Where each time step stands. Open steps are wide, and the opening travels with the reading."""
 
+from dataclasses import replace
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -52,6 +53,11 @@ class Axis:
         if opened and opened[-1] < steps:
             gaps[opened[-1]] += margin
         return cls(list(accumulate(gaps, initial=span.start + spare / 2)), opened, pitch)
+
+    def reaching(self, steps: int) -> "Axis":
+        """The same with places for later steps, which lie beyond the room that it was made for."""
+        more = [self.xs[-1] + k * self.pitch for k in range(1, steps + 2 - len(self.xs))]
+        return replace(self, xs=[*self.xs, *more])
 
     def mirrored(self, span: Band) -> "Axis":
         """The same from right to left."""

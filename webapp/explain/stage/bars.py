@@ -16,7 +16,7 @@ from webapp.explain.stage.verdict import GROWING_SECONDS
 from webapp.models.address import address
 from webapp.runs.prominence import largest
 
-BAR_HEIGHT, CORNER, PADDING = 13, 2, 4
+BAR_HEIGHT, TRACK, CORNER, PADDING = 13, 15, 2, 4
 # A bar stands beside its name if it can be this long, and otherwise behind it.
 SHORTEST_BAR, LONGEST_BAR, SHARE_ROOM = 26, 64, 32
 LONGEST_NAME = 84
@@ -73,7 +73,11 @@ class Block:
     def name(self, k: int) -> str:
         """What a class is called."""
         run = self.painter.story.run
-        return run.model.class_name(k) if run.classes else f"#{k + 1}"
+        if not run.classes:
+            return f"#{k + 1}"
+        name = run.model.class_name(k)
+        # A full stop by itself would hardly be seen.
+        return f"“{name}”" if name in list(".,:;'-") else name
 
     @cached_property
     def _names_width(self) -> float:
@@ -140,9 +144,9 @@ class Block:
             x = left + max(CORNER, longest * p) + PADDING
             painter.text((x, y), share(p), anchor="start")
             return x + text_width(share(p), SMALLEST_TEXT) + PADDING, y
-        self._bar(
-            Band(across.start, across.at(max(p, 0.03))), y, "p3" if is_marked else "hair", arrives
-        )
+        painter.panel(box(across.start, y - TRACK / 2, across.length, TRACK, CORNER), "wash")
+        bar = Band(across.start, across.start + max(CORNER, across.length * p))
+        self._bar(bar, y, "p3" if is_marked else "p2", arrives)
         room = across.length - PADDING
         painter.text(
             (across.start + 2, y), self.name(k), colour=colour, anchor="start", face=face, room=room

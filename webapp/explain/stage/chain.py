@@ -1,5 +1,6 @@
 """The unrolled chain: the whole sentence and every unit, with the current step open."""
 
+from webapp.explain.stage.plan import places_at
 import numpy as np
 
 from webapp.drawing.columns import Band, Column
@@ -68,7 +69,8 @@ def _axis(painter: Painter, plan: Plan, beat: Beat) -> Axis:
         step = 0
     if step and own and own.cell.backward:
         return Axis.laid_out(plan.steps, gaps, plan.spacing, gaps - step).mirrored(plan.steps)
-    return Axis.laid_out(plan.steps, gaps, plan.spacing, step)
+    places = gaps if picked else places_at(painter.story, plan.spacing, beat)
+    return Axis.laid_out(plan.steps, places, plan.spacing, step).reaching(gaps)
 
 
 def _words_and_answers(

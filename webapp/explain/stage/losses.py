@@ -8,6 +8,7 @@ from webapp.drawing.labels import Shelf
 from webapp.drawing.picture import Bar
 from webapp.drawing.wording import number, text_width
 from webapp.explain.answers import DETAIL_SIZE, LINE, VERDICT_SIZE
+from webapp.explain.chances import NEXT_TOKEN
 from webapp.explain.stage.axis import Shift
 from webapp.explain.stage.painter import Painter
 from webapp.explain.stage.plan import BAR_LINE, Plan
@@ -40,11 +41,8 @@ def write_surprises(painter: Painter, plan: Plan, shift: Shift, steps: list[int]
         painter.text((plan.chain.start + 1, y), "surprise", anchor="start")
     for step, loss in reversed(_losses(painter, steps).items()):
         is_now = step == painter.moment.beat.step
-        appears = (
-            painter.clock.now.arrives
-            if painter.moment.fresh(painter.story.get(len(painter.story.layers) + 1, "L", step))
-            else None
-        )
+        is_new = is_now and painter.moment.beat.phase.name == NEXT_TOKEN
+        appears = painter.clock.now.arrives if is_new else None
         with painter.entering(shift.of_column(step), appears):
             _write(painter, shelf, shift.new.xs[step], y, loss, "now" if is_now else "ink")
 

@@ -111,6 +111,8 @@ def _title(painter: Painter, plan: Plan, down: Band, *, is_roomy: bool) -> None:
         )
     else:
         title = f"next {painter.story.noun}" if is_roomy else "surprise"
+        if not is_roomy and down.end < plan.heights.course.end:
+            return
         painter.text((x, down.start + BAR_LINE / 2), title, anchor="start")
 
 

@@ -1,5 +1,6 @@
 """How the stage of a recurrent network is shared out. It is the same at every beat."""
 
+from webapp.explain.story import Beat
 from bisect import bisect_right
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -52,7 +53,9 @@ VIEW_BUTTON = 106
 # A line of the bars over a step, and the heights of stage from which they get each further line.
 BAR_LINE, WRITER_LINES, TAGGER_LINES = 18, (0, 170, 230, 300, 370), (0, 200, 330)
 # The pitch at which bars are worth more than the loop, and the room after a narrow stage's last.
-BARS_PITCH, NARROW_END = 62, 22
+BARS_PITCH, NARROW_END = 62, 30
+# A writer’s axis has at least so many places.
+FEWEST_PLACES = 6
 # From this height, a narrow stage keeps its bars under the view button and its words over the key.
 TALL_STAGE = 360
 # The share of the height for a cell under a chain that has several rows, or bars.
@@ -108,6 +111,14 @@ def gaps_of(story: Story) -> int:
     return story.run.steps + 1 if story.run.both_ways else story.run.steps
 
 
+def places_at(story: Story, spacing: Spacing, beat: Beat) -> int:
+    """How many gaps the axis makes room for. A writer's grows with its text."""
+    is_over = beat.backward or (beat.layer and not beat.step)
+    if not story.run.following or not story.recipe.write or is_over or spacing.open_count > 1:
+        return gaps_of(story)
+    return max(FEWEST_PLACES, story.run.typed + 2, beat.step + 1)
+
+
 def is_blackboard(moment: Moment) -> bool:
     """Whether the network is small enough to draw each input, unit and wire."""
     run = moment.story.run
@@ -131,11 +142,10 @@ def plan(moment: Moment) -> Plan:
         spacing = _gated_spacing(steps, span.length)
         # A few units all get their numbers if the cell has the stage's whole width.
         few = moment.shown_pass.cell.units <= MOST_TAGS
-        stacked = len(story.run.passes) > 1
-        if stacked or (few and not loop and spacing.open_width < NUMBERED_CELL <= width):
+        if not story.run.model.is_plain or (few and not loop and spacing.open_width < NUMBERED_CELL <= width):
             spacing = Spacing(0, 0, 0)
         if not spacing.open_count:
-            share = SMALLER_CELL_SHARE if stacked or story.outputs_in_time else CELL_BELOW_SHARE
+            share = CELL_BELOW_SHARE if story.run.model.is_plain else SMALLER_CELL_SHARE
             cell = max(LOWEST_CELL, min(TALLEST_CELL, height * share))
             below = Band(height - cell, height)
             # The line then starts clear of its scale, and the last word can stand under its step.
@@ -181,8 +191,7 @@ def _loop_width(moment: Moment, room: float) -> float:
     """The blackboard's picture has to leave room for every step to be open."""
     width, steps = moment.viewport.width, moment.story.run.steps
     if moment.story.gated:
-        has_rows = len(moment.story.run.passes) > 1 or moment.story.outputs_in_time
-        return NARROW_LOOP if width >= LOOP_BESIDE_CELL and not has_rows else 0
+        return NARROW_LOOP if width >= LOOP_BESIDE_CELL and moment.story.run.model.is_plain else 0
     if is_blackboard(moment):
         wanted = min(BLACKBOARD, room - steps * NARROWEST_OPEN - TAG_ROOM)
         if wanted >= NARROWEST_BLACKBOARD and width >= LOOP_BESIDE_STEPS:
@@ -190,7 +199,9 @@ def _loop_width(moment: Moment, room: float) -> float:
     ink = sum(text_width(token.word, SMALLEST_TEXT) for token in moment.story.words[:LEGIBLE_STEPS])
     legible = max(min(steps, LEGIBLE_STEPS) * LEGIBLE_PITCH, ink * STAGGERED_INK)
     if moment.story.outputs_in_time:
-        legible = max(legible, steps * BARS_PITCH)
+        # A writer's length is its secret, and changes with each draw.
+        run = moment.story.run
+        legible = max(run.typed + 2, FEWEST_PLACES) * BARS_PITCH if run.following else steps * BARS_PITCH
     wanted = NARROW_LOOP + NARROWEST_OPEN + TAG_ROOM + legible
     if width < LOOP_BESIDE_STEPS or room < wanted:
         return 0

@@ -1,5 +1,7 @@
 """The states of the unrolled chain: a column for each step, or a heatmap when they are many."""
 
+from webapp.drawing.geometry import arrowhead, line
+from webapp.drawing.labels import GAP
 from itertools import groupby
 
 import numpy as np
@@ -18,6 +20,8 @@ from webapp.runs.derived import gradient_at, gradient_key
 
 TRACK_GAP, TALLEST_TRACK_GAP = 0.12, 30
 OPEN_STRIP, STRIP_CORNER = 10, 3
+# Among rows or under bars, a strip leaves room for an arrow to the next, if that is this long.
+SLIM_STRIP, SHORTEST_ARROW = 22, 14
 # Dots from this size slide one by one. Smaller ones that slide alike are one shape to Plotly.
 SMALLEST_SINGLE = 16
 
@@ -70,7 +74,11 @@ class States:
         self.is_shown = self.layer == painter.moment.shown_pass.layer
         # Rows that read the same way open together.
         self.opens = self.is_shown or not run.both_ways
-        self.tracks = tracks(painter, row.each, row.band, self._axis.pitch)
+        self._widest = WIDEST_STRIP if run.model.is_plain else SLIM_STRIP
+        self.tracks = {
+            name: column.slimmed(self._widest)
+            for name, column in tracks(painter, row.each, row.band, self._axis.pitch).items()
+        }
         units = sum(each.cell.units * len(each.cell.state_names) for each in run.passes)
         self._as_heatmap = is_heatmap(run.steps, units, self._axis.pitch)
 
@@ -85,7 +93,7 @@ class States:
             return {name: column.at(x) for name, column in self.tracks.items()}
         opened = step in self._axis.opened and self.opens
         width = max(self._axis.pitch, OPEN_STRIP) if opened else self._axis.pitch
-        width = min(width, WIDEST_STRIP)
+        width = min(width, self._widest)
         return {
             name: column._replace(x=x, size=Size(round(width, 1), round(column.pitch, 1), "box"))
             for name, column in self.tracks.items()
@@ -108,6 +116,7 @@ class States:
             for step in steps:
                 self._column(name, column, step)
             self._bands(name, column)
+        self._arrows()
         in_sight = self._painter.steps_in_sight
         self._to_come(sorted(self.each.steps[len(self.begun) : in_sight]))
 
@@ -153,12 +162,28 @@ class States:
             with painter.sliding(self._shift.of_span(gap)):
                 draw_bands(painter, shares, axis.gap(gap), column.ys.values(), column.size, hues)
 
+    def _arrows(self) -> None:
+        """From each strip to the next, where bands cannot show what passes."""
+        painter, way = self._painter, -1 if self.each.cell.backward else 1
+        column = next(iter(self.at(0).values()))
+        inset = column.half + GAP
+        if column.size.form != "box" or self._axis.pitch - 2 * inset < SHORTEST_ARROW:
+            return
+        y = self.extent.middle
+        for step in self.begun if not painter.story.run.model.is_plain else ():
+            if step not in self._axis.opened or not self.opens:
+                gap = step + 1 if self.each.cell.backward else step
+                left, right = self._axis.gap(gap)
+                start, end = (left + inset, right - inset)[::way]
+                with painter.sliding(self._shift.of_span(gap)):
+                    painter.panel(line((start, y), (end, y)) + arrowhead((end, y), (way, 0)), "line", "line")
+
     def _heatmap(self, name: str, column: Column, steps: list[int]) -> None:
         """One raster for each run of evenly spaced steps that all hold states, or all gradients."""
         painter, axis = self._painter, self._axis
         shown = {step: self._state(name, step) for step in steps}
         apart = [*axis.opened, painter.moment.place.step]
-        width = min(axis.pitch, WIDEST_STRIP)
+        width = min(axis.pitch, self._widest)
 
         def kind(step: int) -> tuple[int, int, bool]:
             alone = step in apart or width < axis.pitch
@@ -175,7 +200,7 @@ class States:
         painter, xs, pitch = self._painter, self._axis.xs, self._axis.pitch
         for column in self.tracks.values() if steps else ():
             top, height = column.rows.start, column.rows.length
-            if self._as_heatmap and pitch <= WIDEST_STRIP:
+            if self._as_heatmap and pitch <= self._widest:
                 left = xs[steps[0]] - pitch / 2
                 painter.panel(box(left, top, xs[steps[-1]] + pitch / 2 - left, height), "wash")
                 continue

@@ -68,7 +68,7 @@ class Sentence:
 
     def __init__(self, painter: Painter, shift: Shift, across: Band, down: Band) -> None:
         self._painter, self._shift, self._axis, self._down = painter, shift, shift.new, down
-        self._texts = [painter.step_name(step) for step in painter.story.run.steps_of(0)]
+        self._texts = [painter.step_name(step) for step in range(1, painter.steps_in_sight + 1)]
         lines, pitch = max(1, int(down.length // LINE)), self._axis.pitch
         self._lines, self._size, self._all_fit = arrangement(self._texts, pitch, lines)
         self._row = WordRow(across, lines, len(self._texts), pitch)
@@ -90,7 +90,6 @@ class Sentence:
         crowded = len(placed) < len(self._texts) or (current and not self._all_fit)
         if paragraph and crowded:
             return self._running_text(paragraph, current, moves)
-        placed = {step: at for step, at in placed.items() if step <= self._painter.steps_in_sight}
         for step, at in placed.items():
             label, slide = self._label(step, current), self._slide(step)
             self._write(step, label, at, slide, current, moves.get(step, 0))
@@ -118,7 +117,8 @@ class Sentence:
             if len(steps) > ALWAYS_LABELLED:
                 ranked = [step for step in ranked if abs(swings[step - 1]) >= NOTICEABLE]
             steps = [1, steps[-1], *ranked]
-        first = [current, *self._axis.opened] if current else list(self._axis.opened)
+        opened = [step for step in self._axis.opened if step <= len(self._texts)]
+        first = [current, *opened] if current else opened
         landing = (
             [current + 1] if current < len(self._texts) and self._is_written(current + 1) else []
         )
