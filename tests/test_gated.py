@@ -129,7 +129,7 @@ def test_the_first_state_has_a_line_for_h_and_one_for_c():
 
 def test_the_numpy_program_prints_the_output(recipe, capsys):
     story = story_of(**recipe)
-    exec(WRITERS["NumPy"](story), {})
+    exec(WRITERS["NumPy"](story.run), {})
     printed = json.loads(capsys.readouterr().out)
     np.testing.assert_allclose(printed, story.run.outputs, atol=1e-6)
 

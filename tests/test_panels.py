@@ -8,15 +8,17 @@ import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 
-from scripts.check_exports import stories
 from tests.models import COUNTER, dense, model, rnn
+from tests.sample_runs import one_level_runs, shipped_runs
+from webapp.explain.recipe import Recipe
+from webapp.explain.stories import build_story
 from webapp.exports.code import WRITERS
 from webapp.models.catalogue import shipped
 from webapp.panels import collapse, ledger, word_by_word, word_map
 from webapp.runs.checked import run_model
 from webapp.runs.predictions import outputs_so_far
 
-STORIES = dict(stories())
+RUNS = dict([*shipped_runs(), *one_level_runs()])
 LAST_ACTIVATIONS = {
     "linear": lambda z: z,
     "relu": lambda z: np.maximum(z, 0),
@@ -36,16 +38,18 @@ def text(client, name, **recipe):
     return " ".join(unescape(re.sub(r"<[^>]*>", " ", panel(client, name, **recipe))).split())
 
 
-@pytest.mark.parametrize("name", STORIES)
-def test_numpy_program_prints_the_output(name, capsys):
-    exec(WRITERS["NumPy"](STORIES[name]), {})
-    printed = json.loads(capsys.readouterr().out)
-    np.testing.assert_allclose(printed, STORIES[name].run.outputs, atol=1e-6)
+def story_of(run):
+    recipe = Recipe(sentence=" ".join(token.word for token in run.tokens))
+    if run.rows is not None:
+        recipe.numbers = json.dumps(run.rows.tolist())
+    if run.first_state:
+        recipe.first_state = json.dumps([part.tolist() for part in run.first_state.values()])
+    return build_story(recipe, run.model)
 
 
-@pytest.mark.parametrize("name", STORIES)
+@pytest.mark.parametrize("name", RUNS)
 def test_panels_fit_any_network(name):
-    story = STORIES[name]
+    story = story_of(RUNS[name])
     sizes = [int(row["size"].replace(",", "")) for row in ledger.context(story)["rows"]]
     assert sum(sizes) == story.run.model.network.parameters
     assert len(word_by_word.context(story).get("rows", [])) == (len(story.words) or story.run.steps)
@@ -101,7 +105,7 @@ def test_words_stay_text_in_code(client):
 
 
 def test_a_large_vocabulary_exports_only_the_rows_used():
-    program = WRITERS["NumPy"](STORIES["reviews-rnn"])
+    program = WRITERS["NumPy"](RUNS["reviews-rnn"])
     assert "Only the rows that this sentence uses" in program
     assert len(program.splitlines()) < 120
 

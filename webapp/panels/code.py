@@ -9,7 +9,7 @@ from webapp.exports.code import WRITERS
 def context(story: Story) -> dict[str, Any]:
     """A program for each library."""
     return {
-        "programs": {library: write(story) for library, write in WRITERS.items()},
+        "programs": {library: write(story.run) for library, write in WRITERS.items()},
         "other_letters": story.notation.style.name != "rows",
         "recurrent": story.run.recurrent,
     }

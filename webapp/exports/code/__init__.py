@@ -1,4 +1,7 @@
-"""A run as a Python program that prints the same output, for each of three libraries."""
+"""A run as a Python program that prints the same output, for each of three libraries.
+
+Users' words enter a program only as string literals, never in names or comments.
+"""
 
 from webapp.exports.code import for_keras, for_numpy, for_torch
 

@@ -1,111 +1,177 @@
-"""What the programs share: the input, the weights and the last lines.
-
-Users' words enter only as string literals, never in names or comments.
-"""
+"""What the programs share: the input, the weights, the writing loop and the last lines."""
 
 from pprint import pformat
 from textwrap import indent
+from typing import NamedTuple
 
 import numpy as np
 
-from webapp.engine.layers import Cell, Embedding, Layer
+from webapp import limits
 from webapp.engine.values import Array
-from webapp.explain.story import Story
+from webapp.exports.code.levels import levels
+from webapp.exports.code.literals import UNPACK, in_decimals, listed, packed
+from webapp.runs.checked import CheckedRun
+from webapp.text.words import Token
 
 LONGEST_VOCABULARY = 20
+# A program with more weights than this packs its arrays, but for the small ones.
+MOST_IN_DECIMALS, SMALL_ARRAY = 40_000, 256
+# Of an output that is wider than any hidden layer, only so many numbers a row are printed.
+LARGEST_PRINTED = 3
 EMBEDDING = "# An embedding: a one-hot row picks its word's vector."
+ONE_HOT = """\
+def one_hot(words):
+    # A row for each word. An unknown word is all zeros.
+    return np.array([[float(word == known) for known in vocabulary] for word in words])"""
+WRITE = """\
+def write(beginning, tokens, temperature, seed):
+    text = [end_mark, *beginning]
+    for _ in range(tokens):
+        # Carrying the state on would be faster than reading it all again, and give the same.
+        p = predict(one_hot(text))[-1]
+        token = vocabulary[draw(p, temperature, seed, step=len(text))]
+        if token == end_mark:
+            break
+        text.append(token)  # the output becomes the next input
+    return text[1:]"""
+DRAW = """\
+def draw(p, temperature, seed, step):
+    if temperature == 0:
+        return p.argmax()
+    # The chances lie end to end, and a number from 0 to 1 falls in one of them. Unrolled
+    # makes that number in the same way, so the same seed writes the same text.
+    ends = np.cumsum((p / p.max()) ** (1 / temperature))
+    lot = int(sha256(f"{seed} {step}".encode()).hexdigest(), 16) / 2**256
+    return np.argmax(ends > lot * ends[-1])"""
 
 
-def names(layer: Layer, number: int) -> list[str]:
-    """The variables that hold a layer's arrays."""
-    if isinstance(layer, Embedding):
-        return ["E"]
-    return [key if isinstance(layer, Cell) else f"{key}{number}" for key in layer.arrays]
+class Framework(NamedTuple):
+    """One library's part of a program."""
+
+    imports: str
+    # The network first, to be read first. They include `predict(x)`, from array to array.
+    definitions: list[str]
+    # What makes the network, once its weights are there.
+    making: str = ""
+    standard_imports: tuple[str, ...] = ()
 
 
-def first_state(story: Story) -> dict[str, Array]:
-    """The variables `h0`, … and their numbers; nothing when the run starts from zeros."""
-    if not story.run.recurrent:
-        return {}
-    layer, cell, _ = story.run.passes[-1]
-    state = {f"{name}0": story.run.values[layer, name, 0].data[0] for name in cell.state_names}
-    return state if any(part.any() for part in state.values()) else {}
+def assemble(run: CheckedRun, framework: Framework) -> str:
+    """A whole program."""
+    standard, definitions = [*framework.standard_imports], [*framework.definitions]
+    rows = _rows_kept(run)
+    arrays = _arrays(run, rows)
+    packs = sum(a.size for named in arrays.values() for a in named.values()) > MOST_IN_DECIMALS
+    data, ending = [_input(run)], [framework.making, _printing(run)]
+    if run.model.writes:
+        standard.append("from hashlib import sha256")
+        definitions += [WRITE, DRAW]
+        ending.append(_writing(run))
+    if run.words or run.model.writes:
+        definitions.append(ONE_HOT)
+        data.insert(0, _vocabulary(run, rows))
+    if packs:
+        standard.append("from base64 import b64decode")
+        definitions.append(UNPACK)
+    data += [_weights(title, named, packs=packs) for title, named in arrays.items()]
+    standard.sort(key=lambda line: (line.startswith("from"), line))
+    imports = _paragraphs(["\n".join(standard), framework.imports])
+    return "\n\n\n".join([imports, *definitions, _paragraphs(data), _paragraphs(ending)]) + "\n"
 
 
-def assemble(story: Story, imports: list[str], helpers: list[str], body: list[str]) -> str:
-    """A whole program around the body of `forward(x)`, which comes first to be read first."""
-    rows = _rows_kept(story)
-    expected = story.run.outputs.round(6).tolist()
-    sections = [
-        "\n".join(imports),
-        function("forward(x)", body),
-        *helpers,
-        "\n\n".join([_input(story, rows), *_weights(story, rows)]),
-        "y = forward(x)\nprint(y.round(6).tolist())\n"
-        + indent(f"Unrolled gives\n{pformat(expected, compact=True)}", "# "),
-    ]
-    return "\n\n\n".join(sections) + "\n"
+def _paragraphs(texts: list[str]) -> str:
+    return "\n\n".join(text for text in texts if text)
 
 
-def function(signature: str, body: list[str]) -> str:
-    """A function's definition."""
-    return f"def {signature}:\n" + indent("\n".join(body), "    ")
-
-
-def _rows_kept(story: Story) -> list[int]:
-    """The rows of the first matrix to write out."""
-    width = story.layers[0].width
-    if not story.words or width <= LONGEST_VOCABULARY:
+def _rows_kept(run: CheckedRun) -> list[int]:
+    """The rows of the first matrix to write out. A writer may come to need any."""
+    width = run.width(0)
+    if not run.words or run.model.writes or width <= LONGEST_VOCABULARY:
         return list(range(width))
-    return list(dict.fromkeys(word.index for word in story.words if word.index >= 0)) or [0]
+    return list(dict.fromkeys(word.index for word in run.words if word.index >= 0)) or [0]
 
 
-def _input(story: Story, rows: list[int]) -> str:
-    if not story.words:
-        steps = story.run.steps_of(0)
-        x = np.concatenate([story.run.signal(0, step).data for step in steps])
-        each = "time step" if story.run.recurrent else "example"
-        return f"# A row for each {each}.\n{_array('x', x)}"
-    vocabulary = story.run.model.lexicon.vocabulary
-    words = [vocabulary[word.index] if word.index >= 0 else word.word for word in story.words]
-    lines = [
-        "# The sentence, without stop words.",
-        _assign("words = ", words),
-        _assign("vocabulary = ", [vocabulary[row] for row in rows]),
-        "# A one-hot row for each word. An unknown word is all zeros.",
-        "x = np.array([[float(word == known) for known in vocabulary] for word in words])",
-    ]
-    if len(rows) < len(vocabulary):
-        lines[2:2] = [
-            f"# The model knows {len(vocabulary):,} words. Only the rows that this sentence uses",
+def _vocabulary(run: CheckedRun, rows: list[int]) -> str:
+    lexicon = run.model.lexicon
+    lines = []
+    if len(rows) < len(lexicon.vocabulary):
+        known = f"{len(lexicon.vocabulary):,} {lexicon.noun}s"
+        lines += [
+            f"# The model knows {known}. Only the rows that this sentence uses",
             "# are kept, here and in the first matrix.",
         ]
-    if not story.run.recurrent:
+    lines.append(listed("vocabulary = ", [lexicon.vocabulary[row] for row in rows]))
+    if run.model.writes:
+        lines.append(f"end_mark = {lexicon.end_mark!r}")
+    return "\n".join(lines)
+
+
+def _spelled(run: CheckedRun, tokens: list[Token]) -> list[str]:
+    """As the vocabulary has them."""
+    vocabulary = run.model.lexicon.vocabulary
+    return [vocabulary[token.index] if token.index >= 0 else token.word for token in tokens]
+
+
+def _input(run: CheckedRun) -> str:
+    if run.rows is not None:
+        each = "time step" if run.recurrent else "example"
+        return f"# A row for each {each}.\n{in_decimals('x', run.rows)}"
+    what = "The sentence, without stop words."
+    if run.model.writes:
+        what = "The text. The end mark goes in first, to start it."
+    lines = [f"# {what}", listed("words = ", _spelled(run, run.words)), "x = one_hot(words)"]
+    if not run.recurrent:
         lines.append("x = x.sum(axis=0, keepdims=True)  # word counts: the order is lost")
     return "\n".join(lines)
 
 
-def _weights(story: Story, rows: list[int]) -> list[str]:
-    sections = []
-    for number, layer in enumerate(story.layers, 1):
-        arrays = dict(layer.arrays)
-        if number == 1:
-            arrays["W"] = arrays["W"][rows]
-        named = dict(zip(names(layer, number), arrays.values(), strict=True))
-        if isinstance(layer, Cell):
-            named |= first_state(story)
-        lines = [_array(name, array) for name, array in named.items()]
-        title = f"# Layer {number}: {layer.kind}. Matrices are [from][to]."
-        sections.append("\n".join([title, *lines]))
-    return sections
+def _arrays(run: CheckedRun, rows: list[int]) -> dict[str, dict[str, Array]]:
+    """Each layer's title, with its variables and their numbers."""
+    found = {}
+    for level in levels(run):
+        for layer, number, names in level.sides:
+            arrays = dict(layer.arrays)
+            if number == 1:
+                arrays["W"] = arrays["W"][rows]
+            title = f"Layer {number}: {layer.kind}{', backward' if layer.backward else ''}"
+            found[title] = dict(zip(names, arrays.values(), strict=True)) | level.first_state
+    return found
 
 
-def _array(name: str, array: Array) -> str:
-    if array.ndim == 1:
-        return _assign(f"{name} = np.array(", array.tolist()) + ")"
-    return f"{name} = np.array([\n" + "".join(f"    {row},\n" for row in array.tolist()) + "])"
+def _weights(title: str, arrays: dict[str, Array], *, packs: bool) -> str:
+    lines = [f"# {title}. Matrices are [from][to]."]
+    for name, array in arrays.items():
+        spell = packed if packs and array.size > SMALL_ARRAY else in_decimals
+        lines.append(spell(name, array))
+    return "\n".join(lines)
 
 
-def _assign(start: str, items: list[str] | list[float]) -> str:
-    lines = pformat(items, width=88 - len(start), compact=True).split("\n")
-    return start + f"\n{' ' * len(start)}".join(lines)
+def _printing(run: CheckedRun) -> str:
+    outputs, lines = run.outputs, ["y = predict(x)"]
+    width = outputs.shape[1]
+    if width > limits.UNITS:
+        lines += [
+            f"# A row of y has {width:,} numbers. These are the largest of each row.",
+            f"print(np.sort(y)[:, ::-1][:, :{LARGEST_PRINTED}].round(6).tolist())",
+        ]
+        outputs = np.sort(outputs)[:, ::-1][:, :LARGEST_PRINTED]
+    else:
+        lines.append("print(y.round(6).tolist())")
+    expected = pformat(outputs.round(6).tolist(), compact=True)
+    lines.append(indent(f"Unrolled gives\n{expected}", "# "))
+    if run.model.writes:
+        lines.append("print([vocabulary[k] for k in y.argmax(axis=1)])  # the likeliest to follow")
+    elif run.every_step and run.classes == width == len(run.model.labels):
+        lines.append(listed("labels = ", run.model.labels))
+        lines.append("print([labels[k] for k in y.argmax(axis=1)])")
+    return "\n".join(lines)
+
+
+def _writing(run: CheckedRun) -> str:
+    gap = "" if run.model.lexicon.tokeniser == "letters" else " "
+    lines = [
+        listed("beginning = ", _spelled(run, run.words[1 : run.typed + 1])),
+        "text = write(beginning, tokens=20, temperature=1.0, seed=0)",
+        f'print("{gap}".join(text))',
+    ]
+    return "\n".join(lines)
