@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # One worker for each core, so NumPy's own threads would only get in the way.
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses logical --maxprocesses 8 --dist worksteal
 
-.PHONY: run test test-site test-fast lint bench demo browser site
+.PHONY: run test test-site test-fast lint bench demo browser frameworks site
 
 run: .venv/.run
 	@$(BIN)/unrolled serve $(ARGS)
@@ -41,6 +41,8 @@ demo: browser
 browser: .venv/.dev
 	@$(BIN)/python -m scripts.chromium
 
+frameworks: .venv/.frameworks
+
 # If this is missing, the next rule runs and makes it.
 $(BIN)/python:
 
@@ -53,6 +55,11 @@ $(BIN)/python:
 .venv/.dev: requirements-dev.txt .venv/.run
 	@echo "Installing the test and lint tools ..."
 	@$(INSTALL) --requirement requirements-dev.txt
+	@touch $@
+
+.venv/.frameworks: requirements-frameworks.txt .venv/.run
+	@echo "Installing PyTorch and Keras, to test against ..."
+	@$(INSTALL) --requirement requirements-frameworks.txt
 	@touch $@
 
 .venv/.bench: requirements-bench.txt .venv/.run
