@@ -46,6 +46,68 @@ def model(dice: Random, *, words: bool = True) -> dict:
     }
 
 
+def shaped_model(dice: Random, *, words: bool = True) -> dict:
+    """Format 2: a stack, both directions, an output at every step, or a writer."""
+    writes = words and dice.random() < 0.5
+    vocabulary = WORDS[: dice.choice([1, 2, 5, 11])] + dice.sample(MARKUP, 1) if words else []
+    rng, usual = np.random.default_rng(dice.getrandbits(32)), dice.choice([1, dice.choice(SCALES)])
+
+    def layer(kind, width, units, activation=None):
+        made = {"type": kind, "activation": activation or dice.choice(list(ACTIVATIONS))}
+        for key, shapes in LAYER_TYPES[kind].shapes(width, units).items():
+            scale = dice.choice(SCALES) if dice.random() < 0.05 else usual
+            made[key] = (rng.uniform(-1, 1, dice.choice(shapes)) * scale).tolist()
+        return made
+
+    width, layers = len(vocabulary) or dice.choice([1, 3]), []
+    if dice.random() < 0.5:
+        layers.append(layer("embedding", width, 2, "linear"))
+        width = 2
+    for kind in dice.choices(list(CELLS), k=dice.choice([1, 2, 3])):
+        units, both_ways = dice.choice([1, 2, 9]), not writes and dice.random() < 0.5
+        layers.append(layer(kind, width, units))
+        if both_ways:
+            layers.append(layer(kind, width, units) | {"direction": "backward"})
+        width = 2 * units if both_ways else units
+    if writes or dice.random() < 0.8:
+        units = len(vocabulary) if writes else dice.choice([1, 2, 3, 70])
+        layers.append(layer("dense", width, units, "softmax" if units > 1 else "sigmoid"))
+    return {
+        "format": 2,
+        "vocabulary": vocabulary,
+        "tokeniser": dice.choice(["words", "words and punctuation", "letters"]),
+        "split_unspaced": dice.random() < 0.2,
+        "output": "every step" if writes else dice.choice(["last step", "every step"]),
+        "end_mark": dice.choice(vocabulary) if writes else "",
+        "layers": layers,
+    }
+
+
+def trace_request(dice: Random) -> dict:
+    own = shaped_model(dice, words=dice.random() < 0.8)
+    text = dice.choice([sentence(dice)] * 5 + [""])
+    made = {"model": own}
+    if not own["vocabulary"] or dice.random() < 0.1:
+        width = len(own["layers"][0]["W"])
+        made["inputs"] = [dice.choices(NUMBERS[:8], k=width) for _ in range(dice.choice([1, 3]))]
+    elif dice.random() < 0.5:
+        made["sentence"] = text
+    else:
+        made["words"] = text.split() + dice.sample(NAMES, dice.randrange(2))
+    if dice.random() < (0.7 if own["end_mark"] else 0.05):
+        made["write"] = {
+            "tokens": dice.choice([0, 1, 5, 40]),
+            "temperature": dice.choice([0, 5e-324, 0.5, 1, 100]),
+            "seed": dice.choice([0, 1, 2**63 - 1]),
+        }
+    if dice.random() < 0.4:
+        made["target"] = dice.choice([0, 0, 1, [0], dice.choices([-1, 0, 1], k=3)])
+    if dice.random() < 0.2:
+        units = [len(layer["U"]) for layer in own["layers"] if "U" in layer][-1]
+        made["initial_state"] = {dice.choice("hhc"): dice.choices(NUMBERS, k=units)}
+    return made
+
+
 def sentence(dice: Random) -> str:
     pool = [*WORDS[:3] * 6, *WORDS, "is", *MARKUP, "=1+1"]
     return " ".join(dice.choices(pool, k=dice.choice([1, 1, 2, 3, 5, 14])))

@@ -130,6 +130,16 @@ def compare(post, dice: Random):
     post("trace", {"sentence": sentences[0], "model": models[2], "target": target})
 
 
+def trace(post, dice: Random):
+    for _ in range(10):
+        request = generate.trace_request(dice)
+        if reply := post("trace", request):
+            assert len(reply["outputs"]) == len(reply["row_labels"]) > 0
+            assert ("written" in reply) == ("write" in request)
+            assert reply.get("loss", 0) >= 0
+        post("trace", generate.damaged(dice, request))
+
+
 def train(post, dice: Random):
     labels = dice.sample([*generate.MARKUP[:2], "=1+1", "up", "0"], dice.choice([2, 2, 3]))
     rows = [f"{generate.sentence(dice)}\t{label}" for label in labels * dice.choice([1, 2, 12])]
@@ -203,6 +213,7 @@ JOURNEYS = {
     },
     customise: {"storyboard", *under("customise", ["open", "settings", "save", "paste", "design"])},
     compare: {"compare", "compare/cells", "memory/flow", "memory/race", "trace"},
+    trace: {"trace"},
     train: under("train", ["read", "count", "start", "encode", "advance", "result", "finish"]),
     practise: {"practice/question", "practice/check", "share"},
 }
