@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from webapp import limits
 from webapp.errors import Refusal
 
 if TYPE_CHECKING:
@@ -70,18 +71,37 @@ def serve(host: str, port: int, workers: int, no_browser: bool, lessons: str | N
 
 
 @main.command()
-@click.argument("sentence")
+@click.argument("sentence", default="")
 @click.option("--model", default="auto", metavar="NAME_OR_FILE", help="A name or a JSON file.")
 @click.option("--json", "as_json", is_flag=True, help="Print the reply of POST /api/trace.")
-def trace(sentence: str, model: str, as_json: bool) -> None:
-    """Print each step of a model reading SENTENCE."""
+@click.option(
+    "--write",
+    "tokens",
+    type=click.IntRange(0, limits.WORDS),
+    metavar="N",
+    help="Write on, to the end mark or for N tokens.",
+)
+@click.option("--temperature", type=float, help="Of the draws: 1, or 0 to take the likeliest.")
+@click.option("--seed", type=int, help="The same seed gives the same draws: 0 unless given.")
+def trace(sentence: str, model: str, as_json: bool, **writing: float | None) -> None:
+    """Print each step of a model reading SENTENCE.
+
+    A model that writes needs no SENTENCE. It writes on if given --write, --temperature or --seed.
+    """
     import msgspec
 
     from webapp.cli.report import report
     from webapp.runs.trace import TraceRequest, trace
+    from webapp.runs.writing import Write
+    from webapp.validation import explained
 
     # Bytes that are not text reach Python as lone surrogates, which cannot be printed.
     request = TraceRequest(sentence.encode(errors="replace").decode(), model=_model(model))
+    if given := {name: value for name, value in writing.items() if value is not None}:
+        try:
+            request.write = msgspec.convert(given, Write)
+        except msgspec.ValidationError as error:
+            raise Refusal(explained(error)) from None
     result = trace(request)
     click.echo(msgspec.json.encode(result) if as_json else report(request, result))
 
