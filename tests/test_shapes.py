@@ -35,6 +35,15 @@ def test_a_batch_is_the_mean_of_its_sentences(shape, kind):
     assert together == pytest.approx(np.average(alone, axis=0, weights=counts), abs=1e-12)
 
 
+def test_a_sigmoid_leaves_out_the_same_steps_in_bulk():
+    network, found = network_of("tagger", "rnn", classes=1), []
+    for in_bulk in (False, True):
+        run = network.read([SENTENCES[1]], in_bulk=in_bulk)
+        loss = run.loss_by_step([[1, 0, -1, 1, 0]])
+        found.append([loss.data.item(), *run.backward(loss)[1]["U"].values.flat])
+    assert found[1] == pytest.approx(found[0], abs=1e-12)
+
+
 @pytest.mark.parametrize(("shape", "kind"), CASES)
 def test_a_gradient_is_the_slope_of_the_loss(shape, kind):
     network = network_of(shape, kind)

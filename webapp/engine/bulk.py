@@ -76,20 +76,26 @@ class BulkTape(Tape):
         return self.record(whole.name, whole.data[order], back, (whole,))
 
     def surprise(self, p: Value, classes: Indices) -> Value:
-        """The cross-entropy of a softmax, over the rows whose class is not −1.
+        """The cross-entropy of a softmax or a lone sigmoid, over the rows whose class is not −1.
 
         It writes out no one-hot rows, which for a vocabulary would take most of the time.
         """
         z, counted = p.inputs[0], classes >= 0
         rows, true = np.flatnonzero(counted), classes[counted]
-        # ln p(true) from the likeliest class, whose probability cannot underflow.
-        top = p.data.argmax(axis=1)[rows]
-        losses = z.data[rows, top] - z.data[rows, true] - np.log(p.data[rows, top])
+        # `ones` are the rows and columns at which p should be 1.
+        if p.op.name == "sigmoid":
+            losses = np.logaddexp(0.0, np.where(true, -1, 1) * z.data[rows, 0])
+            ones = np.nonzero(classes[:, None] == 1)
+        else:
+            # ln p(true) from the likeliest class, whose probability cannot underflow.
+            top = p.data.argmax(axis=1)[rows]
+            losses = z.data[rows, top] - z.data[rows, true] - np.log(p.data[rows, top])
+            ones = rows, true
         among = max(len(rows), 1)
 
         def back(_: Value, grad: Array) -> None:
             error = p.data * (counted[:, None] * grad / among)
-            error[rows, true] -= grad.item() / among
+            error[ones] -= grad.item() / among
             z.receive(error)
 
         mean = np.full((1, 1), losses.sum() / among)

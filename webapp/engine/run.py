@@ -161,8 +161,7 @@ class Run:
         tape.layer, tape.step = len(self.layers) + 1, 0
         with np.errstate(all="ignore"):
             if isinstance(tape, BulkTape):
-                is_softmax = self.output.op.name == "softmax"
-                return (tape.surprise if is_softmax else tape.cross_entropy)(self.output, classes)
+                return tape.surprise(self.output, classes)
             counted = np.flatnonzero(classes >= 0).tolist()
             for place in counted:
                 tape.step = place + 1
