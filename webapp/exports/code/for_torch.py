@@ -44,7 +44,8 @@ class Part(NamedTuple):
 def program(run: CheckedRun) -> str:
     """The source text."""
     loops = Loops("torch", turned=".flip(0)")
-    making, running, helpers = ["super().__init__()"], [], []
+    making, running = ["super().__init__()"], []
+    helpers: list[str] = []
     for level in levels(run):
         part = _part(level, loops)
         making += ["", *part.making]
