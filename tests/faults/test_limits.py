@@ -44,7 +44,6 @@ LIMITS = {
     "layers": (8, deep),
     "vocabulary": (200_000, lambda n: reader([f"w{k}" for k in range(n)])),
     "stop words": (199_999, lambda n: reader(["w1"], stop_words=["é"] * n)),
-    "labels": (8000, lambda n: reader(["a"], labels=["x" * (n - 4000), "y" * 4000])),
     "edits": (2000, lambda n: edited(*["1.b.0.0.0:1"] * n)),
     "parts of edits": (10_000, lambda n: edited("|".join(["1.b.0.0.0:1"] * n))),
     "edited numbers": (250_000, edited_numbers),

@@ -137,14 +137,17 @@ class Moment:
         """The symbol of one of the cell's values with no time step, for a caption."""
         return plain(self.story.notation.letter(self.shown_pass.layer, name))
 
-    def units(self, layer: int, most: int) -> list[int]:
-        """Up to `most` of a layer's units, in order: all of them, or the most prominent."""
+    def units(self, layer: int, most: int, step: int = 0) -> list[int]:
+        """Up to `most` of a layer's units, in order: all of them, or the most prominent.
+
+        Those of an output at every step are the likeliest at `step`, or else at the one in view.
+        """
         run = self.story.run
         if run.width(layer) <= most:
             return list(range(run.width(layer)))
         if not (run.every_step and layer == len(run.layers)):
             return sorted(self.story.focus.ranking(layer)[:most])
-        step, targets = self.place.step or run.steps, self.story.targets
+        step, targets = step or self.place.step or run.steps, self.story.targets
         ranked = [*self.story.focus.pinned_units(layer)[:1]]
         # The true class, once it is known: before that it would give a draw away.
         if (loss := self.story.step_loss(step)) and self.known(loss):

@@ -1,9 +1,8 @@
 """Where each time step stands. Open steps are wide, and the opening travels with the reading."""
 
-from dataclasses import replace
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, groupby
 from typing import Self
 

@@ -1,6 +1,5 @@
 """The unrolled chain: the whole sentence and every unit, with the current step open."""
 
-from webapp.explain.stage.plan import places_at
 import numpy as np
 
 from webapp.drawing.columns import Band, Column
@@ -13,7 +12,7 @@ from webapp.explain.stage.head import BOTH_WIDTH, draw_head
 from webapp.explain.stage.opening import Opening
 from webapp.explain.stage.outputs import draw_outputs
 from webapp.explain.stage.painter import TAG_ROOM, Painter
-from webapp.explain.stage.plan import Plan, gaps_of
+from webapp.explain.stage.plan import Plan, gaps_of, places_at
 from webapp.explain.stage.plot import draw_answers, draw_gradients, swings
 from webapp.explain.stage.row import rows_of
 from webapp.explain.stage.row_marks import join_rows, name_rows, name_units

@@ -15,7 +15,7 @@ from webapp.explain.stage.plan import BAR_LINE, Plan
 from webapp.models.address import address
 from webapp.runs.predictions import perplexity
 
-WIDEST_COLUMN, COLUMN_SHARE = 26, 0.7
+WIDEST_COLUMN, COLUMN_SHARE, BESIDE_ARROW = 26, 0.7, 20
 # The scale reaches at least this many nats, so that small losses look small.
 LOWEST_SCALE = 2.0
 
@@ -32,19 +32,24 @@ def _write(painter: Painter, shelf: Shelf, x: float, y: float, loss: float, colo
 
 
 def write_surprises(painter: Painter, plan: Plan, shift: Shift, steps: list[int]) -> None:
-    """On the lowest line over the steps."""
-    y, shelf = (
-        plan.heights.course.end - BAR_LINE / 2,
-        Shelf(plan.steps.start, painter.picture.width),
-    )
-    if plan.gutter:
+    """Beside the arrows that lead up to the bars."""
+    y = (plan.heights.course.end + plan.heights.rows.start) / 2
+    shelf = Shelf(plan.steps.start, painter.picture.width)
+    if plan.gutter and steps:
         painter.text((plan.chain.start + 1, y), "surprise", anchor="start")
     for step, loss in reversed(_losses(painter, steps).items()):
         is_now = step == painter.moment.beat.step
         is_new = is_now and painter.moment.beat.phase.name == NEXT_TOKEN
         appears = painter.clock.now.arrives if is_new else None
         with painter.entering(shift.of_column(step), appears):
-            _write(painter, shelf, shift.new.xs[step], y, loss, "now" if is_now else "ink")
+            _write(
+                painter,
+                shelf,
+                shift.new.xs[step] + BESIDE_ARROW,
+                y,
+                loss,
+                "now" if is_now else "ink",
+            )
 
 
 def surprise_columns(
@@ -85,8 +90,10 @@ def draw_losses(painter: Painter, plan: Plan, shift: Shift) -> None:
             )
     y = down.end - down.length * sum(losses.values()) / len(losses) / _scale(painter)
     painter.panel(line((xs[0], y), (plan.steps.end, y)), "", "hair", 1.5)
+    title = "surprise" if story.run.following else "loss"
+    if course.start:
+        painter.text((1, course.start - BAR_LINE / 2), f"{title} at each step", anchor="start")
     if plan.gutter:
-        title = "surprise" if story.run.following else "loss"
         painter.text((plan.chain.start + 1, course.start + BAR_LINE / 2), title, anchor="start")
         painter.text((xs[0] - 4, max(y, course.start + 1.5 * BAR_LINE)), "mean", anchor="end")
 

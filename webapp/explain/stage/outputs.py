@@ -12,11 +12,10 @@ from webapp.explain.stage.axis import Shift
 from webapp.explain.stage.bars import LONGEST_NAME, Block
 from webapp.explain.stage.losses import draw_losses, draw_summary, surprise_columns, write_surprises
 from webapp.explain.stage.painter import Painter
-from webapp.explain.stage.plan import BAR_LINE, Plan
+from webapp.explain.stage.plan import BAR_LINE, HEADINGS, Plan
 from webapp.explain.stage.row_marks import CLOSEST_ARROWS, SHORTEST_ARROW
 from webapp.explain.stage.states import States
 from webapp.explain.stage.wiring import PLAIN_WIRE, wires
-from webapp.runs.writing import Origin
 
 # Closed steps have bars of their own from this far apart.
 CLOSEST_BLOCKS, BLOCK_GAP = 50, 8
@@ -41,11 +40,8 @@ def draw_outputs(
         _wires(painter, top, plan.heights.course.end)
         return
     down = plan.heights.course
-    typed = [step for step in known if _shows_surprise(painter, step)]
-    has_surprises = run.following and run.following[0].origin is Origin.TYPED
-    if has_surprises and down.length >= 3 * BAR_LINE:
-        down = Band(down.start, down.end - BAR_LINE)
-        write_surprises(painter, plan, shift, typed)
+    if plan.heights.rows.start - down.end >= HEADINGS and shift.new.pitch >= CLOSEST_BLOCKS:
+        write_surprises(painter, plan, shift, [k for k in known if _shows_surprise(painter, k)])
     ends = _blocks(painter, plan, shift, known, down)
     _wires(painter, top, plan.heights.course.end)
     step = moment.beat.step
@@ -98,7 +94,7 @@ def _blocks(
         surprise_columns(painter, shift, down, free)
     else:
         _tags(painter, shift, shelf, across, down, others)
-    if plan.gutter:
+    if plan.gutter or (down.start and run.following and others and not is_roomy):
         _title(painter, plan, down, is_roomy=is_roomy)
     return ends
 
@@ -111,9 +107,8 @@ def _title(painter: Painter, plan: Plan, down: Band, *, is_roomy: bool) -> None:
         )
     else:
         title = f"next {painter.story.noun}" if is_roomy else "surprise"
-        if not is_roomy and down.end < plan.heights.course.end:
-            return
-        painter.text((x, down.start + BAR_LINE / 2), title, anchor="start")
+        y = down.start + (BAR_LINE if plan.gutter else -BAR_LINE) / 2
+        painter.text((x, y), title, anchor="start")
 
 
 def _tags(

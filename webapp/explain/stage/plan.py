@@ -1,6 +1,5 @@
 """How the stage of a recurrent network is shared out. It is the same at every beat."""
 
-from webapp.explain.story import Beat
 from bisect import bisect_right
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -16,7 +15,7 @@ from webapp.explain.stage.head import head_width
 from webapp.explain.stage.painter import MOST_TAGS, TAG_ROOM
 from webapp.explain.stage.paragraph import Paragraph
 from webapp.explain.stage.verdict import VIEW_BUTTON_HEIGHT
-from webapp.explain.story import Story
+from webapp.explain.story import Beat, Story
 
 # Heights: the answer so far, the symbols over the units, and the words with their vectors.
 COURSE_SHARE, LOWEST_COURSE, TALLEST_COURSE = 0.27, 38, 96
@@ -51,7 +50,7 @@ FIRST_STATE, NARROW_GUTTER = 26, 50
 # The page puts the switch between the two views in the top right corner.
 VIEW_BUTTON = 106
 # A line of the bars over a step, and the heights of stage from which they get each further line.
-BAR_LINE, WRITER_LINES, TAGGER_LINES = 18, (0, 170, 230, 300, 370), (0, 200, 330)
+BAR_LINE, WRITER_LINES, TAGGER_LINES = 18, (0, 150, 215, 255, 420), (0, 200, 330)
 # The pitch at which bars are worth more than the loop, and the room after a narrow stage's last.
 BARS_PITCH, NARROW_END = 62, 30
 # A writer’s axis has at least so many places.
@@ -142,7 +141,9 @@ def plan(moment: Moment) -> Plan:
         spacing = _gated_spacing(steps, span.length)
         # A few units all get their numbers if the cell has the stage's whole width.
         few = moment.shown_pass.cell.units <= MOST_TAGS
-        if not story.run.model.is_plain or (few and not loop and spacing.open_width < NUMBERED_CELL <= width):
+        if not story.run.model.is_plain or (
+            few and not loop and spacing.open_width < NUMBERED_CELL <= width
+        ):
             spacing = Spacing(0, 0, 0)
         if not spacing.open_count:
             share = CELL_BELOW_SHARE if story.run.model.is_plain else SMALLER_CELL_SHARE
@@ -201,7 +202,9 @@ def _loop_width(moment: Moment, room: float) -> float:
     if moment.story.outputs_in_time:
         # A writer's length is its secret, and changes with each draw.
         run = moment.story.run
-        legible = max(run.typed + 2, FEWEST_PLACES) * BARS_PITCH if run.following else steps * BARS_PITCH
+        legible = (
+            max(run.typed + 2, FEWEST_PLACES) * BARS_PITCH if run.following else steps * BARS_PITCH
+        )
     wanted = NARROW_LOOP + NARROWEST_OPEN + TAG_ROOM + legible
     if width < LOOP_BESIDE_STEPS or room < wanted:
         return 0

@@ -1,14 +1,13 @@
 """The states of the unrolled chain: a column for each step, or a heatmap when they are many."""
 
-from webapp.drawing.geometry import arrowhead, line
-from webapp.drawing.labels import GAP
 from itertools import groupby
 
 import numpy as np
 
 from webapp.drawing.canvas import Size
 from webapp.drawing.columns import WIDEST_STRIP, Band, Column
-from webapp.drawing.geometry import box
+from webapp.drawing.geometry import arrowhead, box, line
+from webapp.drawing.labels import GAP
 from webapp.drawing.palette import GRADIENTS, SIGNALS, Hues
 from webapp.drawing.states import draw_bands, has_bands, heatmap, is_heatmap
 from webapp.engine.run import Pass
@@ -176,7 +175,9 @@ class States:
                 left, right = self._axis.gap(gap)
                 start, end = (left + inset, right - inset)[::way]
                 with painter.sliding(self._shift.of_span(gap)):
-                    painter.panel(line((start, y), (end, y)) + arrowhead((end, y), (way, 0)), "line", "line")
+                    painter.panel(
+                        line((start, y), (end, y)) + arrowhead((end, y), (way, 0)), "line", "line"
+                    )
 
     def _heatmap(self, name: str, column: Column, steps: list[int]) -> None:
         """One raster for each run of evenly spaced steps that all hold states, or all gradients."""

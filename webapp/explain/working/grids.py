@@ -107,8 +107,10 @@ def _shape(data: Array, *, flip: bool) -> str:
 def shown_columns(moment: Moment, value: Value, most: int) -> list[int]:
     """Which of a signal's or bias's units are written out."""
     width = value.matrix().shape[1]
-    if value.layer > len(moment.story.layers) and width > 1:
-        return moment.units(len(moment.story.layers), most)
+    last = len(moment.story.layers)
+    is_output = value.layer == last and moment.story.outputs_in_time
+    if width > 1 and (is_output or value.layer > last):
+        return moment.units(last, most, value.step)
     if isinstance(value, Words):
         if width <= NUMBERED_COLUMNS:
             return list(range(width))
