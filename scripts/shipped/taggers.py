@@ -2,6 +2,7 @@
 
 from collections import Counter
 from pathlib import Path
+from string import punctuation
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from scripts.shipped.networks import round_weights
 from scripts.shipped.vocabulary import listed
 from scripts.shipped.word_features import describe
 from scripts.shipped.word_table import WordTable
-from webapp.engine.cells.rnn import SimpleRNN
+from webapp.engine.cells.gru import GRU
 from webapp.engine.layers import Dense, Embedding, Layer
 from webapp.engine.network import Network
 from webapp.engine.training import Adam
@@ -19,15 +20,19 @@ from webapp.engine.values import Array
 from webapp.models.catalogue import shipped
 from webapp.models.model import Lexicon, Model
 from webapp.models.word_vectors import ENGLISH, word_source
+from webapp.text.words import fold
 
 WORDS, WIDTH, UNITS = 36_000, 16, 32
-STEPS, BATCH, RATE, DECAY, OWN_DECAY, SEED = 5_000, 64, 0.008, 0.03, 0.1, 0
-DROPOUT = 0.1
+STEPS, BATCH, RATE, DECAY, OWN_DECAY, SEED = 4_000, 64, 0.012, 0.03, 0.2, 0
+DROPOUT = 0.08
 # A word with so many uses goes without its own row half of the time.
-HALF_NEW = 2.0
+HALF_NEW = 3.0
 # Past this place the English words of the reviews models are mostly curiosities of a lexicon.
 EVERYDAY_WORDS = 25_000
-NUMBERS = [*range(1000), *range(1900, 2051)]
+NUMBERS = [str(number) for number in (*range(1000), *range(1900, 2051))]
+RUNS_OF_MARKS = [mark * times for mark in punctuation for times in range(1, 9)]
+# Coarse word vectors keep the file small.
+GRAIN = 0.04
 # People often type no full stop.
 WITHOUT_STOP = 0.15
 
@@ -65,14 +70,14 @@ def train(data: Path, *, both_ways: bool) -> Model:
         gradients = run.backward(run.loss_by_step(targets))
         table.learn(used, has_own, gradients[0].pop("W").values, optimiser.rate)
         optimiser.update(noisy, gradients)
-    vectors[:] = table.whole().round(1)
+    vectors[:] = (table.whole() / GRAIN).round() * GRAIN
     round_weights(network, 3)
     return Model(network, lexicon, labels)
 
 
 def _vocabulary(uses: Counter[str]) -> list[str]:
     """The treebank's words, then numbers and English words that it lacks, as far as they fit."""
-    own = [w for w, count in uses.most_common() if count > 1 or w.isalpha()]
+    own = [w for w, count in uses.most_common() if count > 1 or w.isalpha() or w.upper() == w]
     reviewed = shipped("reviews-rnn").lexicon.index
     english = [
         word
@@ -80,7 +85,7 @@ def _vocabulary(uses: Counter[str]) -> list[str]:
         if place < EVERYDAY_WORDS or word not in reviewed
     ]
     slurs = {form for word in listed("left-out.txt") for form in (word, f"{word}s")}
-    words = dict.fromkeys([*own, *map(str, NUMBERS), *english])
+    words = dict.fromkeys(map(fold, [*own, *NUMBERS, *RUNS_OF_MARKS, *english]))
     return [word for word in words if word.strip() and word not in slurs][:WORDS]
 
 
@@ -95,8 +100,10 @@ def _unknown_chances(lexicon: Lexicon, uses: Counter[str]) -> Array:
 def _untrained(words: int, tags: int, rng: np.random.Generator, *, both_ways: bool) -> Network:
     cells: list[Layer] = []
     for backward in (False, True) if both_ways else (False,):
-        cell = SimpleRNN.random(WIDTH, UNITS, "tanh", rng)
-        cell.arrays["U"] *= 0.5  # a tag depends most on its own word
+        cell = GRU.random(WIDTH, UNITS, "tanh", rng)
+        # A tag depends most on its own word, so the cell starts by remembering little.
+        cell.arrays["U"] *= 0.5
+        cell.arrays["b"][:] = 0.0
         cell.backward = backward
         cells.append(cell)
     embedding = Embedding({"W": np.zeros((words, WIDTH))}, "linear")

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from scripts.shipped.word_vectors import COMPONENTS
 from webapp.engine.values import Array
 from webapp.models.word_vectors import ENGLISH, word_source
 
@@ -27,9 +28,9 @@ def describe(words: Sequence[str], uses: Mapping[str, int], tags: Mapping[str, s
     vectors = np.array([table[index[w]] if w in index else np.zeros(table.shape[1]) for w in words])
     clues = [_spelling(word) + _relatives(word, index, tags) for word in words]
     for word, vector, own in zip(words, vectors, clues, strict=True):
-        own += ["rare"] if uses.get(word, 0) <= RARE else ["common"]
+        own.append("rare" if uses.get(word, 0) <= RARE else "common")
         # The vectors end in the word's opinion, which is zero for names.
-        own += [f"listed {word in index}, has an opinion {vector[-12:].any()}"]
+        own.append(f"listed {word in index}, has an opinion {vector[COMPONENTS:].any()}")
     counts = Counter(c for word, own in zip(words, clues, strict=True) if word in uses for c in own)
     columns = {c: k for k, c in enumerate(sorted(c for c in counts if counts[c] >= FEWEST_WORDS))}
     features = np.zeros((len(words), table.shape[1] + len(columns)))
