@@ -21,11 +21,14 @@ from webapp.text.words import fold, split_words
 
 WORDS, UNITS = 1_700, 64
 MARKS = [".", ",", "!", "?", "-", "$", "&", ";", ":"]
-STEPS, RATE, DECAY, OWN_DECAY, DROPOUT, SEED = 3_500, 0.008, 0.1, 0.5, 0.25, 0
+STEPS, RATE, DECAY, OWN_DECAY, DROPOUT, SEED = 5_000, 0.008, 0.04, 0.25, 0.18, 0
 # In each batch. Single sentences teach it to stop soon.
 REVIEWS, SENTENCES = 16, 24
 # A text with a larger share of unknown words is not trained on.
 MOST_UNKNOWN = 0.2
+# The scores are multiplied by this at the end. It costs some loss, and spares the samples many
+# unlikely words.
+SHARPNESS = 1.25
 SHORT, SAMPLES = 25, 500
 
 
@@ -57,6 +60,8 @@ def train(data: Path) -> Model:
         table.learn(np.arange(words), np.ones(words), by_word, optimiser.rate)
         optimiser.update(noisy, gradients)
     _tie(network, table)
+    for array in network.layers[-1].arrays.values():
+        array *= SHARPNESS
     round_weights(network, 2)
     return Model(network, lexicon)
 
@@ -78,7 +83,7 @@ def _vocabulary(uses: Counter[str]) -> list[str]:
     rows = zip(reader.lexicon.vocabulary, reader.network.layers[0].arrays["W"], strict=True)
     allowed = {word for word, vector in rows if vector.any()} - listed("unwritten.txt")
     by_use = sorted(allowed & uses.keys(), key=lambda word: (-uses[word], ranks[word]))
-    return [END, *MARKS, *by_use][:WORDS]
+    return [*[*MARKS, *by_use][: WORDS - 1], END]
 
 
 def _mostly_known(texts: list[Marked]) -> list[Marked]:
