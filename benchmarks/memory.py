@@ -9,6 +9,7 @@ from itertools import cycle, islice, pairwise
 import psutil
 
 from benchmarks.harness import WORDS_25, WORDS_300, Bench, Figure, serving
+from benchmarks.playing import longest_input
 from webapp.models.catalogue import TITLES, shipped
 
 STUDENTS = 16
@@ -61,9 +62,9 @@ def _pieces(bench: Bench, kind: str) -> Iterator[None]:
 def _heaviest(bench: Bench, model: str) -> Iterator[bytes]:
     """300 words forward and backward, their influence, the update, and the API's gradients."""
     page = "recurrent" if shipped(model).network.cell else "feedforward"
-    recipe = {"model": model, "sentence": WORDS_300, "page": page, "backward": True}
+    recipe = {"model": model, "sentence": longest_input(model), "page": page, "backward": True}
     beats = len(json.loads(bench.post("storyboard", **recipe))["outline"]["seconds"])
     for first in (beats // 4, beats * 3 // 4, max(0, beats - 6)):
         yield bench.post("storyboard", **recipe, beats=list(range(first, first + 6)))
     if shipped(model).lexicon.vocabulary:
-        yield bench.post("trace", model=model, sentence=WORDS_300, target=1)
+        yield bench.post("trace", model=model, sentence=longest_input(model), target=1)

@@ -22,7 +22,7 @@ FRAME_GAPS = """async (seconds) => {
 def measure(bench: Bench) -> Iterator[Figure]:
     """Play from the middle of each pass, where a word takes one beat and the window glides."""
     for model in TITLES:
-        sentence = _sentence(model)
+        sentence = longest_input(model)
         page_name = "recurrent" if shipped(model).network.cell else "feedforward"
         recipe = {"model": model, "sentence": sentence, "page": page_name, "backward": True}
         outline = json.loads(bench.post("storyboard", **recipe))["outline"]
@@ -40,10 +40,11 @@ def measure(bench: Bench) -> Iterator[Figure]:
             yield Figure(f"{name}: CPU slowed {SLOWDOWN}×", _rate(slow), "fps", at_least=30)
 
 
-def _sentence(model: str) -> str:
+def longest_input(model: str) -> str:
     """300 words that the model knows, since an unknown word sends no pulses."""
-    vocabulary = shipped(model).lexicon.vocabulary
-    return " ".join((vocabulary * 300)[:300]) if 0 < len(vocabulary) < 100 else WORDS_300
+    lexicon = shipped(model).lexicon
+    words = [word for word in lexicon.vocabulary if word != lexicon.end_mark]
+    return lexicon.joined((words * 300)[:300]) if 0 < len(words) < 100 else WORDS_300
 
 
 def _rate(gaps: list[float]) -> float:

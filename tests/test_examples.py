@@ -25,7 +25,9 @@ def test_the_sentences_get_a_readers_verdict(page):
 
 
 def test_the_questions_get_their_topics():
-    labels = [story_of(model="topics", sentence=s).prediction.label for s in pages.TOPIC_EXAMPLES]
+    labels = [
+        story_of(model="topics", sentence=s).prediction.label for s in pages.OWN_EXAMPLES["topics"]
+    ]
     assert labels == ["banking", "travel", "kitchen_and_dining"]
 
 

@@ -20,6 +20,7 @@ from webapp.explain.update import descend
 from webapp.exports.code import WRITERS
 from webapp.models.design import Design, build
 from webapp.models.format import dump
+from webapp.models.model import Lexicon
 from webapp.panels import ledger
 from webapp.training.in_process import Training
 from webapp.training.survey import Choices
@@ -38,7 +39,7 @@ def form(request):
 @pytest.fixture
 def recipe(form):
     cell, variant = FORMS[form]
-    built = build(Design(cell=cell, variant=variant, hidden=[(3, "tanh")]), WORDS)
+    built = build(Design(cell=cell, variant=variant, hidden=[(3, "tanh")]), Lexicon(WORDS, ["is"]))
     file = json.loads(msgspec.json.encode(dump(built)))
     return {"model": file, "sentence": "food is not good"}
 

@@ -6,15 +6,16 @@ import numpy as np
 import pytest
 
 from tests.frames import random_recipe, story_of
+from webapp import limits
 from webapp.explain.recipe import StoryboardRequest
 from webapp.explain.script.portraits import portraits
 from webapp.explain.storyboard import storyboard
 from webapp.models.catalogue import TITLES, shipped
-from webapp.runs.checked import run_model
+from webapp.models.model import END, START
 
 
 def after(model, word, layer):
-    run = run_model(model, word, None)
+    run = model.network.read([[model.lexicon.token(END if word == START else word).index]])
     return run.signal(layer, run.steps_of(layer)[0]).data[0]
 
 
@@ -23,6 +24,9 @@ def test_the_words_named_push_a_unit_further_than_other_common_words(name):
     model, named = shipped(name), 0
     common = model.lexicon.vocabulary[:30]
     for layer, units in enumerate(portraits(model)[1:], 1):
+        if model.network.layers[layer - 1].units > limits.UNITS:
+            assert not units
+            continue
         blank = after(model, "zzqx", layer)
         others = np.array([after(model, word, layer) for word in common]) - blank
         assert len(units) == len(blank)

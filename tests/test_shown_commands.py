@@ -106,7 +106,7 @@ def test_a_wrong_command_is_caught(command):
 
 def test_messages_advise_whole_commands(client):
     cell = {"type": "rnn", "activation": "tanh", "W": [[1]], "U": [[1]], "b": [0]}
-    recipe = {"model": {"format": 1, "layers": [cell, cell]}, "numbers": "1"}
+    recipe = {"model": {"format": 1, "layers": [cell] * 4}, "numbers": "1"}
     for message in (TRAIN_ADVICE, client.post("/api/storyboard", json=recipe).json["error"]):
         check(re.search(r"\.venv/bin/unrolled [ -~]+", message)[0])
         assert "pip" in message

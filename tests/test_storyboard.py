@@ -26,6 +26,10 @@ from webapp.models.address import Address
 from webapp.models.catalogue import TITLES, shipped
 
 READERS = [name for name in TITLES if shipped(name).lexicon.vocabulary]
+PLAIN = [name for name in READERS if shipped(name).is_plain]
+OTHER_SHAPES = [
+    (name, "ma" if name == "names" else "the zz") for name in READERS if name not in PLAIN
+]
 SENTENCES = ["good", "The food is bad, not good", "zzqx blorf"]
 LONG = "It is a <b>x</b> 😀 supercalifragilisticexpialidocious and it is not a good film, is it"
 
@@ -49,7 +53,7 @@ def check_clean(shown):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("name", "sentence"), [*itertools.product(READERS, SENTENCES), ("xor", None)]
+    ("name", "sentence"), [*itertools.product(PLAIN, SENTENCES), ("xor", None), *OTHER_SHAPES]
 )
 def test_shipped_models_draw_cleanly(name, sentence):
     check_clean(frames(VIEWPORTS, model=name, sentence=sentence, backward=True))
@@ -59,7 +63,7 @@ def test_shipped_models_draw_cleanly(name, sentence):
 @pytest.mark.parametrize("name", READERS)
 def test_a_long_sentence_draws_cleanly(name):
     """Every step has the same phases, so the beats within time take turns at the viewports."""
-    story = story_of(model=name, sentence=LONG, backward=True)
+    story = story_of(model=name, sentence=LONG[:22] if name == "names" else LONG, backward=True)
     shown = []
     for index, beat in enumerate(story.beats):
         viewports = [VIEWPORTS[index % len(VIEWPORTS)]] if beat.step else VIEWPORTS
@@ -93,7 +97,7 @@ def printed(each):
 
 
 @pytest.mark.parametrize("notation", NOTATIONS)
-@pytest.mark.parametrize("name", READERS)
+@pytest.mark.parametrize("name", [name for name in READERS if not shipped(name).network.every_step])
 def test_numbers_shown_are_those_of_the_trace(client, name, notation):
     recipe = {"model": name, "sentence": "The food is not good", "target": [1]}
     trace = client.post("/api/trace", json=recipe).json
@@ -157,8 +161,9 @@ def test_words_never_become_markup():
 
 @pytest.mark.parametrize("name", READERS)
 def test_three_hundred_words_stay_within_the_drawing_budget(name):
+    sentence = "ann" * 100 if name == "names" else "not good food " * 100
     request = StoryboardRequest(
-        page=page_of(name), model=name, sentence="not good food " * 100, beats=[0, 5, 600, 9999]
+        page=page_of(name), model=name, sentence=sentence, beats=[0, 5, 600, 9999]
     )
     shown = storyboard(request).frames
     assert not faults(shown, outside, overlapping)
@@ -170,7 +175,7 @@ def test_three_hundred_words_stay_within_the_drawing_budget(name):
     [
         ({"model": model(rnn(1, 2), dense(3, 1)), "numbers": "1"}, "(?i)layer 2.*3×1.*2×1"),
         ({"model": model(rnn(1, 1, "linear", U=[[1e200]], b=[1])), "numbers": "1;1;1;1"}, "overfl"),
-        ({"model": model(rnn(1, 1), rnn(1, 1)), "numbers": "1"}, "one recurrent layer"),
+        ({"model": model(dense(1, 1), rnn(1, 1)), "numbers": "1"}, "no dense layer before"),
         ({"sentence": "good", "pinned": ["nonsense"]}, "not the address"),
         ({"sentence": "good", "target": [7]}, "from 0 to 1"),
     ],

@@ -8,7 +8,7 @@ from tests.models import COUNTER
 from webapp.datasets import SETS
 from webapp.datasets.labelled import read_labelled
 from webapp.explain.recipe import Recipe
-from webapp.models.format import dump
+from webapp.models.format import Format2, dump
 from webapp.runs.checked import run_model
 from webapp.training.in_process import Training
 from webapp.training.plan import Schedule
@@ -107,8 +107,8 @@ def test_cities_are_sorted_by_country():
 def test_unspaced_text_is_learned_by_the_character():
     rows = "米饭很好吃,1\n米饭很难吃,0\n饺子也很好吃,1\n饺子也很难吃,0"
     model = trained_on(rows).model("")
-    assert (dump(model).format, favoured(model, "面条好吃"), favoured(model, "难吃")) == (
-        2,
+    assert (type(dump(model)), favoured(model, "面条好吃"), favoured(model, "难吃")) == (
+        Format2,
         "1",
         "0",
     )

@@ -78,7 +78,8 @@ def _words_and_answers(
     story = painter.story
     moves, answered = np.zeros(story.run.steps), range(0)
     right = plan.head.start if plan.cell_below else plan.head.start + TAG_ROOM / 2
-    sentence = Sentence(painter, shift, Band(plan.chain.start, right), plan.heights.words)
+    left = plan.chain.start + (0 if story.run.model.is_plain else plan.gutter)
+    sentence = Sentence(painter, shift, Band(left, right), plan.heights.words)
     for vector in vectors:
         sentence.keep_free(vector)
     shows_gradients = draw_gradients(painter, plan, shift)

@@ -1,4 +1,4 @@
-"""How the stage of a recurrent network is shared out. It is the same at every beat."""
+"""How the stage of a recurrent network is shared out."""
 
 from bisect import bisect_right
 from dataclasses import dataclass
@@ -145,7 +145,7 @@ def plan(moment: Moment) -> Plan:
             few and not loop and spacing.open_width < NUMBERED_CELL <= width
         ):
             spacing = Spacing(0, 0, 0)
-        if not spacing.open_count:
+        if not spacing.open_count and _shows_cell(moment):
             share = CELL_BELOW_SHARE if story.run.model.is_plain else SMALLER_CELL_SHARE
             cell = max(LOWEST_CELL, min(TALLEST_CELL, height * share))
             below = Band(height - cell, height)
@@ -166,6 +166,14 @@ def plan(moment: Moment) -> Plan:
         spacing=spacing,
         cell_below=below,
     )
+
+
+def _shows_cell(moment: Moment) -> bool:
+    """Rows and bars get the cell's room back before and after the reading."""
+    run, picked = moment.story.run, moment.selection
+    if run.model.is_plain or (picked and run.pass_of(picked.number.value.layer)):
+        return True
+    return bool(moment.place.step) and not (run.both_ways and moment.at_output)
 
 
 def _with_paragraph(usual: Heights, paragraph: Paragraph, *, under_vector: bool) -> Heights:

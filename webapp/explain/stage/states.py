@@ -183,12 +183,12 @@ class States:
         """One raster for each run of evenly spaced steps that all hold states, or all gradients."""
         painter, axis = self._painter, self._axis
         shown = {step: self._state(name, step) for step in steps}
-        apart = [*axis.opened, painter.moment.place.step]
+        apart = {*axis.opened, painter.moment.place.step} - {0}
         width = min(axis.pitch, self._widest)
 
         def kind(step: int) -> tuple[int, int, bool]:
             alone = step in apart or width < axis.pitch
-            passed = sum(self.place(step) > other > 0 for other in apart)
+            passed = sum(self.place(step) > other for other in apart)
             return step if alone else -1, passed, self._shows_gradient(shown[step])
 
         for _, group in groupby(steps, kind):
