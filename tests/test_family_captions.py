@@ -61,7 +61,7 @@ def test_a_token_is_not_on_the_stage_before_it_is_drawn():
 
     def under_the_chain(each):
         lowest = each.picture.height - 30
-        return [t.markup for t in each.picture.texts if t.y > lowest and t.size > 15]
+        return sorted(t.markup for t in each.picture.texts if t.y > lowest and t.size > 15)
 
     assert under_the_chain(shown(story, "guess", 2)) == ["[start]", "the"]
     assert sorted(under_the_chain(shown(story, "next token", 2))) == ["[start]", "bad", "the"]
@@ -82,7 +82,7 @@ def test_surprise_mean_and_perplexity_are_those_of_the_trace(client):
         assert f"{surprise:.2f}" in texts(each)
     mean, last = sum(surprises) / 4, shown(story, "loss")
     assert mean == pytest.approx(trace["loss"])
-    assert f"is {mean:.2f}: a perplexity of {math.exp(mean):.1f}" in last.caption
+    assert f"{mean:.2f}, a perplexity of {math.exp(mean):.1f}" in last.caption
     assert {f"{n:.2f}" for n in [*surprises, mean]} <= set(texts(last))
 
 

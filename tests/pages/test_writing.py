@@ -102,7 +102,7 @@ def test_scoring_a_text_leads_to_the_backward_pass_and_a_smaller_loss(page):
     button(page, "Score my text").click()
     page.wait_for_url("**/*write=0*")
     page.keyboard.press("End")
-    expect(page.locator("#headline")).to_contain_text("Its mean surprise over 4 steps")
+    expect(page.locator("#headline")).to_contain_text("its mean surprise over 4 steps")
     button(page, "Backward").click()
     expect(page.locator("#headline")).to_contain_text("has its own error")
     button(page, "Update weights").click()

@@ -202,11 +202,16 @@ class Story:
         """Whether each step has an output, made by a layer that reads its state."""
         return self.run.every_step and bool(self.run.head)
 
+    @property
+    def only_scores(self) -> bool:
+        """Whether a writer writes nothing, so that the loss is its answer."""
+        return bool(self.run.following) and not self.recipe.write
+
     @cached_property
     def verdict_beat(self) -> int:
         """The beat by which all is answered. Only the loss and the backward pass follow it."""
         forward = sum(len(each.phases) for _, each in self.script.passages() if not each.backward)
-        return forward - (2 if self.loss else 1)
+        return forward - (2 if self.loss and not self.only_scores else 1)
 
     @cached_property
     def counted_steps(self) -> list[int]:

@@ -34,11 +34,11 @@ def forward_passages(story: Story) -> Iterator[Passage]:
     if not run.recurrent:
         chapter = "counts" if story.words else "input"
         yield _teaching(opening.COUNT, chapter, seconds, computed=run.signal(0))
-    if story.outputs_in_time:
-        summary = writing.TEXT if run.following else tagging.TAGS
-        yield Passage("verdict", [summary], [VERDICT_SECONDS], len(story.layers))
-    else:
+    if not story.outputs_in_time:
         yield from _head(story, seconds)
+    elif not story.only_scores:
+        summary = writing.TEXT if run.model.writes and story.words else tagging.TAGS
+        yield Passage("verdict", [summary], [VERDICT_SECONDS], len(story.layers))
     if story.loss and run.every_step:
         yield _mean_loss(story, story.loss)
     elif story.loss:

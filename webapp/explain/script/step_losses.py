@@ -34,12 +34,15 @@ def _mean_caption(moment: Moment) -> Caption:
             f"{word_at(story, least_sure(story))}, of which the network is least sure.",
         )
     choices = number(perplexity(loss), 1)
-    headline = f"Its mean surprise over {steps} is {number(loss)}: a perplexity of {choices}."
-    detail = f"It is as unsure as a fair choice among {choices} tokens."
-    if story.recipe.write:
-        detail += " This treats what it wrote as the true text, at temperature 1."
+    headline = (
+        f"The loss is its mean surprise over {steps}: {number(loss)}, a perplexity of {choices}."
+    )
+    detail = f"It is as unsure as a fair choice among {choices} of its {run.classes:,} tokens."
+    if story.only_scores:
+        worst = max(_mean(story).inputs, key=lambda loss: loss.data.item())
+        detail += f" What surprised it most was {class_name(story, story.targets[worst.step - 1])}."
     else:
-        detail += f" Knowing nothing, that would be {run.classes:,}. This mean is the loss."
+        detail += " This scores its own text, at temperature 1."
     return Caption(headline, detail)
 
 

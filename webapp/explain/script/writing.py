@@ -112,8 +112,6 @@ def whole_text(story: Story) -> str:
 def _text_caption(moment: Moment) -> Caption:
     story, run = moment.story, moment.story.run
     written = count(run.steps - 1 - run.typed, story.noun)
-    if not story.recipe.write:
-        return _scored_caption(story)
     if run.steps == 1:
         return Caption("It ended at once, and wrote nothing.", "Draw again, or type a beginning.")
     detail = f"It added {written} to yours, each from its own guesses."
@@ -128,18 +126,6 @@ def _text_caption(moment: Moment) -> Caption:
     elif not story.recipe.temperature:
         detail += " Always taking the likeliest gives the same text every time."
     return Caption(f"It wrote {whole_text(story)}.", detail)
-
-
-def _scored_caption(story: Story) -> Caption:
-    losses = {
-        step: loss.data.item() for step in story.counted_steps if (loss := story.step_loss(step))
-    }
-    most, least = (pick(losses, key=losses.__getitem__) for pick in (max, min))
-    first, last = (class_name(story, story.targets[step - 1]) for step in (most, least))
-    detail = (
-        f"What it expected most was {last}, at {number(losses[least])}." if most != least else ""
-    )
-    return Caption(f"What surprised it most was {first}, at {number(losses[most])}.", detail)
 
 
 def _text(moment: Moment) -> str:
