@@ -55,7 +55,7 @@ def write(
     end, step = model.lexicon.end, model.network.stepper(first_state=first_state)
     if not all(0 <= place < len(model.lexicon.vocabulary) for place in chosen):
         raise Refusal("A chosen token is not in this network’s vocabulary. Draw again.")
-    for place in [end, *given]:
+    for place in [end, *given] if how.tokens else []:
         scores = step(np.array([place]))
     written: list[Next] = []
     for k in range(how.tokens):

@@ -1,8 +1,10 @@
 """The bars over one step: its likeliest classes, with the one that comes next marked."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from webapp import limits
 from webapp.drawing.canvas import SMALLEST_TEXT
 from webapp.drawing.columns import Band
 from webapp.drawing.geometry import box
@@ -81,7 +83,20 @@ class Block:
 
     @cached_property
     def _names_width(self) -> float:
-        widths = (text_width(self.name(k), SMALLEST_TEXT, bold=True) for k in self.classes)
+        return self._width_of(self.classes)
+
+    @cached_property
+    def _room_for_any_name(self) -> float:
+        """Blocks of one width look alike, whichever names they happen to hold."""
+        story = self.painter.story
+        if story.run.model.writes and story.noun == "letter":
+            return self._names_width
+        if story.run.classes > limits.UNITS:
+            return LONGEST_NAME + PADDING
+        return self._width_of(range(story.run.classes))
+
+    def _width_of(self, classes: Iterable[int]) -> float:
+        widths = (text_width(self.name(k), SMALLEST_TEXT, bold=True) for k in classes)
         return min(LONGEST_NAME, max(widths)) + PADDING
 
     @property
@@ -127,7 +142,7 @@ class Block:
         face: Face = "bold" if is_marked else "plain"
         colour = "now" if is_marked else "ink"
         longest = min(LONGEST_BAR, across.length - self._names_width - SHARE_ROOM)
-        if longest >= SHORTEST_BAR:
+        if across.length - self._room_for_any_name - SHARE_ROOM >= SHORTEST_BAR:
             left = (
                 across.middle - (self._names_width + longest + SHARE_ROOM) / 2 + self._names_width
             )
