@@ -54,14 +54,25 @@ def test_each_beat_is_the_moment_that_it_was(recipe, text):
     assert told_beats(**recipe, backward=True) == both_passes
 
 
+def closely(expected):
+    return pytest.approx(expected, rel=0, abs=1e-9)
+
+
 @pytest.mark.parametrize("name", ANSWERS)
 def test_each_model_answers_as_it_did(client, name):
     assert len(ANSWERS[name]) >= 2
     for answer in ANSWERS[name]:
-        request = {key: answer[key] for key in answer.keys() & {"sentence", "inputs"}}
+        request = {key: answer[key] for key in answer.keys() & {"sentence", "inputs", "write"}}
         reply = client.post("/api/trace", json=request | {"model": name}).json
-        assert reply["outputs"] == [pytest.approx(answer["output"], rel=0, abs=1e-9)]
-        assert reply["label"] == answer.get("label")
+        if "write" in answer:
+            assert reply["written"] == answer["written"]
+        elif "row_labels" in answer:
+            assert reply["row_labels"] == answer["row_labels"]
+            assert [max(row) for row in reply["outputs"]] == closely(answer["highest"])
+            assert reply.get("loss", 0) == closely(answer.get("loss", 0))
+        else:
+            assert reply["outputs"] == [closely(answer["output"])]
+            assert reply["label"] == answer.get("label")
 
 
 def test_every_shipped_model_is_pinned():

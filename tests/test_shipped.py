@@ -13,7 +13,7 @@ from webapp.models.catalogue import FOLDER, shipped
 from webapp.runs.predictions import decide
 
 PROBES = read_probes(Path(__file__).parent / "data" / "probes.txt")
-LECTURE_RNNS = ["lecture", "lecture-with-is", "lecture-gru", "lecture-lstm"]
+LECTURE_RNNS = ["lecture", "lecture-with-is", "lecture-gru", "lecture-lstm", "lecture-stacked"]
 REVIEWS_RNNS = ["reviews-rnn", "reviews-gru", "reviews-lstm"]
 REVIEWS = [*REVIEWS_RNNS, "reviews-feedforward"]
 NAMES = (Path(__file__).parent / "data" / "names.txt").read_text(encoding="utf-8").split()
@@ -51,7 +51,7 @@ def test_the_lecture_networks_have_the_textbook_size(name, count):
     assert shipped(name).lexicon.vocabulary[:5] == ["the", "food", "good", "bad", "not"]
 
 
-@pytest.mark.parametrize("name", [*LECTURE_RNNS, "lecture-feedforward"])
+@pytest.mark.parametrize("name", [*LECTURE_RNNS, "lecture-feedforward", "lecture-writer"])
 def test_lecture_weights_can_be_checked_by_hand(name):
     layers = shipped(name).network.layers
     weights = np.concatenate([a.ravel() for layer in layers for a in layer.arrays.values()])

@@ -61,7 +61,7 @@ def train(data: Path) -> Model:
         optimiser.update(noisy, gradients)
     _tie(network, table)
     for array in network.layers[-1].arrays.values():
-        array *= SHARPNESS
+        array[:] *= SHARPNESS
     round_weights(network, 2)
     return Model(network, lexicon)
 
