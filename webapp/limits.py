@@ -56,6 +56,8 @@ RECORDED_BEATS = 300
 LESSON_BYTES = 100_000
 LESSON_STEPS = 40
 WORKSHEET_VARIANTS = 10
+# A list or a text to learn to write, on the Train page.
+WRITING_CHARACTERS = 1_200_000
 
 
 def check(count: int, limit: int, owner: str, things: str) -> None:

@@ -11,7 +11,7 @@ import msgspec
 
 from webapp import limits
 from webapp.datasets.labels import ABBREVIATIONS, in_order, is_number, spell
-from webapp.datasets.tables import Row, counted, shortened
+from webapp.datasets.tables import Row, Unit, counted, shortened
 from webapp.errors import Refusal
 from webapp.text.words import has_words, most_words, split_words
 
@@ -31,6 +31,8 @@ class Examples(msgspec.Struct):
     targets: list[int]
     classes: list[str]
     notes: list[str] = []
+    # Lines to write have this, and no classes. Their targets are all 0.
+    by: Unit | None = None
 
 
 class _Example(NamedTuple):

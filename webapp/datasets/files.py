@@ -45,17 +45,35 @@ def read_table(
         return joined(data, what, most_rows)
     if is_workbook(data):
         return read_workbook(data, what, layout.sheet, most_rows)
-    encoding = layout.encoding or _encoding_of(data)
+    text, encoding = decoded(data, layout.encoding)
     if encoding is None:
         raise Refusal(f"{what} is not a table of text. {SAVE_AS}")
-    try:
-        text = data.decode(encoding, errors="replace")
-    except (LookupError, ValueError):
-        raise Refusal(f"There is no encoding “{shortened(encoding)}”. Try utf-8.") from None
     table = _read_text(text, what, layout, most_rows)
     table.encoding = encoding
     table.notes += _encoding_notes(table, encoding)
     return table
+
+
+def decoded(data: bytes, encoding: str | None) -> tuple[str, str | None]:
+    """A file's text, and the encoding that was given or found. What is not text has neither."""
+    encoding = encoding or _encoding_of(data)
+    if encoding is None:
+        return "", None
+    try:
+        return data.decode(encoding, errors="replace"), encoding
+    except (LookupError, ValueError):
+        raise Refusal(f"There is no encoding “{shortened(encoding)}”. Try utf-8.") from None
+
+
+def cleaned(text: str) -> str:
+    """With one kind of line break, and without the marks that editors and chats add."""
+    text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+    return _FENCE.sub("", text.replace("\0", "").rstrip("\x1a"))
+
+
+def is_other_document(text: str) -> bool:
+    """Whether it is PDF, RTF, XML or HTML."""
+    return bool(_OTHER_DOCUMENT.match(text))
 
 
 def _encoding_of(data: bytes) -> str | None:
@@ -80,9 +98,8 @@ def _encoding_notes(table: Table, encoding: str) -> list[str]:
 
 
 def _read_text(text: str, what: str, layout: Layout, most_rows: int | None) -> Table:
-    text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
-    text = _FENCE.sub("", text.replace("\0", "").rstrip("\x1a"))
-    if _OTHER_DOCUMENT.match(text):
+    text = cleaned(text)
+    if is_other_document(text):
         raise Refusal(f"{what} is not a table of text. {SAVE_AS}")
     if records.is_json(text):
         return records.read_json(text, what, most_rows)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from itertools import islice, zip_longest
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 import msgspec
 from msgspec import Meta
@@ -18,6 +18,8 @@ HEAD_ROWS = 20
 SAMPLE_ROWS = 500
 SAVE_AS = "Save it as CSV or xlsx, and open that."
 Place = Annotated[int, Meta(ge=0, le=10_000_000)]
+Task = Literal["label", "write"]
+Unit = Literal["letters", "words"]
 
 
 class Layout(msgspec.Struct, kw_only=True):
@@ -31,6 +33,8 @@ class Layout(msgspec.Struct, kw_only=True):
     # Counted from 0, or by name.
     text_column: Place | str | None = None
     label_column: Place | str | None = None
+    # What the lines of a list are written by.
+    by: Unit | None = None
 
 
 class Row(NamedTuple):
