@@ -40,6 +40,13 @@ def sample_requests(client):
     setup = {"choices": {}, "survey": SURVEY}
     run = client.post("/api/train/start", json=setup).json
     turn = {"examples": {}, "steps": 0, "viewport": {"width": 800, "height": 400}}
+    writing = {"vocabulary": ["a", "[end]"], "tokeniser": "letters", "end": 1}
+    written = {
+        "writing": writing | {"samples": 1, "longest": 5},
+        "training": [[0, 0]],
+        "held_out": [[0]],
+        "measurements": [{"held_out": True, "epoch": 1, "loss": 0.5, "accuracy": 1}],
+    }
     attempt = {"seed": 1, "question": 1, "typed": ["1"] * len(question(1, 1).answer)}
     file = b64encode(workbook([["good", "up"], ["bad", "down"]])).decode()
     cut = client.post("/api/train/read", json={"file": file}).json["unread"]
@@ -80,6 +87,8 @@ def sample_requests(client):
         "/api/train/advance": run | turn,
         "/api/train/finish": {"run": run, "name": "trained"},
         "/api/train/result": {"classes": run["classes"], "answers": [[0, 1]], "held_out": True},
+        "/api/train/written": written,
+        "/api/train/suited": RECIPE,
     }
 
 

@@ -7,8 +7,8 @@ from tests.frames import outside, overlapping, random_recipe
 from tests.models import dense, model, rnn
 from webapp.explain.recipe import Recipe, Viewport
 from webapp.explain.running import model_of
+from webapp.training.fitted import SHOWN_WORDS
 from webapp.training.picture import draw
-from webapp.training.start import SHOWN_WORDS
 
 SIZES = [(483, 323), (340, 304), (280, 230), (760, 520)]
 MOST_WIRES = 500

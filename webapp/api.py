@@ -89,6 +89,8 @@ ROUTES = {
     "/api/train/advance": Route("webapp.training.routes:advance_run", worth_compressing=False),
     "/api/train/finish": Route("webapp.training.routes:finish_run"),
     "/api/train/result": Route("webapp.training.result:judge"),
+    "/api/train/written": Route("webapp.training.writing_result:judge_on_page"),
+    "/api/train/suited": Route("webapp.training.suited:suited"),
 }
 
 

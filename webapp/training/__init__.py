@@ -1,1 +1,1 @@
-"""Training on labelled sentences, in pieces that a stateless server or a terminal can run."""
+"""Training to label or to write, in pieces that a stateless server or a terminal can run."""

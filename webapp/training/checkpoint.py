@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from webapp import limits
 from webapp.engine.activations import ACTIVATIONS
-from webapp.engine.layers import Dense, Embedding
+from webapp.engine.layers import Cell, Dense, Embedding
 from webapp.engine.network import LAYER_TYPES, Network
 from webapp.engine.training import SGD, Adam, Gradients
 from webapp.engine.values import Array, Gradient
 from webapp.errors import Refusal
 from webapp.models.word_vectors import word_source
-from webapp.training.plan import Borrowed, LayerPlan, Learning
+from webapp.training.plan import Borrowed, LayerPlan, Learning, Writing
 
 WIRE = np.dtype("<f4")
 DAMAGED = "The run does not fit its network. Press Reset and start again."
@@ -23,7 +23,12 @@ DAMAGED = "The run does not fit its network. Press Reset and start again."
 def describe(network: Network) -> list[LayerPlan]:
     """The network's layers without their numbers."""
     return [
-        LayerPlan(layer.kind, layer.activation, {k: list(a.shape) for k, a in layer.arrays.items()})
+        LayerPlan(
+            layer.kind,
+            layer.activation,
+            {key: list(array.shape) for key, array in layer.arrays.items()},
+            backward=layer.backward,
+        )
         for layer in network.layers
     ]
 
@@ -45,7 +50,7 @@ class Checkpoint:
     """
 
     def __init__(self, plan: Learning, packed: bytes, steps: int = 0) -> None:
-        _check(plan.layers)
+        _check(plan.layers, writes=plan.writing is not None)
         weights = sum(math.prod(shape) for layer in plan.layers for shape in layer.shapes.values())
         size = weights * (3 if plan.optimiser == "adam" else 1)
         if len(packed) not in {weights * WIRE.itemsize, size * WIRE.itemsize}:
@@ -62,11 +67,15 @@ class Checkpoint:
                 LAYER_TYPES[layer.type](
                     {key: self._take(*shape) for key, shape in layer.shapes.items()},
                     layer.activation,
+                    layer.backward,
                 )
                 for layer in plan.layers
-            ]
+            ],
+            every_step=plan.writing is not None,
         )
         self.network = _with_borrowed(self._learned, plan.borrowed)
+        if plan.writing:
+            _check_writer(self.network, plan.writing)
         paces = {number: layer.pace for number, layer in enumerate(plan.layers)}
         self.optimiser = SGD(plan.rate, steps=steps, paces=paces)
         if plan.optimiser == "adam":
@@ -102,30 +111,49 @@ def _with_borrowed(network: Network, borrowed: Borrowed | None) -> Network:
         return network
     first, *rest = network.layers
     table = word_source(borrowed.source).network.layers[0].arrays["W"]
-    if table.shape[1] != first.arrays["W"].shape[1] or max(borrowed.places, default=0) >= len(
-        table
-    ):
+    fits = table.shape[1] == first.arrays["W"].shape[1] and not network.both_ways
+    if not fits or max(borrowed.places, default=0) >= len(table):
         raise Refusal(DAMAGED)
     vectors = np.vstack([first.arrays["W"], table[borrowed.places]])
-    return Network([replace(first, arrays=first.arrays | {"W": vectors}), *rest])
+    return replace(network, layers=[replace(first, arrays=first.arrays | {"W": vectors}), *rest])
 
 
-def _check(layers: list[LayerPlan]) -> None:
+def _check(layers: list[LayerPlan], *, writes: bool) -> None:
     width = 0
     if not 0 < len(layers) <= limits.LAYERS:
         raise Refusal(DAMAGED)
-    for layer in layers:
+    for number, layer in enumerate(layers, 1):
         kind, W = LAYER_TYPES.get(layer.type), layer.shapes.get("W", [])
         if kind is None or layer.activation not in ACTIVATIONS or len(W) != 2:
             raise Refusal(DAMAGED)
+        if layer.backward and not (issubclass(kind, Cell) and _has_partner(layers, number)):
+            raise Refusal(DAMAGED)
         units = W[1] // kind.gate_count
-        allowed = kind.shapes(width or W[0], units)
+        allowed = kind.shapes(W[0] if layer.backward else width or W[0], units)
         fits = allowed.keys() == layer.shapes.keys() and all(
             tuple(shape) in allowed[key] for key, shape in layer.shapes.items()
         )
-        if not fits or units > limits.UNITS or (width and kind is Embedding):
+        most = limits.OUTPUT_UNITS if writes and number == len(layers) else limits.UNITS
+        if not fits or units > most or (width and kind is Embedding):
             raise Refusal(DAMAGED)
         # The arrays lie in this order, whatever the JSON's was.
-        layer.shapes, width = {key: layer.shapes[key] for key in allowed}, units
+        layer.shapes = {key: layer.shapes[key] for key in allowed}
+        width = 2 * units if layer.backward else units
     if kind is not Dense or layer.activation != ("sigmoid" if width == 1 else "softmax"):
+        raise Refusal(DAMAGED)
+
+
+def _has_partner(layers: list[LayerPlan], number: int) -> bool:
+    """Whether a forward layer of the same type and size comes before this one."""
+    if number == 1:
+        return False
+    partner, layer = layers[number - 2 : number]
+    is_alike = (partner.type, partner.shapes["W"]) == (layer.type, layer.shapes["W"])
+    return is_alike and not partner.backward
+
+
+def _check_writer(network: Network, writing: Writing) -> None:
+    tokens = len(writing.vocabulary)
+    fits = network.layers[0].width == network.layers[-1].units == tokens > max(1, writing.end)
+    if not fits or not network.cell or network.both_ways:
         raise Refusal(DAMAGED)

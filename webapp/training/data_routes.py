@@ -6,10 +6,11 @@ import msgspec
 from msgspec import Meta
 
 from webapp import limits
-from webapp.datasets import SETS
+from webapp.datasets import LISTS, SETS, BuiltIn
 from webapp.datasets.examples import Examples
 from webapp.datasets.labelled import Overview, Unclear, called, read_labelled
-from webapp.datasets.tables import Layout
+from webapp.datasets.lists import read_list
+from webapp.datasets.tables import Layout, Task, Unit
 from webapp.datasets.workbooks import (
     CutSheet,
     ReadSheet,
@@ -20,7 +21,7 @@ from webapp.datasets.workbooks import (
 )
 from webapp.datasets.xlsx import Formats
 from webapp.errors import Refusal
-from webapp.models.model import Lexicon
+from webapp.models.model import Lexicon, Tokeniser
 from webapp.training import rows
 
 
@@ -32,6 +33,7 @@ class Source(msgspec.Struct):
     file: bytes | None = None
     sheet: ReadSheet | None = None
     layout: Layout = msgspec.field(default_factory=Layout)
+    task: Task = "label"
 
 
 class FileRead(msgspec.Struct):
@@ -60,16 +62,19 @@ class Texts(msgspec.Struct):
     vocabulary: Annotated[list[str], Meta(max_length=limits.LEARNED_WEIGHTS)] = []
     stop_words: Annotated[list[str], Meta(max_length=1000)] = []
     split_unspaced: bool = False
+    tokeniser: Tokeniser = "words"
+    # For counting the tokens of lines to write.
+    by: Unit | None = None
 
 
 def read_rows(source: Source) -> FileRead:
+    if source.task == "write":
+        return _read_lines(source)
     content = (source.sheet or source.file) if source.text is None else source.text
     if isinstance(content, bytes) and is_workbook(content):
         cut = cut_sheet(content, called(source.name), source.layout.sheet, limits.TRAINING_ROWS)
         return FileRead(Overview(Layout(sheet=cut.sheet), cut.sheets), unread=cut)
-    if content is None and source.name not in SETS:
-        raise Refusal(f"There is no set “{source.name[:40]}”. Use one of: {', '.join(SETS)}.")
-    content = SETS[source.name].path.read_bytes() if content is None else content
+    content = _built_in(SETS, source.name).path.read_bytes() if content is None else content
     try:
         found = read_labelled(content, source.name, source.layout, limits.TRAINING_ROWS)
     except Unclear as unclear:
@@ -78,18 +83,36 @@ def read_rows(source: Source) -> FileRead:
     return FileRead(found.overview, data, rows.split(data.texts, data.targets))
 
 
+def _read_lines(source: Source) -> FileRead:
+    content = source.file if source.text is None else source.text
+    if content is None:
+        path = _built_in(LISTS, source.name).path
+        content = path.read_text("utf-8")
+        if path.suffix == ".csv":
+            content = "\n".join(read_labelled(content).examples.texts)
+    found = read_list(content, source.name, source.layout, limited=True)
+    data = found.examples
+    return FileRead(found.overview, data, rows.split(data.texts, data.targets))
+
+
+def _built_in(sets: dict[str, BuiltIn], name: str) -> BuiltIn:
+    if name not in sets:
+        raise Refusal(f"There is no set “{name[:40]}”. Use one of: {', '.join(sets)}.")
+    return sets[name]
+
+
 def read_cells(asked: PartToRead) -> bytes:
     return read_part(asked.part, asked.formats, called(asked.name), limits.TRAINING_ROWS)
 
 
 def count_words(asked: Texts) -> list[tuple[str, int]]:
     _check_size(asked.texts)
-    return list(rows.count(asked.texts).items())
+    return list(rows.count(asked.texts, asked.by).items())
 
 
 def encode_words(asked: Texts) -> list[list[int]]:
     _check_size(asked.texts)
-    lexicon = Lexicon(asked.vocabulary, asked.stop_words, asked.split_unspaced)
+    lexicon = Lexicon(asked.vocabulary, asked.stop_words, asked.split_unspaced, asked.tokeniser)
     return rows.encode(lexicon, asked.texts)
 
 

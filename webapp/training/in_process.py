@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from webapp.datasets.examples import Examples
 from webapp.models.model import Model
 from webapp.training import rows
+from webapp.training.plan import Writing
 from webapp.training.result import Checked, Result, judge
 from webapp.training.start import finish, start
 from webapp.training.survey import Choices, Survey
-from webapp.training.trainer import Answer, WorkDone, advance
+from webapp.training.trainer import Answer, Measurement, WorkDone, advance
+from webapp.training.writing_result import WritingResult, Written, judge_writing
 
 
 class Training:
-    """Go through `pieces()`, then take `model()` and `result()`."""
+    """Go through `pieces()`, then take `model()` and `result()` or `writing_result()`."""
 
     def __init__(self, data: Examples, choices: Choices, most_weights: int | None = None) -> None:
         self.split = split = rows.split(data.texts, data.targets)
@@ -20,8 +22,9 @@ class Training:
             classes=data.classes,
             training=len(split.training),
             held_out=len(split.held_out),
-            counts=rows.count([data.texts[row] for row in split.training]),
+            counts=rows.count([data.texts[row] for row in split.training], data.by),
             sample=[(data.texts[row], data.targets[row]) for row in split.sample],
+            by=data.by,
         )
         self.run = start(choices, survey, most_weights)
         order = split.training + split.held_out
@@ -29,6 +32,7 @@ class Training:
         targets = [self.run.units[data.targets[row]] for row in order]
         self.examples = dict(enumerate(zip(sentences, targets, strict=True)))
         self._answers: list[Answer] = []
+        self._measurements: list[Measurement] = []
 
     def pieces(self) -> Iterator[WorkDone]:
         """Train, and report after each piece of work."""
@@ -36,6 +40,7 @@ class Training:
             piece = advance(self.run.plan, self.run.progress, self.examples)
             self.run.progress = piece.progress
             self._answers += piece.answers
+            self._measurements += piece.measurements
             yield piece
 
     def model(self, name: str) -> Model:
@@ -43,6 +48,12 @@ class Training:
         return finish(self.run, name)
 
     def result(self) -> Result:
-        """How the finished model does."""
+        """How the finished model labels."""
         answers = [(self.examples[answer.row][1], answer.favoured) for answer in self._answers]
         return judge(Checked(self.run.classes, answers, bool(self.run.plan.held_out)))
+
+    def writing_result(self, writing: Writing) -> WritingResult:
+        """How the finished model writes."""
+        lines, training = [line for line, _ in self.examples.values()], self.run.plan.training
+        written = Written(writing, lines[:training], lines[training:], self._measurements)
+        return judge_writing(written)

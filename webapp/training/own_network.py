@@ -9,6 +9,7 @@ from webapp.datasets.labels import spell
 from webapp.engine.layers import Dense
 from webapp.engine.network import Network
 from webapp.models.model import Model
+from webapp.training.fitted import afresh
 from webapp.training.opinions import agreement
 from webapp.training.starting_points import AGREEMENT, Readiness, StartingPoint, output_layer
 from webapp.training.survey import Survey
@@ -52,12 +53,10 @@ def fit_own(
 
 def _starting_point(model: Model, rng: np.random.Generator, *, random: bool) -> StartingPoint:
     if random:
-        layers = [
-            type(layer).random(layer.width, layer.units, layer.activation, rng, layer.variant)
-            for layer in model.network.layers
-        ]
         note = "Starts from random weights, in the shape of your network."
-        return StartingPoint(replace(model, network=Network(layers)), Readiness.UNTRAINED, [note])
+        return StartingPoint(
+            replace(model, network=afresh(model.network, rng)), Readiness.UNTRAINED, [note]
+        )
     notes = ["Starts from your network’s own weights, edits included."]
     return StartingPoint(model, Readiness.UNTRAINED, notes, knows_words=not model.untrained)
 
@@ -90,7 +89,10 @@ def _name_classes(fit: Fit, classes: list[str], *, keep_names: bool) -> None:
 def _replace_output(fit: Fit, classes: list[str], rng: np.random.Generator) -> None:
     origin, model = fit.origin, fit.origin.model
     layers = list(model.network.layers)
-    width = layers.pop().width if isinstance(layers[-1], Dense) else layers[-1].units
+    if isinstance(layers[-1], Dense):
+        width = layers.pop().width
+    else:
+        width = layers[-1].units * (2 if layers[-1].backward else 1)
     layers.append(output_layer(width, len(classes), rng))
     limits.check(len(layers), limits.LAYERS, "With an output layer, the network", "layers")
     origin.model = replace(model, network=Network(layers), labels=classes)

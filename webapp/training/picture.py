@@ -11,10 +11,10 @@ from webapp.drawing.loop import going_round, way_gap, ways_back, ways_room
 from webapp.drawing.picture import Picture
 from webapp.drawing.wiring import strongest
 from webapp.drawing.wording import count, signed, text_width
-from webapp.engine.layers import Cell, Embedding, Layer
 from webapp.engine.network import Network
 from webapp.engine.values import Array
 from webapp.explain.recipe import Viewport
+from webapp.training.levels import Level, levels_of
 
 # From the edges to the centres of the first and the last column.
 WORD_ROOM, NARROW_WORD_ROOM, LONE_OUTPUT, NAMED_OUTPUTS = 88, 74, 40, 88
@@ -34,45 +34,52 @@ STRONG_WEIGHT, WIRE_LEVELS, FAINTEST_WIRE, BOLDEST_WIRE = 1.5, 5, 0.25, 0.9
 
 
 def draw(
-    network: Network, words: list[tuple[int, str]], classes: list[str], viewport: Viewport
+    network: Network,
+    words: list[tuple[int, str]],
+    classes: list[str],
+    viewport: Viewport,
+    noun: str = "word",
 ) -> Picture:
     """`words` are the vocabulary's rows to show, the most telling first."""
-    return _Diagram(network, viewport).of(words, classes)
+    levels = levels_of(network, [place for place, _ in words])
+    if network.every_step:
+        classes = [word for _, word in words]
+    return _Diagram(levels, viewport).of(words, classes, noun)
 
 
 class _Diagram(Canvas):
-    """Column 0 is the words', and column k is layer k's."""
+    """Column 0 is the words', and column k is level k's."""
 
-    def __init__(self, network: Network, viewport: Viewport) -> None:
+    def __init__(self, levels: list[Level], viewport: Viewport) -> None:
         super().__init__(viewport.width, viewport.height)
-        self._layers, self._thinned = network.layers, False
-        end = viewport.width - (LONE_OUTPUT if self._layers[-1].units == 1 else NAMED_OUTPUTS)
+        self._levels, self._thinned = levels, False
+        end = viewport.width - (LONE_OUTPUT if self._levels[-1].units == 1 else NAMED_OUTPUTS)
         start = WORD_ROOM if viewport.width >= NARROW else NARROW_WORD_ROOM
-        self._pitch = (end - start) / len(self._layers)
-        self._xs = [round(start + k * self._pitch) for k in range(len(self._layers) + 1)]
+        self._pitch = (end - start) / len(self._levels)
+        self._xs = [round(start + k * self._pitch) for k in range(len(self._levels) + 1)]
         self._rows = [Band(2, viewport.height - TITLES) for _ in self._xs]
         self._titles = Shelf(0, viewport.width - KEY_WIDTH - 4)
         for k, x in enumerate(self._xs):
             if x + LARGEST_NEURON > viewport.width - key_width(viewport.width) or k == len(
-                self._layers
+                self._levels
             ):
                 self._rows[k] = Band(KEY_HEIGHT - TITLES, viewport.height - KEY_HEIGHT - 2)
 
-    def of(self, words: list[tuple[int, str]], classes: list[str]) -> Picture:
+    def of(self, words: list[tuple[int, str]], classes: list[str], noun: str) -> Picture:
         memories = {
-            k: self._make_room(k, layer, len(words) if k == 1 else layer.width)
-            for k, layer in enumerate(self._layers, 1)
-            if isinstance(layer, Cell)
+            k: self._make_room(k, level, len(words) if k == 1 else len(level.W))
+            for k, level in enumerate(self._levels, 1)
+            if level.U is not None
         }
-        before = self._words(words)
-        for k, layer in enumerate(self._layers, 1):
-            here = self._column(k, list(range(layer.units)), LARGEST_NEURON)
-            self._wires(layer.strongest("W")[list(before.ys)], before, here)
-            if k in memories:
-                self._loop(layer, memories[k], here)
-            self._neurons(layer, here)
-            if k < len(self._layers):
-                self._title(here.x, *_titles(layer))
+        before = self._words(words, noun)
+        for k, level in enumerate(self._levels, 1):
+            here = self._column(k, list(range(level.units)), LARGEST_NEURON)
+            self._wires(level.W[list(before.ys)], before, here)
+            if level.U is not None:
+                self._loop(level.U, memories[k], here)
+            self._neurons(level, here)
+            if k < len(self._levels):
+                self._title(here.x, *level.titles)
             before = here
         self._classes(before, classes)
         draw_key(self, thinned=self._thinned)
@@ -85,7 +92,7 @@ class _Diagram(Canvas):
             return column._replace(size=column.size._replace(width=min(STRIP, column.size.width)))
         return column
 
-    def _make_room(self, k: int, cell: Cell, inputs: int) -> Column:
+    def _make_room(self, k: int, cell: Level, inputs: int) -> Column:
         """Stand a cell's memory over its inputs, and under its ways back. Returns the memory."""
         top = ways_room(len(going_round(cell.units))) + 6
         rows = Band(top, self._rows[k - 1].end)
@@ -96,7 +103,7 @@ class _Diagram(Canvas):
         self._rows[k] = Band(top, self._rows[k].end)
         return memory
 
-    def _words(self, words: list[tuple[int, str]]) -> Column:
+    def _words(self, words: list[tuple[int, str]], noun: str) -> Column:
         """As many as have a line each."""
         names = dict(words[: max(1, int(self._rows[0].length // (LINE - 2)))])
         column = self._column(0, list(names), LARGEST_INPUT)
@@ -104,9 +111,9 @@ class _Diagram(Canvas):
         for unit, y in column.ys.items():
             self.neuron((column.x, y), column.size, None)
             self.text((edge, y), names[unit], size, "ink", anchor="end", room=edge)
-        total = self._layers[0].width
+        total = len(self._levels[0].W)
         some = f"{len(names)} of " if len(names) < total else ""
-        self._title(column.x - LARGEST_INPUT, some + count(total, "word"))
+        self._title(column.x - LARGEST_INPUT, some + count(total, noun))
         return column
 
     def _title(self, x: float, *forms: str) -> None:
@@ -119,8 +126,9 @@ class _Diagram(Canvas):
 
     def _wires(self, weights: Array, before: Column, after: Column) -> None:
         """`weights` has a row for each unit of `before`."""
-        drawn = strongest(weights, MOST_WIRES)
-        self._thinned |= not drawn.all()
+        wired = ~np.isnan(weights)
+        drawn = strongest(np.nan_to_num(weights), MOST_WIRES) & wired
+        self._thinned |= bool((drawn != wired).any())
         sources, targets = list(before.edge(1).values()), after.edge(-1)
         shares = np.tanh(weights[drawn] / STRONG_WEIGHT).tolist()
         for (i, j), share in zip(np.argwhere(drawn).tolist(), shares, strict=True):
@@ -128,11 +136,11 @@ class _Diagram(Canvas):
             opacity = round(FAINTEST_WIRE + level * (BOLDEST_WIRE - FAINTEST_WIRE), 2)
             self.weight(across(sources[i], targets[j]), share, opacity)
 
-    def _loop(self, cell: Layer, memory: Column, state: Column) -> None:
+    def _loop(self, U: Array, memory: Column, state: Column) -> None:
         """The ways back are grey, as they have no weights: those lie between memory and state."""
-        self._wires(cell.strongest("U"), memory, state)
+        self._wires(U, memory, state)
         leaving, returning = state.edge(1), memory.edge(-1)
-        ends = [(leaving[unit], returning[unit]) for unit in going_round(cell.units)]
+        ends = [(leaving[unit], returning[unit]) for unit in going_round(len(U))]
         top, gap = min(memory.rows.start, state.rows.start), way_gap(len(ends))
         for way in ways_back(ends, top, gap):
             self.wire(way.whole, "line", round(min(2.4, gap * 0.4), 1))
@@ -143,11 +151,10 @@ class _Diagram(Canvas):
         if self._pitch >= text_width("memory", SMALLEST_TEXT):
             self.text((memory.x, memory.rows.end + MEMORY_LABEL / 2), "memory")
 
-    def _neurons(self, layer: Layer, column: Column) -> None:
+    def _neurons(self, level: Level, column: Column) -> None:
         """A unit with one bias has that written in it, or else as its colour."""
-        has_bias = "b" in layer.arrays and layer.gate_count == 1
         for unit, (x, y), size in column.cells():
-            bias = float(layer.arrays["b"][unit]) if has_bias else None
+            bias = None if level.biases is None else float(level.biases[unit])
             self.neuron((x, y), size, None if size.holds_number else bias)
             if bias is None or not size.holds_number:
                 continue
@@ -169,11 +176,3 @@ class _Diagram(Canvas):
         for unit in apart(((unit, output.ys[unit]) for unit in names), LINE - 2):
             at = (left, output.ys[unit])
             self.text(at, names[unit], colour="ink", anchor="start", face="bold", room=room)
-
-
-def _titles(layer: Layer) -> tuple[str, str]:
-    """What a layer is called, in full and briefly."""
-    if isinstance(layer, Embedding):
-        return f"vector of {layer.units}", "vector"
-    kind = layer.kind.upper() if isinstance(layer, Cell) else "hidden"
-    return count(layer.units, f"{kind} unit"), f"{layer.units} {kind}"

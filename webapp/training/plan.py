@@ -10,6 +10,7 @@ from msgspec import Meta
 
 from webapp import limits
 from webapp.engine.values import Indices
+from webapp.models.model import Tokeniser
 
 POINTS = 40
 # Each point takes a task for the training rows and one for the held-out rows.
@@ -32,6 +33,7 @@ class LayerPlan(msgspec.Struct):
     shapes: dict[str, list[Size]]
     # The share of the rate at which it learns.
     pace: Annotated[float, Meta(ge=0, le=10)] = 1.0
+    backward: bool = False
 
 
 class Borrowed(msgspec.Struct):
@@ -41,11 +43,25 @@ class Borrowed(msgspec.Struct):
     places: Annotated[list[Count], Meta(max_length=limits.TRAINED_WORDS)]
 
 
+class Writing(msgspec.Struct):
+    """A writer's tokens, and the samples that it writes as it learns."""
+
+    vocabulary: Annotated[list[str], Meta(min_length=1, max_length=limits.OUTPUT_UNITS)]
+    tokeniser: Tokeniser
+    # The end mark's place.
+    end: Count
+    # How many samples there are, and after how many tokens one is cut off.
+    samples: Annotated[int, Meta(ge=1, le=8)]
+    longest: Annotated[int, Meta(ge=1, le=100)]
+
+
 class Learning(msgspec.Struct, kw_only=True):
     """What learns, and by which rule."""
 
     layers: list[LayerPlan]
     borrowed: Borrowed | None = None
+    # Without this, it learns to label.
+    writing: Writing | None = None
     optimiser: Optimiser
     rate: Rate
 

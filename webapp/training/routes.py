@@ -10,13 +10,16 @@ from webapp.drawing.picture import Picture
 from webapp.errors import Refusal
 from webapp.explain.recipe import Viewport
 from webapp.models.format import ModelFile, dump
+from webapp.models.model import Lexicon, Tokeniser
 from webapp.training.checkpoint import DAMAGED, Checkpoint
+from webapp.training.fitted import SHOWN_WORDS
+from webapp.training.objectives import Example
 from webapp.training.picture import draw
 from webapp.training.plan import Count, Plan
 from webapp.training.resting import Stopwatch
-from webapp.training.start import SHOWN_WORDS, Start, finish, start
+from webapp.training.start import Start, finish, start
 from webapp.training.survey import Choices, Survey
-from webapp.training.trainer import MOST_TASKS, Example, Progress, WorkDone, advance
+from webapp.training.trainer import MOST_TASKS, Progress, WorkDone, advance
 
 
 class Setup(msgspec.Struct):
@@ -43,6 +46,7 @@ class Turn(msgspec.Struct):
     shown: Annotated[list[tuple[Count, str]], Meta(min_length=1, max_length=SHOWN_WORDS)]
     classes: list[str]
     viewport: Viewport
+    tokeniser: Tokeniser = "words"
 
 
 class TurnTaken(msgspec.Struct):
@@ -69,7 +73,8 @@ def advance_run(turn: Turn) -> TurnTaken:
         raise Refusal(DAMAGED)
     piece = advance(plan, turn.progress, turn.examples, turn.steps)
     network = Checkpoint(plan, piece.progress.memory).network
-    picture = draw(network, turn.shown, turn.classes, turn.viewport)
+    noun = Lexicon(tokeniser=turn.tokeniser).noun
+    picture = draw(network, turn.shown, turn.classes, turn.viewport, noun)
     return TurnTaken(piece, picture, network.parameters, stopwatch.rest())
 
 

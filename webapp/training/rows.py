@@ -1,4 +1,4 @@
-"""Labelled sentences on their way to a network: held out or not, counted, and numbered."""
+"""Rows on their way to a network: held out or not, counted, and numbered."""
 
 from collections import Counter
 
@@ -6,11 +6,18 @@ import msgspec
 import numpy as np
 
 from webapp import limits
-from webapp.models.model import Lexicon
-from webapp.text.words import fold, split_words
+from webapp.datasets.tables import Unit
+from webapp.models.model import Lexicon, Tokeniser
+from webapp.text.words import fold
 
 HELD_OUT_EVERY = 5
 SAMPLE = 200
+# That of a new network, by what it writes by. None is for one that labels.
+TOKENISERS: dict[Unit | None, Tokeniser] = {
+    "letters": "letters",
+    "words": "words and punctuation",
+    None: "words",
+}
 
 
 class Split(msgspec.Struct):
@@ -36,9 +43,12 @@ def split(texts: list[str], targets: list[int]) -> Split:
     return Split(*sides, sample=sides[0][:SAMPLE])
 
 
-def count(texts: list[str]) -> dict[str, int]:
-    """How often each word occurs, by its look-up key."""
-    words = Counter(word for text in texts for word in split_words(text, unspaced=True))
+def count(texts: list[str], by: Unit | None = None) -> dict[str, int]:
+    """How often each word occurs, by its look-up key; or each token to write, as it is spelled."""
+    lexicon = Lexicon(split_unspaced=True, tokeniser=TOKENISERS[by])
+    words = Counter(word for text in texts for word in lexicon.split(text))
+    if by:
+        return dict(words)
     counts: Counter[str] = Counter()
     for word, times in words.items():
         counts[fold(word)] += times

@@ -5,6 +5,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta
 
+from webapp.datasets.tables import Unit
 from webapp.engine.cells import CELLS
 from webapp.explain.recipe import Recipe
 from webapp.training.plan import Count, Epochs, Optimiser, Rate, Seed, Size
@@ -32,15 +33,17 @@ class Choices(msgspec.Struct, kw_only=True):
 class Survey(msgspec.Struct):
     """The classes, and the training rows' words. Held-out rows are only counted."""
 
-    classes: Annotated[list[str], Meta(min_length=2)]
+    classes: list[str]
     training: Size
     held_out: Count
-    # By look-up key, as `rows.count` gives them.
+    # As `rows.count` gives them.
     counts: dict[str, Size]
     # Some training rows, each a sentence and its class.
     sample: Annotated[list[tuple[str, Count]], Meta(min_length=1, max_length=SAMPLE)]
+    # Lines to write have this, and no classes.
+    by: Unit | None = None
 
     @property
     def words_per_row(self) -> float:
-        """The training rows' mean length, and at least 1."""
+        """The training rows' mean length in tokens, and at least 1."""
         return max(1.0, sum(self.counts.values()) / self.training)

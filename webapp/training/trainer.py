@@ -6,18 +6,17 @@ depend on where a run was cut.
 
 import math
 from collections.abc import Mapping
-from typing import Annotated
 
 import msgspec
 import numpy as np
-from msgspec import Meta
 
-from webapp import limits
 from webapp.engine.network import Network
-from webapp.engine.values import Array
 from webapp.errors import Refusal
 from webapp.training.checkpoint import DAMAGED, WIRE, Checkpoint
+from webapp.training.fitted import readers
+from webapp.training.objectives import Example, Objective, objective_of
 from webapp.training.plan import Count, Plan, Schedule, Task
+from webapp.training.samples import KEPT_STEPS, Samples, draw_samples
 
 # The work of a small network’s piece, which takes 10 to 20 ms.
 WORK = 40_000
@@ -27,13 +26,8 @@ WORK_PER_NUMBER = 0.5
 LARGEST_TASK = 5 * WORK
 MOST_TASKS = 100
 LARGEST_WEIGHT = 1e4
-# In nats. Guessing among 64 classes costs 4.2.
-HOPELESS_LOSS = 8.0
 # A step that moves a weight further than this is checked for what it did to the loss.
 LONG_STEP = 0.25
-
-Words = Annotated[list[Annotated[int, Meta(ge=-1)]], Meta(min_length=1, max_length=limits.WORDS)]
-Example = tuple[Words, Count]
 
 
 class Progress(msgspec.Struct):
@@ -42,7 +36,8 @@ class Progress(msgspec.Struct):
     memory: bytes
     task: Count = 0
     step: Count = 0
-    # Over the rows that the final check has reached: how many are right, and their total loss.
+    # Over the rows or tokens that the final check has counted: how many are right, and their loss.
+    counted: Count = 0
     right: Count = 0
     loss: float = 0.0
 
@@ -71,6 +66,7 @@ class WorkDone(msgspec.Struct):
     wanted: list[int] = []
     measurements: list[Measurement] = []
     answers: list[Answer] = []
+    samples: list[Samples] = []
     # The loss of the last batch, before the update that it led to.
     loss: float | None = None
     divergence: str = ""
@@ -78,8 +74,10 @@ class WorkDone(msgspec.Struct):
 
 def work(network: Network, longest: float, words: float) -> float:
     """The cost of reading a batch. Learning from it costs about three times as much."""
-    first = network.layers[0]
-    per_word = network.parameters - first.arrays["W"].size + 40 * first.arrays["W"].shape[1]
+    tables = [layer.arrays["W"] for layer in readers(network)]
+    per_word = network.parameters + sum(40 * table.shape[1] - table.size for table in tables)
+    if network.every_step:
+        per_word += 60 * network.layers[-1].units  # a softmax for each word
     per_step = sum(7 * layer.gate_count for layer in network.layers[: network.depth_in_time])
     return float(30 * len(network.layers) + longest * per_step + words * (0.3 + per_word / 2500))
 
@@ -118,9 +116,10 @@ class _Trainer:
 
     def do(self, task: Task, examples: list[Example]) -> float:
         """Carry out a task, and return the work that it took."""
-        sentences, targets = [words for words, _ in examples], [target for _, target in examples]
+        objective = objective_of(self.plan, examples)
+        sentences, last_target = objective.sentences, max(target for _, target in examples)
         first, last = self.network.layers[0], self.network.layers[-1]
-        if max(map(max, sentences)) >= first.width or max(targets) >= max(2, last.units):
+        if max(map(max, sentences)) >= first.width or last_target >= max(2, last.units):
             raise Refusal(DAMAGED)
         lengths = list(map(len, sentences))
         cost = work(self.network, max(lengths), sum(lengths))
@@ -129,18 +128,32 @@ class _Trainer:
                 f"One batch has {sum(lengths):,} words, too many for a network of this size. "
                 "Shorten the longest rows, or use fewer units."
             )
+        step = self.piece.progress.step
         with np.errstate(all="ignore"):
             if task.kind == "learn":
-                self._learn(sentences, targets)
-                return 3 * cost + 100 + self.good.size / 500
-            self._measure(task, sentences, targets)
-        return cost + 60
+                self._learn(objective)
+                cost = 3 * cost + 100 + self.good.size / 500
+            else:
+                self._measure(task, objective)
+                cost += 60
+            has_reached_kept_step = self.piece.progress.step > step and step + 1 in KEPT_STEPS
+            if task.kind == "training" or has_reached_kept_step:
+                cost += self._write()
+        return cost
 
-    def _learn(self, sentences: list[list[int]], targets: list[int]) -> None:
+    def _write(self) -> float:
+        """Have a writer write its samples, and return the work that it took."""
+        writing = self.plan.writing
+        if not writing:
+            return 0.0
+        self.piece.samples.append(draw_samples(self.network, writing, self.piece.progress.step))
+        return writing.longest * 3 * work(self.network, 1, writing.samples)
+
+    def _learn(self, objective: Objective) -> None:
         checkpoint, now = self.checkpoint, self.piece.progress
-        sentences = self._with_words_hidden(sentences)
+        sentences = self._with_words_hidden(objective.sentences)
         run = self.network.read(sentences, in_bulk=True)
-        batch_loss = run.loss(self._smoothed(targets))
+        batch_loss = objective.loss_to_descend(run)
         loss, rate = batch_loss.data.item(), self.plan.rate_at(now.step / self.schedule.steps)
         checkpoint.descend(run.backward(batch_loss), rate)
         rounded, weights = checkpoint.numbers.astype(WIRE), len(checkpoint.weights)
@@ -150,8 +163,8 @@ class _Trainer:
         if not (math.isfinite(loss) and moved < LARGEST_WEIGHT and np.isfinite(rounded).all()):
             symptom = "the numbers grew out of range"
         elif moved > LONG_STEP:
-            after = self.network.read(sentences).loss(targets).data.item()
-            if not after < max(HOPELESS_LOSS, loss):
+            after = objective.loss(self.network.read(sentences, in_bulk=True)).data.item()
+            if not after < max(objective.hopeless, loss):
                 symptom = f"the loss on its batch leapt from {loss:.2f} to {after:.3g}"
         if not symptom:
             self.good, self.piece.loss, now.step = rounded, loss, now.step + 1
@@ -172,29 +185,19 @@ class _Trainer:
         hidden = iter((rng.random(sum(map(len, sentences))) < self.plan.dropout).tolist())
         return [[-1 if next(hidden) else word for word in words] for words in sentences]
 
-    def _smoothed(self, targets: list[int]) -> Array:
-        """What the output should be: a row for each sentence, or a number for a lone sigmoid."""
-        units, smoothing = self.network.layers[-1].units, self.plan.smoothing
-        classes = max(2, units)
-        wanted: Array = np.eye(classes)[targets] * (1 - smoothing) + smoothing / classes
-        return wanted[:, 1] if units == 1 else wanted
-
-    def _measure(self, task: Task, sentences: list[list[int]], targets: list[int]) -> None:
-        run = self.network.read(sentences, in_bulk=True)
-        p = np.nan_to_num(run.outputs)
-        p = np.hstack([1 - p, p]) if p.shape[1] == 1 else p
-        favoured = p.argmax(axis=1)
-        right, loss = int(np.sum(favoured == targets)), run.loss(targets).data.item()
+    def _measure(self, task: Task, objective: Objective) -> None:
+        score = objective.score(self.network.read(objective.sentences, in_bulk=True))
         if task.kind != "check":
-            self._plot(loss, right / len(targets), held_out=task.kind == "held_out")
+            self._plot(score.loss, score.right / score.counted, held_out=task.kind == "held_out")
             return
-        answers = task.rows.tolist(), favoured.tolist(), p.max(axis=1).round(3).tolist()
-        self.piece.answers += map(Answer, *answers)
-        now, held_out = self.piece.progress, self.plan.held_out
-        now.right += right
-        now.loss += loss * len(targets) if math.isfinite(loss) else 0.0
-        if now.task == self.schedule.length and held_out:
-            self._plot(now.loss / held_out, now.right / held_out, held_out=True)
+        for row, favoured in zip(task.rows.tolist(), score.favoured, strict=False):
+            self.piece.answers.append(Answer(row, *favoured))
+        now = self.piece.progress
+        now.counted += score.counted
+        now.right += score.right
+        now.loss += score.loss * score.counted if math.isfinite(score.loss) else 0.0
+        if now.task == self.schedule.length and self.plan.held_out:
+            self._plot(now.loss / now.counted, now.right / now.counted, held_out=True)
 
     def _plot(self, loss: float, accuracy: float, *, held_out: bool) -> None:
         if math.isfinite(loss):

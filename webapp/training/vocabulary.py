@@ -13,6 +13,7 @@ from webapp.errors import Refusal
 from webapp.models.catalogue import shipped
 from webapp.text.contractions import expand
 from webapp.text.words import fold
+from webapp.training.fitted import room_for_words
 from webapp.training.opinions import JUDGE, neutral_words
 from webapp.training.starting_points import StartingPoint
 from webapp.training.survey import Survey
@@ -37,7 +38,9 @@ def choose_words(
 ) -> Vocabulary:
     """Without `most_weights`, borrowed words come on top of the weights that are learned."""
     lexicon, index = origin.model.lexicon, origin.model.lexicon.index
-    room = _room(origin, most_weights or limits.LEARNED_WEIGHTS)
+    if lexicon.tokeniser == "letters":
+        return Vocabulary(lexicon.vocabulary, [], [], ["It keeps the letters that it knows."])
+    room = room_for_words(origin.model.network, most_weights or limits.LEARNED_WEIGHTS)
     kept = lexicon.vocabulary if len(index) <= min(room, SMALL_VOCABULARY) else []
     settled = {fold(word) for word in [*kept, *lexicon.stop_words]}
     alphabetical = sorted(key for key in survey.counts if key not in settled)
@@ -55,25 +58,13 @@ def choose_words(
     vocabulary = Vocabulary(learned, [], neutral, [])
     familiar = list(known.values())
     if origin.source:
-        total = min(_room(origin, most_weights or limits.TRAINED_WEIGHTS), limits.TRAINED_WORDS)
+        total = room_for_words(origin.model.network, most_weights or limits.TRAINED_WEIGHTS)
+        total = min(total, limits.TRAINED_WORDS)
         vocabulary.borrowed = _spare(origin, familiar, learned, total, sentiment=sentiment)
     elif origin.knows_words:
         vocabulary.learned = learned + _spare(origin, familiar, learned, room, sentiment=sentiment)
     vocabulary.notes = _notes(vocabulary, len(kept), len(kept) + len(used), len(index))
     return vocabulary
-
-
-def _room(origin: StartingPoint, most_weights: int) -> int:
-    """How many words fit."""
-    network = origin.model.network
-    table = network.layers[0].arrays["W"]
-    room = int((most_weights - network.parameters + table.size) // table.shape[1])
-    if room < 1:
-        raise Refusal(
-            f"This network has over {most_weights:,} weights before it knows a single word. "
-            "Use fewer units, or allow more weights."
-        )
-    return room
 
 
 def _spare(
