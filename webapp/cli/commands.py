@@ -90,6 +90,12 @@ def trace(sentence: str, model: str, as_json: bool) -> None:
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path))
 @click.option(
+    "--write",
+    "by",
+    type=click.Choice(["letters", "words"]),
+    help="Learn to write lines like the file's, not to label.",
+)
+@click.option(
     "--cell", default="rnn", type=str.lower, help="A kind of recurrent cell, or feedforward."
 )
 @click.option("--seed", default=0, type=click.IntRange(0, 999_999))
@@ -109,9 +115,10 @@ def trace(sentence: str, model: str, as_json: bool) -> None:
 @click.option("--separator", help="comma, semicolon, tab or bar.")
 @click.option("--encoding", help="Such as utf-8 or cp1251.")
 def train(file: Path, out: Path, weights: int | None, **options: Any) -> None:
-    """Train on the labelled sentences of FILE, and write a model file.
+    """Train on FILE, and write a model file.
 
-    FILE is CSV, TSV, xlsx, JSON Lines or fastText. Its layout is found unless options give it.
+    To learn to label, FILE is CSV, TSV, xlsx, JSON Lines or fastText. Its layout is found unless
+    options give it. With --write, it is plain text: one example a line, or prose.
     """
     import msgspec
 
@@ -121,6 +128,10 @@ def train(file: Path, out: Path, weights: int | None, **options: Any) -> None:
     from webapp.training.survey import Choices
     from webapp.validation import explained
 
+    for option in ("sheet", "header_row", "text_column", "label_column", "separator"):
+        if options["by"] and options[option] is not None:
+            name = option.replace("_", "-")
+            raise Refusal(f"--{name} is for labelled tables. With --write, leave it out.")
     marks = {name: mark for mark, name in SEPARATORS.items()}
     options["separator"] = marks.get(options["separator"], options["separator"])
     for option in ("text_column", "label_column"):

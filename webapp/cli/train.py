@@ -12,11 +12,13 @@ from webapp.cli.output_file import check_writable, write_whole
 from webapp.datasets.delimited import SEPARATORS
 from webapp.datasets.examples import Examples
 from webapp.datasets.labelled import Overview, Unclear, read_labelled
+from webapp.datasets.lists import read_list
 from webapp.datasets.tables import Layout
 from webapp.drawing.wording import count
 from webapp.errors import Refusal
 from webapp.models.format import dump
 from webapp.training.in_process import Training
+from webapp.training.samples import Samples
 from webapp.training.survey import Choices
 
 MOST_LISTED_WORDS = 200
@@ -30,23 +32,51 @@ def train_file(
     data = _read(file, layout)
     training = Training(data, choices, most_weights)
     _describe(data, training)
-    divergence = _run(training)
+    divergence, samples = _run(training)
     model = training.model(f"Trained on {click.format_filename(file.stem)}")
     write_whole(out, msgspec.json.encode(dump(model)) + b"\n")
+    if writing := training.run.plan.writing:
+        _show_samples(samples, training)
+        result = training.writing_result(writing)
+        click.echo(f"Loss: {result.headline}\n{result.comparison}")
+    else:
+        _show_accuracy(training)
+    click.echo(f"Wrote {click.format_filename(out)}: {model.network.parameters:,} weights")
+    if divergence:
+        raise Refusal(divergence)
+
+
+def _show_accuracy(training: Training) -> None:
     result = training.result()
     title = "Too few rows to hold out. Training accuracy"
     if training.run.plan.held_out:
         title = "Held-out accuracy"
     click.echo(f"{title}: {result.right / result.rows:.1%} ({result.right} of {result.rows})")
     click.echo(result.comparison)
-    click.echo(f"Wrote {click.format_filename(out)}: {model.network.parameters:,} weights")
-    if divergence:
-        raise Refusal(divergence)
+
+
+def _show_samples(moments: list[Samples], training: Training) -> None:
+    """Those that the page keeps on show."""
+    rows = range(training.run.plan.training)
+    learned_from = {tuple(training.examples[row][0]) for row in rows}
+    by_step = {moment.step: moment for moment in moments if moment.kept or moment is moments[-1]}
+    click.echo("Samples, from the same lots each time; * is a copy of a training line")
+    for step, moment in by_step.items():
+        lines = []
+        for line in moment.lines:
+            if not line.ended:
+                lines.append(f"{line.text}…")
+            elif tuple(line.places) in learned_from:
+                lines.append(f"{line.text}*")
+            else:
+                lines.append(line.text)
+        click.echo(f"  step {step:<6} {' | '.join(lines)}")
 
 
 def _read(file: Path, layout: Layout) -> Examples:
+    read = read_list if layout.by else read_labelled
     try:
-        labelled = read_labelled(file.read_bytes(), click.format_filename(file.name), layout)
+        labelled = read(file.read_bytes(), click.format_filename(file.name), layout)
     except OSError as error:
         raise Refusal(f"Cannot read {file}: {error.strerror}.") from None
     except Unclear as unclear:
@@ -73,8 +103,10 @@ def _show_layout(overview: Overview) -> None:
         header = dict(overview.top_rows).get(taken.header_row, "")
         lines["header-row"] = f"{taken.header_row} {header}" if taken.header_row else "0 (none)"
     for option, place in (("text-column", taken.text_column), ("label-column", taken.label_column)):
-        if isinstance(place, int):
+        if isinstance(place, int) and overview.columns:
             lines[option] = f"{place + 1} “{overview.columns[place].name}”"
+    if taken.by:
+        lines["write"] = taken.by
     click.echo("Read with")
     for option, line in lines.items():
         click.echo(f"  --{option:<13} {line}")
@@ -84,8 +116,9 @@ def _describe(data: Examples, training: Training) -> None:
     run, sizes = training.run, Counter(data.targets)
     classes = ", ".join(f"{name} ({sizes[k]})" for k, name in enumerate(data.classes))
     split = f"{run.plan.training} to train on, {run.plan.held_out} held out"
-    click.echo(f"{len(data.texts)} rows: {split}")
-    click.echo(f"{len(data.classes)} classes: {classes}")
+    click.echo(f"{len(data.texts)} {'lines' if data.by else 'rows'}: {split}")
+    if data.classes:
+        click.echo(f"{len(data.classes)} classes: {classes}")
     for note in data.notes + run.notes:
         click.echo(note)
     if run.neutral:
@@ -96,9 +129,13 @@ def _describe(data: Examples, training: Training) -> None:
         click.echo(textwrap.fill(words, 100, initial_indent="  ", subsequent_indent="  "))
 
 
-def _run(training: Training) -> str:
-    """Show a bar in a terminal, and a line for each tenth in a log. Returns any divergence."""
+def _run(training: Training) -> tuple[str, list[Samples]]:
+    """Show a bar in a terminal, and a line for each tenth in a log.
+
+    Returns any divergence, and a writer's samples.
+    """
     run, divergence, tenths = training.run, "", 0
+    samples: list[Samples] = []
     label = (
         f"{count(run.plan.epochs, 'epoch')}, {run.plan.optimiser} at rate {run.plan.rate_at(0):g}"
     )
@@ -106,8 +143,9 @@ def _run(training: Training) -> str:
         for piece in training.pieces():
             bar.update(piece.progress.task - bar.pos)
             divergence = divergence or piece.divergence
+            samples += piece.samples
             reached = 10 * piece.progress.step // run.steps
             if reached > tenths and piece.loss is not None and not sys.stdout.isatty():
                 tenths = reached
                 click.echo(f"step {piece.progress.step} of {run.steps}: loss {piece.loss:.3f}")
-    return divergence
+    return divergence, samples
