@@ -3,9 +3,10 @@
 from flask import Blueprint, render_template
 
 from webapp import limits
-from webapp.datasets import SETS
+from webapp.datasets import LISTS, SETS
 from webapp.datasets.delimited import SEPARATORS
 from webapp.datasets.files import ENCODINGS
+from webapp.datasets.lists import WRITE_ADVICE
 from webapp.explain.cells import VIEWS
 from webapp.launch import TRAIN_ADVICE
 
@@ -19,7 +20,8 @@ def page() -> str:
     return render_template(
         "train.html",
         page="train",
-        sets=SETS,
+        sets={"label": SETS, "write": LISTS},
+        write_advice=WRITE_ADVICE,
         cells=VIEWS,
         rates=RATES,
         separators=SEPARATORS,

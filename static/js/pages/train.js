@@ -3,7 +3,7 @@
 import { linkedPlace } from "../lessons/address.js";
 import { openPage } from "../lessons/lesson.js";
 import { Refusal, persist, post } from "../lib/api.js";
-import { byId, say } from "../lib/dom.js";
+import { byId, say, within } from "../lib/dom.js";
 import { download } from "../lib/download.js";
 import { currentAddress, writeHistory } from "../lib/history.js";
 import { fragmentOf, readLink } from "../lib/link.js";
@@ -15,12 +15,15 @@ import { bindPresenting, isPresenting } from "../player/present.js";
 import { DataCard } from "../train/data.js";
 import { TRAIN_FIELDS } from "../train/link.js";
 import { absorb } from "../train/run.js";
+import { choices, currentFields, field, numberIn, setFields } from "../train/settings.js";
 import { restore, store } from "../train/store.js";
-import { draw, viewport, showControls, showResult, showStatus } from "../train/view.js";
+import { draw, viewport, showControls, showResult, showStatus, showTask } from "../train/view.js";
 
 /**
- * @import { Choices, ModelFile, Picture, Result } from "../server.js"
+ * @import { ModelFile, Picture, Result, Suited, WritingResult } from "../server.js"
+ * @import { Task } from "../train/data.js"
  * @import { Rows, Run } from "../train/run.js"
+ * @import { Desk, Work } from "../train/store.js"
  * @typedef {<T>(attempt: () => Promise<T>) => Promise<T>} Ask
  * keeps trying, unless the job is abandoned
  */
@@ -30,8 +33,6 @@ const SLOW = { frames: 150, ms: 110 };
 const DRAW_MS = 250;
 const RESIZE_MS = 150;
 const STORE_MS = 1000;
-// A network that knows more words than this is not one for the lecture's rows.
-const LECTURE_WORDS = 6;
 const NO_STORAGE =
   "This browser’s storage is full or switched off, so a reload would lose your rows and this run.";
 const READ_OTHERWISE =
@@ -41,16 +42,19 @@ const ABANDONED = Symbol();
 // A lesson trains beside the user's own work, which it neither reads nor writes.
 const inLesson = linkedPlace() !== null;
 const form = byId("trainer", HTMLFormElement);
-/** @param {string} id */
-const field = (id) => /** @type {HTMLInputElement} */ (byId(id));
 const data = new DataCard(() => job(followData));
-/** @type {import("../train/store.js").Work["own"]} */
+/** @type {Desk["works"]} the work on each task, as it was last remembered */
+const works = {};
+const restored = inLesson ? Promise.resolve(undefined) : restoreWorks();
+/** Whether the page has yet to catch up with the work that it is opening. */
+let opening = false;
+/** @type {Work["own"]} */
 let own = null;
 /** @type {Run | null} */
 let run = null;
 /** @type {Rows | null} the rows that `run` is on */
 let rows = null;
-/** @type {Result | null} */
+/** @type {Result | WritingResult | null} */
 let result = null;
 /** The changes to the user's own network that the page has shown. */
 let changesShown = "";
@@ -68,6 +72,7 @@ let drawTimer = 0;
 /** @param {(ask: Ask) => Promise<void>} work */
 async function job(work) {
   const mine = (latest = {});
+  opening = false;
   /** @type {Ask} */
   const ask = async (attempt) => {
     // Wrapped, since an attempt may itself give null.
@@ -108,15 +113,26 @@ function enter(next) {
 function remember() {
   if (inLesson) return;
   storedAt = Date.now();
-  /** @type {[string, object][]} */
-  const fields = [];
-  for (const id of ["cell", "rate", "optimiser", "epochs", "seed"])
-    fields.push([id, { value: field(id).value }]);
-  for (const id of ["random", "slow", "keep-names"])
-    fields.push([id, { checked: field(id).checked }]);
-  const draft = { typed: data.shown.typed, typing: data.unsettled && data.shown.kind === "typed" };
-  const begun = run?.start.progress.task ? run : null;
-  store({ origin: data.accepted, draft, fields, own, run: begun }).catch(() => say(NO_STORAGE));
+  // Until there is something on the page, what was stored is the newest work.
+  if (!opening && (rows || data.unsettled)) {
+    const { typed, kind } = data.shown;
+    works[data.task] = {
+      origin: data.accepted,
+      draft: { typed, typing: data.unsettled && kind === "typed" },
+      fields: currentFields(),
+      own,
+      run: run?.start.progress.task ? run : null,
+    };
+  }
+  restored.then(() => store({ task: data.task, works })).catch(() => say(NO_STORAGE));
+}
+
+/** @returns {Promise<Task | undefined>} the task that was on show */
+async function restoreWorks() {
+  const desk = await restore().catch(() => undefined);
+  // Whatever was done while the page loaded comes before what was stored.
+  Object.assign(works, { ...desk?.works, ...works });
+  return desk?.task;
 }
 
 function writeAddress() {
@@ -124,33 +140,6 @@ function writeAddress() {
   const fragment = fragmentOf(TRAIN_FIELDS, { ...step, present: isPresenting() });
   const query = inLesson ? currentAddress().search : "";
   writeHistory(location.pathname + query + fragment.replace(/#$/, ""));
-}
-
-/** @param {string} id */
-function numberIn(id) {
-  const input = field(id);
-  if (!input.validity.valid)
-    throw new Refusal(`The ${id} must be a whole number from ${input.min} to ${input.max}.`);
-  return input.value ? Number(input.value) : null;
-}
-
-async function choices() {
-  const cell = field("cell").value;
-  const network =
-    cell === "own" && own
-      ? { network: { ...own, model: await resolve(own.model) } }
-      : { cell, network: null };
-  const [rate, epochs, seed] = ["rate", "epochs", "seed"].map(numberIn);
-  const [random, keep_names] = ["random", "keep-names"].map((id) => field(id).checked);
-  return /** @type {Choices} */ ({
-    ...network,
-    rate,
-    epochs,
-    seed,
-    random,
-    keep_names,
-    optimiser: field("optimiser").value,
-  });
 }
 
 /**
@@ -167,7 +156,7 @@ async function turn(ask, current, steps) {
       viewport: viewport(),
     }),
   );
-  absorb(current, taken.piece);
+  absorb(current, taken);
   picture = taken.picture;
   byId("parameters").textContent = `${taken.parameters.toLocaleString("en")} weights.`;
   return MS_PER_SECOND * taken.rest;
@@ -205,7 +194,7 @@ async function prepare(ask) {
   const counted = (share) => {
     if (!run) byId("progress", HTMLProgressElement).value = share % 1;
   };
-  const fresh = await ask(async () => current.begin(await choices(), counted));
+  const fresh = await ask(async () => current.begin(await choices(own), counted));
   // The notes take their room before the picture is laid out.
   showControls(phase, fresh);
   await turn(ask, fresh, 0);
@@ -259,7 +248,8 @@ async function train(ask, once) {
  */
 function modelOf({ choices, start }) {
   const kind = byId("cell", HTMLSelectElement).selectedOptions[0].text;
-  const name = `${kind} trained on ${data.title}, seed ${choices.seed}`;
+  const trained = start.plan.writing ? "trained to write" : "trained on";
+  const name = `${kind} ${trained} ${data.title}, seed ${choices.seed}`;
   return post("train/finish", { run: start, name });
 }
 
@@ -285,55 +275,114 @@ async function redraw(ask) {
 /** @param {string} fragment a step's */
 function followStep(fragment) {
   const { state } = readLink(TRAIN_FIELDS, fragment);
-  // The button with the id “reset” hides the form's own method.
-  HTMLFormElement.prototype.reset.call(form);
+  const task = data.taskOf(state.data);
   // A class is there to watch, unless the step is being returned to.
-  field("slow").checked = !state.started;
-  data.use({ kind: data.isBuiltIn(state.data) ? state.data : "lecture", typed: "", layout: {} });
+  setFields([["slow", { checked: !state.started }]]);
+  showTask(task ?? "label");
+  data.open(task ?? "label", task ? { kind: state.data } : {});
   run = null;
   job((ask) => (state.started ? train(ask, false) : reset(ask)));
 }
 
-/**
- * @param {Ask} ask
- * @param {string} fragment
- */
-async function open(ask, fragment) {
-  const saved = await restore().catch(() => undefined);
-  const { state, problem } = readLink(FIELDS, fragment);
-  const sent = state.model !== FIELDS.model.usual;
-  own = sent ? { model: state.model, edits: state.edits, cut: state.cut } : (saved?.own ?? null);
-  Object.assign(byId("own"), { hidden: !own, disabled: !own });
-  // Whatever was done while the page loaded comes before what was stored.
+/** @param {string} fragment */
+async function open(fragment) {
+  const task = (await restored) ?? "label";
+  // Rows that were chosen while the page loaded come before those that were stored.
   if (data.shown.kind !== "lecture") return;
-  if (sent) field("cell").value = "own";
-  else for (const [id, value] of saved?.fields ?? []) Object.assign(field(id), value);
-  const theirs = saved?.origin.kind === "file" || saved?.origin.kind === "typed";
-  data.use({
-    ...saved?.origin,
-    ...(sent && !theirs ? { kind: await setFor(state.model), layout: {} } : {}),
-  });
+  const { state, problem } = readLink(FIELDS, fragment);
+  const { model, edits, cut } = state;
   writeAddress();
-  rows = await ask(() => data.rows);
-  const resumed = sent ? null : (saved?.run ?? null);
-  run = resumed && rows?.suits(resumed) ? resumed : null;
-  if (saved) data.restoreDraft(saved.draft);
-  if ((await ask(() => data.rows)) !== rows) run = null;
-  await (sent ? train(ask, false) : redraw(ask));
-  if (problem) say(problem);
-  else if (resumed && !run?.start.progress.task && !saved?.draft.typing) say(READ_OTHERWISE);
+  await job(async (ask) => {
+    if (model === FIELDS.model.usual) await resume(ask, task);
+    else await receive(ask, { model, edits, cut }, task);
+    if (problem) say(problem);
+  });
 }
 
 /**
- * The built-in set that suits a network.
- * @param {string} ref
+ * Take in the network that “Train it” sent. One that is refused leaves the page as it was.
+ * @param {Ask} ask
+ * @param {NonNullable<Work["own"]>} sent
+ * @param {Task} task the one that was on show
  */
-async function setFor(ref) {
-  const model = await resolve(ref).catch(() => ref);
-  if (typeof model === "string")
-    return { reviews: "reviews", topics: "three-classes" }[model.split("-")[0]] ?? "lecture";
-  if ((model.labels?.length ?? 0) > 2) return "three-classes";
-  return (model.vocabulary?.length ?? 0) > LECTURE_WORDS ? "reviews" : "lecture";
+async function receive(ask, sent, task) {
+  /** @type {Suited} */
+  let suited;
+  try {
+    suited = await ask(async () =>
+      post("train/suited", { ...sent, model: await resolve(sent.model) }),
+    );
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    await resume(ask, task);
+    return say(error.message);
+  }
+  await trainSent(ask, sent, suited);
+}
+
+/**
+ * Train a network on the user's own rows, or else on a set that suits it.
+ * @param {Ask} ask
+ * @param {Work["own"]} sent
+ * @param {Suited} suited
+ */
+async function trainSent(ask, sent, { task, name, by }) {
+  const { origin, draft } = works[task] ?? {};
+  const theirs = origin?.kind === "file" || origin?.kind === "typed";
+  await show(ask, task, {
+    origin: theirs
+      ? { ...origin, layout: { ...origin.layout, by } }
+      : { ...origin, kind: name, layout: { by } },
+    draft,
+    fields: [["cell", { value: "own" }]],
+    own: sent,
+  });
+  await train(ask, false);
+}
+
+/**
+ * Carry on with a task from where it was left.
+ * @param {Ask} ask
+ * @param {Task} task
+ */
+async function resume(ask, task) {
+  const saved = works[task];
+  await show(ask, task, saved ?? {});
+  await redraw(ask);
+  if (saved?.run && !run?.start.progress.task && !saved.draft.typing) say(READ_OTHERWISE);
+}
+
+/**
+ * Put a task's work on the page, in place of whatever is there.
+ * @param {Ask} ask
+ * @param {Task} task
+ * @param {Partial<Omit<Work, "origin">> & {origin?: Partial<Work["origin"]>}} work
+ */
+async function show(ask, task, work) {
+  opening = true;
+  run = rows = result = picture = null;
+  started = false;
+  own = work.own ?? null;
+  Object.assign(byId("own"), { hidden: !own, disabled: !own });
+  setFields(work.fields ?? []);
+  showTask(task);
+  data.open(task, work.origin ?? {});
+  say();
+  enter("empty");
+  showStatus(["Getting ready…", ""]);
+  rows = await ask(() => data.rows);
+  run = work.run && rows?.suits(work.run) ? work.run : null;
+  if (work.draft) data.restoreDraft(work.draft);
+  if ((await ask(() => data.rows)) !== rows) run = null;
+  opening = false;
+}
+
+/** @param {Task} task */
+async function switchTo(task) {
+  await restored;
+  if (task === data.task) return;
+  remember();
+  await job((ask) => resume(ask, task));
 }
 
 function startOrPause() {
@@ -348,6 +397,11 @@ function refit() {
   }, RESIZE_MS);
 }
 
+byId("tasks").hidden = inLesson;
+byId("tasks").onclick = (event) => {
+  const task = within(event, "button")?.getAttribute("value");
+  if (task === "label" || task === "write") switchTo(task);
+};
 byId("go").onclick = startOrPause;
 byId("step").onclick = () => job((ask) => train(ask, true));
 byId("reset").onclick = () => job(reset);
@@ -382,7 +436,7 @@ bindPresenting({
 });
 openPage({
   reloads: true,
-  follow: (fragment) => (inLesson ? followStep(fragment) : job((ask) => open(ask, fragment))),
+  follow: (fragment) => (inLesson ? followStep(fragment) : open(fragment)),
   followStep: async (fragment) => followStep(fragment),
   fragment: () => "",
   forward() {

@@ -11,7 +11,8 @@ import { bindLayout, showLayout } from "./layout.js";
 import { Rows } from "./run.js";
 
 /**
- * @import { Layout, FileRead } from "../server.js"
+ * @import { Layout, FileRead, Source } from "../server.js"
+ * @typedef {Source["task"]} Task
  * @typedef {object} Origin
  * @property {string} kind a built-in set's name, "typed" or "file"
  * @property {string} typed
@@ -21,8 +22,26 @@ import { Rows } from "./run.js";
 
 const TYPING_MS = 350;
 const LONGEST_TITLE = 60;
+const TASKS = {
+  label: {
+    usual: "lecture",
+    rows: "rows",
+    example: "What a lovely day, happy\nI lost my keys again, sad",
+    files: ".csv,.tsv,.txt,.xlsx,.jsonl,.ndjson,.json",
+    larger: byId("trainer").dataset.largerFiles,
+  },
+  write: {
+    usual: "names",
+    rows: "lines",
+    example: "Allosaurus\nDiplodocus\nIguanodon\nStegosaurus",
+    files: ".txt,.md,.csv,.tsv,text/plain",
+    larger: byId("trainer").dataset.largerTexts,
+  },
+};
 
 export class DataCard {
+  /** @type {Task} */
+  task = "label";
   /** @type {Origin} where the rows in use came from */
   accepted = { kind: "lecture", typed: "", file: null, layout: {} };
   /** What the card shows. It is not `accepted` while it is being read, or has a problem. */
@@ -38,7 +57,6 @@ export class DataCard {
   #changed;
   #files = new FileSource(byId("reading"));
   #typed = byId("typed", HTMLTextAreaElement);
-  #buttons = [...byId("sources").querySelectorAll("button")];
 
   /** @param {() => void} changed called when the user has asked for other rows */
   constructor(changed) {
@@ -59,6 +77,47 @@ export class DataCard {
     this.#typed.oninput = () => this.#change({ typed: this.#typed.value }, TYPING_MS);
     byId("keep-rows").onclick = () => this.#change(this.#wayBack() ?? {});
     bindLayout((amend) => this.#change({ layout: amend(this.shown.layout) }));
+    this.#word();
+  }
+
+  /**
+   * Start afresh on a task's rows.
+   * @param {Task} task
+   * @param {Partial<Origin>} origin in place of the task's usual set
+   */
+  open(task, origin) {
+    this.task = task;
+    this.#inUse = null;
+    this.accepted = { kind: TASKS[task].usual, typed: "", file: null, layout: {} };
+    this.#word();
+    this.#describe(this.accepted, null);
+    this.#described = null;
+    this.use(origin);
+  }
+
+  /**
+   * The task that a built-in set is for.
+   * @param {string} kind
+   * @returns {Task | undefined}
+   */
+  taskOf(kind) {
+    if (kind === "typed") return undefined;
+    const button = [...byId("sources").querySelectorAll("button")].find(
+      ({ value }) => value === kind,
+    );
+    return /** @type {Task | undefined} */ (button?.dataset.for);
+  }
+
+  get #buttons() {
+    const buttons = [...byId("sources").querySelectorAll("button")];
+    return buttons.filter(({ dataset }) => (dataset.for ?? this.task) === this.task);
+  }
+
+  #word() {
+    const { rows, example, files } = TASKS[this.task];
+    this.#typed.ariaLabel = `Your ${rows}`;
+    this.#typed.placeholder = example;
+    byId("file", HTMLInputElement).accept = files;
   }
 
   /** Whether the card shows something other than the rows in use. */
@@ -66,16 +125,11 @@ export class DataCard {
     return this.shown !== this.accepted;
   }
 
-  /** @param {string} kind */
-  isBuiltIn(kind) {
-    return kind !== "file" && kind !== "typed" && this.#buttons.some(({ value }) => value === kind);
-  }
-
   /** What the rows are called in a model's name. */
   get title() {
     const { kind, file } = this.accepted;
     if (kind === "file") return file?.name.replace(/\.\w+$/, "").slice(0, LONGEST_TITLE) ?? "";
-    if (kind === "typed") return "your rows";
+    if (kind === "typed") return `your ${TASKS[this.task].rows}`;
     return this.#buttons.find(({ value }) => value === kind)?.textContent ?? "";
   }
 
@@ -113,7 +167,7 @@ export class DataCard {
     const limit = Number(byId("trainer").dataset.fileBytes);
     if (file.size > limit) {
       showProblem(
-        `“${file.name}” is over the page’s limit of ${Math.round(limit / BYTES_PER_MB)} MB. Run ${byId("trainer").dataset.largerFiles}.`,
+        `“${file.name}” is over the page’s limit of ${Math.round(limit / BYTES_PER_MB)} MB. Run ${TASKS[this.task].larger}.`,
       );
       return;
     }
@@ -165,7 +219,7 @@ export class DataCard {
       if (!this.#inUse?.has(data)) this.#inUse = new Rows(data, split);
     }
     const nothingToChoose = overview.columns.length < 2 && overview.sheets.length < 2;
-    if (origin !== this.shown && nothingToChoose) showProblem(table.problem);
+    if (!data && origin !== this.shown && nothingToChoose) showProblem(table.problem);
     else this.#describe(origin, table);
   }
 
@@ -175,15 +229,19 @@ export class DataCard {
    * @returns {Promise<FileRead | null>} null if it was cancelled or overtaken
    */
   async #ask({ kind, typed, file, layout }, wanted) {
-    if (kind === "file" && file) return wanted() ? this.#files.read(file, layout) : null;
-    const source = kind === "typed" ? { text: typed, layout } : { name: kind };
+    const { task } = this;
+    if (kind === "file" && file) return wanted() ? this.#files.read(file, layout, task) : null;
+    const source =
+      kind === "typed"
+        ? { text: typed, layout, task }
+        : { name: kind, layout: { by: layout.by }, task };
     return persist(() => post("train/read", source), wanted, say);
   }
 
   /** After Cancel, the card is as it was. On a page that has just loaded, it starts afresh. */
   #giveUp() {
     if (this.#described) this.#describe(this.#described.origin, this.#described.table);
-    else this.#change({ kind: "lecture", layout: {} });
+    else this.#change({ kind: TASKS[this.task].usual, layout: {} });
   }
 
   /**
@@ -194,7 +252,7 @@ export class DataCard {
     this.#described = { origin, table };
     this.#show(origin);
     showProblem(table?.problem ?? "");
-    const builtIn = this.isBuiltIn(origin.kind);
+    const builtIn = Boolean(this.taskOf(origin.kind));
     showLayout(table?.overview ?? null, { builtIn, chosen: origin.layout });
     showClasses(table);
     const back = this.#wayBack();
@@ -228,7 +286,7 @@ function showClasses(table) {
   byId("rows").textContent = "";
   if (!data || !split) return;
   const sizes = data.classes.map(() => 0);
-  for (const target of data.targets) sizes[target] += 1;
+  if (sizes.length) for (const target of data.targets) sizes[target] += 1;
   const max = Math.max(...sizes);
   data.classes.forEach((name, k) => {
     const bar = element("progress", { max, value: sizes[k], ariaHidden: "true" });
@@ -242,7 +300,7 @@ function showClasses(table) {
     length.toLocaleString("en"),
   );
   byId("rows").textContent = [
-    `${all} rows: ${training} to train on, ${held} held out.`,
+    `${all} ${data.by ? "lines" : "rows"}: ${training} to train on, ${held} held out.`,
     ...data.notes,
   ].join(" ");
 }

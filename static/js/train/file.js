@@ -4,7 +4,7 @@ import { post } from "../lib/api.js";
 import { Job } from "../lib/job.js";
 
 /**
- * @import { CutSheet, FileRead, Layout, ReadSheet } from "../server.js"
+ * @import { CutSheet, FileRead, Layout, ReadSheet, Source } from "../server.js"
  * @typedef {{name: string, base64: string}} Upload
  */
 
@@ -29,14 +29,15 @@ export class FileSource {
   /**
    * @param {Upload} file
    * @param {Partial<Layout>} layout
+   * @param {Source["task"]} task
    * @returns {Promise<FileRead | null>} null if it was cancelled
    */
-  async read(file, layout) {
+  async read(file, layout, task) {
     const job = (this.#job = new Job(this.#holder));
     this.#holder.hidden = true;
     const timer = setTimeout(() => (this.#holder.hidden = false), UNSEEN_MS);
     try {
-      return await job.run(() => this.#read(job, file, layout));
+      return await job.run(() => this.#read(job, file, layout, task));
     } finally {
       clearTimeout(timer);
     }
@@ -50,11 +51,12 @@ export class FileSource {
    * @param {Job} job
    * @param {Upload} file
    * @param {Partial<Layout>} layout
+   * @param {Source["task"]} task
    */
-  async #read(job, file, layout) {
+  async #read(job, file, layout, task) {
     /** @type {(content: object) => Promise<FileRead>} */
     const ask = (content) =>
-      job.step(() => post("train/read", { name: file.name, layout, ...content }));
+      job.step(() => post("train/read", { name: file.name, layout, task, ...content }));
     const asked = layout.sheet ?? null;
     let sheet = this.#kept(file, asked);
     if (!sheet) {

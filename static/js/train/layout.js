@@ -22,6 +22,7 @@ export function bindLayout(choose) {
   on("sheet", (sheet) => ({ sheet }));
   on("separator", (separator, { encoding }) => ({ encoding, separator }));
   on("encoding", (encoding, chosen) => ({ ...chosen, encoding }));
+  on("by", (by, chosen) => ({ ...chosen, by: by === "words" ? "words" : "letters" }));
   on("header-row", (row, chosen) => ({ ...chosen, header_row: Number(row) }));
   on("text-column", (place, chosen) => withColumn(chosen, "text_column", Number(place)));
   on("label-column", (place, chosen) => withColumn(chosen, "label_column", Number(place)));
@@ -46,7 +47,7 @@ function withColumn(chosen, role, place) {
 /**
  * @param {Overview | null} overview
  * @param {{builtIn: boolean, chosen: Partial<Layout>}} options
- * a built-in set leaves nothing to choose
+ * a built-in set leaves nothing to choose but what to write by
  */
 export function showLayout(overview, { builtIn, chosen }) {
   for (const label of byId("layout").querySelectorAll("label")) label.hidden = true;
@@ -54,6 +55,7 @@ export function showLayout(overview, { builtIn, chosen }) {
   byId("preview").replaceChildren();
   if (!overview) return;
   showPreview(overview);
+  if (overview.taken.by) show("by", overview.taken.by);
   if (builtIn) return;
   const { taken, sheets, top_rows, columns, rivals } = overview;
   if (taken.sheet !== null)

@@ -6,7 +6,9 @@ import { post } from "../lib/api.js";
 import { byId } from "../lib/dom.js";
 
 /**
- * @import { Answer, Choices, Examples, Measurement, Result, Viewport, Split, Start, Survey, Turn, TurnTaken } from "../server.js"
+ * @import { Answer, Choices, Examples, Measurement, Result, Sample, Samples, Viewport, Split, Start, Survey, Turn, TurnTaken, WritingResult } from "../server.js"
+ *
+ * @typedef {Omit<Samples, "lines"> & {lines: (Sample & {copied: boolean})[]}} Marked
  *
  * @typedef {object} Run plain data, so that it can be stored
  * @property {Choices} choices
@@ -14,6 +16,7 @@ import { byId } from "../lib/dom.js";
  * @property {number[]} wanted the rows that the next turn needs
  * @property {Measurement[]} measurements
  * @property {Answer[]} answers
+ * @property {Marked[]} samples a writer's, oldest first
  * @property {number | null} loss
  * @property {string} divergence
  * @property {string} ref the finished model, as in models/library.js
@@ -33,7 +36,7 @@ function* groups(texts) {
   }
 }
 
-/** Labelled rows in a run's order: those to train on, then those held out. */
+/** Labelled rows, or lines to write, in a run's order: those to train on, then those held out. */
 export class Rows {
   #split;
   #targets;
@@ -41,6 +44,8 @@ export class Rows {
   #survey;
   /** @type {WeakMap<Run, number[][]>} */
   #encoded = new WeakMap();
+  /** @type {WeakMap<Run, Set<string>>} the training lines, each as its places with commas between */
+  #learnedFrom = new WeakMap();
 
   /**
    * @param {Examples} data
@@ -58,11 +63,11 @@ export class Rows {
    * Whether these are the same sentences with the same labels.
    * @param {Examples} data
    */
-  has({ texts, targets, classes }) {
+  has({ texts, targets, classes, by }) {
     const own = this.data;
     return (
-      JSON.stringify([texts, targets, classes]) ===
-      JSON.stringify([own.texts, own.targets, own.classes])
+      JSON.stringify([texts, targets, classes, by]) ===
+      JSON.stringify([own.texts, own.targets, own.classes, own.by])
     );
   }
 
@@ -75,7 +80,7 @@ export class Rows {
     return (
       plan.training === training.length &&
       plan.held_out === held_out.length &&
-      units.length === this.data.classes.length
+      (this.data.by ? Boolean(plan.writing) : units.length === this.data.classes.length)
     );
   }
 
@@ -102,6 +107,7 @@ export class Rows {
       wanted: [],
       measurements: [],
       answers: [],
+      samples: [],
       loss: null,
       divergence: "",
       ref: "",
@@ -113,10 +119,10 @@ export class Rows {
    * @param {Run} run
    * @param {{steps: number, rate: number | null, viewport: Viewport}} how
    * no steps only draws it; no rate is the automatic one
-   * @returns {Promise<TurnTaken>}
+   * @returns {Promise<TurnTaken & {samples: Marked[]}>}
    */
   async turn(run, { steps, rate, viewport }) {
-    const { plan, progress, shown, classes } = run.start;
+    const { plan, progress, shown, classes, tokeniser } = run.start;
     const wanted = steps ? run.wanted : [];
     const encoded = await this.#encode(run, wanted);
     /** @type {Turn["examples"]} */
@@ -131,15 +137,28 @@ export class Rows {
       shown,
       classes,
       viewport,
+      tokeniser,
     };
-    return post("train/advance", turn);
+    /** @type {TurnTaken} */
+    const taken = await post("train/advance", turn);
+    return { ...taken, samples: await this.#marked(run, taken.piece.samples) };
   }
 
   /**
    * @param {Run} run a finished one
-   * @returns {Promise<Result>}
+   * @returns {Promise<Result | WritingResult>}
    */
-  result(run) {
+  async result(run) {
+    const { writing, training } = run.start.plan;
+    if (writing) {
+      const lines = await this.#encode(run, [...this.texts.keys()]);
+      return post("train/written", {
+        writing,
+        training: lines.slice(0, training),
+        held_out: lines.slice(training),
+        measurements: run.measurements,
+      });
+    }
     const answers = run.answers.map(([row, favoured]) => [this.target(run, row), favoured]);
     return post("train/result", {
       classes: run.start.classes,
@@ -149,13 +168,34 @@ export class Rows {
   }
 
   /**
+   * Samples, with whether each only copies a training line.
+   * @param {Run} run
+   * @param {Samples[]} moments
+   * @returns {Promise<Marked[]>}
+   */
+  async #marked(run, moments) {
+    if (moments.length && !this.#learnedFrom.has(run)) {
+      const rows = [...this.#split.training.keys()];
+      const encoded = await this.#encode(run, rows);
+      this.#learnedFrom.set(run, new Set(rows.map((row) => encoded[row].join())));
+    }
+    /** @param {Sample} line */
+    const isCopy = (line) =>
+      line.ended && Boolean(this.#learnedFrom.get(run)?.has(line.places.join()));
+    return moments.map((moment) => ({
+      ...moment,
+      lines: moment.lines.map((line) => ({ ...line, copied: isCopy(line) })),
+    }));
+  }
+
+  /**
    * Each request carries the vocabulary, so it is filled up with rows that will be wanted later.
    * @param {Run} run
    * @param {number[]} wanted
    * @returns {Promise<number[][]>} the words' places, by row
    */
   async #encode(run, wanted) {
-    const { vocabulary, stop_words, split_unspaced } = run.start;
+    const { vocabulary, stop_words, split_unspaced, tokeniser } = run.start;
     const encoded = this.#encoded.get(run) ?? [];
     this.#encoded.set(run, encoded);
     while (wanted.some((row) => !encoded[row])) {
@@ -169,6 +209,7 @@ export class Rows {
         vocabulary,
         stop_words,
         split_unspaced,
+        tokeniser,
       });
       sentences.forEach((words, k) => (encoded[missing[k]] = words));
     }
@@ -181,17 +222,19 @@ export class Rows {
    */
   async #count(report) {
     const { training, held_out, sample } = this.#split;
+    const { classes, by } = this.data;
     /** @type {Map<string, number>} */
     const counts = new Map();
     let done = 0;
     for (const texts of groups(this.texts.slice(0, training.length))) {
-      for (const [word, times] of await post("train/count", { texts }))
+      for (const [word, times] of await post("train/count", { texts, by }))
         counts.set(word, (counts.get(word) ?? 0) + times);
       done += texts.length;
       report(done / training.length);
     }
     return {
-      classes: this.data.classes,
+      classes,
+      by,
       training: training.length,
       held_out: held_out.length,
       counts: Object.fromEntries(counts),
@@ -202,9 +245,14 @@ export class Rows {
 
 /**
  * @param {Run} run
- * @param {TurnTaken["piece"]} piece
+ * @param {{piece: TurnTaken["piece"], samples: Marked[]}} taken
  */
-export function absorb(run, { progress, wanted, measurements, answers, loss, divergence }) {
+export function absorb(run, { piece, samples }) {
+  const { progress, wanted, measurements, answers, loss, divergence } = piece;
+  for (const moment of samples) {
+    run.samples = run.samples.filter(({ kept, step }) => kept && step < moment.step);
+    run.samples.push(moment);
+  }
   run.start.progress = progress;
   run.wanted = wanted;
   run.measurements.push(...measurements);

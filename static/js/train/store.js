@@ -7,6 +7,10 @@ import { currentAddress, writeHistory } from "../lib/history.js";
 import { database } from "../lib/storage.js";
 
 /**
+ * @typedef {import("./data.js").Task} Task
+ * @typedef {{task: Task, works: Partial<Record<Task, Work>>}} Desk
+ * the task on show, and the work on each one that has been opened
+ *
  * @typedef {object} Work
  * @property {import("./data.js").Origin} origin of the rows that `run` is on
  * @property {{typed: string, typing: boolean}} draft
@@ -17,7 +21,7 @@ import { database } from "../lib/storage.js";
  * @property {import("./run.js").Run | null} run
  */
 
-const FORMAT = 2;
+const FORMAT = 3;
 const KEPT = 8;
 // In sessionStorage while no Train page is open in this tab: the record that the last one wrote.
 const LEFT = "unrolled-training-left";
@@ -55,16 +59,16 @@ function ifStorageWorks(use) {
   }
 }
 
-/** @param {Work} work */
-export async function store(work) {
+/** @param {Desk} desk */
+export async function store(desk) {
   await transact("readwrite", (tabs) => {
     if (left !== undefined) tabs.delete(left);
-    return tabs.put({ format: FORMAT, saved: Date.now(), work }, visit);
+    return tabs.put({ format: FORMAT, saved: Date.now(), desk }, visit);
   });
   writeHistory(currentAddress().href, { state: { tab: visit } });
 }
 
-/** @returns {Promise<Work | undefined>} this tab's work, or else the latest of any tab */
+/** @returns {Promise<Desk | undefined>} this tab's work, or else the latest of any tab */
 export async function restore() {
   const keys = await transact("readonly", (tabs) => tabs.index("saved").getAllKeys());
   const key = [left, earlier].find((own) => own !== undefined && keys.includes(own)) ?? keys.at(-1);
@@ -73,13 +77,23 @@ export async function restore() {
     for (const old of keys.slice(0, -KEPT)) if (old !== key) tabs.delete(old);
     return tabs.get(key);
   });
-  return record?.format === 1 ? fromFormat1(record.work) : record?.work;
+  if (record?.format === 1) return fromFormat2(fromFormat1(record.work));
+  return record?.format === 2 ? fromFormat2(record.work) : record?.desk;
 }
 
 /**
  * @param {any} work
- * @returns {Work}
+ * @returns {Desk}
  */
+function fromFormat2(work) {
+  if (work.run) {
+    work.run.samples = [];
+    work.run.start.progress.counted = work.run.answers.length;
+  }
+  return { task: "label", works: { label: work } };
+}
+
+/** @param {any} work */
 function fromFormat1({ origin: { columns, ...origin }, run, ...rest }) {
   if (run) {
     const { classes } = run.survey;

@@ -1,25 +1,20 @@
 /** What the train page shows of a run: its progress, wires, curves and answers. */
 
-import { plot } from "../lib/charts.js";
 import { byId, element, pageScale } from "../lib/dom.js";
 import { fragmentOf, text } from "../lib/link.js";
-import { themed } from "../lib/plotly.js";
 import { Stage, viewportOf } from "../stage/stage.js";
+import { drawCurves } from "./curves.js";
+import { showSamples, writerLink } from "./samples.js";
 
 /**
- * @import { Measurement, Picture, Result, Viewport } from "../server.js"
+ * @import { Picture, Result, Viewport, WritingResult } from "../server.js"
+ * @import { Task } from "./data.js"
  * @import { Rows, Run } from "./run.js"
  * @typedef {"empty" | "ready" | "running" | "paused" | "done"} Phase
  */
 
 const MOST_LISTED = 200;
 const NEARLY_CERTAIN = 0.99;
-// An untrained network of two classes has a loss of about 0.69.
-const LOWEST_LOSS_AXIS = 0.75;
-const LOSS_HEADROOM = 1.05;
-const ACCURACY_HEADROOM = 1.04;
-// Under a line that is lower than this, there is no room for its label.
-const LOW_LINE = 0.2;
 const RUN_LINK = { sentence: text(""), model: text("auto") };
 const figure = byId("figure");
 const stage = new Stage(figure);
@@ -40,100 +35,32 @@ export function viewport() {
 /**
  * @param {Run | null} run
  * @param {Picture | null} picture
- * @param {Result | null} result
+ * @param {Result | WritingResult | null} result
  */
 export function draw(run, picture, result) {
   drawn = [run, picture, result];
   figure.style.visibility = run && picture ? "" : "hidden";
-  if (picture) stage.draw(picture, Math.min(pageScale(), figure.clientWidth / picture.width));
-  const epochs = run?.start.plan.epochs ?? 1;
-  const xaxis = { range: [0, epochs], zeroline: false };
-  const losses = run?.measurements.map((point) => point.loss) ?? [];
-  const top = LOSS_HEADROOM * Math.max(LOWEST_LOSS_AXIS, ...losses);
-  plot(byId("loss"), curves(run, result, "loss"), {
-    xaxis,
-    yaxis: { range: [0, top], nticks: 5, ticksuffix: " " },
-    margin: { t: 6, b: 26 },
-  });
-  const accuracy = curves(run, result, "accuracy");
-  if (result) accuracy.unshift(guessingLine(result.guessing, epochs));
-  plot(byId("accuracy"), accuracy, {
-    xaxis: { ...xaxis, title: { text: "Epoch", standoff: 2 } },
-    yaxis: { range: [0, ACCURACY_HEADROOM], tickformat: ".0%", dtick: 0.25, ticksuffix: " " },
-    margin: { t: 6, b: 40 },
-  });
-  showLatest("training", measured(run, { held: false }).at(-1));
-  showLatest("held", measured(run, { held: true }).at(-1));
+  if (picture && figure.clientWidth)
+    stage.draw(picture, Math.min(pageScale(), figure.clientWidth / picture.width));
+  drawCurves(run, result);
 }
 
 /**
- * @param {Run | null} run
- * @param {{held: boolean}} rows those held out, or those trained on
+ * Show the parts of the page that are for a task, and hide the others.
+ * @param {Task} task
  */
-function measured(run, { held }) {
-  return run?.measurements.filter((point) => point.held_out === held) ?? [];
-}
-
-/**
- * @param {"training" | "held"} rows
- * @param {Measurement | undefined} latest
- */
-function showLatest(rows, latest) {
-  byId(`${rows}-loss`).textContent = latest ? latest.loss.toFixed(2) : "–";
-  byId(`${rows}-accuracy`).textContent = latest ? `${percent(latest.accuracy)}%` : "–";
-}
-
-/**
- * @param {Run | null} run
- * @param {Result | null} result
- * @param {"loss" | "accuracy"} measure
- */
-function curves(run, result, measure) {
-  const held = measured(run, { held: true });
-  // The last point is on all the held-out rows, so it stands apart from a curve on some of them.
-  const apart = result && run && run.start.plan.held_out > run.start.plan.sample;
-  const parts = apart ? [held.slice(0, -1), held.slice(-1)] : [held];
-  return [
-    curve(measured(run, { held: false }), measure, false),
-    ...parts.map((part) => curve(part, measure, true)),
-  ];
-}
-
-/**
- * @param {Measurement[]} points
- * @param {"loss" | "accuracy"} measure
- * @param {boolean} held whether they are on held-out rows
- * @returns {Plotly.Data}
- */
-function curve(points, measure, held) {
-  const color = themed(held ? "now" : "muted");
-  return {
-    x: points.map((point) => point.epoch),
-    y: points.map((point) => point[measure]),
-    mode: points.length > 1 ? "lines" : "markers",
-    line: { color, width: 2.5 * pageScale(), dash: held ? "solid" : "dot" },
-    marker: { color, size: 8 * pageScale() },
-    cliponaxis: false,
-  };
-}
-
-/**
- * @param {number} share what always guessing the commonest class gets right
- * @param {number} epochs
- * @returns {Plotly.Data}
- */
-function guessingLine(share, epochs) {
-  const color = themed("muted");
-  return {
-    x: [0, epochs],
-    y: [share, share],
-    mode: "text+lines+markers",
-    text: ["", "always guessing "],
-    marker: { size: 6, opacity: 0 },
-    textposition: share < LOW_LINE ? "top left" : "bottom left",
-    textfont: { color, size: 13 * pageScale() },
-    line: { color, width: pageScale() },
-  };
+export function showTask(task) {
+  const form = byId("trainer");
+  form.dataset.task = task;
+  for (const button of byId("tasks").querySelectorAll("button"))
+    button.ariaPressed = String(button.value === task);
+  for (const part of form.querySelectorAll("[data-for]")) {
+    const isOthers = part.getAttribute("data-for") !== task;
+    part.toggleAttribute("hidden", isOthers);
+    if (part instanceof HTMLOptionElement) part.disabled = isOthers;
+  }
+  byId("try").textContent = task === "write" ? "Watch it write" : "Try your own words";
+  byId("parameters").textContent = "";
 }
 
 /**
@@ -173,18 +100,19 @@ export function showControls(phase, run) {
   byId("rate", HTMLSelectElement).options[0].text = plan
     ? `Auto: ${plan.rate}${plan.falls ? " ↘" : ""}`
     : "Automatic";
+  const writes = byId("trainer").dataset.task === "write";
+  // A new writer has no other weights to start from.
+  byId("afresh").hidden = writes && byId("cell", HTMLSelectElement).value !== "own";
+  showSamples(run);
   if (phase === "done") return;
   byId("answers").replaceChildren();
   const batch =
     typeof run?.loss === "number" ? ` The last batch had a loss of ${run.loss.toFixed(3)}.` : "";
-  const stepping = `Each step reads ${Math.min(plan?.batch ?? 0, plan?.training ?? 0)} sentences, and moves the weights a little to lower their loss.`;
+  const { empty, ready, running } = writes ? aboutWriting(plan) : aboutLabelling(plan);
   const status = {
-    empty: ["Choose some data.", "It needs sentences with labels, in at least two classes."],
-    ready: [
-      "Press Start.",
-      `${stepping} An epoch is one pass over the training rows. Held-out rows are never learned from, so they show how the network does on new sentences.`,
-    ],
-    running: ["Training.", stepping],
+    empty: ["Choose some data.", empty],
+    ready: ["Press Start.", ready],
+    running: ["Training.", running],
     paused: [
       "Paused.",
       `${batch} Step on, change the rate, or finish with the weights as they are.`,
@@ -201,6 +129,27 @@ export function showControls(phase, run) {
   } else {
     showStatus(status[phase]);
   }
+}
+
+/** @param {Run["start"]["plan"] | undefined} plan */
+function aboutLabelling(plan) {
+  const stepping = `Each step reads ${Math.min(plan?.batch ?? 0, plan?.training ?? 0)} sentences, and moves the weights a little to lower their loss.`;
+  return {
+    empty: "It needs sentences with labels, in at least two classes.",
+    ready: `${stepping} An epoch is one pass over the training rows. Held-out rows are never learned from, so they show how the network does on new sentences.`,
+    running: stepping,
+  };
+}
+
+/** @param {Run["start"]["plan"] | undefined} plan */
+function aboutWriting(plan) {
+  const token = plan?.writing?.tokeniser === "letters" ? "letter" : "word";
+  return {
+    empty: "It needs a list with one example a line, or some prose.",
+    ready: `Each step reads ${Math.min(plan?.batch ?? 0, plan?.training ?? 0)} lines, and moves the weights a little to make each next ${token} likelier. Held-out lines are never learned from, so they show whether it learns the pattern or only the list.`,
+    running:
+      "Each column is drawn with the same random numbers every time, so only learning changes it.",
+  };
 }
 
 /** @param {string[]} words those left out so that they carry no sentiment */
@@ -223,13 +172,26 @@ export function showStatus([headline, rest], tone = "") {
 }
 
 /**
+ * @param {Run} run a finished one
+ * @param {Rows} rows
+ * @param {Result | WritingResult} result
+ */
+export function showResult(run, rows, { headline, comparison, learned }) {
+  const { writing } = run.start.plan;
+  if (writing) byId("try", HTMLAnchorElement).href = writerLink(run.ref, "");
+  else showAnswers(run, rows);
+  const invitation = writing ? "" : " Click a sentence to watch it.";
+  if (run.divergence) showStatus([headline, `${comparison} ${run.divergence}`], "diverged");
+  else showStatus([headline, comparison + invitation], learned ? "" : "warning");
+}
+
+/**
  * The checked rows, with the most confident mistakes first.
  * @param {Run} run
  * @param {Rows} rows
- * @param {Result} result
  */
-export function showResult(run, rows, { headline, comparison, learned }) {
-  const { start, ref, divergence } = run;
+function showAnswers(run, rows) {
+  const { start, ref } = run;
   const page = start.plan.layers.some(({ shapes }) => shapes.U) ? "./" : "./feedforward";
   const answers = run.answers.map(([row, favoured, probability]) => {
     const sentence = rows.texts[row];
@@ -273,7 +235,4 @@ export function showResult(run, rows, { headline, comparison, learned }) {
     byId("answers").append(
       element("li", { className: "note" }, `The first ${MOST_LISTED} are listed.`),
     );
-  if (divergence) showStatus([headline, `${comparison} ${divergence}`], "diverged");
-  else
-    showStatus([headline, `${comparison} Click a sentence to watch it.`], learned ? "" : "warning");
 }
