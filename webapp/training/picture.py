@@ -58,6 +58,12 @@ class _Diagram(Canvas):
         self._pitch = (end - start) / len(self._levels)
         self._xs = [round(start + k * self._pitch) for k in range(len(self._levels) + 1)]
         self._rows = [Band(2, viewport.height - TITLES) for _ in self._xs]
+        loops = [
+            ways_room(len(going_round(level.units))) for level in levels if level.U is not None
+        ]
+        # In a stack, every other loop passes higher up, or neighbours would run into each other.
+        self._lift = max(loops) if len(loops) > 1 else 0
+        self._top = max(loops, default=0) + self._lift + 6
         self._titles = Shelf(0, viewport.width - KEY_WIDTH - 4)
         for k, x in enumerate(self._xs):
             if x + LARGEST_NEURON > viewport.width - key_width(viewport.width) or k == len(
@@ -76,7 +82,7 @@ class _Diagram(Canvas):
             here = self._column(k, list(range(level.units)), LARGEST_NEURON)
             self._wires(level.W[list(before.ys)], before, here)
             if level.U is not None:
-                self._loop(level.U, memories[k], here)
+                self._loop(level.U, memories[k], here, self._lift if k % 2 else 0)
             self._neurons(level, here)
             if k < len(self._levels):
                 self._title(here.x, *level.titles)
@@ -94,7 +100,7 @@ class _Diagram(Canvas):
 
     def _make_room(self, k: int, cell: Level, inputs: int) -> Column:
         """Stand a cell's memory over its inputs, and under its ways back. Returns the memory."""
-        top = ways_room(len(going_round(cell.units))) + 6
+        top = self._top
         rows = Band(top, self._rows[k - 1].end)
         split = rows.at(min(MOST_MEMORY, max(LEAST_MEMORY, cell.units / (cell.units + inputs))))
         self._rows[k - 1] = Band(top, split)
@@ -136,12 +142,14 @@ class _Diagram(Canvas):
             opacity = round(FAINTEST_WIRE + level * (BOLDEST_WIRE - FAINTEST_WIRE), 2)
             self.weight(across(sources[i], targets[j]), share, opacity)
 
-    def _loop(self, U: Array, memory: Column, state: Column) -> None:
+    def _loop(self, U: Array, memory: Column, state: Column, lift: float) -> None:
         """The ways back are grey, as they have no weights: those lie between memory and state."""
         self._wires(U, memory, state)
         leaving, returning = state.edge(1), memory.edge(-1)
         ends = [(leaving[unit], returning[unit]) for unit in going_round(len(U))]
         top, gap = min(memory.rows.start, state.rows.start), way_gap(len(ends))
+        if self._lift:
+            top = self._top - lift
         for way in ways_back(ends, top, gap):
             self.wire(way.whole, "line", round(min(2.4, gap * 0.4), 1))
             if way.arrow:

@@ -5,6 +5,7 @@ import numpy as np
 
 from webapp.engine.network import Network
 from webapp.engine.sampling import landing, lot, tempered
+from webapp.engine.values import Indices
 from webapp.models.model import Lexicon
 from webapp.training.plan import Writing
 
@@ -32,7 +33,8 @@ class Samples(msgspec.Struct):
 def draw_samples(network: Network, writing: Writing, step: int) -> Samples:
     """Line k is what `/api/trace` writes with the seed k, at a temperature of 1."""
     seeds, advance = range(writing.samples), network.stepper(writing.samples)
-    tokens, drawn = np.full(writing.samples, writing.end), []
+    tokens = np.full(writing.samples, writing.end)
+    drawn: list[Indices] = []
     ended = np.zeros(writing.samples, dtype=bool)
     while len(drawn) < writing.longest and not ended.all():
         lots = np.array([lot(seed, len(drawn) + 1) for seed in seeds])
