@@ -107,7 +107,11 @@ def test_cities_are_sorted_by_country():
 def test_unspaced_text_is_learned_by_the_character():
     rows = "米饭很好吃,1\n米饭很难吃,0\n饺子也很好吃,1\n饺子也很难吃,0"
     model = trained_on(rows).model("")
-    assert (msgspec.to_builtins(dump(model))["format"], favoured(model, "面条好吃"), favoured(model, "难吃")) == (
+    assert (
+        msgspec.to_builtins(dump(model))["format"],
+        favoured(model, "面条好吃"),
+        favoured(model, "难吃"),
+    ) == (
         2,
         "1",
         "0",

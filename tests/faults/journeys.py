@@ -176,6 +176,38 @@ def train(post, dice: Random):
         post("train/finish", body)
 
 
+def train_writer(post, dice: Random):
+    text = dice.choice(["\n", ", ", ". "]).join(generate.sentence(dice) for _ in range(12))
+    source = {"text": text, "task": "write", "layout": {"by": dice.choice(["letters", "words"])}}
+    post("train/read", generate.damaged(dice, source))
+    post("train/suited", {"model": generate.model(dice)})
+    if not (table := post("train/read", source)):
+        return
+    split, by = table["split"], table["data"]["by"]
+    texts = [table["data"]["texts"][row] for row in split["training"] + split["held_out"]]
+    training = len(split["training"])
+    survey = {"classes": [], "by": by, "training": training, "held_out": len(texts) - training}
+    survey["counts"] = dict(post("train/count", {"texts": texts[:training], "by": by}))
+    survey["sample"] = [[texts[0], 0]]
+    choices = {"cell": dice.choice(list(CELLS)), "rate": dice.choice([None, 100]), "epochs": 1}
+    setup = {"choices": choices, "survey": survey}
+    post("train/start", generate.damaged(dice, setup))
+    if not (run := post("train/start", setup)):
+        return
+    lines = post("train/encode", {"texts": texts, **run})
+    turn = run | {"examples": {k: [line, 0] for k, line in enumerate(lines)}, "steps": 5}
+    turn["viewport"] = generate.viewport(dice)
+    for _ in range(6):
+        post("train/advance", generate.damaged(dice, turn))
+    if not (taken := post("train/advance", turn)):
+        return
+    written = {"writing": run["plan"]["writing"], "measurements": taken["piece"]["measurements"]}
+    written |= {"training": lines[:training], "held_out": lines[training:]}
+    for route, body in (("written", written), ("finish", {"run": run, "name": "trained"})):
+        for attempt in (body, *(generate.damaged(dice, body) for _ in range(3))):
+            post(f"train/{route}", attempt)
+
+
 def practise(post, dice: Random):
     attempt = {"seed": dice.randrange(9999), "question": dice.randint(1, 10)}
     post("practice/question", attempt)
@@ -204,5 +236,8 @@ JOURNEYS = {
     customise: {"storyboard", *under("customise", ["open", "settings", "save", "paste", "design"])},
     compare: {"compare", "compare/cells", "memory/flow", "memory/race", "trace"},
     train: under("train", ["read", "count", "start", "encode", "advance", "result", "finish"]),
+    train_writer: under(
+        "train", ["suited", "read", "count", "start", "encode", "advance", "written", "finish"]
+    ),
     practise: {"practice/question", "practice/check", "share"},
 }

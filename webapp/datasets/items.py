@@ -87,8 +87,13 @@ def bare(lines: list[str], notes: list[str]) -> list[str]:
         lines = [line.rstrip(",; ") for line in lines]
     if sum(1 for line in lines if _QUOTED.fullmatch(line)) > enough:
         notes.append("Dropped the quotes around each line.")
-        lines = [_QUOTED.sub(r"\1\2\3", line) for line in lines]
+        lines = [_unquoted(line) for line in lines]
     return lines
+
+
+def _unquoted(line: str) -> str:
+    quoted = _QUOTED.fullmatch(line)
+    return "".join(quoted.groups("")) if quoted else line
 
 
 def _cells(line: str, separator: str) -> list[str]:

@@ -121,7 +121,7 @@ def _check_enough(lines: list[str], what: str) -> None:
     if different < LEAST_LINES:
         has = {0: "no words", 1: "only one example"}.get(different, f"only {different} examples")
         raise Refusal(
-            f"{what} has {has}. Give at least {LEAST_LINES} different ones, each on its own line; "
+            f"{what} has {has}. Give at least {LEAST_LINES} different examples, one a line; "
             "a few hundred work well."
         )
 

@@ -14,7 +14,7 @@ FULL_LINE = 0.7
 ENDS_INSIDE = 0.1
 
 _CLOSERS = "\"'”’»)\\]」』"
-_END = re.compile(f"[.!?…؟।]++[{_CLOSERS}]*+(?= )|[。！？]++[{_CLOSERS}]*+")
+_END = re.compile(f"(?<![.!?…؟।])[.!?…؟।]++[{_CLOSERS}]*+(?= )|[。！？]++[{_CLOSERS}]*+")
 _LAST_END = re.compile(f"[.!?…؟।。！？][{_CLOSERS}]*$")
 _ABBREVIATION = re.compile(r"(?<![\w'’])(mrs?|ms|dr|prof|st|vs|[a-hj-z]|\w\.\w)$", re.IGNORECASE)
 _LONGEST_ABBREVIATION = 4
