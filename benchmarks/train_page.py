@@ -3,10 +3,12 @@
 import time
 import tracemalloc
 from collections.abc import Iterator
+from itertools import product
+from random import Random
 from statistics import median
 
 from benchmarks.harness import Bench, Figure
-from webapp.datasets import SETS
+from webapp.datasets import LISTS, SETS
 from webapp.datasets.labelled import read_labelled
 from webapp.training.in_process import Training
 from webapp.training.survey import Choices
@@ -25,6 +27,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
             times.append(1000 * (time.perf_counter() - start))
             page.click("#reset")
     yield Figure("five-word network: Start to finished curves", median(times), "ms", at_most=1000)
+    yield Figure("1,000 names: Start to finished samples", _write(bench), "s", at_most=20)
     _run(100)
     for rows in (1_000, 10_000):
         start = time.process_time()
@@ -35,6 +38,28 @@ def measure(bench: Bench) -> Iterator[Figure]:
         _run(rows)
         yield Figure(f"{rows:,} rows: peak memory", tracemalloc.get_traced_memory()[1] / 1e6, "MB")
         tracemalloc.stop()
+
+
+def _write(bench: Bench) -> float:
+    """The median seconds to learn the built-in names, filled up with halves of them joined."""
+    names = LISTS["names"].path.read_text("utf-8").split()
+    joined = {one[:3] + other[3:] for one, other in product(names[::9], repeat=2)}
+    names += Random(0).sample(sorted(joined - set(names)), 1000 - len(names))
+    with bench.browser.new_page(viewport={"width": 1280, "height": 720}) as page:
+        page.goto(f"{bench.url}/train")
+        page.get_by_role("button", name="Learn to write").click()
+        page.get_by_role("button", name="Type or paste").click()
+        page.get_by_label("Your lines").fill("\n".join(names))
+        page.get_by_text("1,000 lines").wait_for()
+        times = []
+        for _ in range(3):
+            page.wait_for_selector("[data-phase=ready][data-drawn=ready]")
+            start = time.perf_counter()
+            page.click("#go")
+            page.wait_for_selector("[data-drawn=done]", timeout=120_000)
+            times.append(time.perf_counter() - start)
+            page.click("#reset")
+    return median(times)
 
 
 def _run(rows: int) -> float:
