@@ -116,7 +116,7 @@ def test_unspaced_text_is_learned_by_the_character():
         "1",
         "0",
     )
-    assert dump(begun("reviews").model("")).format == 1
+    assert msgspec.to_builtins(dump(begun("reviews").model("")))["format"] == 1
 
 
 @pytest.mark.parametrize("name", SETS)

@@ -113,7 +113,8 @@ def test_by_words_it_keeps_the_commonest_that_fit_with_their_accents():
     model = training.model("")
     assert model.network.parameters <= 4000
     assert model.lexicon.vocabulary[:3] == ["the", "café", ","]
-    assert "learns the commonest 49 of" in training.run.notes[1]
+    # (4000 − 1568) // 49 tokens fit, and one is the end mark.
+    assert "learns the commonest 48 of" in training.run.notes[1]
 
 
 @pytest.mark.parametrize(("shape", "embedding"), [("tagger", 0), ("stacked tagger", 2)])
