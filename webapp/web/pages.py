@@ -44,7 +44,7 @@ OWN_EXAMPLES = {
     "names": ["mar", "jo", "zu", ""],
     "lecture-writer": ["the food", "not", ""],
     "reviews-writer": ["The food was", "The service", "I would not", ""],
-    "tags tags-both-ways": ["That book was good", "The food is good.", "I can book a table"],
+    "tags tags-both-ways": ["Study the map.", "Study is hard.", "Name your price."],
 }
 FAMILY_EXAMPLES = {
     "Let it invent a name": "names",

@@ -103,7 +103,19 @@ export const SPARES = [
 ];
 
 /** @type {(keyof State)[]} */
-const DECIDE_LOSS = ["sentence", "numbers", "first", "model", "edits", "cut", "target", "write", "temperature", "draw", "chosen"];
+const DECIDE_LOSS = [
+  "sentence",
+  "numbers",
+  "first",
+  "model",
+  "edits",
+  "cut",
+  "target",
+  "write",
+  "temperature",
+  "draw",
+  "chosen",
+];
 
 /** The state of a page that is opened without a link. */
 export function usualState() {
@@ -140,7 +152,9 @@ export function isChanged({ edits, cut, first }) {
  * @param {State} other
  */
 export function sameLoss(one, other) {
-  const [a, b] = [one, other].map((state) => JSON.stringify(DECIDE_LOSS.map((name) => state[name])));
+  const [a, b] = [one, other].map((state) =>
+    JSON.stringify(DECIDE_LOSS.map((name) => state[name])),
+  );
   return a === b;
 }
 
