@@ -11,6 +11,7 @@ from webapp.lessons.showing import Showing
 NAMES = (
     *("output", "1 - output", "verdict", "loss", "steps", "vocabulary"),
     *("parameters", "parameter sum", "pytorch parameters", "gap", "rnn", "gru", "lstm"),
+    *("written", "perplexity", "likeliest", "likeliest share", "next token", "next share"),
 )
 # How like a name a misspelling is, from 0 to 1.
 NEAR = 0.75

@@ -4,19 +4,18 @@ from typing import Any, get_args
 
 import msgspec
 
-from webapp.drawing.wording import count, number, precise
+from webapp.drawing.wording import count, precise
 from webapp.explain.recipe import NotationName, Recipe
 from webapp.explain.running import model_of
 from webapp.explain.selection import Selection
 from webapp.explain.stories import build_story
 from webapp.explain.story import Beat, Story
-from webapp.explain.verdicts import verdict
+from webapp.lessons.facts import facts_of
 from webapp.lessons.files import Line
 from webapp.lessons.settings import Settings, choice, is_on
 from webapp.lessons.showing import Showing
 from webapp.models.address import Address
 from webapp.models.catalogue import AUTO, TITLES
-from webapp.panels import ledger
 
 # A panel's name in a lesson, and its id on the page.
 PANELS = {
@@ -31,6 +30,8 @@ PANELS = {
 BACKWARD = "backward "
 # The recipe takes a list of each, and a lesson gives one.
 LISTS = ("edits", "target")
+# As a sentence, this gives a writer no beginning.
+NOTHING = ('""', "“”")
 
 
 def show_network(page: str, settings: Settings, heading: Line) -> Showing:
@@ -57,7 +58,7 @@ def show_network(page: str, settings: Settings, heading: Line) -> Showing:
         opening,
         # A picked number belongs to the first beat.
         ending=opening if last == first else link | {"beat": last},
-        facts=_facts(story),
+        facts=facts_of(story, story.beats[first].step),
         number_at=lambda address: precise(_amount(story, address)),
         panel=PANELS.get(choice(settings, "panel", ["none", *PANELS])),
     )
@@ -67,8 +68,10 @@ def _state(settings: Settings) -> dict[str, Any]:
     """The settings that belong to the recipe, each checked on its own line."""
     state: dict[str, Any] = {}
     for name, line in settings.items():
-        if name == "cut":
+        if name in ("cut", "write"):
             state[name] = int(is_on(settings, name))
+        elif name == "sentence" and line.text in NOTHING:
+            state[name] = ""
         elif name == "notation":
             state[name] = choice(settings, name, get_args(NotationName))
         elif name == "model":
@@ -86,7 +89,10 @@ def _story(state: dict[str, Any], settings: Settings, heading: Line) -> Story:
     recipe = msgspec.convert(state, Recipe, strict=False)
     given = settings.get("numbers") or settings.get("sentence")
     if not given:
-        raise heading.mistake("This step has no input. Add a line like “@sentence good food”.")
+        raise heading.mistake(
+            "This step has no input. Add a line like “@sentence good food”, "
+            'or “@sentence ""” for a writer with no beginning.'
+        )
     plain = msgspec.structs.replace(recipe, edits=[], target=[])
     with settings.get("model", given).blamed():
         network = model_of(plain).model.network
@@ -147,21 +153,3 @@ def _last_beat(story: Story, first: int, settings: Settings) -> int:
 def _amount(story: Story, address: Line) -> float:
     with address.blamed():
         return Selection.find(story, Address.parse(address.text)).number.amount
-
-
-def _facts(story: Story) -> dict[str, str]:
-    counts = ledger.context(story)
-    output = story.run.outputs[story.focus.example, 0]
-    facts = {
-        "parameters": counts["total"],
-        "parameter sum": counts["sum"],
-        "pytorch parameters": counts["torch"],
-        "steps": story.run.steps,
-        "vocabulary": f"{len(story.run.model.lexicon.vocabulary):,}",
-        "output": number(output),
-        "1 - output": number(1 - output),
-        "verdict": verdict(story.prediction),
-    }
-    if story.loss:
-        facts["loss"] = number(story.loss.data.item())
-    return {name: str(fact) for name, fact in facts.items()}

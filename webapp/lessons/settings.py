@@ -11,6 +11,7 @@ LessonPage = Literal["recurrent", "feedforward", "compare", "train"]
 INPUTS = ("sentence", "numbers")
 NETWORK = (
     *("model", *INPUTS, "edits", "cut", "target", "rate", "clip", "notation", "view"),
+    *("write", "temperature", "draw"),
     *("beat", "beats", "word", "layer", "pick", "panel", "arithmetic", "predict"),
 )
 TASK = ("opinion", "gap", "loop", "bias", "seed")
