@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 
 from tests.frames import story_of
+from webapp.explain.chances import chances
 from webapp.explain.moment import Moment
 from webapp.explain.recipe import Viewport
 from webapp.explain.storyboard import frame, picking
@@ -25,9 +26,21 @@ def answer(model, sentence, **recipe):
     return story_of(model=model, sentence=sentence, **recipe).run.outputs[0, 0]
 
 
+def text_of(story):
+    """The tokens that a writer has read, after its start mark."""
+    return [token.word for token in story.words[1:]]
+
+
+def tags_of(story):
+    return [story.run.model.label(row.argmax()) for row in story.run.outputs]
+
+
 class Shown:
     def __init__(self, page, fragment):
-        self.page, self.link = page, dict(parse_qsl(fragment.removeprefix("#")))
+        self.page, self.link = (
+            page,
+            dict(parse_qsl(fragment.removeprefix("#"), keep_blank_values=True)),
+        )
 
     def run_with(self, **changes):
         link = self.link
@@ -36,8 +49,10 @@ class Shown:
             for name in ("sentence", "numbers", "model", "notation")
             if name in link
         }
-        recipe |= {name: float(link[name]) for name in ("rate", "clip") if name in link}
-        recipe |= {name: link[name] == "1" for name in ("cut", "backward") if name in link}
+        amounts, flags = ("rate", "clip", "temperature"), ("cut", "backward", "write")
+        recipe |= {name: float(link[name]) for name in amounts if name in link}
+        recipe |= {name: link[name] == "1" for name in flags if name in link}
+        recipe |= {"draw": int(link["draw"])} if "draw" in link else {}
         recipe |= {"edits": [link["edits"]]} if "edits" in link else {}
         recipe |= {"target": [int(link["target"])]} if "target" in link else {}
         return story_of(page=self.page, **recipe | changes)
@@ -66,6 +81,12 @@ class Shown:
     @property
     def loss(self):
         return self.story.loss.data.item()
+
+    @property
+    def bars(self):
+        """Each class's share at the beat's step, by name."""
+        shares = chances(self.story, self.moment.beat.step)
+        return {self.story.run.model.class_name(k): share for k, share in enumerate(shares)}
 
     def __getitem__(self, address):
         """The numbers of `layer.name.step`."""

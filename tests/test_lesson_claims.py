@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from tests.claims import Shown, answer
+from tests.claims import Shown, answer, tags_of, text_of
 from webapp.compare.sentences import ComparisonRequest, compare
 from webapp.datasets import SETS
 from webapp.datasets.labelled import read_labelled
@@ -73,6 +73,80 @@ def the_loss_falls(_):
 def gates_are_no_guarantee(s):
     rnn_at_twenty, lstm_at_a_hundred = sum(results()[20]["rnn"]), sum(results()[100]["lstm"])
     return s.learners == [True] * 3 and 0 < rnn_at_twenty < 5 and lstm_at_a_hundred <= 5
+
+
+def softmax(z):
+    return np.exp(z) / np.exp(z).sum()
+
+
+def draws_other_than_the_likeliest(s):
+    another = text_of(s.run_with(chosen=[0, 1, 3]))
+    return (
+        text_of(s.story)[:3] == ["the", "food", "not"]
+        and s.bars["not"] < s.bars["good"]
+        and s["0.x.4"].argmax() == list(s.bars).index("not")
+        and "the draw lands on it" in s.said
+        and another[:3] == ["the", "food", "bad"]
+    )
+
+
+def writes_until_the_end_mark(s):
+    names = {"".join(text_of(s.run_with(draw=draw))) for draw in range(5)}
+    ended = s.story.run.following[-1].place == s.story.run.model.lexicon.end
+    return ended and len(names) == 5 and f"“{''.join(text_of(s.story))}”" in s.said
+
+
+def heat_flattens_and_keeps_the_order(s):
+    hot, usual = np.array([*s.bars.values()]), softmax(s["2.z.1"][0])
+    return (
+        hot == approx(softmax(s["2.z.1"][0] / 2))
+        and hot.max() < usual.max() - 0.2
+        and hot.min() > usual.min()
+        and hot.argsort().tolist() == usual.argsort().tolist()
+    )
+
+
+def writes_one_name(s):
+    texts = {tuple(text_of(s.run_with(draw=draw))) for draw in range(5)}
+    taken = [place for place, _ in s.story.run.following]
+    return len(texts) == 1 and taken == s.story.run.outputs.argmax(axis=1).tolist()
+
+
+def the_loss_is_the_mean_surprise(s):
+    given = s.story.run.outputs[range(5), [0, 1, 4, 2, 5]]
+    shuffled = s.run_with(sentence="good not food the").loss.data.item()
+    return (
+        s.loss == approx(-np.log(given).mean())
+        and f"perplexity of {given.prod() ** (-1 / 5):.1f}" in s.said
+        and np.exp(shuffled) > 6
+    )
+
+
+def two_gradients_add_up(s):
+    def from_above(step):
+        return s[f"2.dz.{step}"] @ s["2.W.0"].T
+
+    return (
+        s["1.dh.3"] == approx(s["1.dz.4"] @ s["1.U.0"].T + from_above(3))
+        and s["1.dh.5"] == approx(from_above(5))
+        and "to “food”" in s.said
+        and s.prints("1.dz.4")
+        and s.prints("2.dz.3")
+    )
+
+
+def later_words_change_nothing(s):
+    other = s.run_with(sentence="Name tags are free").run.outputs[0]
+    return s.bars["NOUN"] > 0.8 and s.story.run.outputs[0] == approx(other)
+
+
+def only_the_backward_state_knows_later_words(s):
+    other = s.run_with(sentence="Name tags are free")
+    return (
+        s["2.h.1"] == approx(other.get(2, "h", 1).matrix())
+        and s["3.h.1"] != approx(other.get(3, "h", 1).matrix(), abs=0.1)
+        and "backward" in s.said
+    )
 
 
 CLAIMS = {
@@ -176,6 +250,51 @@ CLAIMS = {
         "The output gate": lambda s: s["1.f.2"].min() > 0.9 and s["1.f.4"].min() < 0.2,
         "The GRU": lambda s: (
             s["1.h.4"] == approx(s["1.z.4"] * s["1.h.3"] + (1 - s["1.z.4"]) * s["1.n.4"])
+        ),
+    },
+    "7a-writing": {
+        "A guess at every step": lambda s: (
+            [*s.bars] == ["the", "food", "good", "bad", "not", "[end]"]
+            and [*s.bars.values()] == approx(softmax(s["2.z.3"][0]))
+            and "After “the food”" in s.said
+        ),
+        "A draw, and a second loop": draws_other_than_the_likeliest,
+        "Until the end mark": writes_until_the_end_mark,
+        "Temperature": heat_flattens_and_keeps_the_order,
+        "Always the likeliest": writes_one_name,
+        "Surprise": lambda s: (
+            s["3.L.3"].item() == approx(-np.log(s.bars["not"])) and s["3.L.2"].item() < 0.005
+        ),
+        "The true token goes in": lambda s: (
+            s.bars["food"] > 0.9 and s["0.x.3"].argmax() == list(s.bars).index("good")
+        ),
+        "Mean loss and perplexity": the_loss_is_the_mean_surprise,
+        "Every step’s loss goes back": two_gradients_add_up,
+    },
+    "7b-family": {
+        "One loop, several shapes": lambda s: (
+            (s.story.run.steps, s.story.run.outputs.size) == (4, 1)
+        ),
+        "A tag at every step": lambda s: tags_of(s.story) == ["DET", "NOUN", "AUX", "ADJ"],
+        "Too early to tell": later_words_change_nothing,
+        "A second direction": only_the_backward_state_knows_later_words,
+        "Join the two states": lambda s: (
+            s["4.z.1"] == approx(np.hstack([s["2.h.1"], s["3.h.1"]]) @ s["4.W.0"] + s["4.b.0"])
+            and "side by side" in s.said
+        ),
+        "The later words decide": lambda s: (
+            s.bars["VERB"] > 0.8 and tags_of(s.run_with(sentence="Name tags are free"))[0] == "NOUN"
+        ),
+        "A writer reads one way": lambda s: (
+            not s.story.run.both_ways and "After “the food”" in s.said
+        ),
+        "Layers in a stack": lambda s: (
+            s["2.h.3"]
+            == approx(np.tanh(s["1.h.3"] @ s["2.W.0"] + s["2.h.2"] @ s["2.U.0"] + s["2.b.0"]))
+            and s.story.run.steps == 4
+        ),
+        "Each layer has its own weights": lambda s: (
+            s["2.W.0"].shape == (3, 3) and parameters(s) == (15 + 9 + 3) + (9 + 9 + 3) + (3 + 1)
         ),
     },
     "8-fifteen-minutes": {

@@ -16,11 +16,12 @@ def fetch(client, name):
 
 def frame_of(client, step):
     """What the page draws for a step's link."""
-    state = dict(parse_qsl(step["fragment"][1:]))
+    state = dict(parse_qsl(step["fragment"][1:], keep_blank_values=True))
     beat = int(state.pop("beat"))
-    state |= {name: state[name] == "1" for name in ("cut", "backward") if name in state}
+    state |= {name: state[name] == "1" for name in ("cut", "backward", "write") if name in state}
     state |= {name: [state[name]] for name in ("pinned", "edits") if name in state}
-    state |= {name: float(state[name]) for name in ("rate", "clip") if name in state}
+    state |= {name: float(state[name]) for name in ("rate", "clip", "temperature") if name in state}
+    state |= {"draw": int(state["draw"])} if "draw" in state else {}
     state |= {"target": [int(state["target"])]} if "target" in state else {}
     reply = client.post("/api/storyboard", json=state | {"page": step["page"], "beats": [beat]})
     assert reply.status_code == 200, reply.json
@@ -68,6 +69,42 @@ def test_a_beat_is_found_by_phase_and_word(client, write):
     assert frame_of(client, step)[0]["caption"].startswith("“food” enters at step 3")
 
 
+WRITER = "# Mine\n@model lecture-writer\n@sentence the food\n## One\n"
+
+
+@pytest.mark.parametrize("nothing", ['""', "“”"])
+def test_a_writer_starts_from_nothing_and_replays_its_draw(client, write, nothing):
+    write(WRITER + f"@sentence {nothing}\n@draw 2\n@temperature 1.1\n@beat text\n{{written}}")
+    (step,) = fetch(client, "mine").json["steps"]
+    how = {"seed": 2, "temperature": 1.1}
+    traced = client.post(
+        "/api/trace", json={"model": "lecture-writer", "sentence": "", "write": how}
+    )
+    text = " ".join(traced.json["written"])
+    assert not text.startswith("the food")
+    assert step["html"] == f"<p>{text}</p>\n"
+    assert frame_of(client, step)[0]["caption"] == f"It wrote “{text}”."
+
+
+def test_a_writers_blanks_are_those_of_the_beats_step(client, write):
+    blanks = "{likeliest} {likeliest share}, {next token} {next share}, {perplexity}"
+    write(WRITER + "@sentence bad food\n@write no\n@beat guess\n@word [start]\n" + blanks)
+    (step,) = fetch(client, "mine").json["steps"]
+    # It was taught to start 70% of its phrases with “the”, and 5% with “bad food”: ∛20 is 2.7.
+    assert step["html"] == "<p>the 70%, bad 5%, 2.7</p>\n"
+
+
+@pytest.mark.parametrize("blank", ["{output}", "{1 - output}", "{verdict}", "{likeliest}"])
+def test_a_whole_text_has_no_one_answer(client, write, blank):
+    write(WRITER + "@beat text\n" + blank)
+    assert "not a number of this step" in fetch(client, "mine").json["error"]
+
+
+def test_the_classes_to_present_come_last(client):
+    names = [entry["name"] for entry in client.post("/api/lessons").json]
+    assert names[6:10] == ["7-gates", "7a-writing", "7b-family", "8-fifteen-minutes"]
+
+
 def test_a_windows_file_is_read_and_its_html_stays_text(client, write):
     text = START + "@edits 1.b.0.0.0:0.25\n<b>Bias</b> **{1.b.0.0.0}**\n> Hidden"
     write("\ufeff" + text.replace("\n", "\r\n"))
@@ -102,6 +139,11 @@ def test_a_windows_file_is_read_and_its_html_stays_text(client, write):
         ("@beats 0", "from 1 to"),
         ("@beats 999", "from 1 to"),
         ("@predict maybe", "yes, no"),
+        ("@write maybe", "yes, no"),
+        ("@temperature 999", "at most"),
+        ("@draw 1.5", "whole number"),
+        ('@sentence ""', "sentence"),
+        ("It is {written}.", "not a number of this step"),
         ("@gap 3", "does not apply to “@page recurrent”"),
         ("```python", "never ends"),
     ],

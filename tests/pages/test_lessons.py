@@ -37,6 +37,18 @@ def test_a_lesson_drives_the_stage_and_survives_a_reload(page):
     at_step(page, "The first state")
 
 
+def test_a_step_sets_all_of_a_writers_controls(page):
+    page.goto("/?lesson=7a-writing&step=5")
+    expect(box(page)).to_have_value("")
+    expect(button(page, "Likeliest")).to_have_attribute("aria-pressed", "true")
+    button(page, "Continue").click()
+    expect(page.locator("#caption")).to_contain_text("You typed “not”")
+    expect(button(page, "Score my text")).to_have_attribute("aria-pressed", "true")
+    button(page, "Temperature").click()
+    expect(box(page)).to_have_value("")
+    expect(page.locator("#caption")).to_contain_text("the temperature, 2, flattens")
+
+
 def test_an_edited_network_comes_back_from_another_page_without_storage(page):
     page.add_init_script(NO_STORAGE)
     visit(page, sentence="bad food", model="lecture", edits="1.U.0.0.1:2", beat=3)
