@@ -11,6 +11,7 @@ from urllib.parse import parse_qsl
 import pytest
 from bs4 import BeautifulSoup
 
+from webapp.explain.chances import chances
 from webapp.practice.sets import question, questions
 
 SEEDS = range(25)
@@ -212,6 +213,85 @@ def test_the_parameters_of_an_lstm():
         assert_named(asked, {phrase: [count] for phrase, count in counts.items()})
 
 
+def softmax(scores):
+    return [math.exp(z) / sum(map(math.exp, scores)) for z in scores]
+
+
+def test_probabilities_at_a_temperature():
+    for asked in (question(seed, 17) for seed in MANY_SEEDS):
+        *scores, T = map(float, re.findall(r"-?\d+(?:\.\d+)?", asked.text.replace("−", "-")))
+        answers = {
+            "That’s it": softmax([z / T for z in scores]),
+            "at temperature 1": softmax(scores),
+            "multiplied": softmax([z * T for z in scores]),
+            "after the softmax": [p / T for p in softmax(scores)],
+            "by their sum, so": [math.exp(z / T) for z in scores],
+            "Now apply": [z / T for z in scores],
+        }
+        assert_named(asked, answers)
+        assert chances(asked.scene.story, 2) == pytest.approx(answers["That’s it"])
+        assert float(linked(asked)["temperature"]) == T
+
+
+def test_mean_loss_and_perplexity():
+    for asked in (question(seed, 18) for seed in MANY_SEEDS):
+        a, b, c = map(float, re.findall(r"\d\.\d+", asked.text))
+        perplexity = (a * b * c) ** (-1 / 3)
+        losses = {
+            "That’s it": math.log(perplexity),
+            "sum of the surprises": -math.log(a * b * c),
+            "averaged": -math.log((a + b + c) / 3),
+            "left out the end mark": -math.log(a * b) / 2,
+            "the minus": -math.log(perplexity),
+            "base 10": math.log10(perplexity),
+        }
+        answers = {phrase: [loss, math.exp(loss)] for phrase, loss in losses.items()}
+        assert_named(asked, answers | {"in bits": [math.log2(perplexity), perplexity]})
+        assert asked.scene.story.loss.data.item() == pytest.approx(losses["That’s it"])
+        rounded = round(losses["That’s it"], 2)
+        assert mark(asked, rounded, round(math.exp(rounded), 1)).right
+
+
+def rnn_size(inputs, units, *, biases=1):
+    return inputs * units + units * units + biases * units
+
+
+def test_the_parameters_of_a_stack():
+    for asked in (question(seed, 19) for seed in MANY_SEEDS):
+        d, m, n = sizes(asked)
+        counts = {
+            "That’s it": rnn_size(d, m) + rnn_size(m, n) + n + 1,
+            "does not read the word": rnn_size(d, m) + rnn_size(d, n) + n + 1,
+            "layer 2’s loop": rnn_size(d, m) + (m + 1) * n + n + 1,
+            "both loops": (d + 1) * m + (m + 1) * n + n + 1,
+            "two layers alone": rnn_size(d, m) + rnn_size(m, n),
+            "forgot the biases": rnn_size(d, m, biases=0) + rnn_size(m, n, biases=0) + n,
+            "PyTorch": rnn_size(d, m, biases=2) + rnn_size(m, n, biases=2) + n + 1,
+        }
+        assert_named(asked, {phrase: [count] for phrase, count in counts.items()})
+
+
+def test_the_parameters_of_both_directions():
+    for asked in (question(seed, 20) for seed in MANY_SEEDS):
+        d, n = sizes(asked)
+        counts = {
+            "That’s it": 2 * rnn_size(d, n) + 2 * n + 1,
+            "one direction": rnn_size(d, n) + n + 1,
+            "share no weights": rnn_size(d, n) + 2 * n + 1,
+            "two states joined": 2 * rnn_size(d, n) + n + 1,
+            "doubled": 2 * (rnn_size(d, n) + n + 1),
+            "one layer of": rnn_size(d, 2 * n) + 2 * n + 1,
+            "either the biases": 2 * rnn_size(d, n, biases=0) + 2 * n,
+            "PyTorch": 2 * rnn_size(d, n, biases=2) + 2 * n + 1,
+        }
+        assert_named(asked, {phrase: [count] for phrase, count in counts.items()})
+
+
+def test_the_worksheet_and_its_key_have_every_question_once(client):
+    numbers = re.findall(r"<h3>(\d+)\.", client.get("/worksheet").text)
+    assert numbers == [str(number) for number in range(1, 21)] * 2
+
+
 def test_sets_never_change():
     assert [question(1, number).answer for number in (1, 2, 3, 4, 9, 11)] == [
         [1, 0],
@@ -227,9 +307,12 @@ def test_sets_never_change():
         for q in questions(seed)[:12]
     ]
     assert sha256(json.dumps(drawn).encode()).hexdigest()[:16] == "1bbe43819de35db2"
-    later = [q.answer for seed in (0, 1, 2, 999_999) for q in questions(seed)[12:]]
+    later = [q.answer for seed in (0, 1, 2, 999_999) for q in questions(seed)[12:16]]
     written = " ".join(f"{n:.3f}" for answer in later for n in answer)
     assert sha256(written.encode()).hexdigest()[:16] == "dde76c83fbb19171"
+    last = [q.answer for seed in (0, 1, 2, 999_999) for q in questions(seed)[16:20]]
+    written = " ".join(f"{n:.3f}" for answer in last for n in answer)
+    assert sha256(written.encode()).hexdigest()[:16] == "200fad84752ff3ca"
 
 
 @pytest.mark.parametrize(
@@ -255,7 +338,7 @@ def test_ways_of_writing_an_answer(client, number, typed, right):
         (2, ["34"], "not a shape"),
         (4, [], "Pick an answer"),
         (13, ["1", "x"], "Kept"),
-        (17, ["1"], "at most 16"),
+        (21, ["1"], "at most 20"),
     ],
 )
 def test_unreadable_answers_are_refused(client, number, typed, cause):
@@ -269,7 +352,7 @@ def test_the_keys_follow_all_the_variants(client):
     headings = re.findall(r"<h2>(\w+).*?Variant (\d) <small>set (\d+)", html)
     assert headings == [
         (kind, *variant)
-        for kind, sides in (("Neural", 4), ("Answer", 2))
+        for kind, sides in (("Neural", 6), ("Answer", 2))
         for variant in (("1", "999999"), ("2", "0"))
         for _ in range(sides)
     ]

@@ -38,12 +38,12 @@ def test_a_mistake_is_named_and_progress_survives_a_reload(page):
 
 
 def test_a_choice_and_a_broken_link(page):
-    page.goto("/practice#seed=1&question=17")
+    page.goto("/practice#seed=1&question=21")
     expect(page.locator("#message")).to_contain_text("link is broken")
     button(page, "Question 5").click()
     page.get_by_label("5 units with a softmax").check()
     button(page, "Check").click()
-    expect(page.locator("#progress")).to_contain_text("1 of 16 solved")
+    expect(page.locator("#progress")).to_contain_text("1 of 20 solved")
 
 
 def test_show_me_is_the_link_to_the_questions_network(page):
@@ -96,7 +96,7 @@ def assert_in_arithmetic(page, asked):
 @pytest.mark.parametrize(("seed", "size"), [(1, LAPTOP), (2, PHONE)])
 def test_show_me_lands_on_the_answer(page, seed, size):
     page.set_viewport_size(size)
-    assert len(questions(seed)) == 16
+    assert len(questions(seed)) == 20
     for asked in questions(seed):
         page.goto("about:blank")
         page.goto(asked.scene.link)
@@ -118,17 +118,17 @@ def test_no_question_scrolls_sideways(page, size):
 
 
 @pytest.mark.parametrize(("paper", "millimetres"), [("A4", 210), ("Letter", 216)])
-def test_a_variant_fills_two_sheets_and_its_key_one(page, paper, millimetres):
+def test_a_variant_fills_three_sheets_and_its_key_one(page, paper, millimetres):
     ask(page, 1)
     page.get_by_role("link", name="Worksheet").click()
     page.get_by_label("Variants").fill("10")
     button(page, "Update").click()
     # Each of these starts a page, so with as many pages as these, none runs over.
-    expect(page.locator(".sheet-side")).to_have_count(60)
-    assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 60
+    expect(page.locator(".sheet-side")).to_have_count(80)
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 80
     page.emulate_media(media="print")
     page.set_viewport_size({"width": int((millimetres - 2 * 14) / 25.4 * 96), "height": 900})
     spills = page.locator(".sheet-side").evaluate_all(
         "all => all.map((s) => s.scrollHeight > s.clientHeight || s.scrollWidth > s.clientWidth)"
     )
-    assert spills == [False] * 60
+    assert spills == [False] * 80

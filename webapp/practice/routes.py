@@ -1,6 +1,7 @@
 """Asking a practice question, marking its answer, and choosing a worksheet's sets."""
 
 import re
+from itertools import pairwise
 from typing import Annotated
 
 import msgspec
@@ -14,8 +15,12 @@ from webapp.practice.question import Mark, Question
 from webapp.practice.sets import KINDS, question, questions
 from webapp.templating import ENVIRONMENT, render
 
-# Chromium cannot be told to start on a new sheet, so these make an even number of sides.
-SIDES = {"per_side": 4, "per_key_side": 9}
+# The numbers of the questions on each side. Chromium cannot be told to start on a new sheet, so
+# a variant and a key each have an even number of sides.
+SIDES = {
+    "sides": [range(*ends) for ends in pairwise((1, 4, 8, 11, 14, 17, len(KINDS) + 1))],
+    "key_sides": [range(*ends) for ends in pairwise((1, 11, len(KINDS) + 1))],
+}
 # For the card and the worksheet.
 ENVIRONMENT.filters["prose"] = prose
 

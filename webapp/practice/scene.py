@@ -16,7 +16,7 @@ from webapp.explain.recipe import NotationName, Page, Recipe
 from webapp.explain.running import model_of
 from webapp.explain.stories import build_story
 from webapp.explain.story import Story
-from webapp.models.format import Format1, LayerFile
+from webapp.models.format import DirectedLayerFile, Format1, Format2, LayerFile, ModelFile
 from webapp.practice.dice import Dice
 from webapp.practice.display import matrix
 
@@ -47,6 +47,11 @@ def lstm(dice: Dice, width: int, units: int, values: Sequence[float] = HALVES) -
     return msgspec.structs.replace(layer, type="lstm", U=dice.matrix(units, columns, values))
 
 
+def turned(layer: LayerFile) -> DirectedLayerFile:
+    """The same layer, reading from the last word to the first."""
+    return DirectedLayerFile(**msgspec.structs.asdict(layer), direction="backward")
+
+
 def typed(rows: list[list[float]]) -> str:
     """Rows of numbers as a link carries them."""
     return "; ".join(" ".join(f"{n:g}" for n in row) for row in rows)
@@ -69,15 +74,26 @@ class Scene:
     # What opens with the beat: the sum of the number at an address, or the parameter ledger.
     select: str = ""
     panel: Literal["", "ledger"] = ""
+    # With an end mark the network is a writer, which goes on from the sentence or only scores it.
+    end_mark: str = ""
+    write: bool = True
+    temperature: float = 1
 
     @property
-    def model(self) -> Format1:
-        """The network as a model file."""
-        return Format1(
+    def model(self) -> ModelFile:
+        """The network as a model file, in the earliest format that can describe it."""
+        both_ways = any(isinstance(layer, DirectedLayerFile) for layer in self.layers)
+        if not self.end_mark and not both_ways:
+            return Format1(
+                name="Practice", untrained=True, vocabulary=self.vocabulary, layers=self.layers
+            )
+        return Format2(
             name="Practice",
             untrained=True,
             vocabulary=self.vocabulary,
-            layers=self.layers,
+            output="every step" if self.end_mark else "last step",
+            end_mark=self.end_mark,
+            layers=[DirectedLayerFile(**msgspec.structs.asdict(layer)) for layer in self.layers],
         )
 
     @cached_property
@@ -92,6 +108,8 @@ class Scene:
             notation=self.notation,
             backward=self.backward,
             target=[int(self.target)] if self.target else [],
+            write=self.write,
+            temperature=self.temperature,
         )
         return build_story(recipe, model_of(recipe).model)
 
@@ -118,6 +136,8 @@ class Scene:
             "notation": self.notation,
             "backward": int(self.backward),
             "target": self.target,
+            "write": "" if self.write else "0",
+            "temperature": "" if self.temperature == 1 else f"{self.temperature:g}",
             "select": self.select,
             "panel": self.panel,
             "arithmetic": 1,

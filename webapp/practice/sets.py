@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from itertools import count
 
-from webapp.practice import choices, gates, sizes, sums, vanishing
+from webapp.practice import choices, family, gates, sizes, sums, vanishing, writing
 from webapp.practice.dice import Dice
 from webapp.practice.question import Question
 
@@ -25,6 +25,10 @@ KINDS: list[Callable[[Dice], Question]] = [
     gates.cell_state,
     vanishing.gradient_left,
     sizes.lstm_count,
+    writing.at_a_temperature,
+    writing.mean_loss,
+    family.stack_count,
+    family.both_ways_count,
 ]
 
 
