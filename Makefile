@@ -36,7 +36,7 @@ site: .venv/.run node_modules/.package-lock.json
 	@$(BIN)/python -m scripts.site $(ARGS)
 
 demo: browser
-	$(BIN)/python -m scripts.record_demo
+	$(BIN)/python -m scripts.record_demo $(ARGS)
 
 browser: .venv/.dev
 	@$(BIN)/python -m scripts.chromium

@@ -24,13 +24,21 @@
         const lists = [parent.closest(".listed, .influence"), compact && parent.closest("#sheet")];
         if (lists.some((list) => list && bottom > list.getBoundingClientRect().bottom)) continue; // reached by scrolling
         const line = parent.closest("text, math") ?? node;
-        found.push({ text, line, left, right, top: middle - 0.36 * size, bottom: middle + 0.36 * size });
+        found.push({
+          text,
+          line,
+          left,
+          right,
+          top: middle - 0.36 * size,
+          bottom: middle + 0.36 * size,
+        });
       }
     }
     return found;
   };
   const overlap = (a, b) =>
-    Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
+    Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 &&
+    Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
 
   let measured = 0;
   const holders = [
@@ -39,11 +47,18 @@
   ];
   for (const holder of document.querySelectorAll(holders.join())) {
     // Presenting moves the timeline's buttons up beside the sentence.
-    const edge = (holder.matches(".presenting .timeline") ? document.body : holder).getBoundingClientRect();
+    const edge = (
+      holder.matches(".presenting .timeline") ? document.body : holder
+    ).getBoundingClientRect();
     const found = texts(holder);
     measured += found.length;
     found.forEach((a, k) => {
-      const outside = Math.max(edge.left - a.left, a.right - edge.right, edge.top - a.top, a.bottom - edge.bottom);
+      const outside = Math.max(
+        edge.left - a.left,
+        a.right - edge.right,
+        edge.top - a.top,
+        a.bottom - edge.bottom,
+      );
       if (outside > 1) faults.push(`“${a.text}” sticks out of ${holder.id || holder.className}`);
       for (const b of found.slice(k + 1)) {
         if (a.line !== b.line && overlap(a, b)) faults.push(`“${a.text}” overlaps “${b.text}”`);
@@ -52,4 +67,4 @@
   }
   if (!measured) faults.push("there is no text to measure");
   return faults;
-}
+};

@@ -6,13 +6,19 @@ if (!slides.length) faults.push("there are no slides");
 if (root.scrollWidth > root.clientWidth) faults.push("the page scrolls sideways");
 
 const outside = (inner, outer) =>
-  Math.max(outer.left - inner.left, inner.right - outer.right, outer.top - inner.top, inner.bottom - outer.bottom) > 1;
+  Math.max(
+    outer.left - inner.left,
+    inner.right - outer.right,
+    outer.top - inner.top,
+    inner.bottom - outer.bottom,
+  ) > 1;
 const deck = document.getElementById("deck").getBoundingClientRect();
 let above = deck.top;
 for (const slide of slides) {
   const edge = slide.getBoundingClientRect();
   const fault = (what) => faults.push(`${slide.ariaLabel} ${what}`);
-  if (Math.abs(edge.width - deck.width) > 1 || outside(edge, deck)) fault("does not fit the window");
+  if (Math.abs(edge.width - deck.width) > 1 || outside(edge, deck))
+    fault("does not fit the window");
   if (Math.abs(edge.height - (edge.width * 9) / 16) > 1) fault("is not 16:9");
   if (edge.top < above - 1 || edge.top > above + 30) fault("does not follow the one before");
   above = edge.bottom;

@@ -5,7 +5,13 @@ import { byId, within } from "../lib/dom.js";
 /** @import { Design } from "../server.js" */
 
 /** @type {Record<string, string>} */
-const USUAL_ACTIVATION = { two: "sigmoid", several: "softmax", numbers: "linear", state: "linear", next: "softmax" };
+const USUAL_ACTIVATION = {
+  two: "sigmoid",
+  several: "softmax",
+  numbers: "linear",
+  state: "linear",
+  next: "softmax",
+};
 const NEW_LAYER = { units: "3", activation: "relu" };
 const COUNTS = ["width", "embedding", "outputs", "seed", "levels"];
 const FLAGS = ["both_ways", "every_step"];
@@ -105,7 +111,8 @@ export class DesignForm {
   /** Copy the top recurrent layer, or remove it, until there are as many as were asked for. */
   #restack() {
     const wanted = Number(this.#field("levels").value);
-    for (; this.#levels > wanted; this.#levels -= 1) this.#layers.children[this.#levels - 1].remove();
+    for (; this.#levels > wanted; this.#levels -= 1)
+      this.#layers.children[this.#levels - 1].remove();
     for (; this.#levels < wanted; this.#levels += 1) {
       const top = this.#layers.children[this.#levels - 1];
       const layer = this.#addLayer();

@@ -53,7 +53,13 @@ export function bindBackward(session) {
       const beat = options.play ? 0 : (session.player.storyboard?.outline.verdict_beat ?? 0);
       // New weights would draw another text, whose loss says nothing of this update.
       const chosen = session.player.storyboard?.outline.written ?? [];
-      const patch = { edits: update.edits, chosen: shown.write ? chosen : [], was, select: null, beat };
+      const patch = {
+        edits: update.edits,
+        chosen: shown.write ? chosen : [],
+        was,
+        select: null,
+        beat,
+      };
       await session.history.alter(patch, options);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

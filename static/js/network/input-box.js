@@ -61,8 +61,7 @@ export class InputBox {
     this.#last = input;
     const writes = this.#session.player.storyboard?.outline.written;
     const asked = writes ? "Type a beginning, or nothing" : "Type any sentence";
-    box.placeholder =
-      reads === "words" ? asked : "Type rows of numbers, such as 0 1; 1 0";
+    box.placeholder = reads === "words" ? asked : "Type rows of numbers, such as 0 1; 1 0";
     this.#noteText();
   }
 

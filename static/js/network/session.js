@@ -139,7 +139,9 @@ export class Session {
     }
     if (!opened) return "overtaken";
     const { result: storyboard, omissions } = opened;
-    const state = toVerdict ? { ...opened.state, beat: storyboard.outline.verdict_beat } : opened.state;
+    const state = toVerdict
+      ? { ...opened.state, beat: storyboard.outline.verdict_beat }
+      : opened.state;
     const news = this.#settleOmissions(omissions, storyboard.outline) || message;
     if (news || !keepMessage) say(news || storyboard.outline.notice);
     this.#putOnScreen(omissions.length ? { ...state, was: null } : state, storyboard);

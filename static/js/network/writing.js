@@ -48,7 +48,10 @@ export function bindWriting(session) {
     if (heating) return;
     heating = true;
     player.pause();
-    for (let outcome = "shown"; outcome === "shown" && session.shown.temperature !== slider.valueAsNumber;) {
+    for (
+      let outcome = "shown";
+      outcome === "shown" && session.shown.temperature !== slider.valueAsNumber;
+    ) {
       const beat = Math.max(player.beat, drawOf(0));
       const patch = { temperature: slider.valueAsNumber, backward: false, select: null, beat };
       outcome = await session.change(patch, { play: false, toVerdict: hasFinished() });
@@ -79,7 +82,8 @@ export function bindWriting(session) {
     writeAnew({ draw: (draw + 1) % SEEDS, temperature: temperature || 1 });
   };
   byId("likeliest").onclick = () => writeAnew({ temperature: session.state.temperature ? 0 : 1 });
-  byId("score").onclick = () => session.change({ ...FRESH_START, write: !session.state.write }, replay());
+  byId("score").onclick = () =>
+    session.change({ ...FRESH_START, write: !session.state.write }, replay());
   byId("working").addEventListener("click", (event) => {
     const bar = /** @type {HTMLButtonElement | null} */ (within(event, "[data-choose]"));
     if (bar) choose(Number(bar.dataset.choose), Number(bar.value));

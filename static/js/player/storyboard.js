@@ -29,7 +29,12 @@ export class Storyboard {
   constructor(request, outline, frames) {
     this.#request = request;
     this.outline = outline;
-    this.chapters = outline.chapters.map(([title, first, step, layer]) => ({ title, first, step, layer }));
+    this.chapters = outline.chapters.map(([title, first, step, layer]) => ({
+      title,
+      first,
+      step,
+      layer,
+    }));
     this.length = outline.seconds.length;
     this.#keep(frames);
   }
@@ -43,7 +48,11 @@ export class Storyboard {
     const beats = beat || select ? [beat] : [...Array(FIRST).keys()];
     /** @type {Reply} */
     const { outline, frames } = await post("storyboard", { ...request, beats, select });
-    return new Storyboard({ ...request, at_verdict: false }, /** @type {Outline} */ (outline), frames);
+    return new Storyboard(
+      { ...request, at_verdict: false },
+      /** @type {Outline} */ (outline),
+      frames,
+    );
   }
 
   /**
@@ -71,7 +80,9 @@ export class Storyboard {
   endOfStep(step, from, layer) {
     const { verdict_beat: verdict } = this.outline;
     const ends = this.chapters.flatMap((chapter, k) =>
-      chapter.step === step && chapter.layer === (layer ?? chapter.layer) ? [(this.chapters[k + 1]?.first ?? this.length) - 1] : [],
+      chapter.step === step && chapter.layer === (layer ?? chapter.layer)
+        ? [(this.chapters[k + 1]?.first ?? this.length) - 1]
+        : [],
     );
     // The loss, which follows the verdict, still belongs to the forward pass.
     const backward = from > verdict + 1;

@@ -162,7 +162,8 @@ export class Stage {
   barAt(event) {
     const { x, y } = this.#pointer(event);
     return this.#picture?.bars.find(
-      ({ left, top, width, height }) => left <= x && x < left + width && top <= y && y < top + height,
+      ({ left, top, width, height }) =>
+        left <= x && x < left + width && top <= y && y < top + height,
     );
   }
 
