@@ -1,4 +1,4 @@
-"""Record the README's pictures from the real app. The page's clock is stepped, so no frame is dropped."""
+"""Record the README's pictures. The page's clock is stepped, so no frame is dropped."""
 
 import io
 import sys
@@ -14,7 +14,7 @@ DOCS = Path(__file__).parent.parent / "docs"
 # The model and the sentence of each.
 FILMS = {
     "demo": ("auto", "The pasta was amazing but the waiter was really rude"),
-    "writer": ("names", "jo"),
+    "writer": ("names", "li"),
 }
 # The film runs quicker than the page, and cuts short the time that the page leaves for reading.
 FRAME_MS, PAGE_MS, LONGEST_PAUSE_MS, ENDING_MS = 60, 130, 180, 3500

@@ -9,6 +9,7 @@ import pytest
 from tests.claims import Shown, answer
 from tests.frames import story_of
 from tests.test_compare_cells import ask, figures
+from webapp.models.catalogue import shipped
 from webapp.web import compare_page, pages
 
 # What a reader would say of each sentence. A feedforward network cannot tell the order.
@@ -117,3 +118,24 @@ def test_a_cliff_is_not_called_a_steady_fall():
     shown = Shown("recurrent", urlencode(link | {"beat": last - 1}))
     assert np.log(shown.factors[-1]) < 0.6 * np.log(shown.factors.prod())
     assert "Most of that happens in one step, back from “food”." in shown.said
+
+
+def test_the_writers_examples_come_to_their_end_mark_with_something_added():
+    examples = [(name, text) for name, texts in pages.OWN_EXAMPLES.items() for text in texts]
+    runs = [
+        story_of(model=name, sentence=text).run
+        for name, text in examples
+        if " " not in name and shipped(name).writes
+    ]
+    assert len(runs) >= 9
+    for run in runs:
+        assert run.following[-1].place == run.model.lexicon.end
+        assert run.steps > run.typed + 1
+        assert all(token.status == "known" for token in run.tokens)
+
+
+def test_the_family_examples_have_the_shapes_that_they_name():
+    invents, reviews, tags, stacks = map(shipped, pages.FAMILY_EXAMPLES.values())
+    assert (invents.writes, invents.lexicon.noun, reviews.writes) == (True, "letter", True)
+    assert (tags.network.both_ways, tags.network.every_step) == (True, True)
+    assert len(stacks.network.passes(1)) == 2
