@@ -1,6 +1,7 @@
 """The memory of a worker that has served the heaviest requests with every shipped model."""
 
 import json
+import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -13,6 +14,8 @@ from benchmarks.playing import longest_input
 from webapp.models.catalogue import TITLES, shipped
 
 STUDENTS = 16
+# A worker gives freed memory back about once a second.
+SETTLING_SECONDS = 3
 _LSTM = {"model": "reviews-lstm", "backward": True}
 _WORDS = WORDS_25.split()
 # The largest of each that the limits allow with a shipped model.
@@ -35,6 +38,8 @@ def measure(bench: Bench) -> Iterator[Figure]:
         yield Figure("a worker with every model loaded", resident(), "MB", at_most=150)
         sizes = [resident() for model in TITLES for _ in _heaviest(bench, model)]
         yield Figure("the most after any heavy request", max(sizes), "MB", at_most=150)
+        time.sleep(SETTLING_SECONDS)
+        yield Figure("at rest after them all", resident(), "MB", at_most=150)
 
         def busy() -> float:
             return sum(sum(one.cpu_times()[:2]) for one in server.children() or [server])

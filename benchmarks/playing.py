@@ -44,7 +44,9 @@ def longest_input(model: str) -> str:
     """300 words that the model knows, since an unknown word sends no pulses."""
     lexicon = shipped(model).lexicon
     words = [word for word in lexicon.vocabulary if word != lexicon.end_mark]
-    return lexicon.joined((words * 300)[:300]) if 0 < len(words) < 100 else WORDS_300
+    if not 0 < len(words) < 100:
+        words = lexicon.split(WORDS_300)
+    return lexicon.joined((words * 300)[:300])
 
 
 def _rate(gaps: list[float]) -> float:

@@ -24,11 +24,13 @@ OPEN_FILES = 10_240
 HEADER_BYTES = 64 * 1024
 # From malloc.h.
 M_ARENA_MAX = -8
+GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 def run(app: Flask, listener: socket.socket, workers: int, threads: int) -> None:
     _allow_open_files()
     _share_one_heap()
+    _give_memory_back()
     settings = {
         "bind": f"fd://{listener.detach()}",
         "workers": workers,
@@ -60,8 +62,14 @@ def _allow_open_files() -> None:
 
 def _share_one_heap() -> None:
     """Under glibc each thread has a heap, which would keep the memory of its largest request."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+    if GLIBC:
+        GLIBC.mallopt(M_ARENA_MAX, 1)
+
+
+def _give_memory_back() -> None:
+    """glibc keeps what reading the models, or one large request, has freed."""
+    if GLIBC:
+        GLIBC.malloc_trim(0)
 
 
 class _Master(Arbiter):  # type: ignore[misc]
@@ -110,3 +118,4 @@ class _Worker(Worker):  # type: ignore[misc]
         if os.getppid() != self.ppid:
             os._exit(0)
         self.notify()
+        _give_memory_back()

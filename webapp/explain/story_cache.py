@@ -67,5 +67,4 @@ def _worth_keeping(found: _Cached) -> bool:
     first = story.layers[0]
     shown = weights - first.arrays["W"].size if isinstance(first, Embedding) else weights
     costly = len(story.beats) >= LONG or (not found.choice.name and weights >= LARGE)
-    is_light = shown < LARGE or (bool(found.choice.name) and not story.backward)
-    return costly and found.frames < FRAMES and is_light and weights < limits.WEIGHTS
+    return costly and found.frames < FRAMES and shown < LARGE and weights < limits.WEIGHTS
