@@ -15,6 +15,8 @@ const LOSS_HEADROOM = 1.05;
 const ACCURACY_HEADROOM = 1.04;
 // Under a line that is lower than this, there is no room for its label.
 const LOW_LINE = 0.2;
+// The share of a writer's loss axis that a label under the lowest line needs.
+const LABEL_ROOM = 0.1;
 const EPOCH = { text: "Epoch", standoff: 2 };
 
 /**
@@ -72,12 +74,13 @@ function drawWriting(run, result, epochs) {
     lines.unshift(baseline(result.pairs, epochs, result.baseline, side));
     losses.push(result.pairs);
   }
-  const bottom = Math.min(guessing / 2, Math.min(...losses) / LOSS_HEADROOM);
+  const top = LOSS_HEADROOM * Math.max(...losses);
+  const bottom = Math.max(0, Math.min(guessing / 2, Math.min(...losses) - LABEL_ROOM * top));
   const unit = writing?.tokeniser === "letters" ? "letter" : "word";
   plot(byId("loss"), lines, {
     xaxis: { range: [0, epochs], zeroline: false, title: EPOCH },
     yaxis: {
-      range: [bottom, LOSS_HEADROOM * Math.max(...losses)],
+      range: [bottom, top],
       nticks: 6,
       ticksuffix: " ",
       title: { text: `Nats a ${writing ? unit : "token"}`, standoff: 4 },
