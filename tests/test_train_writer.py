@@ -130,6 +130,15 @@ def test_a_writer_keeps_its_weights_gains_words_and_goes_on_writing(shape, embed
     assert load(dump(training.model(""))).writes
 
 
+def test_a_writer_larger_than_a_new_one_keeps_all_its_words(client):
+    large = begun([f"a{k} b{k} c{k}" for k in range(600)], most_weights=70_000).model("")
+    assert large.network.parameters > 60_000
+    run = begun(PHRASES, "words", network={"model": msgspec.to_builtins(dump(large))}).run
+    assert (run.changes, set(large.lexicon.vocabulary) - set(run.vocabulary)) == ([], set())
+    turn = msgspec.to_builtins(run) | {"examples": {}, "steps": 0, "viewport": {}}
+    assert client.post("/api/train/advance", json=turn).json["parameters"] > 60_000
+
+
 def test_a_writer_too_large_to_train_says_what_it_would_lose():
     training = begun(PHRASES, "words", 45, network={"model": writer_file()})
     assert "would keep 3 of your network’s 5 words" in training.run.changes[0]

@@ -58,6 +58,8 @@ LESSON_STEPS = 40
 WORKSHEET_VARIANTS = 10
 # A list or a text to learn to write, on the Train page.
 WRITING_CHARACTERS = 1_200_000
+# A writer cannot borrow words, so one of the user's own may learn this many weights.
+WRITER_WEIGHTS = 300_000
 
 
 def check(count: int, limit: int, owner: str, things: str) -> None:

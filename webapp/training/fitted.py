@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from webapp import limits
 from webapp.engine.layers import Layer
 from webapp.engine.network import Network
 from webapp.errors import Refusal
@@ -53,7 +54,7 @@ def room_for_words(network: Network, most_weights: int) -> int:
             f"This network has over {most_weights:,} weights before it knows a single word. "
             "Use fewer units, or allow more weights."
         )
-    return words
+    return min(words, limits.OUTPUT_UNITS) if network.every_step else words
 
 
 def reading(model: Model, words: list[str], seed: int) -> Network:

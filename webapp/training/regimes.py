@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from webapp.datasets.tables import Unit
 from webapp.models.model import Lexicon
 from webapp.training.checkpoint import describe
 from webapp.training.fitted import SHOWN_WORDS, Fitted
@@ -66,7 +67,10 @@ BY_LETTERS = Regime(
 BY_WORDS = BY_LETTERS._replace(rate=0.02, steps=800, most_epochs=10, least_epochs=1, dropout=0.1)
 # Few tokens, each seen very often: a handful of words, or the letters of whole sentences.
 OFTEN_SEEN = BY_LETTERS._replace(rate=0.02, most_epochs=30, dropout=0.0)
-TRAINED_WRITER = BY_LETTERS._replace(rate=0.003, steps=500, most_epochs=5, least_epochs=1)
+TRAINED_WRITERS: dict[Unit | None, Regime] = {
+    "letters": BY_LETTERS._replace(rate=0.002, steps=500, most_epochs=5, least_epochs=1),
+    "words": BY_LETTERS._replace(steps=500, most_epochs=5, least_epochs=1),
+}
 SENTENCE_LETTERS = 25
 
 
@@ -75,7 +79,7 @@ def writing_regime(survey: Survey, tokens: int, *, trained: bool) -> Regime:
     if tokens <= SHOWN_WORDS:
         return OFTEN_SEEN
     if trained:
-        return TRAINED_WRITER
+        return TRAINED_WRITERS[survey.by]
     if survey.by == "words":
         return BY_WORDS
     return OFTEN_SEEN if survey.words_per_row >= SENTENCE_LETTERS else BY_LETTERS

@@ -68,7 +68,8 @@ def advance_run(turn: Turn) -> TurnTaken:
     plan, stopwatch = turn.plan, Stopwatch()
     _check_rows(plan.training + plan.held_out)
     before = Checkpoint(plan, turn.progress.memory)
-    limits.check(len(before.weights), limits.LEARNED_WEIGHTS, "The network", "weights to learn")
+    most = limits.WRITER_WEIGHTS if plan.writing else limits.LEARNED_WEIGHTS
+    limits.check(len(before.weights), most, "The network", "weights to learn")
     if max(place for place, _ in turn.shown) >= before.network.layers[0].width:
         raise Refusal(DAMAGED)
     piece = advance(plan, turn.progress, turn.examples, turn.steps)

@@ -22,6 +22,7 @@ from webapp.training.samples import KEPT_STEPS, Samples, draw_samples
 WORK = 40_000
 # Carrying the memory to the page and back costs time too, so a large one buys a longer piece.
 WORK_PER_NUMBER = 0.5
+LARGEST_PIECE = 6 * WORK
 # Batches are sized for rows of the usual length, so only freak rows come near this.
 LARGEST_TASK = 5 * WORK
 MOST_TASKS = 100
@@ -88,7 +89,8 @@ def advance(
     """Do tasks until the work, the examples or the steps run out. With no steps, do nothing."""
     trainer = _Trainer(plan, progress)
     schedule, piece, now = trainer.schedule, trainer.piece, trainer.piece.progress
-    budget, spent, done = WORK + WORK_PER_NUMBER * trainer.good.size, 0.0, 0
+    budget = min(WORK + WORK_PER_NUMBER * trainer.good.size, LARGEST_PIECE)
+    spent, done = 0.0, 0
     while most_steps and now.task < schedule.length and spent < budget and done < MOST_TASKS:
         task = schedule[now.task]
         rows = task.rows.tolist()

@@ -24,6 +24,7 @@ SHOWN_TOKENS = 8
 FEW_TOKENS, FEW_UNITS = 12, 8
 # Beyond so many tokens, each has a short vector, which leaves room for more of them.
 MOST_ONE_HOT, VECTOR = 100, 16
+GROWTH = 1.2
 
 
 def fit_writer(
@@ -31,11 +32,10 @@ def fit_writer(
 ) -> tuple[Fitted, Regime]:
     """The user's writer or a new one, with the lines' tokens."""
     rng = np.random.default_rng(choices.seed)
-    most_weights = most_weights or limits.LEARNED_WEIGHTS
     if own is None:
-        fitted = _new(choices.cell, survey, most_weights, rng)
+        fitted = _new(choices.cell, survey, most_weights or limits.LEARNED_WEIGHTS, rng)
     else:
-        fitted = _own(own, choices, survey, most_weights, rng)
+        fitted = _own(own, choices, survey, most_weights or _most_weights(own), rng)
     lexicon = fitted.model.lexicon
     uses = _uses(lexicon, survey)
     known = [token for token in uses if lexicon.key(token) in lexicon.index]
@@ -78,6 +78,12 @@ def _network(cell: str, tokens: int, vector: int, units: int, rng: np.random.Gen
     layers.append(CELLS[cell].random(vector or tokens, units, "tanh", rng))
     layers.append(Dense.random(units, tokens, "softmax", rng))
     return Network(layers, every_step=True)
+
+
+def _most_weights(model: Model) -> int:
+    """As many as a new writer has, or a few more than a larger one has already."""
+    grown = int(GROWTH * model.network.parameters)
+    return min(max(limits.LEARNED_WEIGHTS, grown), limits.WRITER_WEIGHTS)
 
 
 def _own(
