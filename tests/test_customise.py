@@ -150,6 +150,6 @@ def test_a_file_that_the_stage_refuses_does_not_open(client, vocabulary):
         return ask(client, "open", {"text": json.dumps(file)})
 
     assert "up to 3 recurrent layers" in opened(*[rnn(2, 2)] * 4)["error"]
-    assert "one recurrent layer" in opened(dense(2, 2), rnn(2, 2))["error"]
+    assert "up to 3 recurrent layers" in opened(dense(2, 2), rnn(2, 2))["error"]
     assert "beyond 10¹⁵⁰" in opened(rnn(2, 2, W=[[1e200, 0], [0, 0]]))["error"]
     assert len(opened(rnn(2, 2))["model"]["layers"]) == 2

@@ -19,10 +19,15 @@ def place_written(story: Story, step: int) -> int | None:
     return step - story.run.typed - 1
 
 
+def is_tempered(story: Story, step: int) -> bool:
+    """Whether the temperature reshapes a step's bars. At 0 they stay, and the longest is taken."""
+    return place_written(story, step) is not None and story.recipe.temperature not in (0, 1)
+
+
 def chances(story: Story, step: int) -> Array:
     """Each class's probability. Where a token is drawn, the temperature has reshaped them."""
     answer = story.run.answers[step - 1]
     p: Array = answer.data[0]
-    if place_written(story, step) is not None and story.recipe.temperature:
+    if is_tempered(story, step):
         p = tempered(answer.inputs[0].data, story.recipe.temperature)[0]
     return np.array([1 - p[0], p[0]]) if len(p) < story.run.classes else p

@@ -16,7 +16,7 @@ from webapp.explain.working.pieces import DIVIDER, boxed, formula, row, row_widt
 from webapp.runs.predictions import perplexity
 
 # The room that the mean takes without its terms, and that of each term.
-AROUND_TERMS, TERM = 620, 84
+AROUND_TERMS, TERM = 430, 84
 
 
 def _mean(story: Story) -> Value:
@@ -38,6 +38,8 @@ def _mean_caption(moment: Moment) -> Caption:
         f"The loss is its mean surprise over {steps}: {number(loss)}, a perplexity of {choices}."
     )
     detail = f"It is as unsure as a fair choice among {choices} of its {run.classes:,} tokens."
+    if perplexity(loss) > run.classes:
+        detail = f"That is worse than a fair choice among all its {run.classes:,} tokens."
     if story.only_scores:
         worst = max(_mean(story).inputs, key=lambda loss: loss.data.item())
         detail += f" What surprised it most was {class_name(story, story.targets[worst.step - 1])}."

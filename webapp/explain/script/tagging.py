@@ -2,7 +2,7 @@
 
 from webapp.drawing.wording import capitalised, count, percent
 from webapp.explain.caption import Caption
-from webapp.explain.chances import chances
+from webapp.explain.chances import chances, is_tempered
 from webapp.explain.moment import Moment
 from webapp.explain.script import dense
 from webapp.explain.script.phrases import class_name, subject, word_at
@@ -64,8 +64,13 @@ def output_working(moment: Moment) -> str:
     """A step's activation, beside its likeliest classes."""
     story, step = moment.story, moment.beat.step
     lone = story.run.output.data.shape[1] < story.run.classes
-    bars = class_bars(moment, chances(story, step), lone=lone, most=DOWN)
-    return row(moment, fitted(moment, moment.value("a"), [DIVIDER, bars]))
+    said = foot = ""
+    if is_tempered(story, step):
+        z, temperature = moment.name("z"), f"{story.recipe.temperature:g}"
+        foot = f"at temperature {temperature}"
+        said = f"{moment.name('a')} is at temperature 1. The bars are softmax({z} / {temperature})."
+    bars = class_bars(moment, chances(story, step), lone=lone, most=DOWN, foot=foot)
+    return row(moment, fitted(moment, moment.value("a"), [DIVIDER, bars]), said)
 
 
 def least_sure(story: Story) -> int:

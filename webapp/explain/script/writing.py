@@ -3,7 +3,7 @@
 from webapp.drawing.wording import capitalised, count, number, percent, precise, quote
 from webapp.engine.sampling import lot
 from webapp.explain.caption import Caption
-from webapp.explain.chances import NEXT_TOKEN, chances, place_written
+from webapp.explain.chances import NEXT_TOKEN, chances, is_tempered, place_written
 from webapp.explain.moment import Moment
 from webapp.explain.script import dense, step_losses
 from webapp.explain.script.phrases import RECENT, class_name, quoted_steps, word_at
@@ -32,7 +32,7 @@ def _guess_caption(moment: Moment) -> Caption:
         headline = f"The bars are its guesses: the likeliest first {noun} is {guess}."
     detail = f"Softmax turns {count(len(p), 'score')} into shares of 100%, one for each token."
     temperature = story.recipe.temperature
-    if place_written(story, step) is not None and temperature not in (0, 1):
+    if is_tempered(story, step):
         effect = "sharpens" if temperature < 1 else "flattens"
         own = percent(story.run.answers[step - 1].data[0, best])
         detail = (

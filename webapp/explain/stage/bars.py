@@ -90,7 +90,7 @@ class Block:
         """Blocks of one width look alike, whichever names they happen to hold."""
         story = self.painter.story
         if story.run.model.writes and story.noun == "letter":
-            return self._names_width
+            return text_width("m", SMALLEST_TEXT, bold=True) + PADDING
         if story.run.classes > limits.UNITS:
             return LONGEST_NAME + PADDING
         return self._width_of(range(story.run.classes))
@@ -142,7 +142,10 @@ class Block:
         face: Face = "bold" if is_marked else "plain"
         colour = "now" if is_marked else "ink"
         longest = min(LONGEST_BAR, across.length - self._names_width - SHARE_ROOM)
-        if across.length - self._room_for_any_name - SHARE_ROOM >= SHORTEST_BAR:
+        if (
+            longest > 2 * CORNER
+            and across.length - self._room_for_any_name - SHARE_ROOM >= SHORTEST_BAR
+        ):
             left = (
                 across.middle - (self._names_width + longest + SHARE_ROOM) / 2 + self._names_width
             )

@@ -29,7 +29,9 @@ def draw_cell_below(painter: Painter, down: Band, step: int) -> None:
     title = painter.step_name(step)
     if len(story.run.passes) > 1:
         title = f"{story.layer_title(each.layer).removeprefix('the ')}: {title}"
-    painter.text((x, y + HEIGHT / 2), title, WORD_SIZE, "now", face="bold", room=1.8 * x)
+    # The right half is for the note on whose numbers are written.
+    room = min(2 * x, width - 2 * x) - 2 * GLOW_MARGIN
+    painter.text((x, y + HEIGHT / 2), title, WORD_SIZE, "now", face="bold", room=room)
     sources = dict.fromkeys(wired_inputs(painter, story.run.into(each.layer, step)), (x, y))
     diagram.draw(
         StepArea(painter, each, step, before, after, rows, sources, (x, y), (x, y), -1, named=False)

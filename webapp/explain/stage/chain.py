@@ -78,7 +78,9 @@ def _words_and_answers(
     story = painter.story
     moves, answered = np.zeros(story.run.steps), range(0)
     right = plan.head.start if plan.cell_below else plan.head.start + TAG_ROOM / 2
-    left = plan.chain.start + (0 if story.run.model.is_plain else plan.gutter)
+    left = plan.chain.start
+    if plan.gutter and not story.run.model.is_plain:
+        left, right = plan.steps.start, plan.head.start
     sentence = Sentence(painter, shift, Band(left, right), plan.heights.words)
     for vector in vectors:
         sentence.keep_free(vector)

@@ -95,7 +95,8 @@ def draw_losses(painter: Painter, plan: Plan, shift: Shift) -> None:
         painter.text((1, course.start - BAR_LINE / 2), f"{title} at each step", anchor="start")
     if plan.gutter:
         painter.text((plan.chain.start + 1, course.start + BAR_LINE / 2), title, anchor="start")
-        painter.text((xs[0] - 4, max(y, course.start + 1.5 * BAR_LINE)), "mean", anchor="end")
+        y = min(max(y, course.start + 1.5 * BAR_LINE), course.end - BAR_LINE / 2)
+        painter.text((xs[0] - 4, y), "mean", anchor="end")
 
 
 def draw_summary(painter: Painter, plan: Plan) -> None:

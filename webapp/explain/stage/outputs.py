@@ -95,7 +95,7 @@ def _blocks(
     else:
         _tags(painter, shift, shelf, across, down, others)
     if plan.gutter or (down.start and run.following and others and not is_roomy):
-        _title(painter, plan, down, is_roomy=is_roomy)
+        _title(painter, plan, down, is_roomy=is_roomy or not others)
     return ends
 
 

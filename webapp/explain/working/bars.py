@@ -12,7 +12,13 @@ BARS, DOWN, COLUMN_WIDTH = 10, 5, 250
 
 
 def class_bars(
-    moment: Moment, p: Array, *, lone: bool = False, most: int = BARS, choosing: int | None = None
+    moment: Moment,
+    p: Array,
+    *,
+    lone: bool = False,
+    most: int = BARS,
+    choosing: int | None = None,
+    foot: str = "",
 ) -> Piece:
     """A `lone` sigmoid has its own class first. While `choosing` the token at some place of
     what is written, each bar is a button.
@@ -32,4 +38,4 @@ def class_bars(
     rows = min(len(classes), DOWN)
     width = COLUMN_WIDTH * -(-len(classes) // rows)
     body = Piece(f'<div class="bars" style="--down:{rows}">{bars}</div>', width)
-    return term("", body, "ŷ and 1 − ŷ" if lone else "")
+    return term("", body, "ŷ and 1 − ŷ" if lone else foot)
