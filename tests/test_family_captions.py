@@ -9,10 +9,12 @@ import pytest
 from tests.frames import VIEWPORTS, story_of
 from tests.shapes import file_of
 from webapp.drawing.picture import at_rest
+from webapp.explain.badges import badges
 from webapp.explain.moment import Moment
 from webapp.explain.recipe import Viewport
 from webapp.explain.storyboard import frame
 from webapp.models.catalogue import shipped
+from webapp.panels import code
 
 WIDE = Viewport(1232, 452)
 
@@ -157,3 +159,18 @@ def test_ten_thousand_classes_are_drawn_and_explained_in_a_small_reply(client, s
         )
         assert reply.status_code == 200
         assert len(reply.data) < 400_000
+
+
+@pytest.mark.parametrize("chosen", [[], [14, 5], [14, 26]])
+def test_the_exported_program_writes_the_pages_text(capsys, chosen):
+    story = story_of(model="names", sentence="zo", temperature=0.6, draw=2, chosen=chosen)
+    exec(code.context(story)["programs"]["NumPy"], {})
+    printed = capsys.readouterr().out.splitlines()[-1]
+    assert shown(story, "text").caption == f"It wrote “{printed}”."
+    assert [badge.text for badge in badges(story)] == ["Temperature 0.6"]
+
+
+def test_a_perplexity_past_the_vocabulary_is_not_called_a_choice_among_it():
+    last = shown(story_of(model="lecture-writer", sentence="pizza", write=False), "loss")
+    assert last.detail.startswith("That is worse than a fair choice among all its 6 tokens.")
+    assert "unknown" in last.detail

@@ -48,7 +48,7 @@ def test_the_checks_of_layout_find_a_fault():
 def check_clean(shown):
     assert not faults(shown, outside, overlapping)
     assert min(text.size for each in shown for text in each.picture.texts) >= 13
-    assert all(each.caption.endswith(".") for each in shown)
+    assert all(each.caption.endswith((".", ".”", "!”", "?”")) for each in shown)
 
 
 @pytest.mark.slow

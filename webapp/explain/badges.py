@@ -24,4 +24,6 @@ def badges(story: Story) -> list[Badge]:
         found.append(Badge("loop-cut", "Loop cut"))
     if any(state.any() for state in story.run.first_state.values()):
         found.append(Badge("first-state", "First state set"))
+    if story.run.following and story.recipe.write and story.recipe.temperature != 1:
+        found.append(Badge("tempered", f"Temperature {story.recipe.temperature:g}"))
     return found

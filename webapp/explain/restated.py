@@ -62,6 +62,7 @@ def restated(run: CheckedRun, notation: NotationName) -> CheckedRun:
         rows=run.rows,
         first_state=run.first_state,
         following=run.following,
+        how=run.how,
         letters=letters,
     )
 

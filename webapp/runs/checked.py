@@ -1,7 +1,7 @@
 """A model run on a sentence or rows of numbers, with every input and result checked."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 
@@ -35,6 +35,8 @@ class CheckedRun(Run):
     first_state: dict[str, Array]
     # For a writer: what follows each step. The last step lacks one if the writing was cut short.
     following: list[Next]
+    # How those that were not given were drawn.
+    how: Write = field(default_factory=Write, kw_only=True)
 
     @cached_property
     def words(self) -> list[Token]:
@@ -141,7 +143,7 @@ def run_writer(
         len(tokens) + how.tokens, limits.WORDS, "The text with all that it may get", things
     )
     written = write(model, [token.index for token in tokens], how, chosen, state)
-    return _written(model, tokens, written, state)
+    return replace(_written(model, tokens, written, state), how=how)
 
 
 def _written(

@@ -14,6 +14,7 @@ from webapp.drawing.wording import count, signed, text_width
 from webapp.engine.network import Network
 from webapp.engine.values import Array
 from webapp.explain.recipe import Viewport
+from webapp.models.model import END, START
 from webapp.training.levels import Level, levels_of
 
 # From the edges to the centres of the first and the last column.
@@ -43,7 +44,7 @@ def draw(
     """`words` are the vocabulary's rows to show, the most telling first."""
     levels = levels_of(network, [place for place, _ in words])
     if network.every_step:
-        classes = [word for _, word in words]
+        classes = [END if word == START else word for _, word in words]
     return _Diagram(levels, viewport).of(words, classes, noun)
 
 

@@ -20,6 +20,7 @@ from webapp.training.trainer import Measurement
 DISCOUNT = 0.75
 # In nats: a smaller lead says little, and a larger rise in the held-out loss is worth a word.
 LEAD, RISE = 0.02, 0.1
+FEW_LINES = 200
 NOTICEABLY_UNKNOWN = 0.01
 Lines = Annotated[list[Words], Meta(min_length=1)]
 
@@ -68,6 +69,8 @@ def judge_writing(written: Written) -> WritingResult:
     else:
         verdict = "is worse than"
     remarks = [f"That {verdict} {baseline}, which gets {pairs:.2f}."]
+    if verdict != "beats" and len(written.training) < FEW_LINES:
+        remarks.append("It has few lines to learn from: a few hundred would help most.")
     remarks += _overfitting(curve[:-1]) + _unknown(written.held_out, noun)
     lines = len(written.held_out)
     among = "the one held-out line" if lines == 1 else f"{lines:,} held-out lines"

@@ -40,7 +40,9 @@ def _mean_caption(moment: Moment) -> Caption:
     detail = f"It is as unsure as a fair choice among {choices} of its {run.classes:,} tokens."
     if perplexity(loss) > run.classes:
         detail = f"That is worse than a fair choice among all its {run.classes:,} tokens."
-    if story.only_scores:
+    if any(token.status == "unknown" for token in story.words):
+        detail += f" The unknown {story.noun}s are left out."
+    elif story.only_scores:
         worst = max(_mean(story).inputs, key=lambda loss: loss.data.item())
         detail += f" What surprised it most was {class_name(story, story.targets[worst.step - 1])}."
     else:

@@ -29,7 +29,10 @@ PARTS_OF_SPEECH = {
     "PUNCT": "punctuation",
     "SCONJ": "a word that opens a clause",
     "SYM": "a symbol",
+    "X": "none of the others",
 }
+GUESSABLE = ("ADJ", "ADV", "NUM", "PUNCT")
+KEY_IN_CAPTION, KEY_IN_WORKING = 3, 6
 # A second class is worth naming from this probability.
 RIVAL = 0.05
 
@@ -66,9 +69,9 @@ def output_working(moment: Moment) -> str:
     lone = story.run.output.data.shape[1] < story.run.classes
     said = foot = ""
     if is_tempered(story, step):
-        z, temperature = moment.name("z"), f"{story.recipe.temperature:g}"
+        temperature = f"{story.recipe.temperature:g}"
         foot = f"at temperature {temperature}"
-        said = f"{moment.name('a')} is at temperature 1. The bars are softmax({z} / {temperature})."
+        said = f"ŷ is at temperature 1. For the bars, each score is first divided by {temperature}."
     bars = class_bars(moment, chances(story, step), lone=lone, most=DOWN, foot=foot)
     return row(moment, fitted(moment, moment.value("a"), [DIVIDER, bars]), said)
 
@@ -93,8 +96,17 @@ def _tags_caption(moment: Moment) -> Caption:
     how = "reading both ways" if story.run.both_ways else "reading forward only"
     return Caption(
         f"Each {story.noun} has its own tag, from {how}.",
-        f"It is least sure of {word_at(story, step)}: {name}, at {percent(p.max())}.",
+        f"It is least sure of {word_at(story, step)}: {name}, at {percent(p.max())}. "
+        f"{_key(story, KEY_IN_CAPTION)}".strip(),
     )
+
+
+def _key(story: Story, most: int) -> str:
+    """What the tags on the stage stand for, where their names do not say."""
+    given = (story.run.model.label(int(chances(story, k).argmax())) for k in story.run.steps_of(0))
+    tags = [tag for tag in dict.fromkeys(given) if tag in PARTS_OF_SPEECH and tag not in GUESSABLE]
+    key = "; ".join(f"{tag} is {PARTS_OF_SPEECH[tag]}" for tag in tags[:most])
+    return key and f"{key}."
 
 
 def _tags(moment: Moment) -> str:
@@ -104,7 +116,8 @@ def _tags(moment: Moment) -> str:
         story.run.model.class_name(int(chances(story, step).argmax())) if story.run.classes else ""
         for step in story.run.steps_of(0)
     ]
-    return row(moment, [chips(moment, [Chip(*pair) for pair in zip(names, tags, strict=True)])])
+    shown = chips(moment, [Chip(*pair) for pair in zip(names, tags, strict=True)])
+    return row(moment, [shown], _key(story, KEY_IN_WORKING) if story.run.classes else "")
 
 
 TAG = Phase("tag", _tag_caption, output_working, dense.ACTIVATE.computes)

@@ -14,7 +14,8 @@ from webapp.explain.working.chips import Chip, chips
 from webapp.explain.working.pieces import DIVIDER, boxed, row, row_width
 from webapp.runs.writing import Origin
 
-LONGEST_QUOTED = 120
+# A text of more characters than the first goes on the second line.
+LONGEST_HEADLINE, LONGEST_QUOTED = 74, 260
 # The working has room for a second column of bars from this width.
 TWO_COLUMNS = 760
 
@@ -97,21 +98,23 @@ def _next(moment: Moment) -> str:
         return row(moment, [bars])
     start, drawn = float(p[:place].sum()), lot(story.recipe.draw, step)
     said = (
-        f"All {len(p):,} chances are laid end to end from 0 to 1. That of "
+        f"All {len(p):,} chances lie end to end from 0 to 1, in the vocabulary’s order. That of "
         f"{class_name(story, place)} runs from {precise(start)} to {precise(start + p[place])}."
     )
     return row(moment, [bars, DIVIDER, boxed("", precise(drawn), "a random number", "paper")], said)
 
 
-def whole_text(story: Story) -> str:
-    """All that was typed and written, in quotation marks."""
-    words = (token.word for token in story.words[1:])
-    return quote(story.run.model.lexicon.joined(words), LONGEST_QUOTED)
-
-
 def _text_caption(moment: Moment) -> Caption:
     story, run = moment.story, moment.story.run
-    written = count(run.steps - 1 - run.typed, story.noun)
+    lexicon = run.model.lexicon
+    noun = "token" if lexicon.tokeniser == "words and punctuation" else story.noun
+    written = count(run.steps - 1 - run.typed, noun)
+    text = lexicon.joined(token.word for token in story.words[1:])
+    if len(text) > LONGEST_HEADLINE:
+        ending = "and was stopped" if len(run.following) < run.steps else "and then the end mark"
+        start = "…" if len(text) > LONGEST_QUOTED else ""
+        shown = quote(start + text[-LONGEST_QUOTED:], LONGEST_QUOTED + 1)
+        return Caption(f"It wrote {written}, {ending}.", shown)
     if run.steps == 1:
         return Caption("It ended at once, and wrote nothing.", "Draw again, or type a beginning.")
     detail = f"It added {written} to yours, each from its own guesses."
@@ -125,7 +128,8 @@ def _text_caption(moment: Moment) -> Caption:
         detail += " Its weights are random, so this is noise."
     elif not story.recipe.temperature:
         detail += " Always taking the likeliest gives the same text every time."
-    return Caption(f"It wrote {whole_text(story)}.", detail)
+    stop = "" if text.endswith((".", "!", "?")) else "."
+    return Caption(f"It wrote {quote(text, LONGEST_HEADLINE)}{stop}", detail)
 
 
 def _text(moment: Moment) -> str:

@@ -20,7 +20,7 @@ from webapp.runs.prominence import largest
 
 BAR_HEIGHT, TRACK, CORNER, PADDING = 13, 15, 2, 4
 # A bar stands beside its name if it can be this long, and otherwise behind it.
-SHORTEST_BAR, LONGEST_BAR, SHARE_ROOM = 26, 64, 32
+SHORTEST_BAR, LONGEST_BAR, SHARE_ROOM = 22, 64, 32
 LONGEST_NAME = 84
 # A class is left out under this probability, unless it is the one that comes.
 LEAST_SHOWN = 0.005
@@ -77,7 +77,7 @@ class Block:
         run = self.painter.story.run
         if not run.classes:
             return f"#{k + 1}"
-        name = run.model.class_name(k)
+        name = self.painter.unbracketed(run.model.class_name(k))
         # A full stop by itself would hardly be seen.
         return f"“{name}”" if name in list(".,:;'-") else name
 
@@ -89,8 +89,6 @@ class Block:
     def _room_for_any_name(self) -> float:
         """Blocks of one width look alike, whichever names they happen to hold."""
         story = self.painter.story
-        if story.run.model.writes and story.noun == "letter":
-            return text_width("m", SMALLEST_TEXT, bold=True) + PADDING
         if story.run.classes > limits.UNITS:
             return LONGEST_NAME + PADDING
         return self._width_of(range(story.run.classes))
@@ -99,10 +97,14 @@ class Block:
         widths = (text_width(self.name(k), SMALLEST_TEXT, bold=True) for k in classes)
         return min(LONGEST_NAME, max(widths)) + PADDING
 
+    def has_room_beside(self, width: float) -> bool:
+        """Whether, in a block so wide, bars stand beside their names."""
+        return width - self._room_for_any_name - SHARE_ROOM >= SHORTEST_BAR
+
     @property
     def wanted_width(self) -> float:
         """The room for its names, full bars and percentages."""
-        return self._names_width + LONGEST_BAR + SHARE_ROOM
+        return self._room_for_any_name + LONGEST_BAR + SHARE_ROOM
 
     def y(self, k: int) -> float:
         """The middle of a class's line. A tagger's answer is nearest to its step."""
@@ -141,11 +143,8 @@ class Block:
         is_marked = k == self.marked
         face: Face = "bold" if is_marked else "plain"
         colour = "now" if is_marked else "ink"
-        longest = min(LONGEST_BAR, across.length - self._names_width - SHARE_ROOM)
-        if (
-            longest > 2 * CORNER
-            and across.length - self._room_for_any_name - SHARE_ROOM >= SHORTEST_BAR
-        ):
+        longest = min(LONGEST_BAR, across.length - self._room_for_any_name - SHARE_ROOM)
+        if self.has_room_beside(across.length):
             left = (
                 across.middle - (self._names_width + longest + SHARE_ROOM) / 2 + self._names_width
             )

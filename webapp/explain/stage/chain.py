@@ -43,7 +43,7 @@ def draw_chain(painter: Painter, plan: Plan, loop_x: float | None) -> None:
         painter.picture.row_edges = [(round(each.row.band.start), each.layer) for each in rows]
     elif plan.gutter:
         name_units(painter, rows[0])
-    _words_and_answers(painter, plan, shift, vectors, rows[-1])
+    _words_and_answers(painter, plan, shift, vectors, rows)
     if story.run.head and not story.run.every_step:
         _head(painter, plan, shift, rows)
     if plan.cell_below:
@@ -73,7 +73,7 @@ def _axis(painter: Painter, plan: Plan, beat: Beat) -> Axis:
 
 
 def _words_and_answers(
-    painter: Painter, plan: Plan, shift: Shift, vectors: list[Band], top: States
+    painter: Painter, plan: Plan, shift: Shift, vectors: list[Band], rows: list[States]
 ) -> None:
     story = painter.story
     moves, answered = np.zeros(story.run.steps), range(0)
@@ -94,7 +94,7 @@ def _words_and_answers(
             answered = known
     places = sentence.draw(painter.moment.place.step, moves, answered)
     if story.outputs_in_time and not shows_gradients:
-        draw_outputs(painter, plan, shift, top, places)
+        draw_outputs(painter, plan, shift, rows, places)
 
 
 def _head(painter: Painter, plan: Plan, shift: Shift, rows: list[States]) -> None:

@@ -20,7 +20,7 @@ LARGEST_HIDDEN, HIDDEN_SHARE, LARGEST_BOX = 46, 0.6, 44
 HEADING_ROOM, BIASES_ROOM = 28, 120
 WIRES_SHARE = 0.05
 # The room for the two directions’ last states, and for the mean loss of outputs at every step.
-BOTH_WIDTH, SUMMARY_WIDTH = 48, 150
+BOTH_WIDTH, SUMMARY_WIDTH = 48, 162
 BOX_GAP, HEADING_RISE = 12, 16
 
 

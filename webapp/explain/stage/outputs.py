@@ -2,7 +2,7 @@
 
 from webapp.drawing.canvas import SMALLEST_TEXT, Size
 from webapp.drawing.columns import Band
-from webapp.drawing.geometry import arrow_up, bowed
+from webapp.drawing.geometry import arrow_up, arrowhead, bowed, piped
 from webapp.drawing.labels import GAP, Shelf
 from webapp.drawing.picture import Curve, Point, Slide
 from webapp.drawing.word_row import MOST_LABELS, WordRow
@@ -23,14 +23,18 @@ CLOSEST_BLOCKS, BLOCK_GAP = 50, 8
 BOW, TOKEN, LANDING_GAP = 26, 24, 14
 # The output's wires gather this far to the right of their state.
 GATHER = 30
+# How far down its column a state leaves for the output, clear of the arrow to the next step.
+LEAVES_AT = 0.25
 
 
 def draw_outputs(
-    painter: Painter, plan: Plan, shift: Shift, top: States, words: dict[int, Point]
+    painter: Painter, plan: Plan, shift: Shift, rows: list[States], words: dict[int, Point]
 ) -> None:
-    """`top` is the highest row, and `words` says where the words stand."""
+    """`words` says where the words stand."""
     story, moment, run = painter.story, painter.moment, painter.story.run
-    steps = run.steps_of(0)
+    steps, top = run.steps_of(0), rows[-1]
+    if top.each.cell.backward and moment.at_output:
+        _both_ways_in(painter, rows[-2:], shift.new.pitch, plan.heights.course.end)
     known = steps[: painter.known_among(steps, lambda step: run.answers[step - 1].key)]
     _arrows(painter, plan, shift, top, known)
     picked = moment.selection and moment.selection.number.value
@@ -81,6 +85,9 @@ def _blocks(
         if is_roomy:
             beside = [axis.gap(k).length for k in (current, current + 1) if k < len(axis.xs)]
             width = min(width, 2 * min(beside) - axis.pitch - BLOCK_GAP)
+        # Bars that look alike are on one scale.
+        if block.has_room_beside(axis.pitch - BLOCK_GAP):
+            width = min(width, axis.pitch - BLOCK_GAP)
         x = shelf.claim(axis.xs[current], width) or axis.xs[current]
         ends = block.draw(Band(x - width / 2, x + width / 2), shift.of_column(current))
     if is_roomy:
@@ -148,6 +155,20 @@ def _wires(painter: Painter, top: States, y: float) -> None:
 
     x = min(column.x + column.half + GATHER, painter.picture.width - GAP)
     wires(painter, product, column.edge(1), {unit: (round(x), round(y))}, route)
+
+
+def _both_ways_in(painter: Painter, sides: list[States], pitch: float, y: float) -> None:
+    """From the step's two states to its output."""
+    run, step = painter.story.run, painter.moment.place.step
+    slot = painter.clock.computing(run.into(run.head[0], step))
+    for side in sides if pitch >= CLOSEST_BLOCKS else ():
+        column = side.at(step)[side.each.cell.output_name]
+        start = (column.x + column.half, column.rows.at(LEAVES_AT))
+        x = column.x + column.half + 2 * GAP
+        painter.wire(piped([start, (x, start[1]), (x, y + GAP)], GAP), "now", PLAIN_WIRE)
+        painter.path(arrowhead((x, y), (0, -1)), "now")
+        if slot:
+            painter.pulse(1, slot)
 
 
 def _comes_round(painter: Painter, ends: dict[int, Point], word: Point) -> None:

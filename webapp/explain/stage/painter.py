@@ -19,7 +19,7 @@ from webapp.explain.moment import Moment
 from webapp.explain.stage.clock import SUM_SEEN, Clock, Slot
 from webapp.explain.story import Beat
 from webapp.models.address import prefix
-from webapp.models.model import visible
+from webapp.models.model import END, START, visible
 from webapp.runs.derived import Derived
 
 # A number beside a unit too small to hold it, and the room that takes.
@@ -81,9 +81,16 @@ class Painter(Canvas):
         """A beat's own step; or else the first while nothing is read, and the last afterwards."""
         return beat.step or (self.moment.shown_pass.steps[-1] if beat.layer else 1)
 
+    def unbracketed(self, token: str) -> str:
+        """Among single letters, the start and end marks need no brackets."""
+        is_mark = token in (START, END) and self.story.run.model.lexicon.noun == "letter"
+        return token.strip("[]") if is_mark else token
+
     def step_name(self, step: int) -> str:
         """Its word, or else its number."""
-        return visible(self.story.words[step - 1].word) if self.story.words else f"t = {step}"
+        if not self.story.words:
+            return f"t = {step}"
+        return self.unbracketed(visible(self.story.words[step - 1].word))
 
     def here(self, value: Value) -> bool:
         """Whether the beat is at the value's layer and step."""
@@ -156,7 +163,8 @@ class Painter(Canvas):
     ) -> Point | None:
         """Write some units' numbers beside a column. Returns the place of the highest."""
         x, places = column.x + side * (column.half + TAG_ROOM / 2), []
-        shelf = Shelf(column.rows.start - 2, column.rows.end + TAG.height)
+        overhang = TAG.height if self.story.run.model.is_plain else GAP
+        shelf = Shelf(column.rows.start - 2, column.rows.end + overhang)
         for unit in (unit for unit in units if unit in column.ys):
             y = shelf.claim(column.ys[unit], TAG.height - GAP, play=TAG.height)
             if y is None:

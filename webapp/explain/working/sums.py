@@ -13,6 +13,7 @@ from webapp.drawing.wording import capitalised, count, fit, parse, precise, quot
 from webapp.engine.activations import ACTIVATIONS
 from webapp.engine.values import Role, Value, Weight, Words
 from webapp.explain.caption import Caption
+from webapp.explain.chances import is_tempered
 from webapp.explain.moment import Moment
 from webapp.explain.script.phrases import class_name
 from webapp.explain.script.portraits import portrait
@@ -75,7 +76,8 @@ def sum_caption(moment: Moment, selection: Selection) -> Caption:
     if 0 < value.layer <= len(run.layers) and value.name == run.layers[value.layer - 1].output_name:
         if value.layer == len(run.layers) and run.every_step and run.classes:
             name = class_name(moment.story, unit if value.data.shape[1] > 1 else 1)
-            detail = f"It is the probability that this step gives to {name}."
+            at = ", at temperature 1" if is_tempered(moment.story, value.step) else ""
+            detail = f"It is the probability that this step gives to {name}{at}."
         elif layer := responses(run.model)[value.layer - 1]:
             said = portrait(run.model, layer[unit])
             detail = f"In general: {said[0].lower()}{said[1:]}"

@@ -11,6 +11,7 @@ from webapp.engine.values import Array
 from webapp.exports.code.levels import levels
 from webapp.exports.code.literals import UNPACK, in_decimals, listed, packed
 from webapp.runs.checked import CheckedRun
+from webapp.runs.writing import Origin
 from webapp.text.words import Token
 
 LONGEST_VOCABULARY = 20
@@ -169,9 +170,15 @@ def _printing(run: CheckedRun) -> str:
 
 def _writing(run: CheckedRun) -> str:
     gap = "" if run.model.lexicon.tokeniser == "letters" else " "
+    # A token that the user chose would not be drawn, so the beginning takes it in.
+    chosen = [k for k, each in enumerate(run.following, 1) if each.origin is Origin.CHOSEN]
+    given, how = max([run.typed, *chosen]), run.how
+    tokens = how.tokens - (given - run.typed)
+    if given == run.steps:
+        tokens = 0  # the end mark was chosen
     lines = [
-        listed("beginning = ", _spelled(run, run.words[1 : run.typed + 1])),
-        "text = write(beginning, tokens=20, temperature=1.0, seed=0)",
+        listed("beginning = ", _spelled(run, run.words[1 : given + 1])),
+        f"text = write(beginning, {tokens=}, temperature={how.temperature}, seed={how.seed})",
         f'print("{gap}".join(text))',
     ]
     return "\n".join(lines)
