@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.pages.driver import (
     LAPTOP,
+    LAST,
     PHONE,
     beat,
     box,
@@ -149,3 +150,14 @@ def test_it_fits_the_screen(page, model, size):
     assert not lasting_faults(page)
     page.click("#skip")
     assert not lasting_faults(page)
+    button(page, "Show the arithmetic").click()
+    expect(button(page, "Next")).to_be_in_viewport(ratio=0.99)
+
+
+@pytest.mark.parametrize("width", [1024, 1280, 1920])
+def test_presenting_covers_none_of_a_writers_controls(page, width):
+    page.set_viewport_size({"width": width, "height": max(768, width * 9 // 16)})
+    visit(page, model="names", present=1, beat=LAST)
+    assert not lasting_faults(page, smallest=18)
+    for control in ("#temperature", "#again", "#score", "#backward"):
+        page.click(control, trial=True)

@@ -33,7 +33,9 @@ export function bindPicking(session) {
   function point(address) {
     const targets = stage.targets();
     const target =
-      targets.find((other) => other.address === address) ?? targets.find((other) => other.round);
+      targets.find((other) => other.address === address) ??
+      targets.find((other) => other.round) ??
+      targets.at(0);
     if (!target) return;
     cursor.dataset.address = target.address;
     cursor.ariaLabel = `Neuron ${target.text}. Arrow keys move, Enter explains.`;
@@ -55,8 +57,10 @@ export function bindPicking(session) {
   cursor.onkeydown = (event) => {
     const targets = stage.targets();
     const from = targets.find(({ address }) => address === cursor.dataset.address);
-    if (!from || !DIRECTIONS[event.key]) return;
+    if (!targets.length || !DIRECTIONS[event.key]) return;
     event.preventDefault();
+    // The neuron that it was on may have left the stage.
+    if (!from) return point(undefined);
     const others = targets.filter(({ address }) => address !== from.address);
     point((nearest(from, others, DIRECTIONS[event.key]) ?? from).address);
   };

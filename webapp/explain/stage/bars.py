@@ -1,10 +1,9 @@
 """The bars over one step: its likeliest classes, with the one that comes next marked."""
 
-from collections.abc import Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 
-from webapp import limits
 from webapp.drawing.canvas import SMALLEST_TEXT
 from webapp.drawing.columns import Band
 from webapp.drawing.geometry import box
@@ -18,10 +17,9 @@ from webapp.explain.stage.verdict import GROWING_SECONDS
 from webapp.models.address import address
 from webapp.runs.prominence import largest
 
-BAR_HEIGHT, TRACK, CORNER, PADDING = 13, 15, 2, 4
-# A bar stands beside its name if it can be this long, and otherwise behind it.
-SHORTEST_BAR, LONGEST_BAR, SHARE_ROOM = 22, 64, 32
-LONGEST_NAME = 84
+BAR_HEIGHT, CORNER, PADDING = 16, 3, 3
+# A block is at most so wide, and a name that stands alone at most so long.
+WIDEST_BLOCK, LONGEST_NAME = 124, 84
 # A class is left out under this probability, unless it is the one that comes.
 LEAST_SHOWN = 0.005
 
@@ -81,30 +79,13 @@ class Block:
         # A full stop by itself would hardly be seen.
         return f"“{name}”" if name in list(".,:;'-") else name
 
-    @cached_property
-    def _names_width(self) -> float:
-        return self._width_of(self.classes)
-
-    @cached_property
-    def _room_for_any_name(self) -> float:
-        """Blocks of one width look alike, whichever names they happen to hold."""
-        story = self.painter.story
-        if story.run.classes > limits.UNITS:
-            return LONGEST_NAME + PADDING
-        return self._width_of(range(story.run.classes))
-
-    def _width_of(self, classes: Iterable[int]) -> float:
-        widths = (text_width(self.name(k), SMALLEST_TEXT, bold=True) for k in classes)
-        return min(LONGEST_NAME, max(widths)) + PADDING
-
-    def has_room_beside(self, width: float) -> bool:
-        """Whether, in a block so wide, bars stand beside their names."""
-        return width - self._room_for_any_name - SHARE_ROOM >= SHORTEST_BAR
-
     @property
     def wanted_width(self) -> float:
-        """The room for its names, full bars and percentages."""
-        return self._room_for_any_name + LONGEST_BAR + SHARE_ROOM
+        """The room for each of its names beside a percentage."""
+        widths = (
+            text_width(f"{self.name(k)} 100%", SMALLEST_TEXT, bold=True) for k in self.classes
+        )
+        return min(WIDEST_BLOCK, max(widths) + 3 * PADDING)
 
     def y(self, k: int) -> float:
         """The middle of a class's line. A tagger's answer is nearest to its step."""
@@ -114,7 +95,9 @@ class Block:
         return self.down.end - (place + 0.5) * BAR_LINE
 
     def draw(self, across: Band, slide: Slide | None) -> dict[int, Point]:
-        """Returns where each line's writing ends."""
+        """Returns where each line ends."""
+        half = min(across.length, WIDEST_BLOCK) / 2
+        across = Band(across.middle - half, across.middle + half)
         painter, arrives = self.painter, self.painter.arrival(self._answer)
         ends = {}
         for k in self.classes:
@@ -139,44 +122,28 @@ class Block:
         return at[0] + TAG.width / 2, at[1]
 
     def _line(self, k: int, across: Band, arrives: float | None) -> Point:
+        """A name over a bar, which fills the share of its track that the class gets."""
         painter, p, y = self.painter, float(self._chances[k]), self.y(k)
-        is_marked = k == self.marked
+        top, is_marked = y - BAR_HEIGHT / 2, k == self.marked
+        track = box(across.start, top, across.length, BAR_HEIGHT, CORNER)
+        painter.panel(track, "paper", "now" if is_marked else "hair")
+        bar, growing = box(across.start, top, max(2, across.length * p), BAR_HEIGHT, CORNER), None
+        if arrives is not None:
+            growing = Slide.growing(arrives, arrives + GROWING_SECONDS, (across.start, 0))._replace(
+                sy=1
+            )
+        with painter.sliding(growing) if growing else nullcontext():
+            painter.path(bar, "lit" if is_marked else "hair")
         face: Face = "bold" if is_marked else "plain"
-        colour = "now" if is_marked else "ink"
-        longest = min(LONGEST_BAR, across.length - self._room_for_any_name - SHARE_ROOM)
-        if self.has_room_beside(across.length):
-            left = (
-                across.middle - (self._names_width + longest + SHARE_ROOM) / 2 + self._names_width
-            )
-            at = (left - PADDING, y)
-            painter.text(
-                at, self.name(k), colour=colour, anchor="end", face=face, room=LONGEST_NAME
-            )
-            self._bar(
-                Band(left, left + max(CORNER, longest * p)),
-                y,
-                "now" if is_marked else "line",
-                arrives,
-            )
-            x = left + max(CORNER, longest * p) + PADDING
-            painter.text((x, y), share(p), anchor="start")
-            return x + text_width(share(p), SMALLEST_TEXT) + PADDING, y
-        painter.panel(box(across.start, y - TRACK / 2, across.length, TRACK, CORNER), "wash")
-        bar = Band(across.start, across.start + max(CORNER, across.length * p))
-        self._bar(bar, y, "p3" if is_marked else "p2", arrives)
-        room = across.length - PADDING
+        room = across.length - 2 * PADDING
         painter.text(
-            (across.start + 2, y), self.name(k), colour=colour, anchor="start", face=face, room=room
+            (across.start + PADDING, y),
+            self.name(k),
+            colour="ink",
+            anchor="start",
+            face=face,
+            room=room,
         )
-        if self._names_width + SHARE_ROOM <= across.length + PADDING:
-            painter.text((across.end - 2, y), share(p), anchor="end")
+        if text_width(f"{self.name(k)} {share(p)}", SMALLEST_TEXT, bold=is_marked) <= room:
+            painter.text((across.end - PADDING, y), share(p), anchor="end")
         return across.end, y
-
-    def _bar(self, span: Band, y: float, colour: str, arrives: float | None) -> None:
-        outline = box(span.start, y - BAR_HEIGHT / 2, span.length, BAR_HEIGHT, CORNER)
-        if arrives is None:
-            self.painter.panel(outline, colour)
-            return
-        growing = Slide.growing(arrives, arrives + GROWING_SECONDS, (span.start, 0))._replace(sy=1)
-        with self.painter.sliding(growing):
-            self.painter.panel(outline, colour)

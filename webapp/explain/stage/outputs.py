@@ -9,7 +9,7 @@ from webapp.drawing.word_row import MOST_LABELS, WordRow
 from webapp.drawing.wording import fit, text_width
 from webapp.explain.chances import NEXT_TOKEN, place_written
 from webapp.explain.stage.axis import Shift
-from webapp.explain.stage.bars import LONGEST_NAME, Block
+from webapp.explain.stage.bars import LONGEST_NAME, WIDEST_BLOCK, Block
 from webapp.explain.stage.losses import draw_losses, draw_summary, surprise_columns, write_surprises
 from webapp.explain.stage.painter import Painter
 from webapp.explain.stage.plan import BAR_LINE, HEADINGS, Plan
@@ -81,26 +81,23 @@ def _blocks(
     others = [step for step in known if step != current]
     if current in known:
         block = Block(painter, current, down)
-        width = block.wanted_width
+        width = max(block.wanted_width, min(axis.pitch - BLOCK_GAP, WIDEST_BLOCK))
         if is_roomy:
             beside = [axis.gap(k).length for k in (current, current + 1) if k < len(axis.xs)]
             width = min(width, 2 * min(beside) - axis.pitch - BLOCK_GAP)
-        # Bars that look alike are on one scale.
-        if block.has_room_beside(axis.pitch - BLOCK_GAP):
-            width = min(width, axis.pitch - BLOCK_GAP)
         x = shelf.claim(axis.xs[current], width) or axis.xs[current]
         ends = block.draw(Band(x - width / 2, x + width / 2), shift.of_column(current))
     if is_roomy:
         for step in others:
-            width = min(axis.pitch - BLOCK_GAP, 2 * (across.end - axis.xs[step]))
+            width = min(axis.pitch - BLOCK_GAP, WIDEST_BLOCK, 2 * (across.end - axis.xs[step]))
             if at := shelf.claim(axis.xs[step], width):
                 span = Band(at - width / 2, at + width / 2)
                 Block(painter, step, down).draw(span, shift.of_column(step))
-    elif run.following:
+    elif not run.following:
+        _tags(painter, shift, shelf, across, down, others)
+    elif plan.gutter or down.start:  # or else the columns would have no name
         free = [step for step in others if not shelf.covers(axis.xs[step])]
         surprise_columns(painter, shift, down, free)
-    else:
-        _tags(painter, shift, shelf, across, down, others)
     if plan.gutter or (down.start and run.following and others and not is_roomy):
         _title(painter, plan, down, is_roomy=is_roomy or not others)
     return ends
