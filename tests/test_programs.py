@@ -80,7 +80,7 @@ def test_each_program_gives_the_output_and_writes_the_same(library, modules, tol
         if run.outputs.shape[1] <= 64:
             assert_allclose(printed, run.outputs, rtol=0, atol=gap + 1e-6, err_msg=name)
         if run.model.writes:
-            assert result["text"] == written(run, Write()), name
+            assert result["text"] == written(run, run.how), name
             assert result["others"] == [written(run, Write(4, t, 7)) for t in (0, 0.5)], name
 
 

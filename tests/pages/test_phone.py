@@ -96,7 +96,7 @@ def test_no_example_is_cut_off(page, size):
     visit(page, "/feedforward", beat=0)
     button(page, "Try another").click()
     entries = page.locator("#examples :is(a, button):visible").all()
-    assert len(entries) == 7
+    assert len(entries) == 11
     for entry in entries:
         entry.scroll_into_view_if_needed()
         expect(entry).to_be_in_viewport(ratio=0.98)

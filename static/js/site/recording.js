@@ -26,13 +26,14 @@ export async function fetchRecording(url) {
  * @param {StoryboardRequest} request
  * @returns {Storyboard | null}
  */
-export function replay({ recipe, outline, reels }, { beats = [], viewport, ...asked }) {
+export function replay({ recipe, outline, reels }, request) {
+  const { beats = [], viewport, at_verdict: atVerdict, ...asked } = request;
   const { width = 0, height = 0, view, projected, predicting } = viewport ?? {};
   const same = Object.entries(asked).every(
     ([name, value]) =>
       name === "outline" || JSON.stringify(value) === JSON.stringify(recipe[name] ?? null),
   );
-  if (!same || view === "folded" || projected || predicting) return null;
+  if (!same || atVerdict || view === "folded" || projected || predicting) return null;
   /** @param {Frame[]} reel */
   const misfit = ([{ picture }]) =>
     Math.abs(Math.log(picture.width / width)) + Math.abs(Math.log(picture.height / height));
