@@ -1,5 +1,6 @@
 """What the stage and captions say of writers and taggers, against the trace and by hand."""
 
+import itertools
 import math
 import re
 
@@ -174,3 +175,15 @@ def test_a_perplexity_past_the_vocabulary_is_not_called_a_choice_among_it():
     last = shown(story_of(model="lecture-writer", sentence="pizza", write=False), "loss")
     assert last.detail.startswith("That is worse than a fair choice among all its 6 tokens.")
     assert "unknown" in last.detail
+
+
+def test_on_a_phone_no_column_of_surprise_runs_under_the_bars():
+    story, pairs = story_of(model="reviews-writer", sentence="My pizza", draw=3), 0
+    for width, step in itertools.product(range(330, 400, 6), range(2, 6)):
+        picture = at_rest(shown(story, "next token", step, Viewport(width, 400)).picture)
+        columns = [panel.path for panel in picture.panels if panel.fill == "line"]
+        for path, bar in itertools.product(columns, picture.bars):
+            xs = [int(x) for x in re.findall(r"(\d+),", path)]
+            assert max(xs) <= bar.left or min(xs) >= bar.left + bar.width
+            pairs += 1
+    assert pairs > 50

@@ -29,9 +29,10 @@ class Shelf:
         """Keep free all that is taken on another line."""
         self._taken += other._taken
 
-    def covers(self, place: float) -> bool:
+    def covers(self, place: float, width: float = 0) -> bool:
         """Whether a label stands at this place, or so near that a line there would graze it."""
-        return any(start - GRAZE <= place <= end + GRAZE for start, end in self._taken)
+        reach = GRAZE + width / 2
+        return any(start - reach <= place <= end + reach for start, end in self._taken)
 
     def claim(
         self, centre: float, length: float, play: float = 0, between: tuple[float, float] = ANYWHERE

@@ -47,7 +47,9 @@ def _tag_caption(moment: Moment) -> Caption:
     meaning = PARTS_OF_SPEECH.get(story.run.model.label(best))
     headline = f"{word} is tagged {name}{f', {meaning},' if meaning else ''} at {percent(p[best])}."
     rivals = [
-        f"Next comes {class_name(story, k)}, at {percent(p[k])}." for k in others if p[k] >= RIVAL
+        f"Its second guess is {class_name(story, k)}, at {percent(p[k])}."
+        for k in others
+        if p[k] >= RIVAL
     ]
     return Caption(headline, " ".join([*rivals, _what_it_saw(moment)]), f"{word}: {name}")
 

@@ -52,14 +52,16 @@ def write_surprises(painter: Painter, plan: Plan, shift: Shift, steps: list[int]
             )
 
 
+def column_width(shift: Shift) -> float:
+    """How wide a column of surprise is."""
+    return max(1, min(WIDEST_COLUMN, shift.new.pitch * COLUMN_SHARE))
+
+
 def surprise_columns(
     painter: Painter, shift: Shift, down: Band, steps: list[int]
 ) -> dict[int, float]:
     """A column as high as each step's loss, on one scale for the run. Returns their tops."""
-    width, current = (
-        max(1, min(WIDEST_COLUMN, shift.new.pitch * COLUMN_SHARE)),
-        painter.moment.place.step,
-    )
+    width, current = column_width(shift), painter.moment.place.step
     tops, scale = {}, _scale(painter)
     for step, loss in _losses(painter, steps).items():
         tops[step] = down.end - max(1, down.length * loss / scale)

@@ -10,7 +10,13 @@ from webapp.drawing.wording import fit, text_width
 from webapp.explain.chances import NEXT_TOKEN, place_written
 from webapp.explain.stage.axis import Shift
 from webapp.explain.stage.bars import LONGEST_NAME, WIDEST_BLOCK, Block
-from webapp.explain.stage.losses import draw_losses, draw_summary, surprise_columns, write_surprises
+from webapp.explain.stage.losses import (
+    column_width,
+    draw_losses,
+    draw_summary,
+    surprise_columns,
+    write_surprises,
+)
 from webapp.explain.stage.painter import Painter
 from webapp.explain.stage.plan import BAR_LINE, HEADINGS, Plan
 from webapp.explain.stage.row_marks import CLOSEST_ARROWS, SHORTEST_ARROW
@@ -96,7 +102,7 @@ def _blocks(
     elif not run.following:
         _tags(painter, shift, shelf, across, down, others)
     elif plan.gutter or down.start:  # or else the columns would have no name
-        free = [step for step in others if not shelf.covers(axis.xs[step])]
+        free = [step for step in others if not shelf.covers(axis.xs[step], column_width(shift))]
         surprise_columns(painter, shift, down, free)
     if plan.gutter or (down.start and run.following and others and not is_roomy):
         _title(painter, plan, down, is_roomy=is_roomy or not others)
