@@ -187,3 +187,11 @@ def test_on_a_phone_no_column_of_surprise_runs_under_the_bars():
             assert max(xs) <= bar.left or min(xs) >= bar.left + bar.width
             pairs += 1
     assert pairs > 50
+
+
+@pytest.mark.parametrize("backward", [False, True])
+def test_a_text_in_which_no_step_has_a_loss_is_drawn(client, backward):
+    asked = {"model": "lecture-writer", "sentence": "zzq " * 300, "backward": backward}
+    reply = client.post("/api/storyboard", json=asked | {"beats": [0, 30, 100_000]})
+    assert reply.status_code == 200
+    assert len(reply.json["frames"]) == 3

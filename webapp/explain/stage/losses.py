@@ -72,7 +72,7 @@ def surprise_columns(
 
 
 def _scale(painter: Painter) -> float:
-    return max(LOWEST_SCALE, *_losses(painter, painter.story.counted_steps).values())
+    return max([LOWEST_SCALE, *_losses(painter, painter.story.counted_steps).values()])
 
 
 def draw_losses(painter: Painter, plan: Plan, shift: Shift) -> None:
