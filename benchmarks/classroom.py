@@ -47,7 +47,7 @@ class Turn(NamedTuple):
     requests: list[Sent]
     seconds: float
 
-    def cut(self, seconds: float) -> "Turn":
+    def cut(self, seconds: float) -> Turn:
         """The turn of a student who moves on after so long."""
         return Turn([sent for sent in self.requests if sent.after < seconds], seconds)
 
@@ -83,7 +83,7 @@ class Crowd:
                 body = await reader.readexactly(length)
             if not reply.startswith(b"HTTP/1.1 200"):
                 self.errors += 1
-        except (OSError, EOFError):
+        except OSError, EOFError:
             self.errors += 1
         self.seconds.append(time.perf_counter() - due)
         return body

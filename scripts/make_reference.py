@@ -124,7 +124,10 @@ def random_request(
 ) -> Json:
     """A request to /api/trace, without its target."""
     widths = [len(VOCABULARY), *(layer.units for layer in layers)]
-    model: Json = {"format": 1, "layers": list(map(partial(random_layer, rng), layers, widths))}
+    model: Json = {
+        "format": 1,
+        "layers": list(map(partial(random_layer, rng), layers, widths, strict=False)),
+    }
     request: Json = {"model": model}
     if words:
         model["vocabulary"] = VOCABULARY

@@ -3,15 +3,15 @@
 set -eu
 
 new_enough() {
-    "$1" -c 'import sys; sys.exit(sys.version_info < (3, 11))' >/dev/null 2>&1
+    "$1" -c 'import sys; sys.exit(sys.version_info < (3, 14))' >/dev/null 2>&1
 }
 
 if new_enough .venv/bin/python && .venv/bin/python -m pip --version >/dev/null 2>&1; then
     exit 0
 fi
 
-[ $# -gt 0 ] || set -- python3 python3.14 python3.13 python3.12 python3.11 python
-problem="Unrolled needs Python 3.11 or later, and found none (it tried: $*).
+[ $# -gt 0 ] || set -- python3 python3.14 python3.15 python
+problem="Unrolled needs Python 3.14 or later, and found none (it tried: $*).
 Install one from https://www.python.org/downloads/ or your package manager, and try again.
 If you have one elsewhere, name it: PYTHON=/path/to/python3 make run"
 

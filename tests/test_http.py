@@ -23,7 +23,7 @@ def test_health(client):
         pytest.param(b'{"inputs": [[NaN]]}', "finite", id="NaN"),
         pytest.param(b'{"inputs": [[1e999]]}', "out of range", id="infinite"),
         pytest.param(b"[]", "object", id="a list"),
-        pytest.param(b'{"x": ' + b"[" * 100_000, "nested too deeply", id="deep"),
+        pytest.param(b'{"x": ' + b"[" * 4_000_000, "nested too deeply", id="deep"),
     ],
 )
 def test_a_bad_body_is_refused(client, body, message):

@@ -42,7 +42,7 @@ def make(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("python", "advice"), [(OLD, "needs Python 3.11 or later"), (WITHOUT_VENV, "python3-venv")]
+    ("python", "advice"), [(OLD, "needs Python 3.14 or later"), (WITHOUT_VENV, "python3-venv")]
 )
 def test_it_says_what_is_needed_and_leaves_nothing(make, tmp_path, python, advice):
     result = make({"python3": python})
@@ -53,7 +53,7 @@ def test_it_says_what_is_needed_and_leaves_nothing(make, tmp_path, python, advic
 
 def test_a_newer_python_is_found_and_replaces_a_spoiled_venv(make, tmp_path):
     program(tmp_path / ".venv/bin/python", OLD)
-    assert make({"python3": OLD, "python3.12": NEW}).returncode == 0
+    assert make({"python3": OLD, "python3.14": NEW}).returncode == 0
     assert NEW in (tmp_path / ".venv/bin/python").read_text()
 
 

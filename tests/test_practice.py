@@ -161,7 +161,9 @@ def test_a_step_of_the_cell_state():
         "applied tanh": lambda c, f, i, g: math.tanh(f * c + i * g),
     }
     for asked in (question(seed, 14) for seed in MANY_SEEDS):
-        answers = {phrase: list(map(rule, *printed(asked))) for phrase, rule in rules.items()}
+        answers = {
+            phrase: list(map(rule, *printed(asked), strict=False)) for phrase, rule in rules.items()
+        }
         assert asked.answer == pytest.approx(answers["That’s it"])
         assert asked.scene.row(1, "c", 1) == pytest.approx(asked.answer)
         assert_named(asked, answers)

@@ -6,7 +6,7 @@ if TYPE_CHECKING:
     from flask import Flask
 
 
-def create_app() -> "Flask":
+def create_app() -> Flask:
     """The WSGI application. Flask is imported here, so that the engine can be used without it."""
     from webapp import web
 

@@ -145,7 +145,7 @@ def _decode(body: bytes, request_type: Any) -> object:
         return msgspec.json.decode(body, type=request_type)
     except msgspec.ValidationError as error:
         raise Refusal(explained(error)) from None
-    except (msgspec.DecodeError, UnicodeError):
+    except msgspec.DecodeError, UnicodeError:
         raise Refusal(
             "The request is not valid JSON. Send a JSON object in UTF-8, "
             "with finite numbers only: JSON has no NaN or Infinity."

@@ -23,10 +23,10 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.12"
+          python-version-file: .python-version
       - uses: actions/setup-node@v4
         with:
-          node-version: 22
+          node-version-file: package.json
       - name: Build, with the lessons in the folder "lessons" if there is one
         run: mkdir -p lessons && make site ARGS="--lessons lessons"
       - uses: actions/upload-pages-artifact@v3

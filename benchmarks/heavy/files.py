@@ -96,7 +96,7 @@ def _workbook(rows: Rows) -> bytes:
         return f'<c r="{place}" t="s"><v>{strings.setdefault(value, len(strings))}</v></c>'
 
     def row(number: int, values: list[str | int]) -> str:
-        cells = map(cell, (f"{letter}{number}" for letter in letters), values)
+        cells = map(cell, (f"{letter}{number}" for letter in letters), values, strict=False)
         return f'<row r="{number}">{"".join(cells)}</row>'
 
     sheet = "".join(row(number, values) for number, values in enumerate(rows, 1))

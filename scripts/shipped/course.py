@@ -81,7 +81,7 @@ def _features(words: list[str], ratings: dict[str, float], cache: Path) -> Array
     rating = np.array([ratings.get(word, 0.0) for word in words])
     clues = np.hstack([vectors, opinion, opinion**3, np.ones_like(opinion)])
     seen = np.array([word in ratings or place % 4 == 0 for place, word in enumerate(words)])
-    ridge = clues[seen].T @ clues[seen] + np.eye(clues.shape[1])
+    ridge = clues[seen].T @ clues[seen] + np.eye(len(clues.T))
     guess = clues @ np.linalg.solve(ridge, clues[seen].T @ rating[seen])
     constant = np.ones(len(words))  # lets a gate tell any word from the zero vector
     return np.column_stack([2 * main_directions(vectors), constant, opinion, rating / 2, guess])

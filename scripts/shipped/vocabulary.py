@@ -25,7 +25,7 @@ class Vocabulary:
     neutral: list[str]
     counts: Counter[str]
 
-    def silencing(self, more: set[str]) -> "Vocabulary":
+    def silencing(self, more: set[str]) -> Vocabulary:
         """The same vocabulary, with more of it neutral."""
         words = [word for word in self.words if word not in more]
         return Vocabulary(words, sorted({*self.neutral, *more}), self.counts)

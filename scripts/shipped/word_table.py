@@ -23,11 +23,13 @@ class WordTable:
 
     def vectors(self, words: Indices, has_own: Array) -> Array:
         """(words, width). A word whose `has_own` is 0 is read as if it had never been seen."""
-        return self._features[words] @ self._shared + self._own[words] * has_own[:, None]
+        vectors: Array = self._features[words] @ self._shared + self._own[words] * has_own[:, None]
+        return vectors
 
     def whole(self) -> Array:
         """Every word's vector."""
-        return self._features @ self._shared + self._own
+        vectors: Array = self._features @ self._shared + self._own
+        return vectors
 
     def learn(self, words: Indices, has_own: Array, gradient: Array, rate: float) -> None:
         """One step, from the gradient of what `vectors` gave."""

@@ -170,7 +170,7 @@ def _column(written: str | None) -> int | str | None:
     return written
 
 
-def _model(name_or_file: str) -> "str | ModelFile":
+def _model(name_or_file: str) -> str | ModelFile:
     from webapp.models.catalogue import AUTO, TITLES
     from webapp.models.format import dump, loads, text_of
     from webapp.models.idle_parts import idle_parts

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from webapp.errors import Refusal
@@ -12,8 +12,10 @@ from webapp.errors import Refusal
 def check_writable(out: Path, source: Path) -> None:
     """Refuse now what `write_whole` would fail at, and any other name for the input file."""
     with _refusing(out):
-        if out.exists() and out.samefile(source):
-            raise Refusal(f"{out} is the file to train on. Choose another --out.")
+        # Unlike `exists`, this raises for a name that is too long.
+        with suppress(FileNotFoundError):
+            if out.samefile(source):
+                raise Refusal(f"{out} is the file to train on. Choose another --out.")
         if out.exists() and not os.access(out, os.W_OK):
             raise Refusal(f"Cannot write {out}: it is read-only. Choose another --out.")
         if not _is_device(out):

@@ -61,7 +61,7 @@ def decoded(data: bytes, encoding: str | None) -> tuple[str, str | None]:
         return "", None
     try:
         return data.decode(encoding, errors="replace"), encoding
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise Refusal(f"There is no encoding “{shortened(encoding)}”. Try utf-8.") from None
 
 

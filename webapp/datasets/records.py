@@ -72,7 +72,7 @@ def _items(text: str) -> Iterator[tuple[int, Any]]:
 def _parsed(text: str) -> Any:
     try:
         return json.loads(text, strict=False)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
 
 

@@ -141,7 +141,7 @@ def _refusing_damage(what: str) -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles that openpyxl does not know
             yield
-    except (Refusal, ImportError):  # the static site fetches a missing package, and asks again
+    except Refusal, ImportError:  # the static site fetches a missing package, and asks again
         raise
     except Exception as error:  # a damaged workbook fails in zip, XML or openpyxl, in many ways
         raise Refusal(f"{what} is not a readable xlsx workbook. {SAVE_AS}") from error

@@ -80,7 +80,7 @@ class Column(NamedTuple):
         x = round(self.x + side * self.half, 1)
         return {unit: (x, y) for unit, y in self.ys.items()}
 
-    def cells(self) -> list["Cell"]:
+    def cells(self) -> list[Cell]:
         """Each unit's place and size."""
         return [Cell(unit, (self.x, y), self.size) for unit, y in self.ys.items()]
 

@@ -25,7 +25,7 @@ class Shelf:
         """Keep a stretch free."""
         self._taken.append((start, end))
 
-    def copy_from(self, other: "Shelf") -> None:
+    def copy_from(self, other: Shelf) -> None:
         """Keep free all that is taken on another line."""
         self._taken += other._taken
 

@@ -33,7 +33,7 @@ class Slide(NamedTuple):
     bow: float = 0
 
     @classmethod
-    def growing(cls, begins: float, ends: float, centre: Point, size: float = 0) -> "Slide":
+    def growing(cls, begins: float, ends: float, centre: Point, size: float = 0) -> Slide:
         """Out of a point, from a share of its size."""
         dx, dy = (round(place * (1 - size), 1) for place in centre)
         return cls(round(begins, 2), round(ends, 2), dx, dy, size, size)

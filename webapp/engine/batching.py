@@ -20,7 +20,7 @@ class Batch(NamedTuple):
     rows: Indices
 
     @classmethod
-    def of(cls, sentences: Sequence[Sequence[int]]) -> "Batch":
+    def of(cls, sentences: Sequence[Sequence[int]]) -> Batch:
         """Each sentence needs at least one word."""
         lengths = np.fromiter(map(len, sentences), np.intp, len(sentences))
         order = (-lengths).argsort(kind="stable")

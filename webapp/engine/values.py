@@ -1,9 +1,7 @@
 """What the tape records: signals, words and weights. Examples are rows throughout."""
 
-from __future__ import annotations
-
 from enum import Enum, auto
-from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +13,6 @@ Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
 # A layer, a name and a step, which find one value of a run.
 Key = tuple[int, str, int]
-Number = TypeVar("Number", np.float64, np.intp)
 
 
 class Role(Enum):
@@ -200,7 +197,7 @@ class Weight(Value):
         return _sum_by_word(_stack([x.ids for x in words]), per_word, len(self.data))
 
 
-def _stack(parts: list[NDArray[Number]]) -> NDArray[Number]:
+def _stack[Number: (np.float64, np.intp)](parts: list[NDArray[Number]]) -> NDArray[Number]:
     return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
 

@@ -1,7 +1,5 @@
 """One moment of a story: what is known by then, and what it is called."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING

@@ -19,7 +19,7 @@ class Selection:
     number: Number
 
     @classmethod
-    def find(cls, story: Story, at: Address) -> "Selection":
+    def find(cls, story: Story, at: Address) -> Selection:
         """Look an address up among a story's values."""
         value = story.find(at.layer, at.name, at.step)
         rows, columns = value.matrix().shape if value else (0, 0)

@@ -1,7 +1,5 @@
 """A run told as beats."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence

@@ -21,7 +21,7 @@ class Flow:
     others: list[Array]
 
     @classmethod
-    def of(cls, start: Start, sentence: str, other_seeds: int = OTHER_SEEDS) -> "Flow":
+    def of(cls, start: Start, sentence: str, other_seeds: int = OTHER_SEEDS) -> Flow:
         """With the seeds that follow its own."""
         seeds = [(start.seed + k) % (limits.SEED + 1) for k in range(other_seeds + 1)]
         shares, *others = (_shares(start._replace(seed=seed), sentence) for seed in seeds)

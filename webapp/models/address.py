@@ -19,7 +19,7 @@ class Address(NamedTuple):
     column: int
 
     @classmethod
-    def parse(cls, text: str) -> "Address":
+    def parse(cls, text: str) -> Address:
         """Read a written address."""
         if not (match := _WRITTEN.fullmatch(text)):
             raise Refusal(f"“{text[:40]}” is not the address of a number. The link may be broken.")

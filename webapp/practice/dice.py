@@ -3,9 +3,6 @@
 from collections.abc import Sequence
 from hashlib import sha256
 from itertools import count
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
 class Dice:
@@ -14,11 +11,11 @@ class Dice:
     def __init__(self, key: str) -> None:
         self._rolls = (int(sha256(f"{key}/{k}".encode()).hexdigest(), 16) for k in count())
 
-    def pick(self, options: Sequence[T]) -> T:
+    def pick[T](self, options: Sequence[T]) -> T:
         """One of the options."""
         return options[next(self._rolls) % len(options)]
 
-    def shuffled(self, options: Sequence[T]) -> list[T]:
+    def shuffled[T](self, options: Sequence[T]) -> list[T]:
         """All the options, in some order."""
         return sorted(options, key=lambda _: next(self._rolls))
 

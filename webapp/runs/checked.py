@@ -83,7 +83,7 @@ class CheckedRun(Run):
         _check_finite([loss.data], "The loss")
         return loss
 
-    def again(self, model: Model) -> "CheckedRun":
+    def again(self, model: Model) -> CheckedRun:
         """Another model of the same words, on the same input."""
         return _checked(model, self.tokens, self.rows, self.first_state, self.following)
 

@@ -33,7 +33,7 @@ class DerivedName(NamedTuple):
     path: int = 0
 
     @classmethod
-    def parse(cls, name: str) -> "DerivedName | None":
+    def parse(cls, name: str) -> DerivedName | None:
         """None if no derived value could have this name."""
         if not (match := _NAME.fullmatch(name)):
             return None

@@ -16,7 +16,7 @@ class Fate(Enum):
     EXPLODES = "explodes"
 
     @classmethod
-    def of(cls, factor: float) -> "Fate":
+    def of(cls, factor: float) -> Fate:
         """`factor` is the gradient's length at the first step over that at the last."""
         if factor < 1 / STEADY:
             return cls.VANISHES if factor < 1 / LOST else cls.FADES

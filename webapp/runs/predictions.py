@@ -72,7 +72,7 @@ class Prediction(NamedTuple):
         """The class whose probability is quoted: a sigmoid's own, or else the likeliest."""
         return 1 if self.is_binary else self.favoured
 
-    def agrees_with(self, other: "Prediction") -> bool:
+    def agrees_with(self, other: Prediction) -> bool:
         """Whether the two come to the same verdict."""
         return self.standing is other.standing and self.side == other.side
 

@@ -65,7 +65,11 @@ def _measured(model: Model) -> list[list[Response]]:
             pushes = np.nan_to_num(signal[:-1] - signal[-1]).T
         votes = _votes(network, layer, run.classes)
         against = [_outvoted(*each, answers) for each in zip(pushes, votes, strict=True)]
-        found.append(list(map(Response, _strongest(pushes), _strongest(-pushes), votes, against)))
+        found.append(
+            list(
+                map(Response, _strongest(pushes), _strongest(-pushes), votes, against, strict=True)
+            )
+        )
     return found
 
 

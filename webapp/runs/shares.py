@@ -24,7 +24,13 @@ def leading_share(run: Run, layer: int, unit: int, example: int = 0, step: int =
     """The term that pushes furthest the way that the sum goes. A sum of zero has none."""
     arrays, signals = run.layers[layer - 1].arrays, run.into(layer, step).data[example]
     shares = [
-        *map(Share, range(len(signals)), signals.tolist(), arrays["W"][:, unit].tolist()),
+        *map(
+            Share,
+            range(len(signals)),
+            signals.tolist(),
+            arrays["W"][:, unit].tolist(),
+            strict=True,
+        ),
         Share(None, 1.0, float(arrays["b"][unit])),
     ]
     way = np.sign(run.values[layer, "z", step].data[example, unit])
@@ -34,7 +40,7 @@ def leading_share(run: Run, layer: int, unit: int, example: int = 0, step: int =
 def heaviest_word(words: Words, W: Array, unit: int) -> Share | None:
     """The word whose count × weight is largest either way, if any is known."""
     places, counts = np.unique(words.ids[words.ids >= 0], return_counts=True)
-    shares = map(Share, places.tolist(), counts.tolist(), W[places, unit].tolist())
+    shares = map(Share, places.tolist(), counts.tolist(), W[places, unit].tolist(), strict=True)
     return max(shares, key=lambda share: abs(share.amount), default=None)
 
 

@@ -21,7 +21,7 @@ class Number(NamedTuple):
     def address(self) -> str:
         return address(self.value, self.row, self.column)
 
-    def of(self, other: Value) -> "Number":
+    def of(self, other: Value) -> Number:
         """The same place in a value that goes into this one. A bias has only one row."""
         return Number(other, 0 if isinstance(other, Weight) else self.row, self.column)
 

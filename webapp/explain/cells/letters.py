@@ -17,7 +17,7 @@ class Pattern(NamedTuple):
         parts = {f"{part}_{name}": tex % index for part, tex in self._asdict().items() if tex}
         return {name: symbol} | parts
 
-    def with_two_biases(self) -> "Pattern":
+    def with_two_biases(self) -> Pattern:
         """A book's one bias is the sum of the two, so neither may take its symbol."""
         return self._replace(b=self.b.replace("b", "b′"), b2=self.b.replace("b", "b″"))
 

@@ -53,12 +53,12 @@ class Axis:
             gaps[opened[-1]] += margin
         return cls(list(accumulate(gaps, initial=span.start + spare / 2)), opened, pitch)
 
-    def reaching(self, steps: int) -> "Axis":
+    def reaching(self, steps: int) -> Axis:
         """The same with places for later steps, which lie beyond the room that it was made for."""
         more = [self.xs[-1] + k * self.pitch for k in range(1, steps + 2 - len(self.xs))]
         return replace(self, xs=[*self.xs, *more])
 
-    def mirrored(self, span: Band) -> "Axis":
+    def mirrored(self, span: Band) -> Axis:
         """The same from right to left."""
         last = len(self.xs) - 1
         xs = [span.start + span.end - x for x in reversed(self.xs)]

@@ -25,7 +25,7 @@ class Slot(NamedTuple):
         """When what they compute appears."""
         return self.ends - LANDING
 
-    def leg(self, place: int, legs: int = 2) -> "Slot":
+    def leg(self, place: int, legs: int = 2) -> Slot:
         """One of some equal parts."""
         length = (self.ends - self.begins) / legs
         return Slot(self.begins + place * length, self.begins + (place + 1) * length)

@@ -54,4 +54,5 @@ def _other_examples(moment: Moment, gradient: Value, most: int) -> Array | None:
     if not others:
         return None
     signals = inputs[0].data[others] if inputs else np.ones((len(others), 1))
-    return signals.T @ arrived.data[others]
+    total: Array = signals.T @ arrived.data[others]
+    return total
