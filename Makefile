@@ -46,15 +46,15 @@ frameworks: .venv/.frameworks
 # If this is missing, the next rule runs and makes it.
 $(BIN)/python:
 
-.venv/.run: pyproject.toml requirements.txt $(BIN)/python
+.venv/.run: pyproject.toml requirements.txt requirements-import.txt $(BIN)/python
 	@sh scripts/make_venv.sh $(if $(PYTHON),"$(PYTHON)")
 	@echo "Installing Unrolled into .venv ..."
-	@$(INSTALL) --editable .
+	@$(INSTALL) --editable ".[import]"
 	@touch $@
 
-.venv/.dev: requirements-dev.txt .venv/.run
+.venv/.dev: requirements-dev.txt requirements-notebook.txt .venv/.run
 	@echo "Installing the test and lint tools ..."
-	@$(INSTALL) --requirement requirements-dev.txt
+	@$(INSTALL) --requirement requirements-dev.txt --requirement requirements-notebook.txt
 	@touch $@
 
 .venv/.frameworks: requirements-frameworks.txt .venv/.run

@@ -24,7 +24,13 @@ def program(path, script):
 def make(tmp_path):
     for folder in ("bin", "scripts"):
         (tmp_path / folder).mkdir()
-    for name in ("Makefile", "pyproject.toml", "requirements.txt", "scripts/make_venv.sh"):
+    for name in (
+        "Makefile",
+        "pyproject.toml",
+        "requirements.txt",
+        "requirements-import.txt",
+        "scripts/make_venv.sh",
+    ):
         shutil.copy(ROOT / name, tmp_path / name)
     for tool in ("make", "sh", "rm", "mkdir", "cp", "touch", "echo"):
         (tmp_path / "bin" / tool).symlink_to(shutil.which(tool))

@@ -17,6 +17,7 @@ from webapp import limits
 from webapp.bidi import quotations_isolated
 from webapp.errors import Refusal
 from webapp.launch import Launch
+from webapp.models.packing import size_unpacked
 from webapp.panels import PANELS
 from webapp.validation import explained
 
@@ -55,6 +56,7 @@ class Route:
 ROUTES = {
     "/api/trace": Route("webapp.runs.trace:trace"),
     "/api/storyboard": Route("webapp.explain.storyboard:storyboard"),
+    "/api/hold": Route("webapp.models.held:hold"),
     "/api/update": Route("webapp.customise.routes:descend"),
     "/api/typed/weight": Route("webapp.customise.typed:weight"),
     "/api/typed/rows": Route("webapp.customise.typed:rows"),
@@ -135,9 +137,10 @@ def _call(path: str, body: bytes, launch: Launch) -> object:
 
 def _decode(body: bytes, request_type: Any) -> object:
     """The body as a request, or a refusal that says what is wrong with it."""
-    if len(body) > limits.REQUEST_BYTES:
+    if len(body) > limits.PACKED_REQUEST_BYTES or size_unpacked(body) > limits.REQUEST_BYTES:
         raise Refusal(
-            f"The request is over the limit of {limits.REQUEST_BYTES // MEGABYTE} MB. "
+            f"The request is over the limit of {limits.REQUEST_BYTES // MEGABYTE} MB, or "
+            f"{limits.PACKED_REQUEST_BYTES // MEGABYTE} MB with packed weights. "
             "Send a smaller model or less input.",
             HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
         )

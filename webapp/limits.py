@@ -5,7 +5,11 @@ from webapp.errors import Refusal
 WORDS = 300
 CHARACTERS = 4_000
 ROWS = 300
-UNITS = 64
+UNITS = 256
+# So many numbers in a row are typed, listed or printed in full.
+LISTED_UNITS = 64
+# A sentence together with its padding.
+PADDED_STEPS = 2_000
 LAYERS = 8
 # The last layer may have more units. With an output at every step, they count once for each.
 OUTPUT_UNITS = 10_000
@@ -14,7 +18,7 @@ DRAWN_LEVELS = 3
 TEMPERATURE = 100
 # The most tokens that a page lets a network write.
 WRITTEN = 40
-WEIGHTS = 600_000
+WEIGHTS = 5_000_000
 SEED = 999_999
 # A matrix, a vocabulary or a list of stop words, as typed.
 PASTED_CHARACTERS = 400_000
@@ -31,10 +35,14 @@ EDITED_NUMBERS = 250_000
 EDIT_CHARACTERS = 3_000_000
 # The pages multiply and square a run's numbers, which needs room below the largest float.
 LARGEST_DRAWN = 1e150
+# Packed weights and files, which travel as base64, count only towards the second.
 REQUEST_BYTES = 8 * 1024 * 1024
+PACKED_REQUEST_BYTES = 96 * 1024 * 1024
+# A model file to open or import. Keras stores the optimiser too, which triples its size.
+FILE_BYTES = 64 * 1024 * 1024
 # A file to train on.
 COLUMNS = 2_000
-CLASSES = UNITS
+CLASSES = 64
 CLASS_CHARACTERS = 8_000
 # The same on the Train page. `unrolled train` has no such limits.
 TRAINING_ROWS = 50_000

@@ -133,7 +133,7 @@ def _output(model: Model, output: list[float], most: int) -> str:
         listed = [f"P({model.class_name(k)}) = {output[k]:.3f}" for k in places]
         text = ", ".join(listed)
     else:
-        listed = [f"{number:+.3f}" for number in output[: limits.UNITS]]
+        listed = [f"{number:+.3f}" for number in output[: limits.LISTED_UNITS]]
         text = "  ".join(listed)
     more = len(output) - len(listed)
     return f"{text} and {more:,} more" if more else text

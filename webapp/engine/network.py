@@ -1,31 +1,42 @@
 """Layers in a row, which run over sentences or rows of numbers."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import batched, groupby
 
 import numpy as np
 
-from webapp.engine.batching import Batch, mirrored, step_slices
+from webapp.engine.batching import Batch, step_slices
 from webapp.engine.bulk import BulkTape
 from webapp.engine.cells import CELLS
-from webapp.engine.layers import Cell, Dense, Embedding, Layer, State, Weights
-from webapp.engine.run import BOTH, Pass, Run
-from webapp.engine.tape import Tape
+from webapp.engine.layers import Cell, Dense, Embedding, Layer, Weights
+from webapp.engine.padding import Padding, Stretch
+from webapp.engine.run import Pass, Run, Summary
+from webapp.engine.tape import Forgetful, Tape
+from webapp.engine.unrolling import Passed, Signals, Unrolling
 from webapp.engine.values import Array, Indices, Role, Value, Weight, Words
 
 LAYER_TYPES: dict[str, type[Layer]] = {"embedding": Embedding, "dense": Dense, **CELLS}
+# A run holds each layer’s outputs at every step, so many sentences are read in parts.
+SENTENCES_AT_ONCE = 40
 
 
 @dataclass
 class Network:
     """Layers up to the last recurrent one run at every step.
 
-    The rest read its last state, unless there is an output at `every_step`.
+    The rest read one `summary` of its states, unless there is an output at `every_step`.
     """
 
     layers: list[Layer]
     every_step: bool = False
+    summary: Summary = "last step"
+    padding: Padding | None = None
+
+    @property
+    def depends_on_length(self) -> bool:
+        """Whether a sentence's length counts, so that it shares a batch only with its equals."""
+        return self.padding is not None or self.summary != "last step"
 
     @property
     def both_ways(self) -> bool:
@@ -71,7 +82,8 @@ class Network:
         """Run sentences of at least one word each, given as vocabulary places (-1: unknown).
 
         `in_bulk` is quicker and gives the same results, but a tape that cannot be shown by step.
-        Only so can sentences of different lengths be read backward.
+        Only so can sentences of different lengths be read backward. A network that
+        `depends_on_length` reads one sentence at a time, and not in bulk: see `outputs`.
         """
         batch, width = Batch.of(sentences), self.layers[0].width
         order, first = batch.order, first_state or {}
@@ -81,11 +93,30 @@ class Network:
         if in_bulk or (self.both_ways and sizes[0] < sizes[-1]):
             x = Words(0, ids, (len(ids), width))
             return self._run(BulkTape(sizes), [x], sizes, order, first)
-        inputs: list[Value] = [
-            Words(step, ids[rows], (sizes[step - 1], width))
+        return self._run(Tape(), self._by_step(ids, sizes), sizes, order, first)
+
+    def outputs(
+        self, sentences: Sequence[Sequence[int]], first_state: Mapping[str, Array] | None = None
+    ) -> Array:
+        """The outputs alone, a row for each sentence, in little memory."""
+        if not self.depends_on_length:
+            parts = batched(sentences, SENTENCES_AT_ONCE, strict=False)
+            return np.vstack([self.read(part, first_state, in_bulk=True).outputs for part in parts])
+        rows = []
+        for _, equally_long in groupby(sentences, len):
+            for part in batched(equally_long, SENTENCES_AT_ONCE, strict=False):
+                batch = Batch.of(part)
+                ids, sizes = batch.by_step()
+                inputs = self._by_step(ids, sizes)
+                run = self._run(Forgetful(), inputs, sizes, batch.order, first_state or {})
+                rows.append(run.outputs)
+        return np.vstack(rows)
+
+    def _by_step(self, ids: Indices, sizes: list[int]) -> list[Value]:
+        return [
+            Words(step, ids[rows], (sizes[step - 1], self.layers[0].width))
             for step, rows in enumerate(step_slices(sizes), 1)
         ]
-        return self._run(Tape(), inputs, sizes, order, first)
 
     def feed(self, rows: Array, first_state: Mapping[str, Array] | None = None) -> Run:
         """Run rows of numbers: time steps for a recurrent network, examples for any other."""
@@ -124,54 +155,56 @@ class Network:
     def _run(
         self,
         tape: Tape,
-        signals: list[Value],
+        inputs: list[Value],
         sizes: list[int],
         order: Indices,
         first: Mapping[str, Array],
     ) -> Run:
         """`sizes[t]` examples are running at step t + 1."""
-        tape.values += signals
+        tape.values += inputs
         weights = [_weights(tape, k, layer) for k, layer in enumerate(self.layers, 1)]
         top = self.depth_in_time
-        passes: list[_Passed] = []
+        stretch, signals = self._padded(inputs)
+        unrolling = Unrolling(tape, sizes, stretch)
+        passes: list[Passed] = []
         with np.errstate(all="ignore"):
             for number, (layer, w) in enumerate(zip(self.layers, weights, strict=True), 1):
                 tape.layer, tape.step = number, 0
                 at_every_step = number < top or (self.every_step and top > 0)
                 if not isinstance(layer, Cell):
-                    signals = _at_each_step(tape, layer, w, signals, in_time=at_every_step)
+                    signals = unrolling.at_each_step(layer, w, signals, in_time=at_every_step)
                     continue
-                inputs = passes[-1].inputs if layer.backward else signals
-                given = first if number == top else {}
-                passes.append(_Passed(inputs, _pass(tape, layer, w, inputs, sizes, given), layer))
+                coming = passes[-1].inputs if layer.backward else signals
+                passes.append(unrolling.through(layer, w, coming, first if number == top else {}))
                 if number < top and self.layers[number].backward:
                     continue
                 sides = passes[-2:] if layer.backward else passes[-1:]
-                signals = _passed_on(tape, sides, sizes, at_every_step=at_every_step)
-        states = passes[-1].in_step_order if passes else []
+                if not at_every_step:
+                    signals = unrolling.summed_up(sides, self.summary)
+                    continue
+                signals = unrolling.every_step(sides)
+                if number == top:
+                    signals = signals._replace(padding=[])
         return Run(
             layers=self.layers,
             passes=self.passes(len(sizes)),
             every_step=self.every_step,
             tape=tape,
             weights=weights,
-            states=states,
-            answers=signals,
+            states=passes[-1].outputs.words if passes else [],
+            answers=signals.words,
             order=order,
             sizes=sizes,
+            stretch=stretch,
         )
 
-
-class _Passed(NamedTuple):
-    """What a recurrent layer took in, and what it put out in the order in which it did."""
-
-    inputs: list[Value]
-    outputs: list[Value]
-    cell: Cell
-
-    @property
-    def in_step_order(self) -> list[Value]:
-        return self.outputs[::-1] if self.cell.backward else self.outputs
+    def _padded(self, inputs: list[Value]) -> tuple[Stretch | None, Signals]:
+        """Only words are padded."""
+        padding = self.padding if isinstance(inputs[0], Words) else None
+        if padding is None or not (count := padding.count(len(inputs))):
+            return None, Signals(inputs, [])
+        filler = Words(0, np.array([padding.row]), (1, self.layers[0].width))
+        return Stretch(count, padding.side == "before"), Signals(inputs, [filler] * count)
 
 
 def _weights(tape: Tape, number: int, layer: Layer) -> Weights:
@@ -179,82 +212,3 @@ def _weights(tape: Tape, number: int, layer: Layer) -> Weights:
         name: Weight(number, name, tape.prepared(block.of(layer.arrays)), block.role, block.gate)
         for name, block in layer.blocks().items()
     }
-
-
-def _at_each_step(
-    tape: Tape, layer: Layer, w: Weights, signals: list[Value], *, in_time: bool
-) -> list[Value]:
-    """A layer without a state. On a `BulkTape`, one signal holds all the steps."""
-    outputs = []
-    for x in signals:
-        tape.step = x.step if in_time else 0
-        outputs.append(layer.step(tape, w, x, ())[0])
-    return outputs
-
-
-def _pass(
-    tape: Tape,
-    cell: Cell,
-    w: Weights,
-    signals: list[Value],
-    sizes: list[int],
-    first: Mapping[str, Array],
-) -> list[Value]:
-    """A cell's output at every step, in the order in which it takes them."""
-    zeros = np.zeros((sizes[0], cell.units))
-    state: State = tuple(
-        tape.record(name, zeros + first.get(name, 0.0)).marked(Role.STATE)
-        for name in cell.state_names
-    )
-    if isinstance(tape, BulkTape):
-        # Read backward, a batch is that of the sentences turned round.
-        whole = tape.reordered(signals[0], mirrored(sizes)) if cell.backward else signals[0]
-        tape.begin(whole)
-        outputs = _unroll(tape, cell, w, state, enumerate([whole] * len(sizes), 1), sizes)
-        tape.end()
-        return outputs
-    steps = list(enumerate(signals, 1))
-    return _unroll(tape, cell, w, state, steps[::-1] if cell.backward else steps, sizes)
-
-
-def _unroll(
-    tape: Tape,
-    cell: Cell,
-    w: Weights,
-    state: State,
-    steps: Iterable[tuple[int, Value]],
-    sizes: list[int],
-) -> list[Value]:
-    outputs = []
-    for (step, x), size in zip(steps, sizes, strict=True):
-        tape.step = step
-        if size != len(state[0].data):
-            state = tuple(tape.widen(part, size) for part in state)
-        state = cell.step(tape, w, x, state)
-        for part in state:
-            part.role = Role.STATE
-        if step == 1 and isinstance(tape, BulkTape):
-            tape.check("the new state", *state)
-        outputs.append(state[0])
-    return outputs
-
-
-def _passed_on(
-    tape: Tape, sides: list[_Passed], sizes: list[int], *, at_every_step: bool
-) -> list[Value]:
-    """What the next layer gets from one direction or from both: each step's, or the last."""
-    if not at_every_step:
-        signals = [[side.outputs[-1]] for side in sides]
-    elif isinstance(tape, BulkTape):
-        signals = [[tape.join(side.outputs)] for side in sides]
-        if len(sides) == 2:
-            signals[1] = [tape.reordered(signals[1][0], mirrored(sizes))]
-    else:
-        signals = [side.in_step_order for side in sides]
-    if len(sides) == 1:
-        return signals[0]
-    both = []
-    for forward, backward in zip(*signals, strict=True):
-        tape.step = forward.step if at_every_step else 0
-        both.append(tape.beside(BOTH, forward, backward))
-    return both

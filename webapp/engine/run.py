@@ -3,18 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from webapp.engine.batching import Batch, rows_by_sentence
 from webapp.engine.bulk import BulkTape
 from webapp.engine.layers import Cell, Layer, Weights
+from webapp.engine.padding import Stretch
 from webapp.engine.tape import Tape
 from webapp.engine.values import Array, Gradient, Indices, Key, Value
 
 # The name of a forward layer's output beside its backward partner's. It belongs to the second.
 BOTH = "both"
+# What a head reads of a layer where that is no word's state, and the padding's part of a mean.
+SUMMARY, PADDING_TOTAL = "read", "filled"
+# A backward layer's last step is the first word. At the last position, it has only just begun.
+Summary = Literal["last step", "last position", "mean of steps"]
 
 
 class Pass(NamedTuple):
@@ -54,6 +59,7 @@ class Run:
     order: Indices
     # How many examples are running at each step.
     sizes: list[int]
+    stretch: Stretch | None
 
     @property
     def output(self) -> Value:
@@ -112,13 +118,17 @@ class Run:
         return layer - 2 if self.layers[layer - 1].backward else layer - 1
 
     def into(self, layer: int, step: int = 0) -> Value:
-        """What a layer takes in. A head that runs once takes the last state."""
+        """What a layer takes in. A head that runs once takes a summary, or the last state."""
         source = self.source(layer)
         if source and self.layers[source - 1].backward:
             return self.values[source, BOTH, step]
         if self.in_time(source) and not self.in_time(layer):
-            step = self.steps
+            return self.summary(source) or self.signal(source, self.steps)
         return self.signal(source, step)
+
+    def summary(self, layer: int) -> Value | None:
+        """What the head reads of a recurrent layer: its mean, or its state in the padding."""
+        return self.values.get((layer, SUMMARY, 0))
 
     def remembered(self, layer: int, step: int) -> Value:
         """What a recurrent layer put out at the step before this one."""

@@ -1,6 +1,7 @@
 """A tape that records each operation, so that it can be explained and run backward."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from webapp.engine.activations import ACTIVATIONS, ONE
 from webapp.engine.values import (
     GIVEN,
     Array,
+    Average,
     Indices,
     Operation,
     Role,
@@ -63,6 +65,18 @@ def _beside(both: Value, grad: Array) -> None:
     right.receive(grad[:, left.data.shape[1] :])
 
 
+@_operation("carry")
+def _carry(copy: Value, grad: Array) -> None:
+    copy.inputs[0].receive(grad)
+
+
+@_operation("average")
+def _average(mean: Value, grad: Array) -> None:
+    assert isinstance(mean, Average)
+    for term in mean.inputs:
+        term.receive(grad / mean.count)
+
+
 @_operation("mean")
 def _mean(mean: Value, grad: Array) -> None:
     for term in mean.inputs:
@@ -107,13 +121,32 @@ class Tape:
 
     def __init__(self) -> None:
         self.values: list[Value] = []
+        # Values that are computed but never shown, by how many shown ones came before them.
+        self.closed: dict[int, list[Value]] = {}
         self.layer = 0
         self.step = 0
 
     def __del__(self) -> None:
         # Freeing a long chain of values link by link overflows a browser's stack.
-        for value in self.values:
+        for value in self.everything():
             value.inputs = ()
+
+    @contextmanager
+    def closing(self) -> Iterator[None]:
+        """What is recorded meanwhile has no address, but takes part in the backward pass."""
+        shown = self.values
+        self.values = self.closed.setdefault(len(shown), [])
+        try:
+            yield
+        finally:
+            self.values = shown
+
+    def everything(self) -> list[Value]:
+        """The shown and the closed values, in the order in which they were computed."""
+        values = list(self.values)
+        for place, closed in reversed(self.closed.items()):
+            values[place:place] = closed
+        return values
 
     def record(
         self, name: str, data: Array, op: Operation = GIVEN, inputs: tuple[Value, ...] = ()
@@ -163,8 +196,21 @@ class Tape:
         return self.record(state.name, wider, _widen, (state,))
 
     def beside(self, name: str, left: Value, right: Value) -> Value:
-        """Two vectors as one: (examples, a), (examples, b) → (examples, a + b)."""
-        return self.record(name, np.hstack([left.data, right.data]), _beside, (left, right))
+        """Two vectors as one: (examples, units) twice → (examples, 2 × units)."""
+        both = np.hstack(np.broadcast_arrays(left.data, right.data))
+        return self.record(name, both, _beside, (left, right))
+
+    def carry(self, name: str, value: Value) -> Value:
+        """A copy, by which a value enters or leaves the closed part of the tape."""
+        return self.record(name, value.data, _carry, (value,))
+
+    def average(self, name: str, terms: list[Value], count: int) -> Value:
+        """The terms' sum over `count`. One term may itself be the sum of many steps."""
+        total = sum((term.data for term in terms[1:]), terms[0].data)
+        mean = Average(self.layer, name, self.step, total / count, _average, tuple(terms))
+        mean.count = count
+        self.values.append(mean)
+        return mean
 
     def mean(self, losses: list[Value]) -> Value:
         """The mean of the steps' losses."""
@@ -193,6 +239,19 @@ class Tape:
     def backward(self, result: Value) -> None:
         """Give every value the derivative of `result` with respect to it, last value first."""
         result.grad = np.ones(result.data.shape)
-        for value in reversed(self.values):
+        for value in reversed(self.everything()):
             if value.grad is not None:
                 value.op.backward(value, value.grad)
+
+
+class Forgetful(Tape):
+    """For when only the outputs are wanted: a value lasts only while something needs it."""
+
+    def record(
+        self,
+        name: str,
+        data: Array,
+        op: Operation = GIVEN,
+        inputs: tuple[Value, ...] = (),  # noqa: ARG002
+    ) -> Value:
+        return Value(self.layer, name, self.step, data, op)

@@ -138,6 +138,13 @@ class Target(Value):
         self.role, self.among = Role.TARGET, among
 
 
+class Average(Value):
+    """The mean of a state over `count` steps."""
+
+    __slots__ = ("count",)
+    count: int
+
+
 class Gradient(NamedTuple):
     """∂L/∂W. When words picked rows of W, only those rows: the others are zero."""
 

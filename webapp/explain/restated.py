@@ -4,7 +4,7 @@ The tape then holds the book's numbers, so nothing that draws them needs to know
 the gradients that update it keep their stored signs.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -50,7 +50,7 @@ def restated(run: CheckedRun, notation: NotationName) -> CheckedRun:
             arrays = {key: array.copy() for key, array in cell.arrays.items()}
             _negate(arrays, cell, letters[number])
             layers[number - 1] = equations(arrays, cell.activation, cell.backward)
-    network = Network(layers, run.every_step)
+    network = replace(run.model.network, layers=layers)
     if run.rows is None:
         again = network.read([[token.index for token in run.words]], run.first_state)
     else:

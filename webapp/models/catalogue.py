@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from webapp.errors import Refusal
-from webapp.models.format import ModelFile, load, loads
+from webapp.models.format import ModelFile, load, loads, packed_in
+from webapp.models.held import PREFIX, SHELF
 from webapp.models.model import Lexicon, Model
 
 FOLDER = Path(__file__).parent / "shipped"
@@ -81,7 +82,9 @@ def choose(
 ) -> Choice:
     """The model that a request names or carries."""
     if not isinstance(model, str):
-        return Choice(load(model))
+        return Choice(SHELF.hold(model).model if packed_in(model) else load(model))
+    if model.startswith(PREFIX):
+        return Choice(SHELF.find(model))
     if model != AUTO:
         return Choice(shipped(model), model)
     small, large = (

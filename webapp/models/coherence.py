@@ -12,6 +12,9 @@ def check_coherent(model: Model) -> None:
     _check_words(model.lexicon)
     if network.every_step and not network.cell:
         raise Refusal("An output at every step needs a recurrent layer. Add one.")
+    if network.depends_on_length and not network.cell:
+        raise Refusal("Padding, and a summary of the steps, need a recurrent layer. Add one.")
+    _check_rows(model)
     if model.writes:
         _check_writer(model)
     _check_labels(model.labels, network.layers[-1])
@@ -34,13 +37,29 @@ def check_partner(backward: Layer, before: list[Layer], title: str) -> None:
 def _check_words(lexicon: Lexicon) -> None:
     seen: set[str] = set()
     ignored = "capitals" if lexicon.tokeniser == "letters" else "capitals and accents"
+    remark = "" if lexicon.preprocessing else f" ({ignored} do not count)"
     for word in lexicon.vocabulary:
         if (key := lexicon.key(word)) in seen:
             raise Refusal(
-                f"The vocabulary lists “{word}” twice ({ignored} do not count). "
-                "Remove one, with its row of W."
+                f"The vocabulary lists “{word}” twice{remark}. Remove one, with its row of W."
             )
         seen.add(key)
+
+
+def _check_rows(model: Model) -> None:
+    steps, padding = model.lexicon.preprocessing, model.network.padding
+    named = {
+        "padding": padding and padding.row,
+        "start mark": steps and steps.start,
+        "row for unknown words": steps and steps.unknown,
+    }
+    words = len(model.lexicon.vocabulary)
+    for name, row in named.items():
+        if isinstance(row, int) and row >= words:
+            raise Refusal(
+                f"The {name} has the index {row:,}, but the vocabulary has only {words:,} words, "
+                "counted from 0."
+            )
 
 
 def _check_writer(model: Model) -> None:
@@ -55,6 +74,7 @@ def _check_writer(model: Model) -> None:
         ),
         "no labels, as its classes are its tokens": not model.labels,
         "no stop words": not lexicon.stop_words,
+        "no preprocessing or padding": not (lexicon.preprocessing or network.padding),
     }
     for need, is_met in needs.items():
         if not is_met:

@@ -96,7 +96,7 @@ class Design(msgspec.Struct, kw_only=True):
             )
         words, mark = kept.vocabulary, kept.end_mark
         if writes and not mark:
-            words, mark = [*words, END], END
+            words, mark, kept = [*words, END], END, replace(kept, preprocessing=None)
         elif mark and not writes:
             words, mark = [word for word in words if word != mark], ""
         return replace(kept, vocabulary=words, stop_words=self.stops(), end_mark=mark)
@@ -198,7 +198,7 @@ def build(design: Design, lexicon: Lexicon) -> Model:
     if not 0 <= design.seed <= limits.SEED:
         raise Refusal(f"The seed must be a whole number from 0 to {limits.SEED:,}.")
     if not lexicon.vocabulary:
-        _check_size(design.width, limits.UNITS, "An input row", "numbers")
+        _check_size(design.width, limits.LISTED_UNITS, "An input row", "numbers")
     rng = np.random.default_rng(design.seed)
     layers: list[Layer] = []
     width, weights = len(lexicon.vocabulary) or design.width, 0

@@ -10,14 +10,20 @@ from webapp import limits
 from webapp.engine.activations import ACTIVATIONS
 from webapp.engine.layers import Dense, Embedding, Layer, Shape
 from webapp.engine.network import LAYER_TYPES, Network
+from webapp.engine.padding import Padding
+from webapp.engine.run import Summary
 from webapp.engine.values import Array
 from webapp.errors import Refusal
 from webapp.models.coherence import check_coherent, check_partner
-from webapp.models.model import Lexicon, Model, Tokeniser
+from webapp.models.model import Lexicon, Model, Returns, Tokeniser
+from webapp.models.packing import Packed, is_float32
+from webapp.models.preprocessing import Preprocessing
 from webapp.validation import explained
 
 Numbers = list[float | list[float]]
 Name = Annotated[str, msgspec.Meta(max_length=limits.CHARACTERS)]
+# From so many weights a model is packed: if a framework's long decimals fill it, and in any case.
+PACKED_FLOAT32, PACKED = 20_000, 600_000
 
 
 class LayerFile(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -31,8 +37,10 @@ class LayerFile(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
 
 
 class DirectedLayerFile(LayerFile):
-    """A layer of format 2."""
+    """A layer of format 2, whose matrices may be packed."""
 
+    W: Numbers | Packed | None = None  # type: ignore[assignment]
+    U: Numbers | Packed | None = None  # type: ignore[assignment]
     direction: Literal["forward", "backward"] = "forward"
 
 
@@ -51,11 +59,14 @@ class Format1(_File, tag=1, kw_only=True):
 
 
 class Format2(_File, tag=2, kw_only=True, forbid_unknown_fields=True):
-    """A model with a tokeniser of its own, a backward layer or an output at every step."""
+    """A model that format 1 cannot describe."""
 
     tokeniser: Tokeniser = "words"
     split_unspaced: bool = False
-    output: Literal["last step", "every step"] = "last step"
+    preprocessing: Preprocessing | None = None
+    padding: Padding | None = None
+    output: Summary | Literal["every step"] = "last step"
+    returns: Returns = "outputs"
     end_mark: Name = ""
     layers: list[DirectedLayerFile]
 
@@ -92,17 +103,30 @@ def load(file: ModelFile) -> Model:
     if not file.layers:
         raise Refusal("The model has no layers. Give it at least one.")
     limits.check(len(file.layers), limits.LAYERS, "The model", "layers")
-    lexicon, every_step = Lexicon(file.vocabulary, file.stop_words), False
-    if isinstance(file, Format2):
-        lexicon.split_unspaced, lexicon.tokeniser = file.split_unspaced, file.tokeniser
-        lexicon.end_mark, every_step = file.end_mark, file.output == "every step"
+    limits.check(sum(each.size for each in packed_in(file)), limits.WEIGHTS, "The model", "weights")
+    lexicon = Lexicon(file.vocabulary, file.stop_words)
     layers: list[Layer] = []
     for number, spec in enumerate(file.layers, 1):
         is_last = number == len(file.layers)
         layers.append(_layer(spec, layers, len(file.vocabulary), is_last=is_last))
-    model = Model(Network(layers, every_step), lexicon, file.labels, file.name, file.untrained)
+    network = Network(layers)
+    model = Model(network, lexicon, file.labels, file.name, file.untrained)
+    if isinstance(file, Format2):
+        lexicon.split_unspaced, lexicon.tokeniser = file.split_unspaced, file.tokeniser
+        lexicon.end_mark, lexicon.preprocessing = file.end_mark, file.preprocessing
+        network.padding, model.returns = file.padding, file.returns
+        if file.output == "every step":
+            network.every_step = True
+        else:
+            network.summary = file.output
     check_coherent(model)
     return model
+
+
+def packed_in(file: ModelFile) -> list[Packed]:
+    """The arrays that are written as base64."""
+    arrays: list[object] = [array for layer in file.layers for array in (layer.W, layer.U)]
+    return [array for array in arrays if isinstance(array, Packed)]
 
 
 def dump(model: Model) -> ModelFile:
@@ -115,34 +139,49 @@ def dump(model: Model) -> ModelFile:
         "stop_words": lexicon.stop_words,
         "labels": model.labels,
     }
-    own_tokeniser = lexicon.split_unspaced or lexicon.tokeniser != "words"
-    if not (own_tokeniser or network.every_step or network.both_ways):
+    packs = _is_worth_packing(network)
+    own_tokeniser = lexicon.split_unspaced or lexicon.tokeniser != "words" or lexicon.preprocessing
+    own_shape = network.every_step or network.both_ways or network.depends_on_length
+    if not (packs or own_tokeniser or own_shape or model.returns != "outputs"):
         return Format1(**shared, layers=[LayerFile(**_fields(layer)) for layer in network.layers])
     return Format2(
         **shared,
         tokeniser=lexicon.tokeniser,
         split_unspaced=lexicon.split_unspaced,
-        output="every step" if network.every_step else "last step",
+        preprocessing=lexicon.preprocessing,
+        padding=network.padding,
+        output="every step" if network.every_step else network.summary,
+        returns=model.returns,
         end_mark=lexicon.end_mark,
         layers=[
             DirectedLayerFile(
-                **_fields(layer), direction="backward" if layer.backward else "forward"
+                **_fields(layer, packs=packs), direction="backward" if layer.backward else "forward"
             )
             for layer in network.layers
         ],
     )
 
 
-def _fields(layer: Layer) -> dict[str, Any]:
+def _is_worth_packing(network: Network) -> bool:
+    if network.parameters < PACKED_FLOAT32:
+        return False
+    matrices = (layer.arrays["W"] for layer in network.layers)
+    return network.parameters > PACKED or any(W.any() and is_float32(W) for W in matrices)
+
+
+def _fields(layer: Layer, *, packs: bool = False) -> dict[str, Any]:
     activation = None if isinstance(layer, Embedding) else layer.activation
-    arrays = {key: array.tolist() for key, array in layer.arrays.items()}
+    arrays = {
+        key: Packed.of(array) if packs and key != "b" else array.tolist()
+        for key, array in layer.arrays.items()
+    }
     return {"type": layer.kind, "activation": activation, **arrays}
 
 
-def as_array(numbers: list[Any], what: str) -> Array:
+def as_array(numbers: list[Any] | Packed, what: str) -> Array:
     """Nested lists as a finite, non-empty array."""
     try:
-        array = np.array(numbers, dtype=np.float64)
+        array = numbers.array(what) if isinstance(numbers, Packed) else np.array(numbers, float)
     except ValueError as error:
         raise Refusal(f"{what} has rows of different lengths. Make them equally long.") from error
     if not array.size:
@@ -169,7 +208,7 @@ def _layer(spec: LayerFile, before: list[Layer], words: int, *, is_last: bool) -
         raise Refusal(f"{title} has the activation “{activation}”. Use one of: {names}.")
     if kind is Embedding and (number > 1 or activation != "linear"):
         raise Refusal(f"{title} must be the first layer, and have no activation.")
-    given = {"W": spec.W, "U": spec.U, "b": spec.b}
+    given: dict[str, Numbers | Packed | None] = {"W": spec.W, "U": spec.U, "b": spec.b}
     arrays = {key: as_array(rows, f"{title}: {key}") for key, rows in given.items() if rows}
     needed = list(kind.shapes(1, 1))
     if list(arrays) != needed:

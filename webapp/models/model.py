@@ -9,9 +9,12 @@ from typing import Literal
 from webapp import limits
 from webapp.bidi import isolated
 from webapp.engine.network import Network
-from webapp.text.words import Token, fold, split_letters, split_words
+from webapp.models.preprocessing import Preprocessing
+from webapp.text.words import Status, Token, fold, split_letters, split_words
 
 Tokeniser = Literal["words", "words and punctuation", "letters"]
+# What a framework's model gives where our last layer gives probabilities.
+Returns = Literal["outputs", "logits", "log-probabilities"]
 # The end mark of the writers that we make, and what any writer's is shown as, going out and in.
 END, START = "[end]", "[start]"
 _SPACE_BEFORE_MARK = re.compile(r" (?=[.,;:!?)%])|(?<=\() ")
@@ -28,6 +31,7 @@ class Lexicon:
     tokeniser: Tokeniser = "words"
     # A writer's word that ends a text. It also goes in first, to start one.
     end_mark: str = ""
+    preprocessing: Preprocessing | None = None
 
     def __post_init__(self) -> None:
         words, owner = [*self.vocabulary, *self.stop_words], "The vocabulary with its stop words"
@@ -41,6 +45,8 @@ class Lexicon:
 
     def key(self, word: str) -> str:
         """What a token is looked up by. Among letters, é is not e."""
+        if self.preprocessing:
+            return word
         return word.lower() if self.tokeniser == "letters" else fold(word)
 
     @cached_property
@@ -58,7 +64,9 @@ class Lexicon:
         return self.index[self.key(self.end_mark)]
 
     def split(self, text: str) -> list[str]:
-        """A text's tokens, in lower case."""
+        """A text's tokens, in the vocabulary's letter case."""
+        if self.preprocessing:
+            return self.preprocessing.split(text, letters=self.tokeniser == "letters")
         if self.tokeniser == "letters":
             return split_letters(text)
         return split_words(text, unspaced=self.split_unspaced, marks=self.tokeniser != "words")
@@ -72,6 +80,10 @@ class Lexicon:
     def token(self, word: str) -> Token:
         """One token, looked up whole. A letter that is unknown with its accent goes without it."""
         place = self.index.get(self.key(word), -1)
+        if place < 0 and self.preprocessing:
+            row = self.preprocessing.unknown
+            status: Status = "stop" if row == "dropped" else "unknown"
+            return Token(word, status, row if isinstance(row, int) else -1)
         if place < 0:
             place = self.index.get(fold(word), -1)
         return Token(word, "unknown" if place < 0 else "known", place)
@@ -79,11 +91,37 @@ class Lexicon:
     def tokens(self, sentence: str) -> list[Token]:
         """The sentence's words, each known, unknown or a stop word."""
         limits.check(len(sentence), limits.CHARACTERS, "The sentence", "characters")
-        return [
+        return self._as_read(
             Token(word, "stop", -1)
             if self._stops and self.key(word) in self._stops
             else self.token(word)
             for word in self.split(sentence)
+        )
+
+    def listed(self, words: list[str]) -> list[Token]:
+        """Tokens that are each looked up whole."""
+        lowered = self.preprocessing.lowered if self.preprocessing else str.lower
+        return self._as_read(
+            self.token(word if self._is_spelled(word) else lowered(word)) for word in words
+        )
+
+    def _is_spelled(self, word: str) -> bool:
+        """Whether a notebook's vocabulary has just this, as it may have `<UNK>`."""
+        return self.preprocessing is not None and word in self.index
+
+    def _as_read(self, found: Iterable[Token]) -> list[Token]:
+        """With the start mark, and with what is cut off or masked marked as dropped."""
+        tokens, steps = list(found), self.preprocessing
+        if steps is None or not tokens:
+            return tokens
+        if steps.start is not None:
+            tokens.insert(0, Token(START, "known", steps.start))
+        read = [place for place, token in enumerate(tokens) if token.status != "stop"]
+        most = steps.most or len(read)
+        kept = set(read[-most:] if steps.keep == "last" else read[:most])
+        return [
+            token if place in kept and token.index != steps.mask else Token(token.word, "stop", -1)
+            for place, token in enumerate(tokens)
         ]
 
     def shown(self, place: int, mark: str = START) -> str:
@@ -106,6 +144,7 @@ class Model:
     labels: list[str] = field(default_factory=list)
     name: str = ""
     untrained: bool = False
+    returns: Returns = "outputs"
 
     @property
     def writes(self) -> bool:

@@ -124,7 +124,7 @@ def run_model(
         return _checked(model, [], _rows(model, inputs), state, [])
     if model.writes:
         return _written(model, _tokens(model, text), [Next(model.lexicon.end, Origin.TYPED)], state)
-    return _checked(model, _readable(_tokens(model, text), text), None, state, [])
+    return _checked(model, _readable(model, _tokens(model, text), text), None, state, [])
 
 
 def run_writer(
@@ -208,13 +208,13 @@ def _tokens(model: Model, text: Text | None) -> list[Token]:
     if isinstance(text, list):
         limits.check(sum(map(len, text)), limits.CHARACTERS, "The list of words", "characters")
         limits.check(len(text), limits.WORDS, "The list", "words")
-        return [lexicon.token(word.lower()) for word in text]
+        return lexicon.listed(text)
     tokens = lexicon.tokens(text or "")
     limits.check(len(tokens), limits.WORDS, "The sentence", f"{lexicon.noun}s")
     return tokens
 
 
-def _readable(tokens: list[Token], text: Text | None) -> list[Token]:
+def _readable(model: Model, tokens: list[Token], text: Text | None) -> list[Token]:
     if not tokens and (typed := faces(str(text))):
         face, emoji = next(iter(typed.items()))
         raise Refusal(
@@ -224,6 +224,11 @@ def _readable(tokens: list[Token], text: Text | None) -> list[Token]:
     if not tokens:
         raise Refusal("There are no words here, only punctuation. Type at least one word.")
     if all(token.status == "stop" for token in tokens):
+        if model.lexicon.preprocessing:
+            raise Refusal(
+                f"This network drops words that it does not know, such as “{tokens[0].word[:40]}”, "
+                "and no other is left. Add a word that it was trained on."
+            )
         raise Refusal(
             f"There are only stop words here (“{tokens[0].word}”), and those are dropped "
             "before the network sees them. Add another word."
@@ -239,7 +244,13 @@ def _rows(model: Model, inputs: Rows) -> Array:
             f"The input is {len(rows)}×{rows.shape[1]}, but should be {len(rows)}×{width}: "
             f"layer 1 takes {width} numbers in each row."
         )
-    return rows
+    steps = model.lexicon.preprocessing
+    if steps is None or steps.mask is None or model.lexicon.vocabulary:
+        return rows
+    unmasked: Array = rows[(rows != steps.mask).any(axis=1)]
+    if not len(unmasked):
+        raise Refusal(f"This network skips rows that are all {steps.mask:g}. Give it another row.")
+    return unmasked
 
 
 def _first_state(model: Model, given: FirstState) -> dict[str, Array]:

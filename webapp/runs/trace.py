@@ -52,6 +52,8 @@ class Trace(msgspec.Struct):
     label: str | None
     row_labels: list[str | None]
     parameters: int
+    probabilities: Rows | UnsetType = UNSET
+    padding: int | UnsetType = UNSET
     written: list[str] | UnsetType = UNSET
     loss: float | UnsetType = UNSET
     gradients: list[dict[str, Numbers | UsedRows]] | UnsetType = UNSET
@@ -67,11 +69,15 @@ def trace(request: TraceRequest) -> Trace:
         model=name or None,
         tokens=[],
         states=_states(run).tolist(),
-        outputs=run.outputs.tolist(),
+        outputs=returned(run).tolist(),
         label=labels[0],
         row_labels=labels,
         parameters=model.network.parameters,
     )
+    if model.returns != "outputs" and run.classes:
+        reply.probabilities = run.outputs.tolist()
+    if run.stretch:
+        reply.padding = run.stretch.count
     if model.writes and tokens:
         tokens, written = run.tokens[1 : run.typed + 1], run.tokens[run.typed + 1 :]
         if request.write:
@@ -97,6 +103,19 @@ def _run(request: TraceRequest, model: Model, text: Text | None) -> CheckedRun:
     if request.inputs is not None:
         raise Refusal("Writing goes on from a sentence or words. Leave the inputs out.")
     return run_writer(model, text, request.write, first_state=request.initial_state)
+
+
+def returned(run: CheckedRun) -> Array:
+    """The outputs as the model's own framework gives them."""
+    if run.model.returns == "outputs" or not run.classes or not run.head:
+        return run.outputs
+    scores: Array = np.concatenate([answer.inputs[0].data for answer in run.answers])
+    if run.model.returns == "logits":
+        return scores
+    if run.output.op.name == "sigmoid":
+        return -np.logaddexp(0.0, -scores)
+    logarithms: Array = scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
+    return logarithms
 
 
 def _labels(run: CheckedRun) -> list[str | None]:

@@ -46,11 +46,14 @@ _ASCII_WORD = re.compile(r"[a-z0-9]++(?:(?:'|(?<=[0-9])[.,](?=[0-9]))[a-z0-9]++)
 _ASCII_LETTERS = (string.ascii_letters + string.digits).encode()
 
 
+Status = Literal["known", "unknown", "stop"]
+
+
 class Token(msgspec.Struct, frozen=True):
-    """One word of a sentence. `index` is its vocabulary row, or -1 unless it is known."""
+    """One word of a sentence. `index` is its vocabulary row, or -1 if it has none."""
 
     word: str
-    status: Literal["known", "unknown", "stop"]
+    status: Status
     index: int
 
 

@@ -61,7 +61,7 @@ def answer_width(moment: Moment) -> float:
 def answer_column(painter: Painter, right: float, rows: Band) -> Column:
     """Where the last layer's neurons stand."""
     width, output = answer_width(painter.moment), painter.story.run.output
-    most = limits.UNITS if output.data.shape[1] <= limits.UNITS else LIKELIEST_OF_MANY
+    most = limits.LISTED_UNITS if output.data.shape[1] <= limits.LISTED_UNITS else LIKELIEST_OF_MANY
     units = painter.moment.units(output.layer, most)
     if _has_bars(painter.moment):
         column = Column.fitted(units, 0, Band(rows.start, rows.end - LINE), width / 4, CLASS_NEURON)

@@ -150,7 +150,7 @@ def _weights(title: str, arrays: dict[str, Array], *, packs: bool) -> str:
 def _printing(run: CheckedRun) -> str:
     outputs, lines = run.outputs, ["y = predict(x)"]
     width = outputs.shape[1]
-    if width > limits.UNITS:
+    if width > limits.LISTED_UNITS:
         lines += [
             f"# A row of y has {width:,} numbers. These are the largest of each row.",
             f"print(np.sort(y)[:, ::-1][:, :{LARGEST_PRINTED}].round(6).tolist())",

@@ -1,0 +1,1 @@
+"""Models that were trained in Keras or PyTorch, read into our own layers."""
