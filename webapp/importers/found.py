@@ -36,3 +36,5 @@ class Found:
     # numbers, which are steps or else examples. It gives rows like `Run.outputs`, with a row for
     # each step that it was given, masked or not, if there is an output at every step.
     call: Callable[[NDArray[Any]], Array] | None = None
+    # The same for a model that splits text itself, and so takes a sentence.
+    call_on_text: Callable[[str], Array] | None = None
