@@ -34,7 +34,7 @@ class _RowsForOneHot(OnCpu):
 
 def call(module: Any, convention: Convention, reading: Reading, given: Numbers) -> Array:
     """See `Found.call`."""
-    found, layout = reading.found, convention.layout
+    found, layout = reading.found, convention.layout._replace(examples=1)
     network = found.network
     if not network.cell and len(given) > 1:
         return np.vstack([call(module, convention, reading, row[None]) for row in given])

@@ -14,7 +14,7 @@ import torch
 from webapp import limits
 from webapp.errors import Refusal
 from webapp.importers.torch_copy import tensors_in
-from webapp.importers.tracing.probing import Layout
+from webapp.importers.tracing.probing import SEVERAL, Layout
 
 # What an argument is for, by its name.
 _ROLES = {
@@ -53,7 +53,9 @@ class Convention:
         is_word = (torch.arange(steps) < words).to(self.mask_type)
         values = {
             "lengths": torch.tensor([words]),
-            "mask": is_word.reshape(self.layout._replace(axes=axes.strip("d")).shape(steps)),
+            "mask": is_word.reshape(
+                self.layout._replace(axes=axes.strip("d"), examples=1).shape(steps)
+            ),
             "examples": 1,
         }
         given = {name: values[role] for name, role in self.roles.items() if role in values}
@@ -77,7 +79,7 @@ def conventions(module: Any) -> Iterator[Convention]:
     masks = [torch.bool, torch.float32] if "mask" in roles.values() else [torch.bool]
     words = [Convention(Layout(axes), True, roles) for axes in ("nt", "tn", "t")]
     numbers = [
-        Convention(Layout(axes, width), False, roles)
+        Convention(Layout(axes, width, 1 if "t" in axes else SEVERAL), False, roles)
         for width in _widths(module)
         for axes in ("ntd", "tnd", "td", "nd", *(["nt"] if width == 1 else []))
     ]

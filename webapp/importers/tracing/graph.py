@@ -31,7 +31,7 @@ from webapp.importers.tracing.nodes import (
 
 # What one run may use. Each number costs up to 8 bytes, and each operation some microseconds.
 MOST_NUMBERS = 40_000_000
-MOST_OPERATIONS = 250_000
+MOST_OPERATIONS = 600_000
 WEIGHTS_AN_OPERATION = 10_000
 MOST_MATRICES = 256
 
@@ -73,7 +73,11 @@ class Graph:
 
     def read_weights(self, count: int) -> None:
         """Count the time that it takes to go through weights that are already there."""
-        self.operations += count // WEIGHTS_AN_OPERATION
+        self.spend_on_calls(count // WEIGHTS_AN_OPERATION)
+
+    def spend_on_calls(self, operations: int) -> None:
+        """Count what takes as long as several operations."""
+        self.operations += operations
         self.spend()
 
     def source(self, codes: Codes) -> tuple[Node | None, Codes]:
@@ -197,7 +201,10 @@ class Graph:
 
     def as_whole_numbers(self, x: Traced, name: str) -> Traced:
         """A conversion to integers, which only the indices of words come through unchanged."""
-        if not isinstance(self.source(x.codes)[0], Input):
+        node, _ = self.source(x.codes)
+        if isinstance(node, Lookup) and node.table is None:
+            return x
+        if not isinstance(node, Input):
             raise refusals.unknown_operation(name)
         self.needs_words = True
         return x

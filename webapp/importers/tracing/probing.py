@@ -19,6 +19,8 @@ from webapp.importers.tracing.nodes import Codes, Tensor, Traced
 from webapp.importers.tracing.steps import is_close
 
 FIRST_LENGTH = 7
+# An input with no steps has several examples. Were they steps after all, that would show.
+SEVERAL = 3
 # What the runs at other lengths may use: enough to be thorough, and little enough to be quick.
 QUICK_NUMBERS, QUICK_OPERATIONS = 8_000_000, 40_000
 UNPADDED = (

@@ -67,7 +67,7 @@ def _lstm(graph: Graph, h: Codes) -> Step | None:
     if before:
         old = before[2].tobytes()
         kept = next((factors for factors in terms if old in factors), None)
-        if not kept or not (forget := _gate(graph, kept[1 - kept.index(old)])):
+        if not kept or not (forget := _gate(graph, kept[1 - kept.index(old)], state=output.h)):
             return None
         gates["f"] = forget
         del terms[kept]
@@ -104,7 +104,7 @@ def _gru(graph: Graph, h: Codes) -> Step | None:
         return None
     activation, total = activated(graph, vector(n))
     terms = expanded(graph, total)
-    found = _reset_after(graph, terms) or _reset_before(graph, terms, update.h)
+    found = _reset_after(graph, terms, update.h) or _reset_before(graph, terms, update.h)
     if not found:
         return None
     gates, blocks = found
@@ -114,7 +114,7 @@ def _gru(graph: Graph, h: Codes) -> Step | None:
 _Candidate = tuple[dict[str, Affine | None], dict[str, Numbers]]
 
 
-def _reset_after(graph: Graph, terms: Terms) -> _Candidate | None:
+def _reset_after(graph: Graph, terms: Terms, h: Codes | None) -> _Candidate | None:
     """xW + b + r ⊙ (h₋U + b′)."""
     names = (name for factors in terms for name in factors)
     r = next((name for name in names if activated(graph, vector(name))[0] == "sigmoid"), None)
@@ -127,10 +127,10 @@ def _reset_after(graph: Graph, terms: Terms) -> _Candidate | None:
         if r in factors
     }
     b2 = inside.pop((), np.zeros(len(vector(r))))
-    word, both = affine(graph, outside), affine(graph, outside | inside)
+    word, both = affine(graph, outside), affine(graph, outside | inside, h)
     if not word or not both or word.h is not None or len(word.x) != len(both.x):
         return None
-    return {"r": _gate(graph, r), "n": both}, {"b2_n": b2}
+    return {"r": _gate(graph, r, state=h), "n": both}, {"b2_n": b2}
 
 
 def _reset_before(graph: Graph, terms: Terms, h: Codes | None) -> _Candidate | None:
@@ -141,13 +141,15 @@ def _reset_before(graph: Graph, terms: Terms, h: Codes | None) -> _Candidate | N
     reset = expanded(graph, candidate.h)
     for r in next(iter(reset), ()):
         if is_just(reset, (1, [r, h.tobytes()])):
-            return {"r": _gate(graph, r), "n": candidate._replace(h=h)}, {}
+            return {"r": _gate(graph, r, state=h), "n": candidate._replace(h=h)}, {}
     return None
 
 
-def _gate(graph: Graph, name: bytes, activation: str = "sigmoid") -> Affine | None:
+def _gate(
+    graph: Graph, name: bytes, activation: str = "sigmoid", state: Codes | None = None
+) -> Affine | None:
     found, total = activated(graph, vector(name))
-    return affine(graph, expanded(graph, total)) if found == activation else None
+    return affine(graph, expanded(graph, total), state) if found == activation else None
 
 
 def _step(

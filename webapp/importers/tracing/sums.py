@@ -79,8 +79,11 @@ def activated(graph: Graph, v: Codes) -> tuple[str, Codes]:
     return "linear", v
 
 
-def affine(graph: Graph, terms: Terms) -> Affine | None:
-    """If the terms are only products with matrices, and a bias."""
+def affine(graph: Graph, terms: Terms, state: Codes | None = None) -> Affine | None:
+    """If the terms are only products with matrices, and a bias.
+
+    A gate that has no part in the first step needs to be told what the `state` is at the second.
+    """
     products = []
     for factors, constant in terms.items():
         if not factors:
@@ -97,7 +100,8 @@ def affine(graph: Graph, terms: Terms) -> Affine | None:
     for x, W, _ in products:
         for piece in pieces(x):
             graph.spend()
-            if graph.upstream[makers(x[piece])[0]] & matrices:
+            is_state = state is not None and np.array_equal(x[piece], state)
+            if is_state or graph.upstream[makers(x[piece])[0]] & matrices:
                 looped.append((x[piece], W[piece]))
             elif x[piece].any():
                 new.append((x[piece], W[piece]))
