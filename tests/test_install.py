@@ -1,4 +1,4 @@
-"""Installed outside the checkout, `unrolled` serves the whole app."""
+"""Installed outside the checkout, `unrolled` serves the whole app, and can be imported."""
 
 import json
 import os
@@ -16,6 +16,20 @@ from tests.servers import serving
 
 pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[1]
+EXTRA = re.compile(r"^(\w+).*extra == .(\w+)")
+FROM_PYTHON = """
+import json, unrolled
+from importlib.metadata import requires
+from unrolled import _page, _scene, _widget
+widget = _widget.LivePage(_scene.scene_of("lecture", "good", None), "still", kernel=None)
+print(json.dumps({
+    "file": unrolled.__file__,
+    "label": unrolled.trace("reviews-rnn", "What a wonderful film!")["label"],
+    "assets": [widget._esm, widget._css, _page.page_html("recurrent")],
+    "plotly": len(_page.plotly_gzipped()),
+    "requires": requires("unrolled"),
+}))
+"""
 
 
 def run(*command, cwd=None):
@@ -30,10 +44,12 @@ def wheel(folder):
 
 def git_url(folder):
     """A repository of the files as they are now, committed or not."""
-    for name in ("webapp", "static", "templates"):
+    for name in ("unrolled", "webapp", "static", "templates"):
         shutil.copytree(ROOT / name, folder / name)
-    for name in (".gitignore", "LICENSE", "README.md", "pyproject.toml", "requirements.txt"):
+    for name in (".gitignore", "LICENSE", "README.md", "pyproject.toml"):
         shutil.copy(ROOT / name, folder)
+    for file in ROOT.glob("requirements*.txt"):
+        shutil.copy(file, folder)
     git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.org"]
     for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "--message", "Test"]):
         run(*git, *step, cwd=folder)
@@ -50,6 +66,15 @@ def test_an_installed_copy_serves_pages_files_and_models(source, tmp_path):
 
     where = [sys.executable, "-c", "from webapp.static_files import ROOT; print(ROOT, end='')"]
     assert Path(subprocess.check_output(where, text=True, **elsewhere)).is_relative_to(site)
+
+    found = json.loads(subprocess.check_output([sys.executable, "-c", FROM_PYTHON], **elsewhere))
+    assert Path(found["file"]).is_relative_to(site)
+    assert Path(found["file"]).with_name("py.typed").exists()
+    assert found["label"] == "positive"
+    assert all(found["assets"])
+    assert found["plotly"] > 1_000_000
+    extras = {pair for line in found["requires"] for pair in EXTRA.findall(line)}
+    assert {("anywidget", "notebook"), ("onnx", "import"), ("pyfive", "import")} <= extras
 
     with serving(command=site / "bin" / "unrolled", **elsewhere) as (url, _):
         for page in (f"{url}/", f"{url}/feedforward"):

@@ -8,6 +8,8 @@ from importlib.metadata import distribution
 from pathlib import Path
 from typing import NamedTuple
 
+from markupsafe import Markup
+
 _PACKAGE = Path(__file__).parent
 # A wheel holds static/ and templates/ inside the package; a checkout holds them beside it.
 ROOT = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
@@ -44,6 +46,12 @@ def load_bundle() -> Bundle:
     return Bundle(files, digest.hexdigest()[:12])
 
 
+def styles(*sheets: str) -> Markup:
+    """Style sheets to put in the page itself, so that its first paint waits for no request."""
+    files = load_bundle().files
+    return Markup("".join(files[f"css/{sheet}.css"].decode() for sheet in sheets))
+
+
 def modules(*entries: str) -> list[str]:
     """Some modules and all that they import, each by its path from `js/`."""
     names = list(entries)
@@ -53,6 +61,15 @@ def modules(*entries: str) -> list[str]:
             if imported not in names:
                 names.append(imported)
     return names
+
+
+def with_bare_imports(name: str) -> str:
+    """A module that imports the others by their paths from `js/`, for an import map to find."""
+
+    def bare(match: re.Match[str]) -> str:
+        return match[0].replace(match["path"], _resolve(match["path"], name))
+
+    return IMPORT.sub(bare, _source(name))
 
 
 def _source(name: str) -> str:

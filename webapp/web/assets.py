@@ -13,9 +13,8 @@ from itertools import product
 
 import brotli
 from flask import Blueprint, Response, abort, current_app, request
-from markupsafe import Markup
 
-from webapp.static_files import load_bundle, modules
+from webapp.static_files import load_bundle, modules, styles
 
 # Best first. Browsers accept brotli only from HTTPS and localhost, so a classroom gets gzip.
 COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
@@ -30,6 +29,7 @@ _TYPES.add_type("font/woff2", ".woff2")
 
 blueprint = Blueprint("assets", __name__)
 blueprint.add_app_template_global(modules)
+blueprint.add_app_template_global(styles)
 
 
 @cache
@@ -56,13 +56,6 @@ def asset(name: str) -> str:
     if name not in bundle.files:
         raise FileNotFoundError(f"static/{name}")
     return f"./static/{bundle.version}/{name}"
-
-
-@blueprint.app_template_global()
-def styles(*sheets: str) -> Markup:
-    """Style sheets to put in the page itself, so that its first paint waits for no request."""
-    files = load_bundle().files
-    return Markup("".join(files[f"css/{sheet}.css"].decode() for sheet in sheets))
 
 
 @blueprint.app_template_global()

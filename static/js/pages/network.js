@@ -8,9 +8,10 @@ import { bindShare } from "../drawer/share.js";
 import { showPanel } from "../drawer/show-panel.js";
 import { openPage } from "../lessons/lesson.js";
 import { networkHost } from "../lessons/network-host.js";
-import { byId, flattened, prefersStillness, within } from "../lib/dom.js";
+import { byId, flattened, prefersStillness } from "../lib/dom.js";
 import { readLink } from "../lib/link.js";
 import { bindMenus } from "../lib/menus.js";
+import { bindAsking } from "../network/asking.js";
 import { bindAutosave } from "../network/autosave.js";
 import { bindBackward } from "../network/backward.js";
 import { bindEditor } from "../network/editor.js";
@@ -19,26 +20,16 @@ import { bindModelPicker } from "../network/model-picker.js";
 import { bindPicking } from "../network/picking.js";
 import { bindPresenter } from "../network/presenting.js";
 import { Session } from "../network/session.js";
-import { FIELDS, FRESH_START } from "../network/state.js";
+import { FIELDS } from "../network/state.js";
 import { bindSuggestions, ownExample } from "../network/suggestions.js";
 import { bindViewing } from "../network/viewing.js";
 import { bindWriting } from "../network/writing.js";
 import { bindArithmetic, wantsArithmetic } from "../player/arithmetic.js";
-import { focusStage } from "../player/keys.js";
 
 const session = new Session();
 const input = new InputBox(session);
 const box = input.element;
-
-/** Run what is in the box. */
-async function run() {
-  const outcome = await session.change({ ...FRESH_START, ...input.typed() }, session.autoplay());
-  // Typing may already have gone on.
-  if (outcome !== "shown" || !byId("ask").contains(document.activeElement) || !input.isShown())
-    return;
-  focusStage();
-  session.playerView.reveal();
-}
+const run = bindAsking(session, input);
 
 /**
  * Show what a link names. What is wrong with it is said, and the rest of it kept.
@@ -60,23 +51,6 @@ async function followLink(fragment) {
   return outcome;
 }
 
-/** @param {Event} event */
-function relabel(event) {
-  const control = within(
-    event,
-    event.type === "click" ? "button[data-target]" : "select[data-target]",
-  );
-  const targets = session.player.storyboard?.outline.targets;
-  if (!control || !targets) return;
-  const { value } = /** @type {HTMLButtonElement} */ (control);
-  session.change({ target: targets.with(Number(control.dataset.target), Number(value)) });
-}
-
-byId("ask").onsubmit = (event) => {
-  event.preventDefault();
-  run();
-};
-byId("explanation").onclick = byId("explanation").onchange = relabel;
 // The player may already have written its own beat over the address bar.
 addEventListener("hashchange", (event) => followLink(new URL(event.newURL).hash));
 bindMenus();
