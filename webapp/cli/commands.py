@@ -2,6 +2,7 @@
 
 import io
 import os
+import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -163,6 +164,40 @@ def train(file: Path, out: Path, weights: int | None, **options: Any) -> None:
     train_file(file, out, layout, choices, weights)
 
 
+@main.command("import")
+@click.argument("file", type=click.Path(exists=True, path_type=Path))
+@click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path))
+@click.option(
+    "--vocabulary",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A tokeniser's JSON, a JSON dict or list, or a word on each line.",
+)
+@click.option("--labels", metavar="A,B", help="The names of the classes, in their order.")
+@click.option(
+    "--split",
+    type=click.Choice(["spaces", "punctuation", "characters"]),
+    help="Where a sentence is split.",
+)
+@click.option("--offset", type=int, metavar="N", help="Is added to the vocabulary's indices.")
+@click.option("--unknown", metavar="N|zeros|dropped", help="The index of an unknown word.")
+@click.option("--start", metavar="N|none", help="The index that goes before the first word.")
+@click.option("--length", metavar="N|any", help="The steps that a sentence is padded or cut to.")
+@click.option("--padding", type=click.Choice(["before", "after"]), help="The side that is padded.")
+@click.option("--keep", type=click.Choice(["last", "first"]), help="The words that a cut keeps.")
+@click.option(
+    "--logits/--no-logits", default=None, help="Whether a linear last layer scores classes."
+)
+def import_(file: Path, out: Path, vocabulary: Path | None, **options: Any) -> None:
+    """Convert a .keras, .h5 or .onnx FILE, and write a model file.
+
+    The options say how your notebook turns a sentence into indices. Each that is left out is
+    worked out from the model and its vocabulary, and printed.
+    """
+    from webapp.cli.importing import import_file
+
+    import_file(file, out, vocabulary, options)
+
+
 def _column(written: str | None) -> int | str | None:
     """A number from 1 becomes a place from 0. Anything else is a name."""
     if written and written.isdecimal() and int(written):
@@ -171,6 +206,8 @@ def _column(written: str | None) -> int | str | None:
 
 
 def _model(name_or_file: str) -> str | ModelFile:
+    from webapp.importers.file_kinds import is_from_a_framework
+    from webapp.launch import advised
     from webapp.models.catalogue import AUTO, TITLES
     from webapp.models.format import dump, loads, text_of
     from webapp.models.idle_parts import idle_parts
@@ -180,9 +217,13 @@ def _model(name_or_file: str) -> str | ModelFile:
     if name_or_file in {AUTO, *TITLES} or not looks_like_file:
         return name_or_file
     try:
-        text = text_of(path.read_bytes())
+        content = path.read_bytes()
     except OSError as error:
         raise Refusal(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    if is_from_a_framework(content, path.name):
+        command = advised(f"import {shlex.quote(name_or_file)} --out model.json")
+        raise Refusal(f"{path} must be imported first. Run {command}, and give model.json.")
+    text = text_of(content)
     model = loads(text)
     for note in idle_parts(text, model):
         click.echo(f"Note: {note}", err=True)

@@ -1,4 +1,4 @@
-"""The file that `unrolled train` writes: checked before the work, and replaced only whole."""
+"""The file that a command writes: checked before the work, and replaced only whole."""
 
 import os
 import shutil
@@ -9,13 +9,13 @@ from pathlib import Path
 from webapp.errors import Refusal
 
 
-def check_writable(out: Path, source: Path) -> None:
+def check_writable(out: Path, source: Path, role: str = "the file to train on") -> None:
     """Refuse now what `write_whole` would fail at, and any other name for the input file."""
     with _refusing(out):
         # Unlike `exists`, this raises for a name that is too long.
         with suppress(FileNotFoundError):
             if out.samefile(source):
-                raise Refusal(f"{out} is the file to train on. Choose another --out.")
+                raise Refusal(f"{out} is {role}. Choose another --out.")
         if out.exists() and not os.access(out, os.W_OK):
             raise Refusal(f"Cannot write {out}: it is read-only. Choose another --out.")
         if not _is_device(out):

@@ -23,11 +23,16 @@ def report(request: TraceRequest, trace: Trace) -> str:
     """The model, the words with the state after each, and what comes out."""
     model, name, reason = choose(request.model, request.sentence)
     title = f"{name or model.name or 'from a file'}, {trace.parameters:,} parameters"
-    words = " ".join(visible(token.word) + NOTES[token.status] for token in trace.tokens)
+    notes = _notes(model)
+    words = " ".join(visible(token.word) + notes[token.status] for token in trace.tokens)
     lines = [_field("Model", title)]
     if reason:
         lines.append(_field("", reason))
     lines.append(_field(f"{model.lexicon.noun.capitalize()}s", words or "none given"))
+    if trace.padding is not UNSET and (padding := model.network.padding):
+        steps = f"{trace.padding:,} step{'' if trace.padding == 1 else 's'}"
+        where = f"{padding.side} the {model.lexicon.noun}s"
+        lines.append(_field("Padding", f"{steps} of index {padding.row} {where}, not listed"))
     if trace.states:
         lines += ["", *_states(model, trace), ""]
     if model.writes:
@@ -35,9 +40,28 @@ def report(request: TraceRequest, trace: Trace) -> str:
     elif model.network.every_step:
         lines += _step_outputs(model, trace)
     else:
-        lines.append(_field("Output", _output(model, trace.outputs[0], LISTED)))
+        if model.network.summary == "mean of steps":
+            lines.append(_field("Summary", "the mean of the memory over all steps"))
+        if model.returns != "outputs":
+            name = "Logits" if model.returns == "logits" else "Log P"
+            lines.append(_field(name, _numbers(trace.outputs[0], LISTED)))
+        lines.append(_field("Output", _output(model, _shown(trace)[0], LISTED)))
         lines.append(_field("Verdict", _verdict(trace)))
     return "\n".join(lines)
+
+
+def _notes(model: Model) -> dict[str, str]:
+    """An imported model has no stop words: what it drops is unknown, masked or cut off."""
+    steps = model.lexicon.preprocessing
+    if steps is None:
+        return NOTES
+    row = f", index {steps.unknown}" if isinstance(steps.unknown, int) else ""
+    return NOTES | {"unknown": f" (unknown{row})", "stop": " (dropped)"}
+
+
+def _shown(trace: Trace) -> list[list[float]]:
+    """The last layer's values, also where the outputs are a framework's logits."""
+    return trace.outputs if trace.probabilities is UNSET else trace.probabilities
 
 
 def _field(name: str, text: str) -> str:
@@ -88,7 +112,7 @@ def _states(model: Model, trace: Trace) -> list[str]:
 
 
 def _step_outputs(model: Model, trace: Trace) -> list[str]:
-    outputs = ["output", *(_output(model, row, LISTED_PER_STEP) for row in trace.outputs)]
+    outputs = ["output", *(_output(model, row, LISTED_PER_STEP) for row in _shown(trace))]
     if trace.label is None:
         return _table(_margins(model, trace), outputs)
     return _table(_margins(model, trace), ["class", *map(str, trace.row_labels)], outputs)
@@ -128,15 +152,19 @@ def _output(model: Model, output: list[float], most: int) -> str:
     last = model.network.layers[-1]
     if last.activation == "sigmoid" and len(output) == 1:
         return f"P({model.class_name(1)}) = {output[0]:.3f}"
-    if last.activation == "softmax" and not last.backward:
-        places = _likeliest(output, most) if len(output) > most else range(len(output))
-        listed = [f"P({model.class_name(k)}) = {output[k]:.3f}" for k in places]
-        text = ", ".join(listed)
-    else:
-        listed = [f"{number:+.3f}" for number in output[: limits.LISTED_UNITS]]
-        text = "  ".join(listed)
-    more = len(output) - len(listed)
-    return f"{text} and {more:,} more" if more else text
+    if last.activation != "softmax" or last.backward:
+        return _numbers(output, limits.LISTED_UNITS)
+    places = _likeliest(output, most) if len(output) > most else range(len(output))
+    listed = ", ".join(f"P({model.class_name(k)}) = {output[k]:.3f}" for k in places)
+    return listed + _more(len(output) - len(places))
+
+
+def _numbers(output: list[float], most: int) -> str:
+    return "  ".join(f"{number:+.3f}" for number in output[:most]) + _more(len(output) - most)
+
+
+def _more(count: int) -> str:
+    return f" and {count:,} more" if count > 0 else ""
 
 
 def _verdict(trace: Trace) -> str:

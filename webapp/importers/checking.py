@@ -150,7 +150,7 @@ def _fed(model: Model, found: Found, rows: Array) -> Array:
 
 def _on_sentences(model: Model, call: Callable[[str], Array]) -> Iterator[Pair]:
     rng, lexicon = np.random.default_rng(0), model.lexicon
-    known = [word for word in lexicon.vocabulary if lexicon.split(word) == [word]] or ["a"]
+    known = [word for word in lexicon.vocabulary if word.isalnum()] or ["a"]
     for length in LENGTHS:
         words = [known[place] for place in rng.integers(len(known), size=length)]
         sentence = " ".join(words)

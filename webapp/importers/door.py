@@ -48,7 +48,7 @@ class Imported(NamedTuple):
 def from_file(
     content: bytes, name: str, vocabulary: Vocabulary | None, options: Options
 ) -> Imported:
-    """Import a .keras, .h5 or .onnx file. Raises `ImportError` if its reader's package is absent."""
+    """Import a .keras, .h5 or .onnx file. Without its reader's package, an `ImportError`."""
     found = _read(_READERS[kind_of(content, name)], content)
     return _finished(found, PurePath(name).stem, vocabulary, options)
 

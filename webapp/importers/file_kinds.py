@@ -38,6 +38,17 @@ _OPENINGS = {
 }
 
 
+def is_from_a_framework(content: bytes, name: str) -> bool:
+    """Whether a file that was given as a model file is rather one to import.
+
+    One that cannot be imported either is refused here.
+    """
+    if content.startswith((HDF5_SIGNATURE, b"PK", b"\x08", b"\x80")):
+        kind_of(content, name)
+        return True
+    return False
+
+
 def kind_of(content: bytes, name: str) -> Kind:
     """Which reader takes the file."""
     if content.startswith(HDF5_SIGNATURE):

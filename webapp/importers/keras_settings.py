@@ -72,7 +72,8 @@ def function_name(written: object) -> str:
     if written.get("class_name") != "function":
         return str(written.get("class_name"))
     name, module = function_name(written.get("config")), written.get("module")
-    return name if is_from_keras(module) else f"{module}.{name}"
+    # Earlier versions of Keras 3 write “builtins” for any function, and load it by its name.
+    return name if is_from_keras(module) or module == "builtins" else f"{module}.{name}"
 
 
 def activation(config: Config, title: str, *, may_be_last: bool = False) -> str:

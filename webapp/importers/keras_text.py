@@ -101,3 +101,12 @@ def vectorizer_rules(config: Config, title: str) -> tuple[Splitting, int | None]
     key = "output_sequence_length"
     length = None if config.get(key) is None else count(config, key, title)
     return Splitting("characters" if split == "character" else nearest, rules), length
+
+
+def listed_words(config: Config) -> list[str]:
+    """The words that a `TextVectorization` was made with, which its settings then hold."""
+    given = config.get("vocabulary")
+    if not isinstance(given, list):
+        return []
+    words = list(map(str, given))
+    return words if words[: len(RESERVED)] == RESERVED else RESERVED + words
