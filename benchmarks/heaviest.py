@@ -24,7 +24,8 @@ def measure(_bench: Bench) -> Iterator[Figure]:
     reached = set()
     groups = {
         "shipped models": networks.shipped_cases(),
-        "the largest built networks": networks.built_cases(),
+        "built networks of 600,000 weights": networks.built_cases(),
+        "imported networks": networks.imported_cases(),
         "8 MB model files": networks.oversized_cases(),
         "files to train on": files.cases(),
         "training": training.cases(),

@@ -1,5 +1,10 @@
 """Small model files for tests."""
 
+import json
+from base64 import b64encode
+
+import numpy as np
+
 
 def filled(rows, columns, value=0.0):
     return [[value] * columns for _ in range(rows)]
@@ -41,3 +46,38 @@ SURVEY = {
     "counts": {"good": 1, "bad": 1, "food": 2},
     "sample": [["bad food", 0], ["good food", 1]],
 }
+
+
+def upload(content, name="model.json"):
+    """A file as a page sends it. Anything but bytes is written as JSON."""
+    if not isinstance(content, bytes):
+        content = json.dumps(content).encode()
+    return {"name": name, "base64": b64encode(content).decode()}
+
+
+def large_file(words=1000, embedding=32, units=16, seed=0):
+    """A padded RNN as an import leaves it: with float32 weights, which are packed."""
+    rng = np.random.default_rng(seed)
+
+    def packed(*shape):
+        numbers = rng.normal(0, 0.8 * shape[-1] ** -0.5, shape).astype("<f4")
+        return {"shape": shape, "dtype": "float32", "base64": b64encode(numbers).decode()}
+
+    return {
+        "format": 2,
+        "vocabulary": [f"w{k}" for k in range(words)],
+        "labels": ["negative", "positive"],
+        "preprocessing": {"unknown": 2},
+        "padding": {"length": 50},
+        "layers": [
+            {"type": "embedding", "W": packed(words, embedding)},
+            {
+                "type": "rnn",
+                "activation": "tanh",
+                "W": packed(embedding, units),
+                "U": packed(units, units),
+                "b": [0.0] * units,
+            },
+            {"type": "dense", "activation": "sigmoid", "W": packed(units, 1), "b": [0.0]},
+        ],
+    }

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from tests.shapes import SHAPES, WORDS, file_of, writer_file
+from tests.shapes import PADDED, SHAPES, WORDS, file_of, padded_file, writer_file
 from webapp.engine.activations import ACTIVATIONS
 from webapp.engine.cells import CELLS
 from webapp.engine.layers import Dense, Embedding
@@ -98,6 +98,9 @@ def shaped_runs():
     """Stacks, both directions, an output at every step, and writers."""
     for shape, kind in product(SHAPES, CELLS):
         yield f"{shape} {kind}", run_model(loads(json.dumps(file_of(shape, kind))), SENTENCE, None)
+    for case in PADDED[::2]:
+        model = loads(json.dumps(padded_file(*case, "lstm")))
+        yield f"padded {case}", run_model(model, SENTENCE, None)
     plans = MIXED | {
         "no head": ["lstm 2 relu", "lstm 2 relu back"],
         "two forms of one cell": ["rnn 2 sigmoid", "rnn 3 linear", "rnn 2 sigmoid"],

@@ -1,6 +1,8 @@
 """Small random networks of every shape."""
 
 from dataclasses import replace
+from itertools import product
+from typing import get_args
 
 import msgspec
 import numpy as np
@@ -8,6 +10,7 @@ import numpy as np
 from webapp.engine.cells import CELLS
 from webapp.engine.layers import Dense, Embedding
 from webapp.engine.network import Network
+from webapp.engine.run import Summary
 from webapp.models.format import dump
 from webapp.models.model import END, Lexicon, Model
 
@@ -24,8 +27,16 @@ SHAPES = {
 }
 
 
+# As a framework's model may be: a shape, the side of its padding, and what its head reads.
+PADDED = [
+    *product(["plain", "stack"], ["before", "after", None], ["last step", "mean of steps"]),
+    *product(["both ways", "deep both ways"], ["before", "after", None], get_args(Summary)),
+    *product(["tagger", "tagger both ways"], ["before", "after"], ["every step"]),
+]
+
+
 def network_of(shape, kind, units=3, classes=3, embedding=2):
-    levels, every_step = SHAPES[shape]
+    levels, every_step = ([False], False) if shape == "plain" else SHAPES[shape]
     rng, width = np.random.default_rng(1), embedding or len(WORDS)
     layers = [Embedding.random(len(WORDS), width, "linear", rng)] if embedding else []
     for both_ways in levels:
@@ -44,6 +55,15 @@ def file_of(shape, kind, **sizes):
     network = network_of(shape, kind, **sizes)
     labels = [f"class {k}" for k in range(max(2, network.layers[-1].units))]
     return msgspec.to_builtins(dump(Model(network, Lexicon(WORDS, ["is"]), labels)))
+
+
+def padded_file(shape, side, output, kind="rnn", length=9, **sizes):
+    """Its padding is the last word, and an unknown word is read as "bad"."""
+    file = file_of(shape, kind, **sizes) | {"format": 2, "output": output, "stop_words": []}
+    file["preprocessing"] = {"unknown": WORDS.index("bad")}
+    if side:
+        file["padding"] = {"length": length, "side": side, "row": WORDS.index(END)}
+    return file
 
 
 def writer_file(shape="tagger", kind="rnn", **sizes):

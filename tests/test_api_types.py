@@ -18,7 +18,7 @@ def optional(name):
 
 
 def test_a_field_is_optional_only_if_the_server_may_leave_it_out():
-    assert optional("Trace") == {"written", "loss", "gradients"}
+    assert optional("Trace") == {"padding", "probabilities", "written", "loss", "gradients"}
     assert optional("FileRead") == set()
 
 

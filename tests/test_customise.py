@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from tests.models import dense, model, rnn
+from tests.models import dense, model, rnn, upload
 from webapp.engine.cells import CELLS
 from webapp.models.catalogue import TITLES, shipped
 from webapp.models.design import Design, build, design_of
@@ -74,7 +74,7 @@ def test_typed_text_gives_the_vocabulary_and_keeps_negations(client):
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"hidden": [[65, "tanh"]]}, "limit is 64"),
+        ({"hidden": [[257, "tanh"]]}, "limit is 256"),
         ({"hidden": [[0, "tanh"]]}, "0 units"),
         ({"hidden": [[3, "tanh"]] * 8}, "limit is 8"),
         ({"hidden": [[3, "swish"]]}, "needs one of"),
@@ -128,7 +128,8 @@ def test_a_saved_file_has_the_edits(client):
 
 
 def test_a_format_1_file_keeps_opening(client):
-    assert ask(client, "open", {"text": KEPT}) == {"model": json.loads(KEPT), "notes": []}
+    opened = ask(client, "open", {"file": upload(KEPT.encode())})
+    assert (opened["model"], opened["notes"]) == (json.loads(KEPT), [])
 
 
 @pytest.mark.parametrize(
@@ -140,14 +141,14 @@ def test_a_format_1_file_keeps_opening(client):
     ],
 )
 def test_a_wrong_file_names_its_cause(client, text, cause):
-    assert cause in ask(client, "open", {"text": text})["error"]
+    assert cause in ask(client, "open", {"file": upload(text.encode())})["error"]
 
 
 @pytest.mark.parametrize("vocabulary", [[], ["is", "."]])
 def test_a_file_that_the_stage_refuses_does_not_open(client, vocabulary):
     def opened(*layers):
         file = model(*layers, dense(2, 1, "sigmoid"), vocabulary=vocabulary, stop_words=["is"])
-        return ask(client, "open", {"text": json.dumps(file)})
+        return ask(client, "open", {"file": upload(file)})
 
     assert "up to 3 recurrent layers" in opened(*[rnn(2, 2)] * 4)["error"]
     assert "up to 3 recurrent layers" in opened(dense(2, 2), rnn(2, 2))["error"]

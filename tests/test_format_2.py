@@ -61,7 +61,7 @@ MALFORMED = {
         second(dense(1, 51, "softmax"), labels=["x" * 4000] * 50 + ["y"]),
         "200,001 characters.*200,000",
     ),
-    "a wide last loop": (second(rnn(1, 65)), "65 units.*limit is 64"),
+    "a wide last loop": (second(rnn(1, 257)), "257 units.*limit is 256"),
     "a letter twice": (
         second(rnn(2, 1), tokeniser="letters", vocabulary=["a", "A"]),
         r"“A” twice \(capitals do not count",

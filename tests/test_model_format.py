@@ -18,7 +18,7 @@ MALFORMED = {
     "not an object": ([1, 2], "not a model file"),
     "no layers": (model(), "no layers"),
     "nine layers": (model(*[dense(1, 1)] * 9), "9 layers.*limit is 8"),
-    "65 units": (model(dense(1, 65), dense(65, 1)), "Layer 1.*65 units.*limit is 64"),
+    "257 units": (model(dense(1, 257), dense(257, 1)), "Layer 1.*257 units.*limit is 256"),
     "10,001 classes": (model(dense(1, 10_001)), "Layer 1.*10,001 units.*limit is 10,000"),
     "unknown type": (model(dense(1, 1, type="conv")), "Layer 1.*conv.*dense"),
     "unknown activation": (model(dense(1, 1, "gelu")), "Layer 1.*gelu.*tanh"),

@@ -6,7 +6,7 @@ import sys
 from base64 import b64encode
 from pkgutil import iter_modules
 
-from tests.models import COUNTER, SURVEY
+from tests.models import COUNTER, SURVEY, upload
 from tests.test_labelled import workbook
 from webapp import panels
 from webapp.api import ROUTES, dispatch
@@ -60,7 +60,8 @@ def sample_requests(client):
         "/api/customise/design": {"recipe": RECIPE, "before": design, "after": design},
         "/api/customise/paste": {"recipe": RECIPE, "place": place, "text": "0.5"},
         "/api/customise/save": RECIPE,
-        "/api/customise/open": {"text": json.dumps(COUNTER)},
+        "/api/customise/open": {"file": upload(COUNTER)},
+        "/api/hold": COUNTER,
         **{f"/api/panel/{name}": RECIPE for name in panels.PANELS},
         "/api/panel/gates": RECIPE | {"model": "reviews-lstm"},
         "/api/compare": {"sentences": ["good food", "bad food"]},

@@ -83,6 +83,13 @@ def test_unknown_words_are_named_under_a_weak_verdict_but_not_blamed_for_a_sure_
     assert "Did you mean “good”?" in ending("goood", "lecture")[1].detail
 
 
+def test_a_real_word_that_a_small_vocabulary_lacks_is_no_slip():
+    lexicon = shipped("reviews-writer").lexicon
+    assert "owner" not in lexicon.index
+    assert nearest("owner", lexicon.index) is not None
+    assert not ending("the owner", "reviews-writer")[0].spellings
+
+
 def test_three_hundred_unknown_words_are_not_all_looked_up(monkeypatch):
     tried = []
     monkeypatch.setattr(spellings, "nearest", lambda word, _: tried.append(word))

@@ -17,11 +17,10 @@ from webapp import limits
 from webapp.bidi import quotations_isolated
 from webapp.errors import Refusal
 from webapp.launch import Launch
+from webapp.limits import MEGABYTE
 from webapp.models.packing import size_unpacked
 from webapp.panels import PANELS
 from webapp.validation import explained
-
-MEGABYTE = 1024 * 1024
 
 
 class Signature(NamedTuple):
@@ -64,7 +63,7 @@ ROUTES = {
     "/api/customise/design": Route("webapp.customise.changes:redesign"),
     "/api/customise/paste": Route("webapp.customise.changes:paste"),
     "/api/customise/save": Route("webapp.customise.routes:save"),
-    "/api/customise/open": Route("webapp.customise.changes:opened"),
+    "/api/customise/open": Route("webapp.customise.opening:opened", worth_compressing=False),
     **{f"/api/panel/{name}": Route("webapp.panels.routes:fill", (name,)) for name in PANELS},
     "/api/compare": Route("webapp.compare.sentences:compare"),
     "/api/compare/cells": Route("webapp.compare.cells:compare_cells"),

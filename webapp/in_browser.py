@@ -6,8 +6,13 @@ from typing import NamedTuple
 from webapp.api import dispatch
 
 # Every route but the storyboard's needs `REST`. Each large model is a pack, named as its file is.
-CORE, REST, READERS = "core", "rest", "readers"
-READER_PACKAGES = ("chardet", "defusedxml", "et_xmlfile", "openpyxl")
+CORE, REST = "core", "rest"
+# The libraries that only some kind of file needs, by their pack.
+READERS = {
+    "tables": ("chardet", "defusedxml", "et_xmlfile", "openpyxl"),
+    "hdf5": ("fsspec", "numcodecs", "pyfive"),
+    "onnx": ("google", "ml_dtypes", "onnx", "protobuf"),
+}
 
 
 class Outcome(NamedTuple):
@@ -18,13 +23,17 @@ class Outcome(NamedTuple):
     needs: str = ""
 
 
+def pack_of(name: str) -> str:
+    """The pack that brings a module or a library's file, if the first one does not."""
+    return next((pack for pack, packages in READERS.items() if name.startswith(packages)), REST)
+
+
 def answer(path: str, body: str) -> Outcome:
     """Answer a request with the files that have arrived."""
     try:
         status, reply = dispatch(path, body.encode())
     except ImportError as error:
-        package = (error.name or "").partition(".")[0]
-        return Outcome(needs=READERS if package in READER_PACKAGES else REST)
+        return Outcome(needs=pack_of(error.name or ""))
     except FileNotFoundError as error:
         return Outcome(needs=Path(error.filename).name)
     return Outcome(status, reply.decode())

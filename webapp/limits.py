@@ -2,6 +2,8 @@
 
 from webapp.errors import Refusal
 
+MEGABYTE = 1024 * 1024
+
 WORDS = 300
 CHARACTERS = 4_000
 ROWS = 300
@@ -10,6 +12,8 @@ UNITS = 256
 LISTED_UNITS = 64
 # A sentence together with its padding.
 PADDED_STEPS = 2_000
+# That length times the recurrent layers’ units, each counted once for every gate.
+PADDED_SUMS = 2_100_000
 LAYERS = 8
 # The last layer may have more units. With an output at every step, they count once for each.
 OUTPUT_UNITS = 10_000
@@ -36,17 +40,17 @@ EDIT_CHARACTERS = 3_000_000
 # The pages multiply and square a run's numbers, which needs room below the largest float.
 LARGEST_DRAWN = 1e150
 # Packed weights and files, which travel as base64, count only towards the second.
-REQUEST_BYTES = 8 * 1024 * 1024
-PACKED_REQUEST_BYTES = 96 * 1024 * 1024
+REQUEST_BYTES = 8 * MEGABYTE
+PACKED_REQUEST_BYTES = 96 * MEGABYTE
 # A model file to open or import. Keras stores the optimiser too, which triples its size.
-FILE_BYTES = 64 * 1024 * 1024
+FILE_BYTES = 64 * MEGABYTE
 # A file to train on.
 COLUMNS = 2_000
 CLASSES = 64
 CLASS_CHARACTERS = 8_000
 # The same on the Train page. `unrolled train` has no such limits.
 TRAINING_ROWS = 50_000
-UNPACKED_BYTES = 64 * 1024 * 1024
+UNPACKED_BYTES = 64 * MEGABYTE
 # What is learned travels with each request. Borrowed words fill a trained model up to its size.
 LEARNED_WEIGHTS = 50_000
 TRAINED_WEIGHTS = 160_000

@@ -2,20 +2,26 @@
 
 from collections.abc import Sequence
 
+import msgspec
 import numpy as np
 
 from benchmarks.heavy.case import Json
 from webapp import limits
-from webapp.engine.network import LAYER_TYPES
+from webapp.engine.layers import Dense, Embedding
+from webapp.engine.network import LAYER_TYPES, Network
+from webapp.engine.padding import Padding
+from webapp.models.format import dump
+from webapp.models.model import Lexicon, Model
+from webapp.models.preprocessing import Preprocessing
 
+# Written as decimals, a model of this size is all that a request has room for.
+UNITS, WEIGHTS = 64, 600_000
 # Every word differs, as that is the most work for a large vocabulary.
 SENTENCE = " ".join(f"w{k}" for k in range(limits.WORDS))
 LABELS = [f"{k:x<{limits.CLASS_CHARACTERS // limits.CLASSES}}" for k in range(limits.CLASSES)]
 
 
-def model(
-    kinds: Sequence[str], width: int, *, units: int = limits.UNITS, terse: bool = False
-) -> Json:
+def model(kinds: Sequence[str], width: int, *, units: int = UNITS, terse: bool = False) -> Json:
     """These layers, then dense ones up to the limit. A `terse` first W has single digits."""
     rng = np.random.default_rng(0)
     vocabulary = [f"w{k}" for k in range(width)]
@@ -30,15 +36,32 @@ def model(
         if kind == "dense":
             layer["activation"] = "tanh"
         layers.append(layer)
-        width, units = units, limits.UNITS
+        width, units = units, UNITS
     layers[-1]["activation"] = "softmax"
     return {"format": 1, "vocabulary": vocabulary, "labels": LABELS, "layers": layers}
 
 
+def imported(kind: str, words: int, units: int, length: int = 0) -> Json:
+    """An embedding, a cell and a sigmoid, in packed float32, padded in front to any `length`."""
+    rng = np.random.default_rng(0)
+    layers = [
+        Embedding.random(words, units, "linear", rng),
+        LAYER_TYPES[kind].random(units, units, "tanh", rng),
+        Dense.random(units, 1, "sigmoid", rng),
+    ]
+    for layer in layers:
+        for array in layer.arrays.values():
+            array[:] = (0.8 * array).astype(np.float32)
+    network = Network(layers, padding=Padding(length) if length else None)
+    lexicon = Lexicon([f"w{k}" for k in range(words)], preprocessing=Preprocessing(unknown=2))
+    file: Json = msgspec.to_builtins(dump(Model(network, lexicon, ["no", "yes"], kind)))
+    return file
+
+
 def widest(kind: str, weights: int) -> int:
     """How many inputs a first layer can have, if `model` is to have about so many weights."""
-    columns = LAYER_TYPES[kind].gate_count * limits.UNITS
-    others = (limits.LAYERS * limits.UNITS + columns) * (limits.UNITS + 2)
+    columns = LAYER_TYPES[kind].gate_count * UNITS
+    others = (limits.LAYERS * UNITS + columns) * (UNITS + 2)
     return (weights - others) // columns
 
 

@@ -6,7 +6,7 @@ import msgspec
 
 from benchmarks.harness import WORDS_300
 from benchmarks.heavy.case import Case, Json, ask, case
-from benchmarks.heavy.models import SENTENCE, model, rows, widest
+from benchmarks.heavy.models import SENTENCE, UNITS, WEIGHTS, imported, model, rows, widest
 from webapp import limits
 from webapp.engine.cells import CELLS
 from webapp.explain.recipe import FRAMES_AT_ONCE
@@ -31,9 +31,9 @@ def shipped_cases() -> Iterator[Case]:
 
 
 def built_cases() -> Iterator[Case]:
-    """As large as Customise builds them: 8 layers of 64 units, and 600,000 weights."""
+    """Written as decimals: 8 layers of 64 units, and 600,000 weights."""
     for kind in (*CELLS, "dense"):
-        one_hot = model([kind], widest(kind, limits.WEIGHTS))
+        one_hot = model([kind], widest(kind, WEIGHTS))
         yield from _cases(kind, {"model": one_hot, "sentence": SENTENCE})
     embedded = model(["embedding", "lstm"], 8000)
     yield from _cases("embedded lstm", {"model": embedded, "sentence": SENTENCE})
@@ -51,8 +51,19 @@ def built_cases() -> Iterator[Case]:
     yield case("memory/race", "lstms", {"models": [smaller] * 3, "gap": limits.WORDS - 1})
 
 
+def imported_cases() -> Iterator[Case]:
+    """Each request brings the model whole, as it does to a worker that does not hold it."""
+    models = {
+        "IMDB-sized": imported("rnn", 10_000, 128, 500),
+        "largest LSTM": imported("lstm", 17_000, limits.UNITS, limits.PADDED_STEPS),
+    }
+    for name, file in models.items():
+        yield case("hold", name, file)
+        yield from _cases(name, {"model": file, "sentence": SENTENCE})
+
+
 def oversized_cases() -> Iterator[Case]:
-    """A model file has no limit on its weights but the size of a request."""
+    """As many weights as a request has room for without packing."""
     most_weights = model(["lstm"], widest("lstm", _WEIGHTS_IN_A_REQUEST), terse=True)
     yield from _cases("most weights", {"model": most_weights, "sentence": SENTENCE})
     most_words = model(["embedding", "lstm"], limits.LISTED_WORDS, units=12, terse=True)
@@ -86,10 +97,10 @@ def _cases(name: str, recipe: Json) -> Iterator[Case]:
         yield case("trace", name, trace)
     if not isinstance(recipe["model"], str):
         place, _ = settings["matrices"][-1]
-        paste = {"recipe": recipe, "place": place, "text": rows(1, limits.UNITS)}
+        paste = {"recipe": recipe, "place": place, "text": rows(1, UNITS)}
         yield case("customise/paste", name, paste, refused=True)
-        text = msgspec.json.encode(recipe["model"]).decode()
-        yield case("customise/open", name, {"text": text}, refused=True)
+        file = {"name": "model.json", "base64": msgspec.json.encode(recipe["model"])}
+        yield case("customise/open", name, {"file": file}, refused=True)
 
 
 def _frames(name: str, recipe: Json, matrix: str) -> Iterator[Case]:

@@ -31,8 +31,13 @@ WASM = (
 FROM_THIS_PLATFORM = "markupsafe"
 # Installing and compiling the libraries is slow, so that is kept between builds.
 CACHE = Path(sys.prefix) / "site-libraries"
-UNUSED = ("bin", "share", "numpy/f2py", "numpy/**/tests", "numpy/**/include", "numpy/testing")
-UNUSED_SUFFIXES = {".py", ".pyi", ".pxd", ".pyx", ".c", ".h", ".a", ".typed"}
+UNUSED = (
+    *("bin", "share", "numpy/f2py", "numpy/**/tests", "numpy/**/include", "numpy/testing"),
+    *("onnx/backend", "onnx/reference"),
+)
+# Two libraries have no wheel for Pyodide, and are imported for what no model file of ours needs.
+STAND_INS = Path(__file__).with_name("stand_ins")
+UNUSED_SUFFIXES = {".py", ".pyi", ".pxd", ".pyx", ".c", ".cc", ".h", ".a", ".typed"}
 # Only a server or the command line runs these.
 APP_LEFT_OUT = shutil.ignore_patterns("__pycache__", "cli", "web")
 LARGE_MODELS = {".gz", ".npz"}
@@ -49,6 +54,7 @@ def write(site: Path, lessons: Path | None) -> dict[str, Any]:
         app = Path(scratch)
         shutil.copytree(ROOT / "webapp", app / "webapp", ignore=APP_LEFT_OUT)
         shutil.copytree(ROOT / "templates", app / "webapp" / "templates")
+        shutil.copytree(STAND_INS, app, ignore=APP_LEFT_OUT, dirs_exist_ok=True)
         _add_lessons(app / LESSONS, lessons)
         _in_pyodide("compile", app)
         first = set(json.loads(_in_pyodide("trace", app, libraries / "packages")))
@@ -147,7 +153,7 @@ def _pack_of(path: str, first: set[str]) -> str:
         return Path(path).name
     if path in first or path.startswith(("webapp/models/", "latex2mathml")):
         return in_browser.CORE
-    return in_browser.READERS if path.startswith(in_browser.READER_PACKAGES) else in_browser.REST
+    return in_browser.pack_of(path)
 
 
 def _zipped(files: dict[str, bytes]) -> bytes:

@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 from bs4 import BeautifulSoup
 
 from tests.faults import generate
+from tests.models import upload
 from webapp.engine.cells import CELLS
 from webapp.panels import PANELS
 
@@ -93,7 +94,7 @@ def watch(post, dice: Random):
 
 def customise(post, dice: Random):
     recipe = generate.recipe(dice)
-    post("customise/open", {"text": json.dumps(generate.damaged(dice, recipe["model"]))})
+    post("customise/open", {"file": upload(generate.damaged(dice, recipe["model"]))})
     if not (settings := post("customise/settings", recipe)):
         return
     post("customise/save", recipe)

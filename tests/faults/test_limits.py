@@ -40,7 +40,7 @@ LIMITS = {
     "words": (300, lambda n: {"sentence": "a " * n}),
     "characters": (4000, lambda n: {"sentence": "a" * n}),
     "rows": (300, lambda n: {"model": model(rnn(600, 64)), "numbers": ("1 " * 600 + ";") * n}),
-    "units": (64, lambda n: deep(units=n)),
+    "units": (256, lambda n: deep(units=n)),
     "layers": (8, deep),
     "vocabulary": (200_000, lambda n: reader([f"w{k}" for k in range(n)])),
     "stop words": (199_999, lambda n: reader(["w1"], stop_words=["é"] * n)),

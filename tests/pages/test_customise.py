@@ -98,9 +98,9 @@ def test_a_lone_softmax_is_flagged_and_keeps_the_weights(page):
 
 def test_refused_input_stays_in_its_field(page):
     customise(page, "/", "weights")
-    type_in(page, "units", 65)
-    expect(page.locator("#design .problem")).to_contain_text("limit is 64")
-    expect(page.locator("#design [name=units]")).to_have_value("65")
+    type_in(page, "units", 257)
+    expect(page.locator("#design .problem")).to_contain_text("limit is 256")
+    expect(page.locator("#design [name=units]")).to_have_value("257")
     paste(page, "1.U.0.0.0", "1 2")
     expect(page.locator("#paste .problem")).to_contain_text("1×2, but W′ of layer 1 is 3×3")
     expect(page.locator("#paste-text")).to_have_value("1 2")
@@ -166,7 +166,7 @@ def test_a_textbook_exercise_can_be_entered(page, client, exercise):
 def test_a_file_opens_is_listed_and_can_be_removed_and_restored(page):
     customise(page, "/", "file")
     page.set_input_files("#open-file", DATA / "kept/links.json")
-    expect(page.locator("#model-file .problem")).to_contain_text("not a model file")
+    expect(page.locator("#open-model .problem")).to_contain_text("not a model file")
     expect(page.locator("#parameters")).to_have_text("31 parameters")
     page.set_input_files("#open-file", DATA / "kept/format-1.json")
     expect(page.locator("#parameters")).to_have_text("6 parameters")
@@ -191,7 +191,7 @@ def test_a_file_opens_with_a_byte_order_mark_and_its_idle_parts_are_named(page):
     from_menu(page, "Customise")
     page.get_by_text("Model file", exact=True).click()
     page.set_input_files("#open-file", INPUTS / "model-ignored-parts.json")
-    expect(page.locator("#file-notes")).to_contain_text("ignores “stopwords”, “classes”")
+    expect(page.locator("#open-notes")).to_contain_text("ignores “stopwords”, “classes”")
     page.set_input_files("#open-file", INPUTS / "model-with-bom.json")
     expect(page.locator("#parameters")).to_have_text("2 parameters")
-    expect(page.locator("#file-notes")).to_be_empty()
+    expect(page.locator("#open-notes li")).to_have_count(0)

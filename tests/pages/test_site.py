@@ -11,9 +11,11 @@ from playwright.sync_api import expect
 from scripts.site import offline
 from scripts.site.__main__ import build
 from tests.conftest import LESSON
+from tests.models import upload
 from tests.pages.driver import LAST, box, button, enter, from_menu, link, reaches, run, visit
 from tests.pages.file_host import PATIENCE_MS, hosting
 from tests.pages.test_handouts import save
+from tests.pages.test_import import IMPORTS
 from tests.test_routes import sample_requests
 
 pytestmark = pytest.mark.one_host
@@ -22,7 +24,7 @@ USUAL_MS = 5_000
 OWN = "the waiter was rude"
 SEND = """async ([route, request]) => {
   const { send } = await import(document.querySelector("script[src$='python.js']").src);
-  return send(route, request);
+  return send(route, JSON.stringify(request));
 }"""
 UPDATED = """async () => {
   const registration = await navigator.serviceWorker.ready;
@@ -126,10 +128,21 @@ def test_every_route_answers_as_on_the_server(page, host, client):
     for path, request in requests.items():
         answered = page.evaluate(SEND, [path.removeprefix("/api/"), request])
         served = client.post(path, json=request).json
-        assert answered["ok"], (path, answered)
+        assert answered["status"] == 200, (path, answered)
         assert type(answered["reply"]) is type(served), path
         if path == "/api/trace":
             assert answered["reply"]["outputs"] == [pytest.approx(served["outputs"][0], abs=1e-12)]
+
+
+@pytest.mark.parametrize("kind", ["keras/*-masked.*", "keras/*-text.keras", "onnx/*.onnx"])
+def test_a_frameworks_files_are_read_there_as_on_the_server(page, host, client, kind):
+    page.goto(f"{host.url}worksheet.html")
+    paths = sorted(IMPORTS.glob(kind))
+    assert paths
+    for path in paths:
+        request = {"file": upload(path.read_bytes(), path.name), "own": False}
+        answered = page.evaluate(SEND, ["customise/open", request])
+        assert answered["reply"] == client.post("/api/customise/open", json=request).json, path
 
 
 def test_a_spreadsheet_is_read_and_learned(page, host):

@@ -14,7 +14,7 @@ from a2wsgi.wsgi import build_environ
 from flask import Flask
 from werkzeug.test import run_wsgi_app
 
-from webapp.limits import REQUEST_BYTES
+from webapp.limits import PACKED_REQUEST_BYTES
 from webapp.web.endpoints import MOST_READ_BYTES
 
 # A longer request or reply waits for its client in a nameless temporary file.
@@ -73,7 +73,7 @@ async def _read(receive: Any, request: IO[bytes]) -> bool:
         message = await receive()
         if message["type"] == "http.disconnect":
             return False
-        if size <= REQUEST_BYTES:
+        if size <= PACKED_REQUEST_BYTES:
             request.write(message["body"])
         size += len(message["body"])
         if not message["more_body"]:

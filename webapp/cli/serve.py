@@ -2,9 +2,15 @@
 
 import errno
 import gc
+import os
+import shutil
 import socket
 import sys
 import webbrowser
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import mkdtemp
 from threading import Thread
 
 from flask import Flask
@@ -13,6 +19,7 @@ from webapp import create_app
 from webapp.errors import Refusal
 from webapp.hosts import EVERY_INTERFACE, authority, outward
 from webapp.models import catalogue
+from webapp.models.held import SHELF
 from webapp.web import assets
 
 THREADS = 8
@@ -32,7 +39,20 @@ def serve(host: str, port: int, workers: int, open_browser: bool, options: list[
     if open_browser:
         # In a thread, because opening some browsers returns only when they close.
         Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-    _run(app, listener, workers)
+    with _sharing_models():
+        _run(app, listener, workers)
+
+
+@contextmanager
+def _sharing_models() -> Iterator[None]:
+    """A large model that one worker is sent, the others find in a folder that only we can read."""
+    SHELF.folder, owner = Path(mkdtemp(prefix="unrolled-")), os.getpid()
+    try:
+        yield
+    finally:
+        # A forked worker leaves by this way too.
+        if os.getpid() == owner:
+            shutil.rmtree(SHELF.folder, ignore_errors=True)
 
 
 def _listen(host: str, port: int) -> socket.socket:

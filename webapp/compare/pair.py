@@ -94,6 +94,12 @@ def _unmatched(a: list[str], b: list[str]) -> list[set[int]]:
 
 def check_comparable(model: Model, title: str) -> None:
     """Refuse a network whose shape this page does not draw."""
+    padding = model.network.padding
+    if model.network.summary == "mean of steps" or (padding and padding.side == "after"):
+        raise Refusal(
+            f"Compare follows the answer from word to word, but “{title[:60]}” answers only after "
+            "its padding, or from a mean. Open it on the Recurrent page, or choose another model."
+        )
     if not model.is_plain:
         raise Refusal(
             f"Compare draws one recurrent layer with one answer at the end, and “{title[:60]}” "

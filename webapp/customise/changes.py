@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import msgspec
 
-from webapp import limits
 from webapp.customise.pasting import targets
 from webapp.errors import Refusal
 from webapp.explain.cells import VIEWS
@@ -13,8 +12,7 @@ from webapp.explain.running import model_of
 from webapp.explain.stories import build_story
 from webapp.models.design import Design, build, design_of
 from webapp.models.edits import edited
-from webapp.models.format import ModelFile, dump, loads, written
-from webapp.models.idle_parts import idle_parts
+from webapp.models.format import ModelFile, dump, written
 from webapp.models.model import Model
 
 # A longer paste becomes part of the model, which keeps the link short.
@@ -61,20 +59,6 @@ class Paste(msgspec.Struct):
     recipe: Recipe
     place: str
     text: str
-
-
-class Upload(msgspec.Struct):
-    """A model file's text, and a name for a model that has none."""
-
-    text: str
-    name: str = ""
-
-
-class Opened(msgspec.Struct):
-    """A file's model, and what the file holds that can have no effect."""
-
-    model: ModelFile
-    notes: list[str]
 
 
 def settings(recipe: Recipe) -> Settings:
@@ -140,16 +124,6 @@ def paste(request: Paste) -> Change:
     if length <= LONGEST_EDIT or (model.untrained and length <= LONGEST_RECORD):
         return Change(edits)
     return Change([], dump(replace(model, name="")))
-
-
-def opened(upload: Upload) -> Opened:
-    """The model in a file, if it is one that the stage can draw."""
-    model = loads(upload.text)
-    model.name = model.name or upload.name[: limits.CHARACTERS]
-    # Zeros are how an unknown word enters, so they stand in for a sentence.
-    trial = " ".join("0" * len(model.lexicon.vocabulary))
-    build_story(Recipe(numbers=trial), model)
-    return Opened(dump(model), idle_parts(upload.text, model))
 
 
 def _unedited(recipe: Recipe) -> Model:

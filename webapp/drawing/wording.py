@@ -141,12 +141,12 @@ def _em(character: str) -> float:
     """Arial's widths, roughly, erring on the wide side."""
     if character in (OPEN, CLOSE):
         return 0
-    if character in " ijltf.,:;'’!|":
+    if character in " Iijltf.,:;'’!|":
         return 0.28
     if character in "mwMW…%@":
         return 0.9
     if character < "\u0250" or character == "−":
-        return 0.57
+        return 0.7 if character.isupper() else 0.57
     return 0.68 if character < "\u2200" else 1.25
 
 

@@ -127,8 +127,18 @@ class Run:
         return self.signal(source, step)
 
     def summary(self, layer: int) -> Value | None:
-        """What the head reads of a recurrent layer: its mean, or its state in the padding."""
+        """What the head reads of a recurrent layer, unless that is its state after the words."""
         return self.values.get((layer, SUMMARY, 0))
+
+    @property
+    def summaries(self) -> list[Value]:
+        """Those of one direction, of both, or none."""
+        return [value for each in self.passes if (value := self.summary(each.layer))]
+
+    def is_padded_first(self, layer: int) -> bool:
+        """Whether a recurrent layer reads padding before the words, which leaves its step 0."""
+        backward = self.layers[layer - 1].backward
+        return self.stretch is not None and self.stretch.comes_first(backward=backward)
 
     def remembered(self, layer: int, step: int) -> Value:
         """What a recurrent layer put out at the step before this one."""

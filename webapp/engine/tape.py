@@ -67,7 +67,10 @@ def _beside(both: Value, grad: Array) -> None:
 
 @_operation("carry")
 def _carry(copy: Value, grad: Array) -> None:
-    copy.inputs[0].receive(grad)
+    copied, *unread = copy.inputs
+    copied.receive(grad)
+    for value in unread:
+        value.receive(np.zeros_like(value.data))
 
 
 @_operation("average")
@@ -200,9 +203,12 @@ class Tape:
         both = np.hstack(np.broadcast_arrays(left.data, right.data))
         return self.record(name, both, _beside, (left, right))
 
-    def carry(self, name: str, value: Value) -> Value:
-        """A copy, by which a value enters or leaves the closed part of the tape."""
-        return self.record(name, value.data, _carry, (value,))
+    def carry(self, name: str, value: Value, *unread: Value) -> Value:
+        """A copy, as of a value that enters or leaves the closed part of the tape.
+
+        Any that are `unread` get a gradient of zeros, so that the backward pass goes through them.
+        """
+        return self.record(name, value.data, _carry, (value, *unread))
 
     def average(self, name: str, terms: list[Value], count: int) -> Value:
         """The terms' sum over `count`. One term may itself be the sum of many steps."""

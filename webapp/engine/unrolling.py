@@ -151,8 +151,10 @@ class Unrolling:
                     total = tape.add(PADDING_TOTAL, *padding)
                 terms.append(tape.carry(PADDING_TOTAL, total))
             return tape.average(SUMMARY, terms, len(words) + len(padding))
-        at_start = side.cell.backward and summary == "last step"
-        end = 0 if at_start else -1
-        if self._stretch and self._stretch.before == at_start:
-            return tape.carry(SUMMARY, padding[end])
-        return words[end]
+        whole = [*padding, *words] if self._stretch and self._stretch.before else [*words, *padding]
+        read = whole[0] if side.cell.backward and summary == "last step" else whole[-1]
+        last_word = words[0] if side.cell.backward else words[-1]
+        if read is last_word:
+            return read
+        is_unread = side.cell.backward and summary == "last position"
+        return tape.carry(SUMMARY, read, *([last_word] if is_unread else []))

@@ -24,6 +24,9 @@ def badges(story: Story) -> list[Badge]:
         found.append(Badge("loop-cut", "Loop cut"))
     if any(state.any() for state in story.run.first_state.values()):
         found.append(Badge("first-state", "First state set"))
+    steps = story.run.model.lexicon.preprocessing
+    if steps and steps.mask is not None and not story.run.model.lexicon.vocabulary:
+        found.append(Badge("masked", f"Rows of {steps.mask:g} are skipped"))
     if story.run.following and story.recipe.write and story.recipe.temperature != 1:
         found.append(Badge("tempered", f"Temperature {story.recipe.temperature:g}"))
     return found

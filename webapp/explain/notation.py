@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from webapp.engine.layers import Cell, Dense, Embedding
 from webapp.engine.network import Network
-from webapp.engine.run import BOTH
+from webapp.engine.run import BOTH, PADDING_TOTAL, SUMMARY
 from webapp.engine.values import Value, Weight
 from webapp.explain.recipe import NotationName
 from webapp.runs.derived import Derived, Kind, is_derived, is_matrix, source_of
@@ -180,8 +180,17 @@ class Notation:
             symbol = self._timed(letter, value.step) if value.step else letter
             return _raised(symbol, self._level(value.layer) + "↔")
         letter = self.letter(value.layer, value.name)
-        symbol = letter if isinstance(value, Weight) else self._timed(letter, value.step)
+        if value.name in (SUMMARY, PADDING_TOTAL):
+            symbol = self._summary(value, self.letter(value.layer, layer.output_name))
+        else:
+            symbol = letter if isinstance(value, Weight) else self._timed(letter, value.step)
         return _raised(symbol, self._level(value.layer) + self._direction(value.layer))
+
+    def _summary(self, value: Value, state: str) -> str:
+        """A state's letter, with a word where its step would be."""
+        if value.name == PADDING_TOTAL:
+            return rf"Σ{state}_{{\text{{pad}}}}"
+        return rf"{state}_{{\text{{{'mean' if value.op.name == 'average' else 'end'}}}}}"
 
     def _level(self, layer: int) -> str:
         """A recurrent layer's index, if the network has more than one."""
@@ -220,6 +229,10 @@ class Notation:
         if value.kind is Kind.SLOPE:
             function = ACTIVATION_WORDS[source.op.name].symbol or "id"
             return rf"\text{{{function}}}′({self.symbol(source.inputs[0])})"
+        if value.op.name == "padding" and value.kind is not Kind.GRADIENT:
+            return r"\text{from the padding}"
+        if value.op.name == "unread" and value.kind is Kind.PATH:
+            return r"\text{from the output}"
         if value.kind is Kind.SHARE:
             return rf"\text{{step {value.step}’s share}}"
         if value.kind is Kind.PATH:

@@ -56,7 +56,7 @@ def _rows(recipe: Recipe, model: Model) -> Rows | None:
     if recipe.numbers is None and model.lexicon.vocabulary:
         return None
     width = model.network.layers[0].width
-    if width > limits.LISTED_UNITS:
+    if width > limits.UNITS:
         raise Refusal(
             f"This network takes {width:,} numbers in each row, too many to type. "
             "Choose a smaller one, or build one under Customise."

@@ -12,6 +12,7 @@ from webapp.explain.focus import Focus
 from webapp.runs.course import Course
 from webapp.runs.derived import gradient_key
 from webapp.runs.predictions import predict, predictions
+from webapp.runs.prominence import own_scales
 from webapp.runs.spellings import corrected, spellings
 
 if TYPE_CHECKING:
@@ -31,6 +32,8 @@ if TYPE_CHECKING:
     from webapp.runs.derivatives import Derivatives
     from webapp.runs.predictions import Prediction
     from webapp.text.words import Token
+
+PADDING = "padding"
 
 
 class Phase(NamedTuple):
@@ -146,6 +149,10 @@ class Script(Sequence[Beat]):
                 if name in phase.computes:
                     return index
         return None
+
+    def padding_beat(self, layer: int) -> int:
+        """The beat in which a recurrent layer reads the run's padding."""
+        return next(first for first, each in self._at[layer, 0] if each.chapter == PADDING)
 
     def going_back(self, layer: int, step: int) -> Beat | None:
         """The first beat of the backward pass at a layer and step, if it has one there."""
@@ -287,6 +294,14 @@ class Story:
     def gradient_scale(self) -> float:
         """The size against which gradients are coloured."""
         return self.backward.derivatives.scale if self.backward else 1.0
+
+    def signal_scale(self, layer: int) -> float:
+        """The size against which a layer's signals are coloured."""
+        return self._signal_scales.get(layer, 1.0)
+
+    @cached_property
+    def _signal_scales(self) -> dict[int, float]:
+        return own_scales(self.run)
 
     def find(self, layer: int, name: str, step: int) -> Value | None:
         """A value of either pass, if there is one at this address."""

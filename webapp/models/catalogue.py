@@ -64,12 +64,6 @@ def shipped(name: str) -> Model:
     return model
 
 
-def shipped_name(model: Model) -> str:
-    """The name of a shipped model that is as it was loaded; nothing for any other."""
-    named = (name for name, title in TITLES.items() if title == model.name)
-    return next((name for name in named if shipped(name) is model), "")
-
-
 def _shared(lexicon: Lexicon) -> Lexicon:
     """Models with the same words share one list and one index, which saves several MB each."""
     if lexicon not in _LEXICONS:

@@ -15,6 +15,10 @@ def check_coherent(model: Model) -> None:
     if network.depends_on_length and not network.cell:
         raise Refusal("Padding, and a summary of the steps, need a recurrent layer. Add one.")
     _check_rows(model)
+    if network.padding:
+        sums = sum(cell.gate_count * cell.units for _, cell, _ in network.passes(0))
+        things = "sums to compute (its padded length × its recurrent units × their gates)"
+        limits.check(network.padding.length * sums, limits.PADDED_SUMS, "The model", things)
     if model.writes:
         _check_writer(model)
     _check_labels(model.labels, network.layers[-1])

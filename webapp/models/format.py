@@ -23,7 +23,7 @@ from webapp.validation import explained
 Numbers = list[float | list[float]]
 Name = Annotated[str, msgspec.Meta(max_length=limits.CHARACTERS)]
 # From so many weights a model is packed: if a framework's long decimals fill it, and in any case.
-PACKED_FLOAT32, PACKED = 20_000, 600_000
+PACKED_FLOAT32, PACKED = 20_000, 300_000
 
 
 class LayerFile(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -65,7 +65,7 @@ class Format2(_File, tag=2, kw_only=True, forbid_unknown_fields=True):
     split_unspaced: bool = False
     preprocessing: Preprocessing | None = None
     padding: Padding | None = None
-    output: Summary | Literal["every step"] = "last step"
+    output: Literal[Summary, "every step"] = "last step"
     returns: Returns = "outputs"
     end_mark: Name = ""
     layers: list[DirectedLayerFile]
@@ -144,13 +144,14 @@ def dump(model: Model) -> ModelFile:
     own_shape = network.every_step or network.both_ways or network.depends_on_length
     if not (packs or own_tokeniser or own_shape or model.returns != "outputs"):
         return Format1(**shared, layers=[LayerFile(**_fields(layer)) for layer in network.layers])
+    if network.every_step or network.summary != "last step":
+        shared["output"] = "every step" if network.every_step else network.summary
     return Format2(
         **shared,
         tokeniser=lexicon.tokeniser,
         split_unspaced=lexicon.split_unspaced,
         preprocessing=lexicon.preprocessing,
         padding=network.padding,
-        output="every step" if network.every_step else network.summary,
         returns=model.returns,
         end_mark=lexicon.end_mark,
         layers=[

@@ -18,6 +18,9 @@ def idle_parts(text: str, model: Model) -> list[str]:
     keys = [key for key in fields if key not in known]
     if keys and msgspec.json.decode(fields["format"]) == 1:
         notes.append(f"Format 1 ignores {_listed(keys)}. Its keys are {', '.join(known)}.")
+    # A notebook's vocabulary has marks that nobody types.
+    if lexicon.preprocessing:
+        return notes
     for owner, words in (("vocabulary", lexicon.vocabulary), ("stop words", lexicon.stop_words)):
         if idle := [word for word in words if not _can_match(word, lexicon)]:
             read = " + ".join(f"“{part}”" for part in _read_as(idle[0][:40], lexicon))

@@ -135,7 +135,7 @@ def visible(token: str) -> str:
     return "␣" if token == " " else token
 
 
-@dataclass
+@dataclass(eq=False)
 class Model:
     """What a model file holds."""
 

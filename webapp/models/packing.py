@@ -50,11 +50,16 @@ def is_float32(array: Array) -> bool:
 
 
 def size_unpacked(json: bytes) -> int:
-    """How many bytes lie outside base64 strings. Only those take much memory to read."""
+    """How many bytes of some JSON, or of its beginning, lie outside base64 strings.
+
+    Only those take many times their size in memory to read.
+    """
     size, place = len(json), 0
     for _ in range(_MOST_PACKED):
         opening = _OPENING.search(json, place)
-        if not opening or (place := json.find(b'"', opening.end())) < 0:
+        if not opening:
             break
+        closing = json.find(b'"', opening.end())
+        place = len(json) if closing < 0 else closing
         size -= place - opening.end()
     return size

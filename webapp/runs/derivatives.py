@@ -5,6 +5,7 @@ The numbers are the engine's. `operations.py` says which others each is made of.
 
 from collections import defaultdict
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -50,9 +51,21 @@ class Derivatives:
                 near = self._run.tape.values
             else:
                 near = self._at(0)
-            users = (user for user in near if value in user.inputs)
+            users = [user for user in near if value in user.inputs]
+            if self._run.stretch and value in self._run.stretch.handed_on:
+                users.append(self._run.stretch.handed_on[value])
             self._users[value] = [u for u in users for part in _handed_to(u) if part is value]
         return self._users[value]
+
+    @cached_property
+    def _in_padding(self) -> dict[Value, list[Value]]:
+        """For each weight, its uses in the padding that a gradient has reached."""
+        users: dict[Value, list[Value]] = defaultdict(list)
+        for user in chain.from_iterable(self._run.tape.closed.values()):
+            for part in _handed_to(user):
+                if isinstance(part, Weight):
+                    users[part].append(user)
+        return dict(users)
 
     @cached_property
     def scale(self) -> float:
@@ -73,6 +86,8 @@ class Derivatives:
             used = any(user.step == step for user in users)
             if wanted.kind is Kind.GRADIENT and (used or not step):
                 return self.total(source, step)
+            if wanted.kind is Kind.SHARE and not step and source in self._in_padding:
+                return self.padding_share(source)
             return self.share(source, step) if wanted.kind is Kind.SHARE and used else None
         if wanted.kind is Kind.SLOPE and source.op.name in ACTIVATIONS:
             return self.slope(source)
@@ -121,6 +136,11 @@ class Derivatives:
         """What one use of a weight adds to its gradient: signalᵀ·gradient."""
         return self._once(Derived(Kind.SHARE, W, self._use(W, step), step=step))
 
+    def padding_share(self, W: Weight) -> Derived:
+        """What all the steps of padding together add to a weight's gradient."""
+        making = Making("padding", lambda: (), lambda: _sum(W, self._in_padding[W]))
+        return self._once(Derived(Kind.SHARE, W, making))
+
     def _turn(self, W: Weight, step: int) -> int:
         """Which of a weight's uses is at this step. Step 0 stands for the first."""
         return [user.step for user in self._users_of(W)].index(step) if step else 0
@@ -136,6 +156,14 @@ class Derivatives:
         users = self._users_of(W)
         if not users[0].step:
             return self._once(Derived(Kind.GRADIENT, W, self._use(W, 0)))
+        padded = self._in_padding.get(W)
+        if padded and not step:
+            whole = Making(
+                "running",
+                lambda: (self.total(W, users[0].step), self.padding_share(W)),
+                lambda: _sum(W, users + padded),
+            )
+            return self._once(Derived(Kind.GRADIENT, W, whole))
         turn = self._turn(W, step)
 
         def inputs() -> tuple[Value, ...]:
@@ -144,7 +172,7 @@ class Derivatives:
 
         making = Making("running", inputs, lambda: _sum(W, users[turn:]))
         total = Derived(Kind.GRADIENT, W, making, step=step)
-        total.is_partial = turn > 0
+        total.is_partial = turn > 0 or bool(padded)
         return self._once(total)
 
 

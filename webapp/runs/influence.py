@@ -8,11 +8,13 @@ from webapp.runs.checked import CheckedRun
 from webapp.runs.derived import gradient_at
 
 # A run keeps every value that it computes, so long ones are made in parts.
-STEPS_AT_ONCE, SENTENCES_AT_ONCE = 4, 30
+STEPS_AT_ONCE = 4
 # A smaller influence rounds to nothing.
 SLIGHT = 0.005
 # Leaving out each word in turn takes time that grows with the square of their number.
 LEFT_OUT_UP_TO = 40
+# For a wider layer than the first, it is left undone past so many multiplications.
+FEW_UNITS, MOST_PRODUCTS = 64, 500_000_000
 
 
 def gradient_sizes(run: Run, layer: int = 0) -> Array:
@@ -39,17 +41,28 @@ def influence(run: CheckedRun) -> Array:
     shorter = [ids[:k] + ids[k + 1 :] or [-1] for k in range(len(ids))]
     output, network = run.outputs[0], run.model.network
     unit = int(output.argmax())
-    if len(run.passes) == 1:
+    if _shares_beginnings(run):
         without = _in_time(run, shorter)
     else:
-        starts = range(0, len(ids), SENTENCES_AT_ONCE)
-        parts = (shorter[start : start + SENTENCES_AT_ONCE] for start in starts)
-        without = np.concatenate(
-            [network.read(part, run.first_state, in_bulk=True).outputs for part in parts]
-        )
+        without = network.outputs(shorter, run.first_state)
     with np.errstate(all="ignore"):
         change: Array = np.nan_to_num(output[unit] - without[:, unit])
     return change
+
+
+def _shares_beginnings(run: CheckedRun) -> bool:
+    return len(run.passes) == 1 and not run.model.network.depends_on_length
+
+
+def is_quick(run: CheckedRun) -> bool:
+    """Whether `influence` can be had while a beat is drawn."""
+    if not run.recurrent or (_shares_beginnings(run) and run.passes[0].cell.units <= FEW_UNITS):
+        return True
+    if run.steps > LEFT_OUT_UP_TO:
+        return False
+    padded = run.stretch.count if run.stretch and (run.both_ways or not run.stretch.before) else 0
+    weights = sum(each.cell.arrays["W"][0].size * 2 * each.cell.units for each in run.passes)
+    return run.steps * (run.steps + padded) * weights <= MOST_PRODUCTS
 
 
 def _in_time(run: CheckedRun, shorter: list[list[int]]) -> Array:

@@ -11,8 +11,9 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from webapp.engine.activations import ACTIVATIONS
-from webapp.engine.values import Array, Target, Value, Words
-from webapp.runs.derived import Derived, Kind, Making, gradient_at
+from webapp.engine.run import SUMMARY
+from webapp.engine.values import Array, Average, Role, Target, Value, Words
+from webapp.runs.derived import Derived, Kind, Making, gradient_at, source_of
 from webapp.runs.terms import Number, Term
 
 # Signs, and the places among the value's inputs of the operands that stand between them.
@@ -106,7 +107,9 @@ def _other_operand(user: Value, value: Value) -> Value:
 def _sum_terms(number: Number) -> list[Term]:
     found = []
     for part in number.value.inputs:
-        opens = part.kind is Kind.PATH if isinstance(part, Derived) else rule_of(part).opens
+        opens = rule_of(part).opens
+        if isinstance(part, Derived):
+            opens = part.kind is Kind.PATH and bool(part.inputs)
         found += terms(number.of(part)) if opens else [Term((number.of(part),))]
     return found
 
@@ -182,6 +185,48 @@ def _half(side: int, words: str) -> Rule:
     return Rule(terms=half_terms, spelling=lambda _: (words, 0))
 
 
+def _carry_terms(number: Number) -> list[Term]:
+    """What comes out of the padding has no terms to show."""
+    value = number.value
+    is_a_words = value.name == SUMMARY and value.inputs[0].role is Role.STATE
+    return [Term((number.of(value.inputs[0]),))] if is_a_words else []
+
+
+def _carry_back(gradients: Gradients, value: Value, copy: Value) -> Making:
+    if value is not copy.inputs[0]:
+        return Making("unread", lambda: (), lambda: np.zeros_like(value.data))
+    if copy.name == SUMMARY:
+        return Making("add", lambda: (gradients.of(copy),), lambda: gradient_at(copy))
+    return Making("padding", lambda: (), lambda: gradient_at(copy))
+
+
+def _counted(value: Value) -> int:
+    """Of how many steps a mean is, given the mean or its gradient."""
+    mean = source_of(value)
+    return mean.count if isinstance(mean, Average) else 1
+
+
+def _average_terms(number: Number) -> list[Term]:
+    return [Term((number.of(part), 1 / _counted(number.value))) for part in number.value.inputs]
+
+
+def _average_spelling(mean: Value) -> Spelling:
+    last = len(mean.inputs) - 1
+    inside: list[Spelling] = [(0,), (0, "+", 1), (0, "+", 1, "+", 2), (0, "+ … +", last)]
+    return ("(", *inside[min(last, 3)], f") / {_counted(mean)}")
+
+
+def _average_back(gradients: Gradients, _: Value, mean: Value) -> Making:
+    return Making(
+        "portion", lambda: (gradients.of(mean),), lambda: gradient_at(mean) / _counted(mean)
+    )
+
+
+def _portion_terms(number: Number) -> list[Term]:
+    (whole,) = number.value.inputs
+    return [Term((number.of(whole), 1 / _counted(whole)))]
+
+
 def _among(y: Value) -> int:
     """How many losses are averaged."""
     return y.among if isinstance(y, Target) else 1
@@ -223,13 +268,14 @@ def _unmix_terms(number: Number) -> list[Term]:
 
 
 def _running_terms(number: Number) -> list[Term]:
-    """Each step's share, from the last step back."""
+    """Each step's share, from the last step back. The padding's is one term."""
     value = number.value
     shares = [value.inputs[-1]]
     while len(value.inputs) > 1:
         value = value.inputs[0]
         shares.append(value.inputs[-1])
-    return [term for share in reversed(shares) for term in terms(number.of(share))]
+    found = [number.of(share) for share in reversed(shares)]
+    return [term for share in found for term in terms(share) or [Term((share,))]]
 
 
 def _slope_terms(number: Number) -> list[Term]:
@@ -268,6 +314,8 @@ _FORWARD = {
     "beside": Rule(
         terms=_beside_terms, spelling=lambda _: ("[", 0, ",", 1, "]"), back=_beside_back
     ),
+    "carry": Rule(terms=_carry_terms, back=_carry_back),
+    "average": Rule(terms=_average_terms, spelling=_average_spelling, back=_average_back),
     "cross_entropy": Rule(back=_loss_back),
     "mean": Rule(),
 }
@@ -328,6 +376,9 @@ _BACKWARD = {
     ),
     "unmix": Rule(terms=_unmix_terms, spelling=lambda _: ("softmax′(", 1, ") ·", 0)),
     "running": Rule(terms=_running_terms, spelling=_between("+")),
+    "portion": Rule(terms=_portion_terms, spelling=lambda v: (0, f"/ {_counted(v.inputs[0])}")),
+    "padding": Rule(spelling=lambda _: ("what comes back through the padding",)),
+    "unread": Rule(spelling=lambda _: ("0",)),
     "slope": Rule(terms=_slope_terms),
     "first half": _half(0, "first half of"),
     "second half": _half(1, "second half of"),

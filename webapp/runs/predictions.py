@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from webapp.engine.network import Network
+from webapp.engine.padding import Stretch
 from webapp.engine.values import Array
 from webapp.runs.checked import CheckedRun
 
@@ -103,12 +104,30 @@ def outputs_so_far(run: CheckedRun) -> Array:
     if run.every_step:
         return run.outputs
     if run.recurrent:
-        states = np.concatenate([state.data for state in run.states])
-        return Network([network.layers[layer - 1] for layer in run.head]).feed(states).outputs
+        start = run.stretch.count if run.stretch and run.stretch.before else 0
+        return _at_every_position(run)[start : start + run.steps]
     ids = [token.index for token in run.words]
     if not ids:
         return run.outputs
     return network.read([ids[:end] for end in range(1, len(ids) + 1)]).outputs
+
+
+def outputs_in_padding(run: CheckedRun, stretch: Stretch) -> Array:
+    """The same after each step of the padding."""
+    outputs = _at_every_position(run)
+    return outputs[: stretch.count] if stretch.before else outputs[run.steps :]
+
+
+def _at_every_position(run: CheckedRun) -> Array:
+    """What the head makes of the last layer's state, or of its mean up to there."""
+    network, states = run.model.network, run.states
+    if run.stretch:
+        padded = [state[0] for state in run.stretch.states[run.passes[-1].layer]]
+        states = padded + states if run.stretch.before else states + padded
+    read = np.concatenate([state.data for state in states])
+    if network.summary == "mean of steps":
+        read = read.cumsum(axis=0) / np.arange(1, len(read) + 1)[:, None]
+    return Network([network.layers[layer - 1] for layer in run.head]).feed(read).outputs
 
 
 def assumed_targets(run: CheckedRun, given: list[int]) -> list[int]:

@@ -2,7 +2,12 @@
 
 import numpy as np
 
+from webapp import limits
 from webapp.engine.values import Array, Value, Words
+from webapp.runs.checked import CheckedRun
+
+# A layer’s own scale is the size that this share of its signals stay within.
+WITHIN_SCALE = 0.98
 
 
 def ranking(signals: list[Value], onward: Array | None) -> list[int]:
@@ -29,3 +34,17 @@ def largest(numbers: Array, most: int) -> list[int]:
     """The places of the largest numbers, the largest first."""
     places: list[int] = np.argsort(-numbers, kind="stable")[:most].tolist()
     return places
+
+
+def own_scales(run: CheckedRun) -> dict[int, float]:
+    """The usual size of each hidden layer's signals, where that may be far from 1.
+
+    It may in a wide layer, and in any that was trained elsewhere: Keras's word vectors are tiny.
+    """
+    scales = {}
+    for layer in range(1, len(run.layers)):
+        if run.model.lexicon.preprocessing or run.width(layer) > limits.LISTED_UNITS:
+            sizes = np.abs([run.signal(layer, step).data for step in run.steps_of(layer)])
+            if sizes.any():
+                scales[layer] = float(np.quantile(sizes[sizes > 0], WITHIN_SCALE))
+    return scales

@@ -1,8 +1,8 @@
 """What each unit responds to: found by giving the network one word, or one input, at a time."""
 
 from dataclasses import replace
-from functools import cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -10,7 +10,6 @@ from webapp import limits
 from webapp.engine.layers import Dense
 from webapp.engine.network import Network
 from webapp.engine.values import Array
-from webapp.models.catalogue import shipped, shipped_name
 from webapp.models.model import Model
 
 # A trained vocabulary lists its commonest words first, and only so many are tried.
@@ -37,15 +36,15 @@ class Response(NamedTuple):
     outvoted_on: int | None
 
 
+# A model that has been run is never changed: an edit makes another.
+_MEASURED: WeakKeyDictionary[Model, list[list[Response]]] = WeakKeyDictionary()
+
+
 def responses(model: Model) -> list[list[Response]]:
     """For each layer from the first, a response for each unit."""
-    name = shipped_name(model)
-    return _of_shipped(name) if name else _measured(model)
-
-
-@cache
-def _of_shipped(name: str) -> list[list[Response]]:
-    return _measured(shipped(name))
+    if model not in _MEASURED:
+        _MEASURED[model] = _measured(model)
+    return _MEASURED[model]
 
 
 def _measured(model: Model) -> list[list[Response]]:
@@ -56,7 +55,7 @@ def _measured(model: Model) -> list[list[Response]]:
         return [*(_measured(hidden) if hidden.network.layers else []), []]
     tried = min(network.layers[0].width, WORDS_TRIED)
     # The last example is an unknown word, which is all zeros.
-    run = network.read([[place] for place in [*range(tried), -1]])
+    run = replace(network, padding=None).read([[place] for place in [*range(tried), -1]])
     answers = run.output.data[np.argsort(run.order)]
     found = []
     for layer in range(1, len(network.layers) + 1):
@@ -65,6 +64,9 @@ def _measured(model: Model) -> list[list[Response]]:
             pushes = np.nan_to_num(signal[:-1] - signal[-1]).T
         votes = _votes(network, layer, run.classes)
         against = [_outvoted(*each, answers) for each in zip(pushes, votes, strict=True)]
+        if network.padding:
+            # Tried without its padding, the network gives other answers.
+            against = [None] * len(against)
         found.append(
             list(
                 map(Response, _strongest(pushes), _strongest(-pushes), votes, against, strict=True)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from webapp.engine.run import Run
-from webapp.engine.values import Array, Words
+from webapp.engine.values import Array, Average, Words
 
 
 class Share(NamedTuple):
@@ -47,6 +47,8 @@ def heaviest_word(words: Words, W: Array, unit: int) -> Share | None:
 def output_weights(run: Run, followed: int) -> Array | None:
     """The weights from the hidden state straight to a class's score; a sigmoid has one score."""
     if not run.recurrent or len(run.head) != 1:
+        return None
+    if isinstance(run.summary(run.passes[-1].layer), Average):
         return None
     W = run.layers[-1].arrays["W"]
     return W[:, followed if W.shape[1] > 1 else 0]

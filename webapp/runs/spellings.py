@@ -1,6 +1,7 @@
 """Known spellings to offer for what a network could not read, and what it would make of them."""
 
 from webapp import limits
+from webapp.models.catalogue import shipped
 from webapp.runs.checked import CheckedRun
 from webapp.runs.predictions import Prediction, predict
 from webapp.text.faces import faces, with_emoji
@@ -9,6 +10,8 @@ from webapp.text.words import fold
 
 # Past so many unknown words the text is in another language, rather than misspelled.
 WORDS_TRIED = 8
+# A word that this model knows is rightly spelled, though a smaller vocabulary may lack it.
+DICTIONARY = "reviews-rnn"
 
 
 def spellings(run: CheckedRun, sentence: str) -> dict[str, str]:
@@ -19,7 +22,8 @@ def spellings(run: CheckedRun, sentence: str) -> dict[str, str]:
     unknown = list(dict.fromkeys(token.word for token in run.tokens if token.status == "unknown"))
     typed = typed_words(sentence) if unknown else set()
     for word in unknown[:WORDS_TRIED]:
-        if fold(word) in typed and (place := nearest(word, lexicon.index)) is not None:
+        place = nearest(word, lexicon.index) if fold(word) in typed else None
+        if place is not None and fold(word) not in shipped(DICTIONARY).lexicon.index:
             found[word] = lexicon.vocabulary[place]
     tried = list(faces(sentence).items())[:WORDS_TRIED] if lexicon.tokeniser == "words" else []
     return found | {face: emoji for face, emoji in tried if emoji in lexicon.index}
@@ -37,5 +41,5 @@ def corrected(sentence: str, spellings: dict[str, str]) -> str:
 def answer_to(run: CheckedRun, sentence: str) -> Prediction:
     """The same network's answer to a corrected sentence."""
     ids = [token.index for token in run.model.lexicon.tokens(sentence) if token.status != "stop"]
-    outputs = run.model.network.read([ids or [-1]], run.first_state, in_bulk=True).outputs
+    outputs = run.model.network.outputs([ids or [-1]], run.first_state)
     return predict(run, 0, outputs[0], heard=True)

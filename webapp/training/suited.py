@@ -38,6 +38,11 @@ def unit_of(model: Model) -> Unit | None:
     """What a network writes by; None if it labels. One that does neither is refused."""
     if model.writes:
         return "letters" if model.lexicon.tokeniser == "letters" else "words"
+    if model.lexicon.preprocessing or model.network.depends_on_length:
+        raise Refusal(
+            "Train cannot teach this network: it reads text in its own notebook’s way. "
+            "Go on training it in that notebook, and open it here again."
+        )
     if model.network.every_step:
         raise Refusal(
             "Train cannot teach this network: it gives an answer at every step, as a tagger does, "

@@ -1,23 +1,30 @@
 """The table of routes over HTTP, and the health check."""
 
 import re
+from collections.abc import Iterator
 from functools import partial
 from http import HTTPStatus
+from io import BytesIO
 from itertools import islice
+from threading import Lock
 
 from flask import Blueprint, Response, current_app, request
 
 from webapp import limits
-from webapp.api import MEGABYTE, ROUTES, Reply, dispatch
+from webapp.api import ROUTES, Reply, dispatch
 from webapp.errors import Refusal
 from webapp.hosts import is_local
 from webapp.launch import Launch
+from webapp.limits import MEGABYTE
+from webapp.models.packing import size_unpacked
 
 DISCARD_MEGABYTES = 64
-MOST_READ_BYTES = limits.REQUEST_BYTES + DISCARD_MEGABYTES * MEGABYTE
+MOST_READ_BYTES = limits.PACKED_REQUEST_BYTES + DISCARD_MEGABYTES * MEGABYTE
 PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP", "Via")
 
 blueprint = Blueprint("endpoints", __name__)
+# A worker holds only one large request in memory at a time.
+_large_request = Lock()
 
 
 def as_response(reply: Reply) -> Response:
@@ -30,7 +37,17 @@ def health() -> Response:
 
 
 def _answer(path: str) -> Response:
-    return as_response(dispatch(path, _body(), _launch() if ROUTES[path].needs_launch else None))
+    launch, parts = _launch() if ROUTES[path].needs_launch else None, iter(_read_part, b"")
+    body = _body(b"", parts, limits.REQUEST_BYTES)
+    if size_unpacked(body) <= limits.REQUEST_BYTES < len(body):
+        with _large_request:
+            reply = dispatch(path, _body(body, parts, limits.PACKED_REQUEST_BYTES), launch)
+    else:
+        reply = dispatch(path, body, launch)
+    # Most clients listen only once they have finished sending, so let them finish, within reason.
+    for _ in islice(parts, DISCARD_MEGABYTES):
+        pass
+    return as_response(reply)
 
 
 def _launch() -> Launch:
@@ -66,14 +83,10 @@ def _read_part() -> bytes:
         raise Refusal("The request broke off before its end. Send it again.") from None
 
 
-def _body() -> bytes:
-    """The whole body, or of one that is too large, enough for `dispatch` to refuse it."""
-    parts, body = iter(_read_part, b""), b""
-    while len(body) <= limits.REQUEST_BYTES:
-        if not (part := next(parts, b"")):
-            return body
-        body += part
-    # Most clients listen only once they have finished sending, so let them finish, within reason.
-    for _ in islice(parts, DISCARD_MEGABYTES):
-        pass
-    return body
+def _body(start: bytes, parts: Iterator[bytes], limit: int) -> bytes:
+    """The whole body, or of one that is past a limit, enough to tell."""
+    body = BytesIO()
+    body.write(start)
+    while body.tell() <= limit and (part := next(parts, b"")):
+        body.write(part)
+    return body.getvalue()

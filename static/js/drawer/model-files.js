@@ -1,20 +1,19 @@
-/** Saving and opening model files, and the list of those that this browser keeps. */
+/** Saving model files, and the list of those that this browser keeps. */
 
 import { Refusal, post } from "../lib/api.js";
 import { byId, element } from "../lib/dom.js";
 import { download } from "../lib/download.js";
-import { BYTES_PER_MB } from "../lib/numbers.js";
 import { reporting } from "../lib/problems.js";
 import { drafts, onDraftsChange, reviseDrafts } from "../models/drafts.js";
-import { forget, keep, library, onLibraryChange, resolve } from "../models/library.js";
+import { forget, keep, library, onLibraryChange, ownModel } from "../models/library.js";
 import { isolated } from "../models/names.js";
+import { bindOpening } from "./open-files.js";
 
 /** @import { ModelFile } from "../server.js" */
 
 /** @param {import("../network/session.js").Session} session */
 export function bindModelFiles(session) {
   const form = byId("model-file");
-  const chooser = byId("open-file", HTMLInputElement);
   /** @type {Map<string, ModelFile>} removed models, which can be put back until the page is left */
   const removed = new Map();
   /** @type {Set<import("../models/drafts.js").Draft>} */
@@ -46,38 +45,6 @@ export function bindModelFiles(session) {
     await store(model);
   }
 
-  /** @param {File} file */
-  async function open(file) {
-    byId("file-notes").textContent = "";
-    const limit = Number(chooser.dataset.limit);
-    if (file.size > limit)
-      throw new Refusal(
-        `“${isolated(file.name)}” is over the limit of ${limit / BYTES_PER_MB} MB.`,
-      );
-    let text;
-    try {
-      text = new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
-    } catch {
-      throw new Refusal(
-        `“${isolated(file.name)}” cannot be read as UTF-8 text. A model file is JSON, saved as UTF-8.`,
-      );
-    }
-    /** @type {import("../server.js").Opened} */
-    const { model, notes } = await post("customise/open", {
-      text,
-      name: file.name.replace(/\.json$/i, ""),
-    });
-    const { ref, problem } = await keep(model, { listed: true });
-    await session.history.switchTo(
-      ref,
-      { edits: [], first: "", ...(model.vocabulary ? { numbers: null } : {}) },
-      { play: false },
-    );
-    if (notes.length)
-      byId("file-notes").textContent = `“${isolated(file.name)}” is open. ${notes.join(" ")}`;
-    if (problem) throw new Refusal(problem);
-  }
-
   /** @param {string} ref */
   async function remove(ref) {
     if (ref.startsWith("saved:") && drafts().some(({ network }) => network.model === ref)) {
@@ -85,7 +52,7 @@ export function bindModelFiles(session) {
         "A draft in this list is made of edits to that network. Save or remove the draft first.",
       );
     }
-    removed.set(ref, /** @type {ModelFile} */ (await resolve(ref)));
+    removed.set(ref, await ownModel(ref));
     await forget(ref);
   }
 
@@ -137,12 +104,7 @@ export function bindModelFiles(session) {
     event.preventDefault();
     reporting(form, save);
   };
-  byId("choose-file").onclick = () => chooser.click();
-  chooser.onchange = async () => {
-    const file = chooser.files?.[0];
-    if (file) await reporting(form, () => open(file));
-    chooser.value = "";
-  };
+  bindOpening(session);
   onLibraryChange(list);
   onDraftsChange(list);
   byId("customise-file").ontoggle = list;

@@ -1,5 +1,6 @@
 /** The offline copy: the server's frames, joined with the page's own scripts and styles. */
 
+import { base64 } from "../lib/base64.js";
 import { Unreachable, post } from "../lib/api.js";
 import { byId } from "../lib/dom.js";
 import { reelOf } from "../player/reel.js";
@@ -105,17 +106,4 @@ async function fetched(url) {
 /** @param {string} source */
 async function scriptUrl(source) {
   return `data:text/javascript;charset=utf-8;base64,${await base64(new Blob([source]))}`;
-}
-
-/**
- * @param {Blob} content
- * @returns {Promise<string>}
- */
-function base64(content) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).split(",")[1]);
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(content);
-  });
 }

@@ -13,6 +13,15 @@ export class Unreachable extends Error {
 const RETRY_MS = 1500;
 // For the reply to begin. On a slow line, its body may then take as long as it needs.
 const PATIENCE_MS = 20_000;
+// A large request has this much longer for each character that it must send.
+const MS_PER_CHARACTER = 0.01;
+const OK = 200;
+// The server no longer has a model that the request only names.
+const NOT_HELD = 409;
+/** @type {WeakMap<object, string>} large models, each with the key that the server holds it by */
+const keys = new WeakMap();
+/** @type {WeakMap<object, Promise<void>>} */
+const uploads = new WeakMap();
 /** @type {Set<() => void>} those told of an outage, which any reply ends, whoever asked for it */
 const warned = new Set();
 
@@ -22,20 +31,20 @@ export function isStaticSite() {
 
 /**
  * @param {string} route
- * @param {unknown} body
+ * @param {string} body
  */
 async function sendToServer(route, body) {
   const stop = new AbortController();
-  const timer = setTimeout(() => stop.abort(), PATIENCE_MS);
+  const timer = setTimeout(() => stop.abort(), PATIENCE_MS + body.length * MS_PER_CHARACTER);
   try {
     const response = await fetch(`api/${route}`, {
       method: "POST",
       headers: { "Content-Type": "application/json" },
-      body: JSON.stringify(body),
+      body,
       signal: stop.signal,
     });
     clearTimeout(timer);
-    return { ok: response.ok, reply: await response.json() };
+    return { status: response.status, reply: await response.json() };
   } catch {
     // A proxy answers for a stopped server with a page of its own, which is not JSON.
     throw new Unreachable();
@@ -49,11 +58,26 @@ async function sendToServer(route, body) {
  */
 export async function post(route, body) {
   const send = isStaticSite() ? (await import("../site/python.js")).send : sendToServer;
-  const { ok, reply } = await send(route, body);
+  const naming = JSON.stringify(body, (_, value) => keys.get(value) ?? value) ?? "";
+  let { status, reply } = await send(route, naming);
+  if (status === NOT_HELD) ({ status, reply } = await send(route, JSON.stringify(body)));
   for (const report of warned) report();
   warned.clear();
-  if (!ok) throw new Refusal(reply.error);
+  if (status !== OK) throw new Refusal(reply.error);
   return reply;
+}
+
+/**
+ * Send a large model once. Any later request that has this very object only names it.
+ * @param {object} model
+ */
+export function hold(model) {
+  if (!uploads.has(model)) {
+    const upload = post("hold", model).then((key) => void keys.set(model, key));
+    uploads.set(model, upload);
+    upload.catch(() => uploads.delete(model));
+  }
+  return uploads.get(model);
 }
 
 /**

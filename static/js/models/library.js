@@ -3,7 +3,7 @@
  * a shipped name; `link:` and the whole model, compressed; or `saved:` and a key in this browser.
  */
 
-import { Refusal } from "../lib/api.js";
+import { Refusal, hold } from "../lib/api.js";
 import { BYTES_PER_MB } from "../lib/numbers.js";
 import { database } from "../lib/storage.js";
 import { distinct } from "./names.js";
@@ -41,6 +41,14 @@ export function isOwn(ref) {
 }
 
 /**
+ * Whether its weights are packed, as those of a large model are.
+ * @param {ModelFile} model
+ */
+function isLarge({ layers }) {
+  return Array.isArray(layers) && layers.some((layer) => layer?.W && !Array.isArray(layer.W));
+}
+
+/**
  * Take a model in.
  * It is stored if it is to be `listed` in the model menus, or is too large for a link.
  * A listed model gets a name that no other has, unless it is listed already.
@@ -56,8 +64,8 @@ export async function keep(model, { listed }) {
     others.map((entry) => entry.name),
   );
   const named = name === UNNAMED ? model : { ...model, name };
-  const packed = await pack(JSON.stringify(named));
-  const small = packed.length <= LONGEST_IN_LINK;
+  const packed = isLarge(model) ? null : await pack(JSON.stringify(named));
+  const small = packed !== null && packed.length <= LONGEST_IN_LINK;
   const ref = small ? `link:${packed}` : `saved:${randomKey()}`;
   held.set(ref, named);
   if (small && !listed) return { ref, problem: "" };
@@ -120,6 +128,16 @@ export async function library({ unlisted = false } = {}) {
  */
 export async function resolve(ref) {
   if (!isOwn(ref)) return ref;
+  const model = await ownModel(ref);
+  if (isLarge(model)) await hold(model);
+  return model;
+}
+
+/**
+ * @param {string} ref of one of the user's own
+ * @returns {Promise<ModelFile>}
+ */
+export async function ownModel(ref) {
   let model = held.get(ref);
   if (ref.startsWith("link:")) {
     model ??= await unpack(ref.slice("link:".length)).catch(() => {

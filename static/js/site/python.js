@@ -66,19 +66,18 @@ const started = startWorker();
 
 /**
  * @param {string} route relative to `api/`
- * @param {any} request
- * @returns {Promise<{ok: boolean, reply: any}>}
+ * @param {string} body
+ * @returns {Promise<{status: number, reply: any}>}
  */
-export async function send(route, request) {
-  const body = JSON.stringify(request);
+export async function send(route, body) {
   const opening = !ready && route === "storyboard" ? await recording : null;
-  const recorded = opening && replay(opening, request);
-  if (recorded) return { ok: true, reply: recorded };
+  const recorded = opening && replay(opening, JSON.parse(body));
+  if (recorded) return { status: 200, reply: recorded };
   const id = (asked += 1);
   /** @type {Promise<Answered>} */
   const answered = new Promise((resolve) => unanswered.set(id, resolve));
   waiting.follow(true);
   (await started).postMessage({ id, route, body });
   const { status, body: reply } = await answered;
-  return { ok: status === 200, reply: JSON.parse(reply) };
+  return { status, reply: JSON.parse(reply) };
 }

@@ -3,6 +3,7 @@
  * Rows are replaced only by other rows, so a refused file changes nothing.
  */
 
+import { base64 } from "../lib/base64.js";
 import { Refusal, persist, post } from "../lib/api.js";
 import { byId, element, say, within } from "../lib/dom.js";
 import { BYTES_PER_MB } from "../lib/numbers.js";
@@ -171,13 +172,10 @@ export class DataCard {
       );
       return;
     }
-    const reader = new FileReader();
-    reader.onload = () => {
-      const base64 = String(reader.result).replace(/^data:(.*,)?/, "");
-      this.#change({ kind: "file", file: { name: file.name, base64 }, layout: {} });
-    };
-    reader.onerror = () => showProblem(`“${file.name}” cannot be read. Choose it again.`);
-    reader.readAsDataURL(file);
+    base64(file).then(
+      (read) => this.#change({ kind: "file", file: { name: file.name, base64: read }, layout: {} }),
+      () => showProblem(`“${file.name}” cannot be read. Choose it again.`),
+    );
   }
 
   /** @param {Origin} origin */

@@ -63,7 +63,9 @@ def _memory_caption(moment: Moment) -> Caption:
             "There is no memory yet.",
             f"The hidden state starts as all zeros: {moment.name(before)}.",
         )
-    past = "the first state" if is_first else already_read(moment)
+    past = already_read(moment) if not is_first else "the first state"
+    if is_first and moment.story.run.is_padded_first(moment.beat.layer):
+        past = "the padding"
     return Caption(
         f"The memory of {past} comes round the loop.",
         f"It feeds every unit through {U}. {_memory_against_word(moment)}",

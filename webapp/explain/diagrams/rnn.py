@@ -37,7 +37,7 @@ def _draw(area: StepArea) -> None:
     if (
         area.entry != area.vector_end
         and painter.here(word)
-        and x + GAP + label_width(name) <= area.span.end + after.size.width
+        and x + GAP + label_width(name) <= area.span.end + after.size.width - GAP
     ):
         painter.maths((x + GAP, y - 2), name, painter.colour(word), "start")
 

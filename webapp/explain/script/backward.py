@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from webapp.bidi import isolated
 from webapp.engine.layers import Dense
 from webapp.engine.run import Pass
-from webapp.explain.script import descent, gradients
+from webapp.explain.script import descent, gradients, padding
 from webapp.explain.script.forward import word_seconds
 from webapp.explain.story import Passage, Phase, Story
 from webapp.runs.derived import gradient_key
@@ -26,6 +26,8 @@ def backward_passages(story: Story) -> Iterator[Passage]:
     for each in reversed(run.passes):
         steps = story.reached_steps(each)
         yield from (_step(story, each, step, steps[-1]) for step in reversed(steps))
+    if run.stretch and (run.stretch.before or run.both_ways or not run.every_step):
+        yield Passage("← padding", [padding.SHARE], [SECONDS], backward=True)
     if (story.words or run.recurrent) and not (run.every_step or run.both_ways):
         yield Passage("influence", [gradients.REACH], [REACH_SECONDS], backward=True)
     yield Passage("update", [descent.UPDATE], [SECONDS], backward=True)
@@ -51,7 +53,7 @@ def _step(story: Story, each: Pass, step: int, last: int) -> Passage:
     """One word. In a long sentence Play tells the last in full, and one beat of each other."""
     run, view = story.run, story.views[each.layer]
     phases = list(view.backward)
-    if step == last and not story.course.follows(each.layer):
+    if step == last and (run.summary(each.layer) or not story.course.follows(each.layer)):
         phases.insert(0, gradients.ARRIVAL)
     if each.layer == run.passes[0].layer > 1:
         phases.append(gradients.WORD_VECTOR)

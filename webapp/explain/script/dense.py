@@ -2,7 +2,7 @@
 
 from webapp.drawing.typeset import mathml
 from webapp.drawing.wording import capitalised, count, decimals_for, number, quote, signed
-from webapp.engine.values import Words
+from webapp.engine.values import Average, Words
 from webapp.explain.caption import Caption
 from webapp.explain.moment import Moment
 from webapp.explain.script.phrases import class_name, word_at
@@ -24,6 +24,9 @@ def _score_caption(moment: Moment) -> Caption:
         source = "the word counts" if story.words else "the inputs"
     elif story.layers[layer - 2].backward:
         source = "both directions’ states"
+    elif summary := story.run.summary(layer - 1):
+        is_mean = isinstance(summary, Average)
+        source = "the mean of the hidden states" if is_mean else "the state that the padding leaves"
     elif story.run.pass_of(layer - 1):
         source = "this step’s hidden state" if moment.beat.step else "the last hidden state"
     else:
@@ -70,7 +73,7 @@ def _leader(moment: Moment, share: Share) -> str:
     if story.layers[layer - 2].backward:
         side, place = divmod(share.source, story.run.width(layer - 1))
         unit = f"{('Forward', 'Backward')[side]} unit {place + 1}"
-    if story.run.pass_of(layer - 1) and not story.course.exists:
+    if story.run.pass_of(layer - 1) and (story.run.summaries or not story.course.exists):
         return f"{unit} {pulls}: its {signal} meets a weight of {weight}."
     if not story.run.pass_of(layer - 1):
         return f"{unit} of layer {layer - 1} {pulls}: its {signal} meets a weight of {weight}."

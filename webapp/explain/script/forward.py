@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from webapp.engine.layers import Dense
-from webapp.engine.run import Pass
+from webapp.engine.run import PADDING_TOTAL, Pass
 from webapp.engine.values import Key, Value
-from webapp.explain.script import dense, ending, opening, step_losses, tagging, writing
-from webapp.explain.story import Passage, Phase, Story
+from webapp.explain.script import dense, ending, opening, padding, step_losses, tagging, writing
+from webapp.explain.story import PADDING, Passage, Phase, Story
 from webapp.runs.writing import Origin
 
 # The least that a beat takes. One that teaches stays until its headline can be read.
@@ -33,7 +33,7 @@ def forward_passages(story: Story) -> Iterator[Passage]:
     yield from _in_time(story)
     if not run.recurrent:
         chapter = "counts" if story.words else "input"
-        yield _teaching(opening.COUNT, chapter, seconds, computed=run.signal(0))
+        yield _teaching(opening.COUNT, chapter, seconds, 0, run.signal(0))
     if not story.outputs_in_time:
         yield from _head(story, seconds)
     elif not story.only_scores:
@@ -46,15 +46,17 @@ def forward_passages(story: Story) -> Iterator[Passage]:
 
 
 def _teaching(
-    phase: Phase, chapter: str, seconds: float, layer: int = 0, computed: Value | None = None
+    phase: Phase, chapter: str, seconds: float, layer: int = 0, *computed: Value
 ) -> Passage:
     """One beat outside time, which tells something new."""
-    also = {0: (computed.key,)} if computed else {}
+    also = {0: tuple(value.key for value in computed)}
     return Passage(chapter, [phase], [seconds], layer, teaching=[0], also_computed=also)
 
 
 def _head(story: Story, seconds: float) -> Iterator[Passage]:
     run = story.run
+    if run.head and run.recurrent and run.model.network.summary == "mean of steps":
+        yield _teaching(opening.AVERAGE, "output", seconds, run.head[0], *run.summaries)
     if run.head and run.recurrent and run.passes[-1].cell.backward:
         yield _teaching(opening.JOIN, "output", seconds, run.head[0], run.into(run.head[0]))
     for number in run.head:
@@ -78,11 +80,32 @@ def _in_time(story: Story) -> Iterator[Passage]:
     heads = run.head if run.every_step else ()
     if run.both_ways:
         for each in run.passes:
+            yield from _padding(story, [each], first=True)
             yield from (_step(story, each, step, told[each.layer]) for step in each.steps)
+            yield from _padding(story, [each], first=False)
+    else:
+        yield from _padding(story, run.passes, first=True)
     for step in range(1, run.steps + 1):
         if not run.both_ways:
             yield from (_step(story, each, step, told[each.layer]) for each in run.passes)
         yield from (_output(story, layer, step) for layer in heads)
+    if not run.both_ways:
+        yield from _padding(story, run.passes, first=False)
+
+
+def _padding(story: Story, passes: list[Pass], *, first: bool) -> Iterator[Passage]:
+    """A beat for each layer that reads the padding now: before the words, or else after them."""
+    run = story.run
+    for layer, cell, _ in passes if run.stretch else ():
+        if run.is_padded_first(layer) != first:
+            continue
+        made = [(layer, name, 0) for name in cell.state_names if first]
+        summary = run.summary(layer)
+        if summary and summary.op.name == "carry" and not first:
+            made.append(summary.key)
+        made += [key for key in [(layer, PADDING_TOTAL, 0)] if key in run.values]
+        also = {0: tuple(made)}
+        yield Passage(PADDING, [padding.READ], [SECONDS], layer, teaching=[0], also_computed=also)
 
 
 def _chapter(story: Story, step: int) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from webapp.drawing.wording import count, precise, quote, rough
 from webapp.engine.run import Run
-from webapp.engine.values import Array, Value
+from webapp.engine.values import Array, Average, Value
 from webapp.explain.caption import Caption
 from webapp.explain.moment import Moment
 from webapp.explain.script.ending import label_choosers
@@ -16,6 +16,7 @@ from webapp.explain.working.chain_rule import ChainRule
 from webapp.explain.working.equations import fitted
 from webapp.explain.working.pieces import DIVIDER, row
 from webapp.explain.working.reach import reach
+from webapp.runs.derived import gradient_at, gradient_key
 from webapp.runs.fate import Fate
 from webapp.runs.influence import gradient_sizes, influence
 from webapp.runs.operations import ACTIVATION_WORDS
@@ -100,6 +101,8 @@ def _onward_caption(moment: Moment) -> Caption:
 
 def _arrival_caption(moment: Moment) -> Caption:
     story, layer = moment.story, moment.beat.layer
+    if summary := story.run.summary(layer):
+        return _from_summary(moment, summary)
     is_top = story.run.model.network.level(layer) == story.run.model.network.level(
         len(story.layers)
     )
@@ -111,8 +114,32 @@ def _arrival_caption(moment: Moment) -> Caption:
     return Caption(f"The gradient comes down from {source} to {owner}.", detail)
 
 
+def _from_summary(moment: Moment, summary: Value) -> Caption:
+    story = moment.story
+    if isinstance(summary, Average):
+        return Caption(
+            f"The mean shares its gradient equally among {count(summary.count, 'step')}.",
+            "So every step gets some straight from the output, however early it is.",
+        )
+    if len(summary.inputs) > 1:
+        return Caption(
+            f"No gradient comes down to {subject(moment)} in the backward layer.",
+            "The output reads this layer at the last position only, where it has just begun.",
+        )
+    before, after = size(story.get(*gradient_key(summary))), size(moment.values[0])
+    return Caption(
+        f"The gradient comes back through the padding to {subject(moment)}.",
+        f"On the way, its size goes from {precise(before)} to {precise(after)}.",
+    )
+
+
 def _word_vector_caption(moment: Moment) -> Caption:
     if moment.word and moment.word.status == "unknown":
+        if moment.word.index >= 0:
+            return Caption(
+                f"The gradient reaches {quote(moment.word.word)} too.",
+                "It goes to the one row that all unknown words share.",
+            )
         return Caption(
             f"The gradient reaches {quote(moment.word.word)} too.", "But it has no row to learn in."
         )
@@ -162,11 +189,18 @@ def is_joined_from_above(moment: Moment) -> bool:
     network = story.run.model.network
     if network.level(each.layer) < network.level(len(story.layers)):
         return True
+    if network.summary == "mean of steps":
+        return True
     return each.previous(moment.beat.step) in story.counted_steps
 
 
 def _reach_caption(moment: Moment) -> Caption:
     story = moment.story
+    if _is_lost_in_padding(story):
+        return Caption(
+            "The gradient vanishes in the padding, before it reaches a word.",
+            "So the words learn next to nothing. A mask, or padding in front, would mend that.",
+        )
     if story.run.steps < 2:
         if not story.words:
             return Caption("With a single step, the gradient has no way to go back through time.")
@@ -190,6 +224,14 @@ def _reach_caption(moment: Moment) -> Caption:
     if fate is Fate.GROWS:
         headline = f"The gradient {change} {over}."
     return Caption(headline, f"{_course(story, sizes)} {CONSEQUENCES[fate]}".strip())
+
+
+def _is_lost_in_padding(story: Story) -> bool:
+    summary = story.run.summaries[0] if story.run.summaries else None
+    if summary is None or isinstance(summary, Average):
+        return False
+    leaving = float(np.hypot.reduce(gradient_at(summary), axis=None))
+    return leaving > 0 and Fate.of(gradient_sizes(story.run).max() / leaving) is Fate.VANISHES
 
 
 def _course(story: Story, sizes: Array) -> str:

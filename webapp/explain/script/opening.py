@@ -10,13 +10,14 @@ from webapp.engine.values import Words
 from webapp.explain.caption import Caption
 from webapp.explain.moment import Moment
 from webapp.explain.script.phrases import class_name, subject
-from webapp.explain.script.unread import did_you_mean, dropped_faces
+from webapp.explain.script.unread import did_you_mean, dropped_faces, in_their_place
 from webapp.explain.story import Phase, Story
 from webapp.explain.working.chips import Chip, chips
 from webapp.explain.working.equations import fitted, sizes
 from webapp.explain.working.grids import NUMBERED_COLUMNS, grid
 from webapp.explain.working.pieces import Piece, classes, row, row_width
 from webapp.models.model import visible
+from webapp.models.preprocessing import Preprocessing
 from webapp.text.words import Token, split_words
 
 _TIDIED = {
@@ -32,10 +33,19 @@ def _chips(moment: Moment, tokens: list[Token], *, marked: bool, places: bool = 
 
     def chip(token: Token) -> Chip:
         status = token.status if marked else "known"
-        note = status if status == "unknown" else f"row {token.index + 1:,}" if places else ""
-        return Chip(token.word, note, status)
+        notes = ["unknown"] if status == "unknown" else []
+        if places and token.index >= 0:
+            notes.append(_place(moment.story, token))
+        return Chip(token.word, ": ".join(notes), status)
 
     return chips(moment, [*map(chip, tokens)])
+
+
+def _place(story: Story, token: Token) -> str:
+    """An imported model's rows are counted from 0, as its notebook counts them."""
+    if story.run.model.lexicon.preprocessing:
+        return f"index {token.index:,}"
+    return f"row {token.index + 1:,}"
 
 
 def _with_status(moment: Moment, status: str) -> list[str]:
@@ -46,12 +56,20 @@ def _split_caption(moment: Moment) -> Caption:
     story = moment.story
     if story.run.model.writes:
         return _beginning_caption(story)
-    tokeniser = story.run.model.lexicon.tokeniser
+    tokeniser, steps = story.run.model.lexicon.tokeniser, story.run.model.lexicon.preprocessing
     words = count(len(story.run.tokens), "token" if "punctuation" in tokeniser else story.noun)
-    return Caption(
-        f"{_question(story)} The sentence becomes {words}.".strip(),
-        dropped_faces(story) or _spelled_out(moment) or _TIDIED[tokeniser],
-    )
+    if steps and steps.start is not None:
+        words = f"a start mark and {count(len(story.run.tokens) - 1, story.noun)}"
+    headline = f"{_question(story)} The sentence becomes {words}.".strip()
+    if steps:
+        return Caption(headline, _as_trained(steps))
+    return Caption(headline, dropped_faces(story) or _spelled_out(moment) or _TIDIED[tokeniser])
+
+
+def _as_trained(steps: Preprocessing) -> str:
+    case = "Capitals stay" if steps.lower == "none" else "Capitals become lower case"
+    drops = set(".,!?") <= set(steps.removed + steps.separators)
+    return f"{case}, and punctuation {'is dropped' if drops else 'stays where it is'}."
 
 
 def _beginning_caption(story: Story) -> Caption:
@@ -89,10 +107,28 @@ def _spelled_out(moment: Moment) -> str:
 
 def _stop_caption(moment: Moment) -> Caption:
     dropped, left = _with_status(moment, "stop"), count(len(moment.story.words), "word")
+    if steps := moment.story.run.model.lexicon.preprocessing:
+        why = _why_dropped(moment.story, steps, dropped)
+        verb = "is" if len(set(dropped)) == 1 else "are"
+        return Caption(f"{listing(dropped, 2)} {verb} dropped.", f"{why} That leaves {left}.")
     headline = f"The stop words {listing(dropped, 2)} are dropped."
     if len(set(dropped)) == 1:
         headline = f"The stop word {listing(dropped)} is dropped."
     return Caption(headline, f"Stop words are on a list of words to skip. That leaves {left}.")
+
+
+def _why_dropped(story: Story, steps: Preprocessing, dropped: list[str]) -> str:
+    lexicon = story.run.model.lexicon
+    found = [lexicon.token(word) for word in dropped]
+    skipped = [token for token in found if token.status == "stop" or token.index == steps.mask]
+    reasons = []
+    if any(token.status != "known" for token in skipped):
+        reasons.append(f"This network skips {story.noun}s that it does not know.")
+    elif skipped:
+        reasons.append("Its mask skips that index.")
+    if len(skipped) < len(found):
+        reasons.append(f"It reads only the {steps.keep} {steps.most:,}.")
+    return " ".join(reasons) or "They are on a list of words to skip."
 
 
 def _vocabulary_caption(moment: Moment) -> Caption:
@@ -101,9 +137,11 @@ def _vocabulary_caption(moment: Moment) -> Caption:
     if story.run.model.writes:
         known = f"{count(first.width - 1, noun)} and a mark"
     if unknown := _with_status(moment, "unknown"):
+        other = in_their_place(story)
+        other = "is all zeros" if other == "zeros" else f"becomes {other}"
         return Caption(
             f"The network does not know {listing([*map(visible, unknown)], 2)}.",
-            f"It knows {known}, and any other is all zeros. {did_you_mean(story)}".strip(),
+            f"It knows {known}, and any other {other}. {did_you_mean(story)}".strip(),
         )
     if first.kind == "embedding":
         return Caption(
@@ -152,13 +190,14 @@ def _encode_caption(moment: Moment) -> Caption:
         if step == story.run.steps:
             headline = f"A second layer reads backward, starting from {subject(moment)}."
     if token.status == "unknown":
-        return Caption(headline, "It is not in the vocabulary, so it enters as all zeros.")
-    x, place = story.run.into(moment.beat.layer, step), f"{token.index + 1:,}"
+        entering = "all zeros" if token.index < 0 else f"{_place(story, token)}"
+        return Caption(headline, f"It is not in the vocabulary, so it enters as {entering}.")
+    x = story.run.into(moment.beat.layer, step)
     if isinstance(x, Words):
-        detail = f"Its one-hot vector, {moment.name(x)}, has the 1 in place {place}."
+        detail = f"Its one-hot vector, {moment.name(x)}, has the 1 in place {token.index + 1:,}."
     elif x.data.any():
         size = count(x.data.shape[1], "number")
-        detail = f"It picks row {place} of the embedding: its word vector of {size}."
+        detail = f"It picks {_place(story, token)} of the embedding: its word vector of {size}."
     else:
         detail = "It has a row of zeros in the embedding, so it adds nothing of its own."
     return Caption(headline, detail)
@@ -177,6 +216,14 @@ def _rise_caption(moment: Moment) -> Caption:
 
 
 def _join_caption(moment: Moment) -> Caption:
+    summary = moment.story.run.model.network.summary
+    if not moment.beat.step and summary == "mean of steps":
+        return Caption("The two directions’ means are put side by side.")
+    if not moment.beat.step and summary == "last position":
+        return Caption(
+            "The two states at the last position are put side by side.",
+            "The forward layer has read everything by then, but the backward one only that step.",
+        )
     if not moment.beat.step:
         return Caption(
             "The two directions’ last states are put side by side.",
@@ -186,6 +233,15 @@ def _join_caption(moment: Moment) -> Caption:
         f"The two states of {subject(moment)} are put side by side.",
         "One has read up to here from the start, and the other back to here from the end.",
     )
+
+
+def _average_caption(moment: Moment) -> Caption:
+    run = moment.story.run
+    padded = run.stretch.count if run.stretch else 0
+    detail = "Each step counts equally, so an early one need not be remembered to the end."
+    if padded:
+        detail = f"Each step counts equally, and the padding is {padded:,} of them."
+    return Caption(f"The states of {count(run.steps + padded, 'step')} are averaged.", detail)
 
 
 def _input(moment: Moment) -> str:
@@ -223,4 +279,5 @@ VOCABULARY = Phase("vocabulary", _vocabulary_caption, _vocabulary)
 ENCODE = Phase("encode", _encode_caption, _input)
 RISE = Phase("rise", _rise_caption, _input)
 JOIN = Phase("join", _join_caption, _input)
+AVERAGE = Phase("average", _average_caption, lambda m: row(m, fitted(m, m.values[0], [])))
 COUNT = Phase("count", _count_caption, _input)

@@ -28,7 +28,7 @@ def step_caption(moment: Moment, how: str) -> Caption:
     """`how` tells how the cell made the new state, for when there is no cause to give."""
     step, word = moment.beat.step, capitalised(subject(moment))
     story, each = moment.story, moment.shown_pass
-    verb = "renews" if each.previous(step) else "starts"
+    verb = "renews" if each.previous(step) or story.run.is_padded_first(each.layer) else "starts"
     renews = Caption(f"{word} {verb} the hidden state.", how, word)
     if len(story.run.passes) > 1:
         title = story.layer_title(each.layer)

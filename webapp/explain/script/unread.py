@@ -12,9 +12,16 @@ def did_you_mean(story: Story) -> str:
     return f"Did you mean {listing(list(story.spellings.values()), 2)}?"
 
 
+def in_their_place(story: Story) -> str:
+    """What the network gets for unknown words."""
+    row = next((token.index for token in story.words if token.status == "unknown"), -1)
+    return "zeros" if row < 0 else f"index {row:,}"
+
+
 def dropped_faces(story: Story) -> str:
     """A remark on faces such as :), if the sentence has any."""
-    drops = story.words and story.run.model.lexicon.tokeniser == "words"
+    lexicon = story.run.model.lexicon
+    drops = story.words and lexicon.tokeniser == "words" and not lexicon.preprocessing
     typed = list(faces(story.recipe.sentence or "")) if drops else []
     if not typed:
         return ""

@@ -3,11 +3,12 @@
 from webapp.drawing.wording import count, listing, number, percent, quote
 from webapp.explain.caption import Caption
 from webapp.explain.moment import Moment
+from webapp.explain.script.padding import moved_by_padding
 from webapp.explain.script.phrases import chance, class_name, standing_at, word_at
-from webapp.explain.script.unread import did_you_mean, dropped_faces
+from webapp.explain.script.unread import did_you_mean, dropped_faces, in_their_place
 from webapp.explain.story import Story
 from webapp.runs.course import NOTICEABLE
-from webapp.runs.influence import LEFT_OUT_UP_TO, influence
+from webapp.runs.influence import LEFT_OUT_UP_TO, influence, is_quick
 from webapp.runs.predictions import Standing
 from webapp.runs.spellings import answer_to
 
@@ -23,7 +24,7 @@ def verdict_caption(moment: Moment) -> Caption:
         words = listing([token.word for token in story.words], 2)
         return Caption(
             "No verdict: this network knows none of these words.",
-            f"For {words} it saw only zeros. {did_you_mean(story)}".strip(),
+            f"For {words} it saw only {in_their_place(story)}. {did_you_mean(story)}".strip(),
         )
     if story.run.classes == 1:
         return LONE_SOFTMAX
@@ -67,14 +68,15 @@ def _unread(story: Story) -> str:
     if prediction.standing is Standing.SURE:
         return ""
     if unknown := [token.word for token in story.words if token.status == "unknown"]:
-        return (
-            f"It does not know {listing(unknown, 2)}, and saw zeros. {did_you_mean(story)}".strip()
-        )
+        saw = f"It does not know {listing(unknown, 2)}, and saw {in_their_place(story)}."
+        return f"{saw} {did_you_mean(story)}".strip()
     return dropped_faces(story)
 
 
 def _resting(story: Story) -> str:
-    if 1 < len(story.words) <= LEFT_OUT_UP_TO:
+    if moved := moved_by_padding(story):
+        return moved
+    if 1 < len(story.words) <= LEFT_OUT_UP_TO and is_quick(story.run):
         return _without_a_word(story)
     step = story.course.decisive_step
     if step is None:

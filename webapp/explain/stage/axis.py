@@ -20,6 +20,8 @@ class Spacing:
     open_width: float
     open_count: int
     margin: float
+    # How much of any spare room is left before the steps.
+    lean: float = 0.5
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class Axis:
         spare = span.length - sum(gaps) - margin
         if opened and opened[-1] < steps:
             gaps[opened[-1]] += margin
-        return cls(list(accumulate(gaps, initial=span.start + spare / 2)), opened, pitch)
+        return cls(list(accumulate(gaps, initial=span.start + spare * spacing.lean)), opened, pitch)
 
     def reaching(self, steps: int) -> Axis:
         """The same with places for later steps, which lie beyond the room that it was made for."""

@@ -19,7 +19,7 @@ LARGEST_HIDDEN, HIDDEN_SHARE, LARGEST_BOX = 46, 0.6, 44
 # The least room over a column for its symbol, and between two columns for the biases.
 HEADING_ROOM, BIASES_ROOM = 28, 120
 WIRES_SHARE = 0.05
-# The room for the two directions’ last states, and for the mean loss of outputs at every step.
+# The room for the one vector that the head reads, and for the mean loss of outputs at every step.
 BOTH_WIDTH, SUMMARY_WIDTH = 48, 162
 BOX_GAP, HEADING_RISE = 12, 16
 
@@ -31,7 +31,7 @@ def head_width(moment: Moment) -> float:
         return min(SUMMARY_WIDTH, width * LARGEST_HEAD_SHARE / 2)
     hidden = max(0, len(run.head) - 1)
     answer = answer_width(moment) + min(WIRES_TO_ANSWER, width * WIRES_SHARE)
-    if run.passes[-1].cell.backward:
+    if run.passes[-1].cell.backward or run.summaries:
         answer += BOTH_WIDTH
     return max(answer, min(answer + hidden * HIDDEN_WIDTH, width * LARGEST_HEAD_SHARE))
 

@@ -19,6 +19,7 @@ from webapp.explain.stage.plan import BAR_LINE, Heights, is_blackboard
 from webapp.explain.stage.states import held_by, total_at, tracks
 from webapp.explain.stage.verdict import VIEW_BUTTON_HEIGHT
 from webapp.explain.stage.wiring import biases, wires
+from webapp.explain.story import PADDING
 
 TITLE, TITLE_SIZE, FOOT = 22, 14, 14
 # A neuron's share of the loop's width: on the blackboard, in a simple cell, and beside a gated one.
@@ -47,7 +48,7 @@ def draw_loop(painter: Painter, whole: Band, heights: Heights, *, alone: bool) -
     span = Band(whole.start, whole.end - head_width(moment) + FOOT) if alone else whole
     step, name = painter.nearest_step(moment.place), moment.shown_pass.cell.output_name
     listed = is_blackboard(moment) and span.length >= NARROWEST_BLACKBOARD
-    feeds_head = painter.story.course.follows(moment.shown_pass.layer)
+    feeds_head = painter.story.course.follows(moment.shown_pass.layer) and not run.summaries
     with_output = listed and not alone and len(run.passes) == 1 and feeds_head
     with_output = with_output and len(run.head) == 1 == run.output.data.shape[1]
     ends = _ends(
@@ -229,6 +230,8 @@ def _compact(painter: Painter, step: int, ends: Ends, words: Band) -> None:
     arrow = line((x, tip + WIDEST_GAP), (x, y - FOOT)) + arrowhead((x, tip), (0, -1), WIDEST_GAP)
     painter.path(arrow, "line", "line")
     word = painter.step_name(step) if painter.steps_read else "input"
+    if painter.moment.beat.phase.name == PADDING:
+        word = "padding"
     if not reads_input(painter.moment):
         word = "from below"
     colour = "now" if painter.moment.beat.step else "muted"

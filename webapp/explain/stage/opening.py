@@ -24,6 +24,8 @@ WIDEST_VECTOR, VECTOR_SHARE, MATRIX_NAME = 170, 0.74, 26
 GLOW_MARGIN, GLOW_GAP, GLOW_CORNER = 8, 3, 12
 # How far over a column its symbol stands, and the room that it needs there.
 HEADING_RISE, HEADING_ROOM = 17, 28
+# A step narrower than this has room only for the new state’s symbol.
+TWO_HEADINGS = 66
 # What would clutter the way of a sliding copy appears when that is nearly in place.
 NEARLY_OPEN = 0.75 * OPENING
 # Between two rows, a vector leaves room for the arrow that leads up.
@@ -64,7 +66,8 @@ class Opening:
             with painter.sliding(self._unrolling(current)):
                 draw_current(painter, states.at(current), current, tag_side=self._tag_side(current))
         if heights.rows.start - heights.course.end >= HEADINGS and self._has_headings:
-            for step in sorted({*shown, *(step - 1 for step in shown)}):
+            roomy = [step for step in shown if self.shift.new.span(step).length >= TWO_HEADINGS]
+            for step in sorted({*shown, *(step - 1 for step in roomy)}):
                 self._headings(step)
         return taken if self._is_lowest else []
 

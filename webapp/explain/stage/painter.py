@@ -17,7 +17,7 @@ from webapp.engine.values import Key, Value, Words
 from webapp.explain.chances import NEXT_TOKEN
 from webapp.explain.moment import Moment
 from webapp.explain.stage.clock import SUM_SEEN, Clock, Slot
-from webapp.explain.story import Beat
+from webapp.explain.story import PADDING, Beat
 from webapp.models.address import prefix
 from webapp.models.model import END, START, visible
 from webapp.runs.derived import Derived
@@ -79,6 +79,8 @@ class Painter(Canvas):
 
     def nearest_step(self, beat: Beat) -> int:
         """A beat's own step; or else the first while nothing is read, and the last afterwards."""
+        if beat.phase.name == PADDING and self.story.run.is_padded_first(beat.layer):
+            return self.moment.shown_pass.steps[0]
         return beat.step or (self.moment.shown_pass.steps[-1] if beat.layer else 1)
 
     def unbracketed(self, token: str) -> str:
@@ -182,7 +184,7 @@ class Painter(Canvas):
         """Some units of a value, each with its address."""
         example, picked = self.story.focus.example, self.moment.selection
         gradient = isinstance(value, Derived)
-        scale = self.story.gradient_scale if gradient else 1.0
+        scale = self.story.gradient_scale if gradient else self.story.signal_scale(value.layer)
         name = f"{prefix(value)}.{example}."
         amounts = value.matrix()[example].take([cell.unit for cell in cells]).tolist()
         for (unit, at, size), amount in zip(cells, amounts, strict=True):

@@ -1,7 +1,7 @@
 """How the stage of a recurrent network is shared out."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from webapp.drawing.canvas import SMALLEST_TEXT
@@ -57,6 +57,8 @@ BARS_PITCH, NARROW_END = 62, 30
 FEWEST_PLACES = 6
 # From this height, a narrow stage keeps its bars under the view button and its words over the key.
 TALL_STAGE = 360
+# The stretch of padding: its widths, its most of a short chain, and the room at its outer side.
+USUAL_PADDING, WIDEST_PADDING, PADDING_SHARE, PADDING_GAP = 110, 200, 0.22, 4
 # The share of the height for a cell under a chain that has several rows, or bars.
 SMALLER_CELL_SHARE = 0.42
 
@@ -83,6 +85,8 @@ class Plan:
     spacing: Spacing
     # Where a gated cell is opened under the chain, as there is no room within it.
     cell_below: Band | None
+    # The closed stretch of padding, on one side of the steps.
+    padding: Band | None
 
 
 def heights(moment: Moment, height: float, *, spans_all: bool = False) -> Heights:
@@ -132,8 +136,8 @@ def plan(moment: Moment) -> Plan:
     spans_all = story.outputs_in_time and width < WIDE_STAGE and height >= TALL_STAGE
     gutter = GUTTER if width >= WIDE_STAGE else 0
     head = NARROW_END if spans_all else max(head_width(moment), VIEW_BUTTON)
-    loop = _loop_width(moment, width - gutter - head - FIRST_STATE)
-    span = Band(loop + gutter + FIRST_STATE, width - head)
+    loop = _loop_width(moment, width - gutter - head - FIRST_STATE - _padding_room(story))
+    padding, span = _beside_padding(story, Band(loop + gutter, width - head))
     below = None
     if not gated:
         spacing = _simple_spacing(moment, span.length)
@@ -151,6 +155,8 @@ def plan(moment: Moment) -> Plan:
             below = Band(height - cell, height)
             # The line then starts clear of its scale, and the last word can stand under its step.
             span = Band(max(span.start, NARROW_GUTTER), span.end - TAG_ROOM / 2)
+    if padding:
+        spacing = replace(spacing, lean=0 if padding.start < span.start else 1)
     down = heights(moment, below.start if below else height, spans_all=spans_all)
     if paragraph := Paragraph.of(moment):
         pitch = Axis.laid_out(span, steps, spacing, 1).pitch
@@ -165,7 +171,27 @@ def plan(moment: Moment) -> Plan:
         heights=down,
         spacing=spacing,
         cell_below=below,
+        padding=padding,
     )
+
+
+def _padding_room(story: Story) -> float:
+    return USUAL_PADDING if story.run.stretch else 0
+
+
+def _beside_padding(story: Story, across: Band) -> tuple[Band | None, Band]:
+    """Where the padding is, and what that leaves to the steps. It takes what they can spare."""
+    if (stretch := story.run.stretch) is None:
+        return None, Band(across.start + FIRST_STATE, across.end)
+    wanted = (USUAL_CELL if story.gated else WIDEST_OPEN) + gaps_of(story) * ROOMY_CLOSED
+    least = min(USUAL_PADDING, across.length * PADDING_SHARE)
+    width = max(least, min(WIDEST_PADDING, across.length - wanted - TAG_ROOM))
+    clear = FIRST_STATE + (2 * PADDING_GAP if across.length >= SHORTEST_TAGGED else 0)
+    if stretch.before:
+        padding = Band(across.start + PADDING_GAP, across.start + width)
+        return padding, Band(padding.end + clear, across.end)
+    padding = Band(across.end - width, across.end - PADDING_GAP)
+    return padding, Band(across.start + FIRST_STATE, padding.start - clear)
 
 
 def _shows_cell(moment: Moment) -> bool:

@@ -22,12 +22,15 @@ from webapp.drawing.plot import (
 from webapp.drawing.wording import fit, rough, text_width
 from webapp.engine.run import Pass
 from webapp.engine.values import Array
+from webapp.explain.answers import answer_plot
 from webapp.explain.stage.axis import Shift
 from webapp.explain.stage.painter import Painter
 from webapp.explain.stage.plan import GUTTER, VIEW_BUTTON, Plan
 from webapp.explain.stage.states import held_by
+from webapp.explain.stage.stretch import PaddingView
 from webapp.explain.story import Story
 from webapp.runs.influence import gradient_sizes
+from webapp.runs.predictions import outputs_in_padding
 
 PADDING = 9
 RISE_SECONDS = 0.35
@@ -48,10 +51,20 @@ class Known(NamedTuple):
     arrival: float | None
 
 
+def course_plot(story: Story) -> Plot:
+    """The answer so far at each step, and then on the same scale at each step of any padding."""
+    run, outputs = story.run, story.course.outputs
+    if run.stretch:
+        outputs = np.vstack([outputs, outputs_in_padding(run, run.stretch)])
+    return answer_plot(run, outputs)
+
+
 def swings(story: Story, plot: Plot) -> Array:
     """How far each step moves the answer. Before the first, two classes stand level."""
     start = 0.5 if story.prediction.is_binary else plot.heights[0]
-    return np.diff(plot.heights, prepend=start)
+    if story.run.stretch and story.run.stretch.before:
+        start = plot.heights[-1]
+    return np.diff(plot.heights[: story.run.steps], prepend=start)
 
 
 def _gradients(story: Story, each: Pass) -> Plot:
@@ -80,31 +93,54 @@ def _power(exponent: int) -> str:
     )
 
 
-def draw_answers(painter: Painter, plan: Plan, shift: Shift, plot: Plot) -> range:
+def draw_answers(
+    painter: Painter, plan: Plan, shift: Shift, plot: Plot, padding: PaddingView | None
+) -> range:
     """Draw as much as is known, and return the steps whose answer may be shown elsewhere."""
     moment, known = painter.moment, _answered(painter)
-    _draw(painter, plan, shift, plot, known)
+    padded = _through_padding(painter, plan, plot, padding) if padding else []
+    _draw(painter, plan, shift, plot, known, padded)
     if moment.viewport.predicting and moment.fresh(painter.story.run.output):
         return known.steps[:-1]
     return known.steps
+
+
+def _through_padding(painter: Painter, plan: Plan, plot: Plot, padding: PaddingView) -> list[Point]:
+    """The answer's course through the padding, once that has been read."""
+    run = painter.story.run
+    is_secret = painter.moment.viewport.predicting and not painter.moment.known(run.output)
+    if not padding.is_read(run.passes[-1]) or (is_secret and not padding.stretch.before):
+        return []
+    return padding.points(plot.heights[run.steps :], _heights(plan))
+
+
+def _heights(plan: Plan) -> Band:
+    return Band(plan.heights.course.end - PADDING, plan.heights.course.start + PADDING)
 
 
 def draw_gradients(painter: Painter, plan: Plan, shift: Shift) -> bool:
     """Draw the gradient's size, if it has reached a row. Returns whether it has."""
     reached = _reached(painter) if painter.moment.beat.backward else None
     if reached:
-        _draw(painter, plan, shift, _gradients(painter.story, _going_back(painter)), reached)
+        _draw(painter, plan, shift, _gradients(painter.story, _going_back(painter)), reached, [])
     return reached is not None
 
 
-def _draw(painter: Painter, plan: Plan, shift: Shift, plot: Plot, known: Known) -> None:
-    heights = Band(plan.heights.course.end - PADDING, plan.heights.course.start + PADDING)
-    draw_level(painter, plan.chain.start + plan.gutter, plan.steps.end, heights.middle)
+def _draw(
+    painter: Painter, plan: Plan, shift: Shift, plot: Plot, known: Known, padded: list[Point]
+) -> None:
+    heights, end = _heights(plan), max(plan.steps.end, plan.padding.end if plan.padding else 0)
+    draw_level(painter, plan.chain.start + plan.gutter, end, heights.middle)
     points = {
         step: (shift.new.xs[step], heights.at(plot.heights[step - 1])) for step in known.steps
     }
     right = painter.picture.width - (VIEW_BUTTON if painter.picture.one_view else 0)
-    clearing = Clearing((plan.chain.start + plan.gutter, right), list(points.values()))
+    words = list(points.values())
+    if padded:
+        is_first = padded[0][0] < plan.steps.start
+        joined = padded + words[:1] if is_first else words[-1:] + padded
+        painter.path(line(*joined), "", "line", LINE_WIDTH)
+    clearing = Clearing((plan.chain.start + plan.gutter, right), sorted(words + padded))
     left = plan.chain.start + SCALE_MARGIN
     if plan.gutter:
         draw_scale(painter, plot, left, heights, SCALE_ROOM)

@@ -15,10 +15,12 @@ CLOSEST_ARROWS, SHORTEST_ARROW = 12, 10
 FRAME_MARGIN, FRAME_CORNER = 4, 8
 
 
-def name_units(painter: Painter, states: States) -> None:
+def name_units(painter: Painter, states: States, padding: Band | None) -> None:
     """Left of a lone row: which state each track is, or which unit each line."""
     titles, step = painter.moment.cell.diagram.tracks, painter.moment.place.step
     x = min(column.x - column.half for column in states.at(0).values()) - GAP
+    if padding:
+        x = min(x, padding.start - 2 * GAP)
     if len(titles) > 1:
         for name, column in states.tracks.items():
             words = titles[name].split()[: 2 if column.rows.length >= 2 * LINE else 1]

@@ -107,7 +107,11 @@ class States:
     def draw(self) -> None:
         """The first state and the steps that have begun, and places for those still to come."""
         current = self._painter.moment.place.step if self.is_shown else 0
-        steps = [0, *(step for step in self.begun if step != current)]
+        steps = [step for step in self.begun if step != current]
+        # Padding that comes first has yet to make the first state.
+        has_first = self._painter.moment.known(self._state(self.each.cell.output_name, 0))
+        if has_first:
+            steps.insert(0, 0)
         for name, column in self.tracks.items():
             if self._as_heatmap:
                 self._heatmap(name, column, sorted(steps, key=self.place))
@@ -117,7 +121,8 @@ class States:
             self._bands(name, column)
         self._arrows()
         in_sight = self._painter.steps_in_sight
-        self._to_come(sorted(self.each.steps[len(self.begun) : in_sight]))
+        places = [*self.each.steps[len(self.begun) : in_sight]]
+        self._to_come(sorted(places if has_first else [self.place(0), *places]))
 
     def _column(self, name: str, column: Column, step: int) -> None:
         painter, shift, place = self._painter, self._shift, self.place(step)
@@ -145,7 +150,8 @@ class States:
         if self._shows_gradient(states[0]):
             gradients = np.concatenate([gradient_at(state) for state in states])
             return gradients / self._painter.story.gradient_scale, GRADIENTS
-        return np.concatenate([state.data for state in states]), SIGNALS
+        scale = self._painter.story.signal_scale(self.layer)
+        return np.concatenate([state.data for state in states]) / scale, SIGNALS
 
     def _bands(self, name: str, column: Column) -> None:
         painter, axis = self._painter, self._axis

@@ -136,7 +136,7 @@ def _units(moment: Moment, layer: int, most: int) -> list[int]:
     """The prominent units, after those that a step's caption may name."""
     beat, focus = moment.beat, moment.story.focus
     is_cells = beat.layer == layer and moment.story.run.pass_of(layer)
-    if moment.selection or beat.backward or not is_cells:
+    if moment.selection or beat.backward or not (is_cells and beat.step):
         return moment.units(layer, most)
     ranked = [*moment.story.course.movers(layer, beat.step)[:MOVERS], *focus.ranking(layer)]
     return sorted(list(dict.fromkeys(ranked))[:most])

@@ -12,7 +12,7 @@ from webapp.explain.moment import Moment
 from webapp.explain.working.equations import WRAPS_BELOW
 from webapp.explain.working.pieces import Piece, row, row_width
 from webapp.runs.checked import CheckedRun
-from webapp.runs.influence import LEFT_OUT_UP_TO, SLIGHT, gradient_sizes, influence
+from webapp.runs.influence import SLIGHT, gradient_sizes, influence, is_quick
 
 WIDEST_CHART = 800
 LOG_AXIS: Figure = {
@@ -73,9 +73,9 @@ def _sizes_chart(moment: Moment, width: float) -> Piece:
 def reach(moment: Moment) -> str:
     """The chart, and the words' influence unless all of it rounds to nothing."""
     run, whole = moment.story.run, row_width(moment) - 8
-    is_quick = bool(run.words) and (len(run.passes) < 2 or run.steps <= LEFT_OUT_UP_TO)
-    changes = influence(run) if is_quick else np.zeros(0)
-    shaded = is_quick and (not run.recurrent or np.abs(changes).max() >= SLIGHT)
+    has_time = bool(run.words) and is_quick(run)
+    changes = influence(run) if has_time else np.zeros(0)
+    shaded = has_time and (not run.recurrent or np.abs(changes).max() >= SLIGHT)
     beside = shaded and moment.viewport.working_width >= WRAPS_BELOW
     pieces, notes = [], []
     if run.recurrent:

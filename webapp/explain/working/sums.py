@@ -31,6 +31,15 @@ CARD_FACTOR, LISTED_FACTOR, LISTED_AMOUNT = 66, 60, 76
 LISTED_HEIGHT, LINE, RAISED_LINE = 134, 19, 33
 
 MOST_TERMS = 320
+_ORIGINS = {
+    **dict.fromkeys(
+        ("beside", "first half", "second half"),
+        ": a copy, as the two directions’ numbers stand side by side",
+    ),
+    "slope": ": the activation’s slope where the forward pass left it",
+    "carry": ": a copy of the state at the last position",
+    "unread": ": the output does not read this state",
+}
 
 
 class Source(NamedTuple):
@@ -100,22 +109,9 @@ def _what_it_is(moment: Moment, selection: Selection) -> str:
             f"This is where it starts: {moment.story.noun} {value.step} {verb} {word}, "
             f"so its place holds a {amount}."
         )
-    if not value.inputs:
-        role = {Role.INPUT: "the input", Role.TARGET: "the true label"}.get(
-            value.role, "the first state"
-        )
-        part = "part of " if value.data.size > 1 else ""
-        return f"{what} is {amount}. It is {part}{role}: given, not computed."
+    if origin := _origin(moment, selection):
+        return f"{what} is {amount}{origin}."
     parts = count(len(selection.terms), "term")
-    if value.op.name == "running" and len(selection.terms) > 1:
-        return (
-            f"{what} is {amount}: one share from each of "
-            f"{count(len(selection.terms), 'step')}, added up."
-        )
-    if value.op.name in ("beside", "first half", "second half"):
-        return f"{what} is {amount}: a copy, as the two directions’ numbers stand side by side."
-    if value.op.name == "slope":
-        return f"{what} is {amount}: the activation’s slope where the forward pass left it."
     if not selection.terms:
         return f"{what} is 0: an unknown word is all zeros, so it picks no weights."
     if value.op.name in ACTIVATIONS and value.op.name != "linear":
@@ -129,6 +125,25 @@ def _what_it_is(moment: Moment, selection: Selection) -> str:
         return f"{what} is {amount}: a single product, as {word} picks out its own weight."
     how = f"the sum of {parts}" if len(selection.terms) > 1 else "a single product"
     return f"{what} is {amount}: {how}."
+
+
+def _origin(moment: Moment, selection: Selection) -> str:
+    """How the sentence ends for a number that is no ordinary sum of products."""
+    value, terms = selection.number.value, len(selection.terms)
+    operation = value.op.name
+    if operation in ("carry", "padding") and not terms:
+        return ". It comes out of the padding, whose steps stay closed"
+    if operation in _ORIGINS:
+        return _ORIGINS[operation]
+    if not value.inputs:
+        roles = {Role.INPUT: "the input", Role.TARGET: "the true label"}
+        part = "part of " if value.data.size > 1 else ""
+        return f". It is {part}{roles.get(value.role, 'the first state')}: given, not computed"
+    if operation == "running" and value.inputs[-1].op.name == "padding":
+        return f": each {moment.story.noun}’s share and the padding’s, added up"
+    if operation == "running" and terms > 1:
+        return f": one share from each of {count(terms, 'step')}, added up"
+    return ""
 
 
 def _factor(moment: Moment, factor: Number | float) -> str:
@@ -159,7 +174,7 @@ def _source(moment: Moment, addend: Term) -> Source:
         return _words(f"step {numbers[-1].value.step}")
     if isinstance(first.value, Words):
         return _words(quote(fit(_word_of(moment, first), 64, 13)[0]))
-    if is_bias(first.value):
+    if is_bias(first.value) and first.value.op.name != "padding":
         return _words("bias ", moment.symbol(first.value))
     if addend.product or is_matrix(numbers[-1].value):
         return _words("", moment.symbol(first.value), f" #{first.column + 1}")

@@ -25,9 +25,11 @@ def weight_caption(moment: Moment, number: Number) -> Caption:
             source = quote(story.run.model.lexicon.shown(number.row), 16)
         unit = "itself" if W.role is Role.LOOP_WEIGHTS and number.row == number.column else unit
         what = f"The weight from {source} to {unit} in {name} is {amount}"
-    if story.run.in_time(W.layer) and story.run.steps > 1:
-        steps = count(story.run.steps, "step")
-        return Caption(f"{what}.", f"It is one number, shared by all {steps}.")
+    steps = story.run.steps
+    if story.run.stretch and W.layer not in story.run.head:
+        steps += story.run.stretch.count
+    if story.run.in_time(W.layer) and steps > 1:
+        return Caption(f"{what}.", f"It is one number, shared by all {count(steps, 'step')}.")
     return Caption(f"{what}.")
 
 

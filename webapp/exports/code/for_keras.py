@@ -25,6 +25,10 @@ if installed and configured not in installed:
 import keras
 import numpy as np
 from keras import layers"""
+SUMMARIES = {
+    "last position": "x = x[:, -1]",
+    "mean of steps": "x = layers.GlobalAveragePooling1D()(x)",
+}
 
 
 def program(run: CheckedRun) -> str:
@@ -35,6 +39,8 @@ def program(run: CheckedRun) -> str:
     body = [f"inputs = x = keras.Input({shape})"]
     for level in found:
         body += _lines(level)
+        if level.summary in SUMMARIES:
+            body.append(SUMMARIES[level.summary])
     weights = [name for level in found for side in level.sides for name in side.names]
     body += [
         "model = keras.Model(inputs, x)",
@@ -74,7 +80,7 @@ def _lines(level: Level) -> list[str]:
 def _recurrent(level: Level, cell: Layer, *more: str) -> str:
     code = VIEWS[cell.kind].code
     arguments = [str(cell.units), f'activation="{cell.activation}"', *code.keras_options(cell)]
-    if not level.last_only:
+    if level.summary != "last step":
         arguments.append("return_sequences=True")
     return f"layers.{code.keras_class}({', '.join([*arguments, *more])})"
 

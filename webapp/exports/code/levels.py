@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from webapp.engine.layers import Cell, Embedding, Layer
+from webapp.engine.run import Summary
 from webapp.engine.values import Array
 from webapp.runs.checked import CheckedRun
 
@@ -23,8 +24,8 @@ class Level(NamedTuple):
     sides: list[Named]
     # The variables `h0`, … and their numbers; nothing when it starts from zeros.
     first_state: dict[str, Array]
-    # Whether it is recurrent, and passes on only the state that it ends with.
-    last_only: bool
+    # What it passes on in place of every step, if it is the last recurrent one and does so.
+    summary: Summary | None
 
     @property
     def layer(self) -> Layer:
@@ -49,7 +50,8 @@ def levels(run: CheckedRun) -> list[Level]:
     for sides in groups:
         is_top = sides[-1].number == network.depth_in_time
         first_state = _first_state(run) if is_top else {}
-        found.append(Level(sides, first_state, last_only=is_top and not network.every_step))
+        summary = network.summary if is_top and not network.every_step else None
+        found.append(Level(sides, first_state, summary))
     return found
 
 

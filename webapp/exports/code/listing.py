@@ -89,7 +89,10 @@ def _rows_kept(run: CheckedRun) -> list[int]:
     width = run.width(0)
     if not run.words or run.model.writes or width <= LONGEST_VOCABULARY:
         return list(range(width))
-    return list(dict.fromkeys(word.index for word in run.words if word.index >= 0)) or [0]
+    rows = [word.index for word in run.words if word.index >= 0]
+    if padding := run.model.network.padding:
+        rows.append(padding.row)
+    return list(dict.fromkeys(rows)) or [0]
 
 
 def _vocabulary(run: CheckedRun, rows: list[int]) -> str:
@@ -120,7 +123,15 @@ def _input(run: CheckedRun) -> str:
     what = "The sentence, without stop words."
     if run.model.writes:
         what = "The text. The end mark goes in first, to start it."
-    lines = [f"# {what}", listed("words = ", _spelled(run, run.words)), "x = one_hot(words)"]
+    lines = [f"# {what}", listed("words = ", _spelled(run, run.words))]
+    if run.stretch and (padding := run.model.network.padding):
+        filler = run.model.lexicon.vocabulary[padding.row]
+        lines.append(f"padding = [{filler!r}] * {run.stretch.count}")
+        lines.append(
+            f"x = one_hot({'padding + words' if run.stretch.before else 'words + padding'})"
+        )
+    else:
+        lines.append("x = one_hot(words)")
     if not run.recurrent:
         lines.append("x = x.sum(axis=0, keepdims=True)  # word counts: the order is lost")
     return "\n".join(lines)
@@ -150,6 +161,9 @@ def _weights(title: str, arrays: dict[str, Array], *, packs: bool) -> str:
 def _printing(run: CheckedRun) -> str:
     outputs, lines = run.outputs, ["y = predict(x)"]
     width = outputs.shape[1]
+    if run.stretch and run.every_step:
+        words = "-len(words) :" if run.stretch.before else ": len(words)"
+        lines.append(f"y = y[{words}]  # without the padding's outputs")
     if width > limits.LISTED_UNITS:
         lines += [
             f"# A row of y has {width:,} numbers. These are the largest of each row.",

@@ -8,7 +8,12 @@ from webapp.explain.cells import VIEWS
 from webapp.exports.code.levels import Level, Named
 from webapp.exports.code.literals import block, function
 
-LAST_STATE = "x = x[-1:]  # the last state"
+# From x with a row for each step.
+SUMMARIES = {
+    "last step": "x = x[-1:]  # the last state",
+    "last position": "x = x[-1:]  # the last position",
+    "mean of steps": "x = x.mean(0)[None]  # the mean of the steps",
+}
 LAST_STATES = "# Each direction's last state. The backward one ends at the first step."
 
 
@@ -25,13 +30,14 @@ class Loops:
     def through(self, level: Level, weights: list[str]) -> list[str]:
         """Lines that take x through a recurrent level. `weights` has each side's arguments."""
         ahead = self._call(level, level.sides[0], f"x, {weights[0]}")
+        summing = [SUMMARIES[level.summary]] if level.summary else []
         if not level.both_ways:
-            return [f"x = {ahead}", *([LAST_STATE] if level.last_only else [])]
+            return [f"x = {ahead}", *summing]
         back = self._call(level, level.sides[1], f"x{self.turned}, {weights[1]}")
         lines = [f"forward = {ahead}", f"backward = {back}{self.turned}"]
-        if level.last_only:
+        if level.summary == "last step":
             return [*lines, LAST_STATES, f"x = {self.library}.hstack([forward[-1:], backward[:1]])"]
-        return [*lines, f"x = {self.library}.hstack([forward, backward])"]
+        return [*lines, f"x = {self.library}.hstack([forward, backward])", *summing]
 
     def functions(self) -> list[str]:
         """The definitions of all that was called."""
