@@ -8,7 +8,7 @@ import pytest
 
 from tests.frameworks import need
 from tests.sample_runs import MIXED, NUMBERS, network_from
-from tests.shapes import SHAPES, WORDS, file_of, writer_file
+from tests.shapes import PADDED, SHAPES, WORDS, file_of, padded_file, writer_file
 from tests.test_engine import assert_close, in_full
 from webapp.models.format import dump
 from webapp.models.model import Model
@@ -54,7 +54,13 @@ class Reference:
                 x = self.activated(layer.get("activation"), scores)
                 continue
             states, last = self.recurrent(sides, x, first if sides is top else None)
-            x = last if sides is top and self.file.get("output") != "every step" else states
+            read = {
+                "last step": last,
+                "last position": states[-1:],
+                "mean of steps": states.mean(dim=0, keepdim=True),
+                "every step": states,
+            }
+            x = read[self.file.get("output", "last step")] if sides is top else states
         loss = self.loss(scores, torch.tensor(targets))
         loss.backward()
         return {"states": states.tolist(), "outputs": x.tolist(), "loss": loss.item()}
@@ -179,3 +185,25 @@ def test_a_writers_loss_is_that_of_the_next_tokens(client, compare, shape, kind)
     following = [WORDS.index(word) if word in WORDS else LEFT_OUT for word in [*TEXT, "[end]"]]
     expected = compare(request, following, read=["[end]", *TEXT])
     assert_close(client.post("/api/trace", json=request).json["loss"], expected["loss"])
+
+
+@pytest.mark.parametrize(("case", "kind"), list(product(PADDED, KINDS)), ids=str)
+def test_padding_is_read_and_learned_from_like_any_word(client, torch, case, kind):
+    file, (_, side, output) = padded_file(*case, kind), case
+    before, after = (3 * (side == each) for each in ("before", "after"))
+    fed = ["[end]"] * before + ["bad" if word == "soup" else word for word in TEXT]
+    targets, own = [1], slice(before, before + len(TEXT))
+    reference = Reference(torch, file)
+    padded_targets = [LEFT_OUT] * before + TAGS + [LEFT_OUT] * after
+    if output == "every step":
+        targets = TAGS
+    x = reference.one_hot(fed + ["[end]"] * after)
+    expected = reference.reply(x, padded_targets if output == "every step" else targets)
+    reply = client.post("/api/trace", json={"model": file, "words": TEXT, "target": targets}).json
+    assert reply.get("padding", 0) == before + after
+    assert_close(reply["states"], expected["states"][own])
+    assert_close(reply["outputs"], expected["outputs"][own if output == "every step" else slice(1)])
+    assert_close(reply["loss"], expected["loss"])
+    for ours, theirs in zip(reply["gradients"], reference.weights, strict=True):
+        for key, weight in theirs.items():
+            assert_close(in_full(ours[key], weight.shape), weight.grad.tolist())

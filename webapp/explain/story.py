@@ -8,6 +8,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple, overload
 
+import numpy as np
+
 from webapp.explain.focus import Focus
 from webapp.runs.course import Course
 from webapp.runs.derived import gradient_key
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
     from webapp.engine.layers import Layer
     from webapp.engine.run import Pass
     from webapp.engine.training import Gradients
-    from webapp.engine.values import Key, Value
+    from webapp.engine.values import Array, Key, Value
     from webapp.explain.caption import Caption
     from webapp.explain.cells.view import CellView
     from webapp.explain.moment import Moment
@@ -295,9 +297,12 @@ class Story:
         """The size against which gradients are coloured."""
         return self.backward.derivatives.scale if self.backward else 1.0
 
-    def signal_scale(self, layer: int) -> float:
-        """The size against which a layer's signals are coloured."""
-        return self._signal_scales.get(layer, 1.0)
+    def shades(self, layer: int, signals: Array) -> Array:
+        """How deeply to colour a layer's signals, from −1 to 1. The root lets small ones show."""
+        if layer not in self._signal_scales:
+            return signals
+        shades: Array = np.sign(signals) * np.sqrt(np.abs(signals) / self._signal_scales[layer])
+        return shades
 
     @cached_property
     def _signal_scales(self) -> dict[int, float]:

@@ -184,11 +184,15 @@ class Painter(Canvas):
         """Some units of a value, each with its address."""
         example, picked = self.story.focus.example, self.moment.selection
         gradient = isinstance(value, Derived)
-        scale = self.story.gradient_scale if gradient else self.story.signal_scale(value.layer)
         name = f"{prefix(value)}.{example}."
-        amounts = value.matrix()[example].take([cell.unit for cell in cells]).tolist()
-        for (unit, at, size), amount in zip(cells, amounts, strict=True):
-            share, ringed = amount / scale, ring
+        amounts = value.matrix()[example].take([cell.unit for cell in cells])
+        if gradient:
+            shades = amounts / self.story.gradient_scale
+        else:
+            shades = self.story.shades(value.layer, amounts)
+        drawn = zip(cells, amounts.tolist(), shades.tolist(), strict=True)
+        for (unit, at, size), amount, shade in drawn:
+            share, ringed = shade, ring
             if picked and not picked.is_weight:
                 ringed = picked.number == (value, example, unit)
                 if (value, unit) not in picked.numbers:

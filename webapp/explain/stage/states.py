@@ -150,8 +150,8 @@ class States:
         if self._shows_gradient(states[0]):
             gradients = np.concatenate([gradient_at(state) for state in states])
             return gradients / self._painter.story.gradient_scale, GRADIENTS
-        scale = self._painter.story.signal_scale(self.layer)
-        return np.concatenate([state.data for state in states]) / scale, SIGNALS
+        signals = np.concatenate([state.data for state in states])
+        return self._painter.story.shades(self.layer, signals), SIGNALS
 
     def _bands(self, name: str, column: Column) -> None:
         painter, axis = self._painter, self._axis

@@ -92,7 +92,7 @@ class PaddingView:
             painter.panel(outline, "wash")
             return
         painter.path(outline, "", "now" if self._is_now(each) else "line")
-        states = padded_states(self.stretch, each, name) / painter.story.signal_scale(each.layer)
+        states = painter.story.shades(each.layer, padded_states(self.stretch, each, name))
         for part in self._parts:
             shares, first = states[part.steps], (part.x(part.steps.start), column.ys[0])
             painter.picture.rasters.append(heatmap(shares, first, (part.pitch, column.pitch)))

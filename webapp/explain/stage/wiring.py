@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
+from webapp import limits
 from webapp.drawing.columns import FEW_UNITS, Column
 from webapp.drawing.geometry import across
 from webapp.drawing.key import KEY_WIDTH
@@ -43,7 +44,11 @@ def wires(
     drawn = strongest(block, most)
     painter.thinned |= not drawn.all()
     if picked:
-        drawn |= _picked(painter, product, rows, columns)
+        lit = _picked(painter, product, rows, columns)
+        if lit.sum() > limits.LISTED_UNITS:
+            # So many would merge into one blot.
+            lit &= strongest(block * lit, most)
+        drawn |= lit
     slot = travelling(painter, product)
     carried = carried_by(painter, product) if slot else None
     usual, name = emphasis(painter, product), prefix(W)

@@ -30,7 +30,8 @@ CARD_FACTOR, LISTED_FACTOR, LISTED_AMOUNT = 66, 60, 76
 # The heights of the table, of a line in it, and of a line with raised indices.
 LISTED_HEIGHT, LINE, RAISED_LINE = 134, 19, 33
 
-MOST_TERMS = 320
+# From the first, terms are listed by size. Past the second, the smallest are added up.
+SORTED_TERMS, MOST_TERMS = 150, 320
 _ORIGINS = {
     **dict.fromkeys(
         ("beside", "first half", "second half"),
@@ -257,9 +258,11 @@ def sum_working(moment: Moment, selection: Selection) -> str:
 
 def _largest_and_rest(terms: list[Term]) -> list[Term]:
     """A sum over a whole vocabulary has too many terms to list."""
-    if len(terms) <= MOST_TERMS + 1:
+    if len(terms) < SORTED_TERMS:
         return terms
     by_size = sorted(terms, key=lambda term: -abs(term.amount))
+    if len(terms) <= MOST_TERMS + 1:
+        return by_size
     return [*by_size[:MOST_TERMS], Term((sum(term.amount for term in by_size[MOST_TERMS:]),))]
 
 

@@ -7,7 +7,7 @@ from webapp.explain.cells import VIEWS
 from webapp.exports.code.levels import Level, Named, levels
 from webapp.exports.code.listing import EMBEDDING, Framework, assemble
 from webapp.exports.code.literals import block, function
-from webapp.exports.code.loops import LAST_STATE, LAST_STATES, Loops, activations_called
+from webapp.exports.code.loops import LAST_STATES, SUMMARIES, Loops, activations_called
 from webapp.runs.checked import CheckedRun
 
 IMPORTS = """\
@@ -138,9 +138,9 @@ def _call(level: Level, module: str) -> list[str]:
     starts = [f"torch.tensor({name}[None])" for name in level.first_state]
     start = [f"({', '.join(starts)})"] if len(starts) > 1 else starts
     lines = [f"x, _ = {module}({', '.join(['x', *start])})"]
-    if level.last_only and level.both_ways:
+    if level.summary == "last step" and level.both_ways:
         H = level.layer.units
         lines += [LAST_STATES, f"x = torch.hstack([x[-1:, :{H}], x[:1, {H}:]])"]
-    elif level.last_only:
-        lines.append(LAST_STATE)
+    elif level.summary:
+        lines.append(SUMMARIES[level.summary])
     return lines
