@@ -115,7 +115,7 @@ def main() -> None:
     prefix = "-".join(keras.__version__.split(".")[:2])
     FOLDER.mkdir(parents=True, exist_ok=True)
     padded = [np.array([([0] * LENGTH + each)[-LENGTH:]]) for each in INDICES]
-    expected = {}
+    expected: dict[str, Any] = {}
     for name, model in sequence_models(keras).items():
         expected |= saved(model, f"{prefix}-{name}", INDICES, padded)
     strings = [tf.constant([[sentence]]) for sentence in SENTENCES]

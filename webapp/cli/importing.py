@@ -50,7 +50,7 @@ def import_file(file: Path, out: Path, words: Path | None, given: dict[str, Any]
 
 
 def _options(given: dict[str, Any]) -> Options:
-    fields = {
+    fields: dict[str, Any] = {
         name: int(value) if isinstance(value, str) and _is_number(value) else value
         for name, value in given.items()
     }

@@ -20,6 +20,8 @@ from webapp.runs.checked import run_model
 from webapp.runs.trace import returned
 
 TOLERANCE = 1e-5
+# The pages show three decimals.
+_VISIBLE = 1e-4
 LENGTHS = (1, 2, 3, 5, 8, 13)
 _NO_WORD = "\0"
 # Ours, then the framework's.
@@ -27,46 +29,79 @@ Pair = tuple[Array, Array]
 Call = Callable[[NDArray[Any]], Array]
 
 
-def checked(model: Model, found: Found, reading: Reading) -> str:
-    """A note on how closely the two agree. If they do not, a refusal."""
+def checked(model: Model, found: Found, reading: Reading) -> list[str]:
+    """Notes on how closely the two agree. If they do not, a refusal."""
     if found.call_on_text:
-        pairs = list(_on_sentences(model, found.call_on_text))
+        pairs = list(_on_sentences(model, _guarded(found.call_on_text, found)))
     elif found.call and isinstance(model.network.layers[0], Embedding):
         pairs = list(_on_indices(model, found, _guarded(found.call, found), reading))
     elif found.call:
         pairs = list(_on_numbers(model, found, _guarded(found.call, found)))
     else:
-        return (
-            f"It was read from the file alone, and not checked against {found.framework}. "
-            "Try one input in both."
+        return _unchecked(model, found)
+    for ours, theirs in pairs:
+        if ours.shape != theirs.shape:
+            raise _mismatch(f"have the shape {ours.shape}, and the model’s {theirs.shape}")
+    gap = float(np.max([_gap(ours, theirs) for ours, theirs in pairs]))
+    if gap <= TOLERANCE:
+        how = f"differ by at most {gap:.1e}" if gap else "are the same"
+        return [f"Checked against {found.framework} on {len(pairs)} inputs: the outputs {how}."]
+    if _magnified_rounding(model) > TOLERANCE:
+        raise Refusal(
+            f"The model was not imported: its outputs differ from {found.framework}’s by "
+            f"{gap:.2g}, as its loop magnifies the smallest rounding over its many steps of "
+            "padding. Train it with a mask, with less padding, or with a GRU or an LSTM."
         )
-    gap = float(np.max([_gap(ours, theirs, found) for ours, theirs in pairs]))
-    if not gap <= TOLERANCE:
-        raise _mismatch(found, f"differ from {found.framework}’s by {gap:.2g}")
-    return (
-        f"Checked against {found.framework} on {len(pairs)} inputs: "
-        f"the outputs differ by at most {max(gap, 1e-16):.0e}."
-    )
+    raise _mismatch(f"differ from {found.framework}’s by {gap:.2g}")
 
 
-def _gap(ours: Array, theirs: Array, found: Found) -> float:
+def _unchecked(model: Model, found: Found) -> list[str]:
+    notes = [
+        f"Read from a file, it was not checked against {found.framework}. Try an input in both."
+    ]
+    if (gap := _magnified_rounding(model)) > _VISIBLE:
+        notes.append(
+            "Over its steps of padding, this network magnifies the smallest rounding, so its "
+            f"outputs may differ from {found.framework}’s by {gap:.1g} or more."
+        )
+    return notes
+
+
+def _magnified_rounding(model: Model) -> float:
+    """How far a padded word's outputs move if the weights move by float32's last digit."""
+    network, rng = model.network, np.random.default_rng(0)
+    if network.padding is None:
+        return 0.0
+
+    def nudged(array: Array) -> Array:
+        return array * (1 + np.finfo(np.float32).eps * rng.uniform(-1, 1, array.shape))
+
+    layers = [
+        replace(layer, arrays=layer.arrays | {"U": nudged(layer.arrays["U"])})
+        if "U" in layer.arrays
+        else layer
+        for layer in network.layers
+    ]
+    sentence = [[network.layers[0].width - 1]]
+    return _gap(replace(network, layers=layers).outputs(sentence), network.outputs(sentence))
+
+
+def _gap(ours: Array, theirs: Array) -> float:
     """The largest difference; for outputs beyond ±1, as a share of the largest."""
-    if ours.shape != theirs.shape:
-        raise _mismatch(found, f"have the shape {ours.shape}, and the model’s {theirs.shape}")
     with np.errstate(all="ignore"):
         return float(np.abs(ours - theirs).max() / max(1.0, np.abs(theirs).max()))
 
 
-def _mismatch(found: Found, how: str) -> Refusal:
+def _mismatch(how: str) -> Refusal:
     return Refusal(
         f"The model was not imported: run one after another, its layers give outputs that {how}. "
-        "Either it computes something besides its layers, which must be taken out, or it rounds "
-        "more coarsely, as on a GPU: then load it on the CPU."
+        "If it computes something besides its layers, take that out. If it is on a GPU, which "
+        "may round more coarsely, load it on the CPU."
     )
 
 
-def _guarded(call: Call, found: Found) -> Call:
-    def guarded(given: NDArray[Any]) -> Array:
+def _guarded[Input](call: Callable[[Input], Array], found: Found) -> Callable[[Input], Array]:
+    def guarded(given: Input) -> Array:
         try:
             return np.asarray(call(given), float)
         except Refusal:
@@ -74,7 +109,7 @@ def _guarded(call: Call, found: Found) -> Call:
         except Exception as error:
             raise Refusal(
                 f"The model cannot be checked: {found.framework} raised {type(error).__name__} on "
-                f"an input of {len(given):,} steps. It must run on one sequence and nothing else."
+                "a trial input. Make it run on one sequence, with no other argument."
             ) from error
 
     return guarded

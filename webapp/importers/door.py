@@ -90,7 +90,7 @@ def _finished(found: Found, name: str, vocabulary: Vocabulary | None, options: O
     model = load(dump(model))
     used = msgspec.structs.replace(reading.options, labels=classes.named, logits=classes.logits)
     notes = [*found.notes, *reading.notes, *classes.notes, *_unused(options, used)]
-    return Imported(model, [*notes, checked(model, found, reading)], used)
+    return Imported(model, notes + checked(model, found, reading), used)
 
 
 def _valid(options: Options) -> Options:

@@ -31,13 +31,14 @@ def read(content: bytes) -> Found:
     with ZipFile(io.BytesIO(content)) as archive, trusting_description():
         model = described(_unpacked(archive, "config.json", DESCRIPTION_BYTES))
         metadata = described(_unpacked(archive, "metadata.json", DESCRIPTION_BYTES))
+        version = str(metadata.get("keras_version"))
         return found_in(
             Source(
                 chain_of(model),
-                store=partial(_arrays, archive),
-                words_of=partial(_words_of, archive),
+                store=partial(_arrays, archive, version),
+                words_of=partial(_words_of, archive, version),
                 loss=(model.get("compile_config") or {}).get("loss"),
-                drops_masks=drops_masks(metadata.get("keras_version")),
+                drops_masks=drops_masks(version),
             )
         )
 
@@ -59,22 +60,24 @@ def _unpacked(archive: ZipFile, name: str, most: int) -> bytes:
         raise damaged(f"its part {quoted(name)} cannot be unpacked") from None
 
 
-def _spellings(path: str) -> list[str]:
-    """Keras 2.13 has another list, which counts each layer twice. Windows may put backslashes."""
-    doubled = _NUMBERED.sub(lambda match: f"{match[1]}{2 * int(match[2])}", path)
-    paths = [path, doubled.replace("layers/", "_layer_checkpoint_dependencies/")]
+def _spellings(path: str, version: str) -> list[str]:
+    """Until 2.15 the list of layers has another name, and 2.13 counts each of them twice."""
+    if version.startswith("2.13."):
+        path = _NUMBERED.sub(lambda match: f"{match[1]}{2 * int(match[2])}", path)
+    paths = [path, path.replace("layers/", "_layer_checkpoint_dependencies/")]
+    # On Windows, some versions part the names with backslashes.
     return paths + [each.replace("/", "\\") for each in paths]
 
 
-def _arrays(archive: ZipFile, plan: list[Planned]) -> list[list[Stored]]:
+def _arrays(archive: ZipFile, version: str, plan: list[Planned]) -> list[list[Stored]]:
     if WEIGHTS not in archive.namelist():
         raise damaged(f"it has no {WEIGHTS}")
     root = hdf5.opened(_unpacked(archive, WEIGHTS, limits.FILE_BYTES))
-    return [_variables(root, planned.source) for planned in plan]
+    return [_variables(root, version, planned.source) for planned in plan]
 
 
-def _variables(root: hdf5.Group, layer: KerasLayer) -> list[Stored]:
-    for path in _spellings(layer.path):
+def _variables(root: hdf5.Group, version: str, layer: KerasLayer) -> list[Stored]:
+    for path in _spellings(layer.path, version):
         group = hdf5.member(root, f"{path}/vars")
         if names := hdf5.names(group):
             return [hdf5.stored(group, str(place)) for place in range(len(names))]
@@ -83,9 +86,9 @@ def _variables(root: hdf5.Group, layer: KerasLayer) -> list[Stored]:
     )
 
 
-def _words_of(archive: ZipFile, layer: KerasLayer) -> list[str] | None:
+def _words_of(archive: ZipFile, version: str, layer: KerasLayer) -> list[str] | None:
     members = {name.replace("\\", "/"): name for name in archive.namelist()}
-    for path in _spellings(layer.path):
+    for path in _spellings(layer.path, version):
         for folder in (path, f"{path}/_lookup_layer"):
             if name := members.get(f"assets/{folder}/vocabulary.txt"):
                 return _lines(_unpacked(archive, name, DESCRIPTION_BYTES), layer)

@@ -17,7 +17,8 @@ _IDLE = {
     "implementation", "use_cudnn", "zero_output_for_mask",
 }  # fmt: skip
 _IDLE_ENDINGS = ("_initializer", "_regularizer", "_constraint")
-_FULL_PRECISION = (None, "float32", "float64")
+# Early versions give an embedding the type of its indices.
+_FULL_PRECISION = (None, "float32", "float64", "int32")
 
 
 def cannot_compute(what: str, cure: str) -> Refusal:

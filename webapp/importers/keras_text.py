@@ -11,7 +11,7 @@ from webapp.errors import Refusal
 from webapp.importers.keras_settings import Config, cannot_compute, check_settings, count
 from webapp.importers.options import Split
 from webapp.importers.splitting import KERAS_FILTERS, Splitting
-from webapp.importers.wording import quoted
+from webapp.importers.wording import damaged, quoted
 from webapp.models.preprocessing import Characters, Preprocessing
 from webapp.validation import explained
 
@@ -58,6 +58,8 @@ def tokenizer_rules(
         given = msgspec.convert(dict(fields), _Tokenizer)
     except msgspec.ValidationError as error:
         raise Refusal(f"The Tokenizer cannot be read. {explained(error)}") from None
+    except UnicodeError:
+        raise damaged("the Tokenizer’s settings hold half of a character") from None
     if fields.get("analyzer") or (len(given.split) != 1 and not given.char_level):
         raise Refusal(
             "The Tokenizer has its own analyzer, or splits at more than one character, which "

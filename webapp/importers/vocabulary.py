@@ -16,8 +16,10 @@ from webapp.importers.splitting import Splitting
 from webapp.importers.word_lines import entries_in
 from webapp.importers.wording import check_size, quoted
 
-# Commas, lines or brackets in a file. A `Tokenizer` writes each of its words five times.
-MOST_PIECES = 10 * limits.LISTED_WORDS
+# A word index often goes on far past the model's rows.
+MOST_ENTRIES = 2 * limits.LISTED_WORDS
+# About so many marks stand before or after the words.
+_MARKS = 5
 FORMS = "Give a list of words, a dict from word to index, or a Keras tokeniser."
 _SAVE = "Save the dict from word to index with json.dump, and give that file."
 # Under which a notebook saves its vocabulary among other things.
@@ -43,7 +45,11 @@ class Vocabulary:
     def marked(self) -> dict[Mark, int]:
         """The lowest index of each kind of entry that is not a word."""
         found: dict[Mark, int] = {}
+        first, last = min(self.indices.values()), max(self.indices.values())
         for entry, index in self.indices.items():
+            # Far from both ends, “unk” or “START” is only a word that the text had.
+            if entry.isalpha() and first + _MARKS < index < last - _MARKS:
+                continue
             if mark := mark_of(entry):
                 found[mark] = min(index, found.get(mark, index))
         return found
@@ -53,7 +59,9 @@ def vocabulary_in(content: bytes, name: str) -> Vocabulary:
     """Read a file: JSON, or text with an entry on each line."""
     check_size(content, name)
     pieces = max(map(content.count, (b",", b"\n", b"\r", b"[", b"{")))
-    limits.check(pieces, MOST_PIECES, quoted(name), "entries")
+    # A `Tokenizer` writes each of its words five times.
+    entries = pieces // 5 if b"Tokenizer" in content[:100] else pieces
+    limits.check(entries, MOST_ENTRIES, quoted(name), "entries")
     text = _text(content, name)
     try:
         given = json.loads(text)
@@ -148,6 +156,8 @@ def _of_mapping(given: Mapping[Any, Any]) -> Vocabulary:
 def _index(written: object) -> int | None:
     if isinstance(written, str):
         return int(written) if written.isdecimal() and len(written) < 12 else None
+    if isinstance(written, float) and written.is_integer():
+        written = int(written)
     if isinstance(written, numbers.Integral) and not isinstance(written, bool):
         return int(written) if int(written) >= 0 else None
     return None

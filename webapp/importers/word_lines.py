@@ -13,6 +13,7 @@ _INDEX = r'"?(?P<index>[0-9]{1,9})(?:\.0)?"?'
 _FORMS = "Write one word on each line, or a word, a comma and its index."
 # So many lines at the top are looked at to tell how the file is laid out.
 _SAMPLE = 200
+_HEADER_LINES = 3
 _LONGEST_LINE = 1_000
 
 
@@ -40,7 +41,7 @@ def _layout(sample: list[Line]) -> re.Pattern[str] | None:
         re.compile(pattern)
         for separator in ("\t", ",", ";", r"\|", ":", " ")
         for pattern in (
-            f"(?P<word>.*){separator} *{_INDEX}[ \t,;]*",
+            f"(?P<word>.*){separator} {{0,20}}{_INDEX}[ \t,;]*",
             f" *{_INDEX} *{separator}(?P<word>.*)",
         )
     ]
@@ -56,7 +57,7 @@ def _indexed(lines: list[Line], layout: re.Pattern[str], name: str) -> dict[str,
     indices: dict[str, int] = {}
     for line in lines:
         match = layout.fullmatch(line.text)
-        if not match and not indices:
+        if not match and not indices and line in lines[:_HEADER_LINES]:
             # A title or a header. The indices are written out, so nothing shifts.
             continue
         if not match:
@@ -76,9 +77,12 @@ def _unquoted(field: str) -> str:
 
 def _listed(lines: list[Line], name: str) -> list[str]:
     """A line's place is its index, so a line that may not be meant as a word is refused."""
-    words = [line.text.strip(" \t") or line.text for line in lines]
-    if words == [""]:
-        return []
+    words = [line.text for line in lines]
+    # Only among single characters is a space a word.
+    if any(len(word) > 1 and mark_of(word) is None for word in words):
+        words = [word.strip(" \t") for word in words]
+    while words and not words[-1]:
+        words.pop()
     # Keras's own list begins with an empty word for padding, and then [UNK].
     first = 1 if len(words) > 1 and mark_of(words[1]) == "unknown" else 0
     if "" in words[first:]:
@@ -86,10 +90,10 @@ def _listed(lines: list[Line], name: str) -> list[str]:
             f"Line {words.index('', first) + 1:,} of {quoted(name)} is empty, so the indices after "
             "it are in doubt. Remove it, or write [pad] there if it stands for padding."
         )
-    if all(len(word) > 2 and word[0] == word[-1] == '"' for word in words):
+    if words and all(len(word) > 2 and word[0] == word[-1] == '"' for word in words):
         words = list(map(_unquoted, words))
     _check_words(words, name)
-    for line, word in zip(lines, words, strict=True):
+    for line, word in zip(lines, words, strict=False):
         if " " in word.strip(" ") and mark_of(word) is None:
             raise _unreadable(line, name, "has several words")
     return words

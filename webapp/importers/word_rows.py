@@ -147,9 +147,9 @@ def _fit_notes(vocabulary: Vocabulary, named: int, rows: int, offset: int) -> li
         return [f"{sizes}, so the last {past:,} count as unknown. {doubt}."]
     if past:
         return [f"{sizes}, so words with an index of {rows:,} or more count as unknown."]
-    if vocabulary.is_list and named + offset < rows:
-        return [f"{sizes}. If your notebook does not count its words from {offset}, say so."]
-    if rows - named > IMDB_OFFSET + 1:
+    if vocabulary.is_list and named + offset == rows - 1:
+        return [f"{sizes}. If your notebook numbers them from {offset + 1}, raise the offset by 1."]
+    if rows - named > (offset if vocabulary.is_list else IMDB_OFFSET + 1):
         return [f"{sizes}, so {rows - named:,} rows have no word. {doubt}."]
     return []
 
@@ -161,7 +161,7 @@ def _unknown_note(rows: WordRows, *, is_raw: bool) -> str:
         return "A word that the vocabulary lacks goes in as zeros."
     note = f"A word that the vocabulary lacks gets the index {rows.unknown:,}."
     if is_raw and (rows.offset, rows.unknown) == (IMDB_OFFSET, IMDB_UNKNOWN):
-        return f"{note} If your notebook has word_index.get(word, 2) + 3, make that 5."
+        return f"{note} If your notebook has word_index.get(word, 2) + 3, choose 5 instead."
     return note
 
 
@@ -171,4 +171,6 @@ def _start_notes(rows: WordRows, marks: dict[Mark, int]) -> list[str]:
     usual = IMDB_START if rows.words[IMDB_START:][:1] == ["[start]"] else marks.get("start")
     if usual is None:
         return []
-    return [f"No start mark is added. If your notebook puts {usual:,} first, make that the mark."]
+    return [
+        f"No start mark is added. If your notebook puts {usual:,} first, choose that as the start."
+    ]
