@@ -19,7 +19,7 @@ class Classifier(nn.Module):
         self.embedding = nn.Embedding(WORDS, WIDTH, **(embedding or {}))
         self.rnn = kind(WIDTH, UNITS, **{"batch_first": True} | settings)
         self.dropout = nn.Dropout(0.5)
-        self.fc = nn.Linear(UNITS * wide * (1 + self.rnn.bidirectional), CLASSES)
+        self.fc = nn.Linear(int(UNITS * wide * (1 + self.rnn.bidirectional)), CLASSES)
 
     def forward(self, x):
         out, h = self.rnn(self.dropout(self.embedding(x)))

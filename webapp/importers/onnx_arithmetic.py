@@ -149,7 +149,7 @@ def _product(call: Call, a: Tensor, b: Tensor) -> Tensor:
     if b.ndim != 2:
         raise refusals.unknown_operation("MatMul of a stack of constants")
     call.make_room([*a.shape[:-1], b.shape[1]])
-    call.graph.read_weights(a.size * b.shape[1])
+    call.graph.spend_reading(a.size * b.shape[1])
     return np.asarray(a @ b)
 
 

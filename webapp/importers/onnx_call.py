@@ -45,7 +45,7 @@ class Call(NamedTuple):
         found = self.constant(place) if self.has(place) else self.attributes.get(attribute, [])
         if np.size(found) > LONGEST_LIST:
             raise ValueError(f"{self.name} has too long a list")
-        self.graph.spend(100 * np.size(found))
+        self.graph.spend(operations=np.size(found) // 20)
         return [int(number) for number in np.ravel(found)]
 
     def make_room(self, shape: Any) -> None:

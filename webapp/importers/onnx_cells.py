@@ -44,7 +44,7 @@ def _recurrent(call: Call) -> list[Tensor]:
     for side, backward in enumerate(directions):
         arrays = [call.constant(W)[side], call.constant(R)[side]]
         arrays += np.split(call.constant(B)[side], 2) if call.has(B) else []
-        graph.read_weights(sum(array.size for array in arrays))
+        graph.spend_reading(sum(array.size for array in arrays))
         reset_after = bool(settings.get("linear_before_reset"))
         weights = stored_weights(
             kind, _activation(call, side), gates, arrays, reset_after=reset_after
@@ -80,7 +80,7 @@ def _activation(call: Call, side: int) -> str:
     """The one activation that our cells let be chosen."""
     usual = _KINDS[call.name][2]
     listed = call.attributes.get("activations", usual * 2)
-    named = listed[side * len(usual) : (side + 1) * len(usual)]
+    named: list[str] = listed[side * len(usual) : (side + 1) * len(usual)]
     names = [name.lower() for name in named]
     wanted = [names[-1] if name == "tanh" else name for name in usual]
     if names != wanted or names[-1] not in ("tanh", "relu", "sigmoid"):

@@ -1,60 +1,36 @@
 """Reading an ONNX file, with no framework and no runtime."""
 
-import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from onnx import ModelProto, ValueInfoProto
+from onnx import ModelProto
 
 from webapp import limits
 from webapp.errors import Refusal
 from webapp.importers.found import Found
-from webapp.importers.onnx_decoding import damaged, decoded, extent, number_type
-from webapp.importers.onnx_running import Runner, body_of, whole_numbers
+from webapp.importers.onnx_decoding import damaged, decoded
+from webapp.importers.onnx_inputs import Declared, declaration, filled, further_input, layouts_of
+from webapp.importers.onnx_running import Body, Runner, body_of, whole_numbers
 from webapp.importers.tracing import refusals
-from webapp.importers.tracing.graph import Graph, TooLarge
-from webapp.importers.tracing.nodes import Numbers, Tensor, Traced
+from webapp.importers.tracing.graph import Budget, Graph, TooLarge
+from webapp.importers.tracing.nodes import Tensor, Traced
 from webapp.importers.tracing.probing import (
-    SEVERAL,
     Layout,
     Misfit,
     Program,
     confirmed,
     first_run,
+    runs,
 )
 
 # Before this, operations broadcast by rules of their own.
 OLDEST_OPSET = 7
-# What an input's axes may be, by their number. See `Layout`.
-_AXES = {1: ("t", "d"), 2: ("nt", "tn", "nd", "td"), 3: ("ntd", "tnd")}
-_STATE = re.compile(r"hid|state|cell|^[hc]_?[0x]?$", re.IGNORECASE)
+LENGTHS_TRIED = 16
 # What NumPy and Python raise when a graph's parts do not fit together.
-_MISFITS = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError)
-
-
-class Declared(NamedTuple):
-    """One of a graph's inputs. An axis of any size has None."""
-
-    name: str
-    kind: type[np.generic]
-    shape: list[int | None]
-
-    @property
-    def role(self) -> str:
-        """What it is for, if it is not the first."""
-        if len(self.shape) == 2 and (self.kind is np.bool_ or "mask" in self.name.lower()):
-            return "mask"
-        if issubclass(self.kind, np.integer) and len(self.shape) == 1:
-            return "lengths"
-        if issubclass(self.kind, np.floating) and (
-            len(self.shape) == 3 or _STATE.search(self.name)
-        ):
-            return "state"
-        raise refusals.cannot(
-            f"has the further input “{self.name[:60]}”",
-            "Besides its one input, it may take lengths, a mask or a first state.",
-        )
+_MISFITS = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError)
 
 
 def read(content: bytes) -> Found:
@@ -73,93 +49,86 @@ def _found(model: ModelProto) -> Found:
         raise Refusal(f"This file is of ONNX's opset {opset}. Export it with a later one.")
     body = body_of(model.graph, wanted=1)
     names = set(body.inputs)
-    first, *others = (_declared(each) for each in model.graph.input if each.name in names)
-    roles, thresholds = {each.role for each in others}, whole_numbers(body)
-
-    def program(layout: Layout) -> Program:
-        def run(graph: Graph, x: Traced, words: int) -> Tensor:
-            try:
-                given = [_filled(graph, each, layout, x, words) for each in others]
-                return Runner(graph, opset).run(body, [x, *given])[0]
-            except _MISFITS as error:
-                raise Misfit(str(error)) from error
-
-        return Program(layout, run, not roles <= {"state"}, thresholds)
-
-    found = _first_that_fits(list(map(program, _layouts(first))))
-    if "state" in roles:
-        if not found.network.cell:
-            raise refusals.cannot(
-                "takes one step at a time", "Export a model that loops over the whole sentence."
-            )
+    first, *others = (declaration(each) for each in model.graph.input if each.name in names)
+    file = _File(body, opset, first, others, whole_numbers(body), Budget())
+    program, found = _first_that_fits(file, layouts_of(first))
+    if any(each.role == "state" for each in others):
+        _check_is_state(file, program.layout, found)
         found.notes.append("The first state that the model is handed is taken to be zeros.")
     return found
 
 
-def _first_that_fits(programs: list[Program]) -> Found:
+class _File(NamedTuple):
+    """A graph that is ready to run, with its `first` input and the `others`."""
+
+    body: Body
+    opset: int
+    first: Declared
+    others: list[Declared]
+    thresholds: set[int]
+    budget: Budget
+
+    def program(self, layout: Layout, state: float = 0) -> Program:
+        def run(graph: Graph, x: Traced, words: int) -> Tensor:
+            try:
+                given = [filled(graph, each, layout, x, words, state) for each in self.others]
+                return Runner(graph, self.opset).run(self.body, [x, *given])[0]
+            except _MISFITS as error:
+                raise Misfit(str(error)) from error
+
+        is_told_length = any(each.role != "state" for each in self.others)
+        takes_any_batch = ("n", None) in zip(layout.axes, self.first.shape, strict=True)
+        return Program(layout, run, is_told_length, self.thresholds, takes_any_batch, self.budget)
+
+
+def _first_that_fits(file: _File, layouts: list[Layout]) -> tuple[Program, Found]:
     refused = []
-    for program in programs:
+    for layout in chain(layouts, _at_hidden_lengths(file, layouts)):
+        program = file.program(layout)
         try:
-            chain, graph = first_run(program)
+            found = first_run(program)
         except Misfit:
             continue
         except TooLarge:
             raise
         except Refusal as refusal:
             refused.append(refusal)
-            continue
-        try:
-            return confirmed(program, chain, graph, "ONNX").found
-        except Misfit:
-            break
-    raise (
-        refused[0]
-        if refused
-        else Refusal(
-            "This ONNX file's operations do not fit the input that it declares: it is damaged, or was "
-            "exported for one length while it says any. Export it again, without dynamic axes."
-        )
+        else:
+            with suppress(Misfit):
+                return program, confirmed(program, *found, "ONNX").found
+    if refused:
+        raise refused[0]
+    raise Refusal(
+        "This ONNX file's operations do not fit the input that it declares. It is damaged, or it "
+        "was exported for one length though it says any. Export it again, without dynamic axes."
     )
 
 
-def _declared(value: ValueInfoProto) -> Declared:
-    tensor = value.type.tensor_type
-    shape = [each.dim_value if each.dim_value > 0 else None for each in tensor.shape.dim]
-    return Declared(value.name, number_type(tensor.elem_type), shape)
+def _at_hidden_lengths(file: _File, layouts: list[Layout]) -> Iterator[Layout]:
+    """An exporter may write out the steps of its example, and still declare any length."""
+    near = {each + more for each in file.thresholds for more in (0, 1)}
+    lengths = sorted((each for each in near if 2 < each <= limits.PADDED_STEPS), reverse=True)
+    for layout in (each for each in layouts if "t" in each.axes and not each.length):
+        program = file.program(layout)
+        with suppress(Refusal):
+            if runs(program, 2):
+                continue
+            for length in lengths[:LENGTHS_TRIED]:
+                if runs(program, length) and not runs(program, length - 1):
+                    yield layout._replace(length=length)
+                    break
 
 
-def _layouts(declared: Declared) -> list[Layout]:
-    """One step is the least likely length, as it is more often a batch of one."""
-    layouts = sorted(_possible(declared), key=lambda layout: layout.length == 1)
-    short = [each for each in layouts if (each.length or 0) <= limits.PADDED_STEPS]
-    if layouts and len(short) < len(layouts) and not issubclass(declared.kind, np.floating):
-        limits.check(
-            max(each.length or 0 for each in layouts), limits.PADDED_STEPS, "The input", "steps"
-        )
-    if not short:
+def _check_is_state(file: _File, layout: Layout, found: Found) -> None:
+    """Zeros would hide an input that is really something else, so try ones."""
+    if not found.network.cell:
         raise refusals.cannot(
-            f"takes an input of the shape {str(declared.shape)[:60].replace('None', 'any')}",
-            "It must take rows of numbers, or a sequence of them or of indices.",
+            "takes one step at a time", "Export a model that loops over the whole sentence."
         )
-    return short
-
-
-def _possible(declared: Declared) -> Iterator[Layout]:
-    for axes in _AXES.get(len(declared.shape), ()):
-        sizes = dict(zip(axes, declared.shape, strict=True))
-        width, length = sizes.get("d", 1), sizes.get("t")
-        usual = 1 if "t" in axes and length != 1 else SEVERAL
-        if width and (width == 1 or issubclass(declared.kind, np.floating)):
-            yield Layout(axes, width, sizes.get("n", 1) or usual, length)
-
-
-def _filled(graph: Graph, declared: Declared, layout: Layout, x: Traced, words: int) -> Numbers:
-    """A further input, for so many words."""
-    if declared.role == "lengths":
-        return np.full(layout.examples, words, declared.kind)
-    if declared.role == "mask":
-        steps = np.indices(x.shape[:2])[layout.axes.index("t")]
-        return np.asarray(steps < words, declared.kind)
-    shape = [size or layout.examples for size in declared.shape]
-    graph.spend(extent(shape))
-    return np.zeros(shape, declared.kind)
+    try:
+        first_run(file.program(layout, state=1))
+    except refusals.FirstState:
+        return
+    except Refusal, Misfit:
+        pass
+    raise further_input(next(each.name for each in file.others if each.role == "state"))

@@ -1,5 +1,6 @@
 """ONNX's operations that make shapes, and that move numbers about without changing them."""
 
+from collections.abc import Callable
 from itertools import accumulate, pairwise
 from math import prod
 
@@ -89,11 +90,21 @@ def _split(call: Call) -> list[Tensor]:
     return [part(*ends) for ends in pairwise(accumulate(sizes, initial=0))]
 
 
+def _split_to_sequence(call: Call) -> Tensor:
+    """A sequence of single steps is kept as a tensor, with one more axis in front."""
+    if set(call.integers(1)) - {1}:
+        raise refusals.unknown_operation(call.name)
+    axis = call.attributes.get("axis", 0) % len(call.tensor().shape)
+    if call.has(1) or call.attributes.get("keepdims", 1):
+        return call.moved(lambda x: np.expand_dims(np.moveaxis(x, axis, 0), axis + 1))
+    return call.moved(lambda x: np.moveaxis(x, axis, 0))
+
+
 def joined(call: Call, parts: list[Tensor], axis: int, *, is_new: bool = False) -> Tensor:
     """Along an axis that they have, or a new one."""
     for part in parts:
         call.make_room(part.shape)
-    join = np.stack if is_new else np.concatenate
+    join: Callable[[list[Numbers], int], Numbers] = np.stack if is_new else np.concatenate
     constants = [part for part in parts if not isinstance(part, Traced)]
     if len(constants) == len(parts):
         return join(constants, axis)
@@ -120,7 +131,7 @@ def _elements(call: Call) -> tuple[Numbers, ...]:
     """The index of the single numbers that GatherElements takes, and ScatterElements replaces."""
     places, axis = call.constant(1), call.attributes.get("axis", 0)
     call.make_room([places.ndim, *places.shape])
-    index = list(np.indices(places.shape, sparse=True))
+    index: list[Numbers] = list(np.indices(places.shape, sparse=True))
     index[axis] = places
     return tuple(index)
 
@@ -204,10 +215,12 @@ MOVING: dict[str, Rule] = {
     "ReverseSequence": _reverse_sequence,
     "ScatterElements": lambda call: _scattered(call, _elements(call)),
     "ScatterND": _scatter_nd,
+    "SequenceAt": lambda call: call.moved(lambda x: x[call.integers(1)[0]]),
     "Shape": _shape,
     "Size": lambda call: np.array(prod(call.tensor().shape)),
     "Slice": _slice,
     "Split": _split,
+    "SplitToSequence": _split_to_sequence,
     "Squeeze": _squeeze,
     "Tile": _tile,
     "TopK": _sorted_lengths,

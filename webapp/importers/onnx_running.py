@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from onnx import AttributeProto, GraphProto, NodeProto, helper
 
+from webapp import limits
 from webapp.importers.onnx_arithmetic import ARITHMETIC
 from webapp.importers.onnx_call import LONGEST_LIST, Call
 from webapp.importers.onnx_cells import CELLS
@@ -101,11 +102,11 @@ class Runner:
 
     def run(self, body: Body, inputs: list[Tensor], outer: Scope | None = None) -> list[Tensor]:
         """The body's outputs."""
-        self._graph.spend(100 * (len(inputs) + len(body.outputs)))
+        self._graph.spend(operations=2 + len(inputs) + len(body.outputs))
         given = dict(zip(body.inputs, inputs, strict=True))
         scope = ChainMap(given, body.constants, *(outer.maps if outer is not None else []))
         for name, names, outputs, attributes in body.operations:
-            self._graph.spend_on_calls(2 + len(names) + len(outputs))
+            self._graph.spend(operations=2 + len(names) + len(outputs))
             tensors = [scope[each] if each else None for each in names]
             call = Call(self._graph, name, tensors, attributes, len(outputs), self._opset)
             made = self._made(call, scope)
@@ -132,6 +133,7 @@ class Runner:
         for turn in turns:
             if call.has(1) and not _holds(goes_on):
                 break
+            limits.check(turn + 1, limits.PADDED_STEPS, "A loop in this model", "turns or more")
             given: list[Tensor] = [np.array(turn), goes_on, *carried]
             goes_on, *made = self.run(call.attributes["body"], given, scope)
             carried = made[: len(carried)]
@@ -171,7 +173,7 @@ def _holds(condition: Tensor) -> bool:
 
 
 def whole_numbers(body: Body) -> set[int]:
-    """Those that stand alone in the graph, with which it might compare a length."""
+    """Those in the graph's sizes and indices, with which it might compare a length."""
     values: list[Numbers | Traced] = []
     for part in body.parts():
         values += part.constants.values()
@@ -179,4 +181,5 @@ def whole_numbers(body: Body) -> set[int]:
             if operation.name == "Constant":
                 values += map(np.asarray, operation.attributes.values())
     arrays = (value for value in values if not isinstance(value, Traced))
-    return {int(array.item()) for array in arrays if array.size == 1 and array.dtype.kind == "i"}
+    short = (array for array in arrays if array.size <= 3 and array.dtype.kind == "i")
+    return {int(number) for array in short for number in array.flat}

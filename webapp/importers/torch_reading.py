@@ -44,6 +44,8 @@ def read(original: Any) -> Found:
 
 def _first_that_fits(module: Any) -> tuple[Convention, Chain, Graph]:
     refusals: list[Refusal] = []
+    # Those of inputs on which PyTorch would have failed later.
+    doubtful: list[Refusal] = []
     misfits: list[Misfit] = []
     takes_sequences = any(isinstance(part, torch.nn.RNNBase) for part in module.modules())
     with OnCpu():
@@ -59,11 +61,8 @@ def _first_that_fits(module: Any) -> tuple[Convention, Chain, Graph]:
         except Misfit as misfit:
             misfits.append(misfit)
         except Refusal as refusal:
-            if _runs(module, convention):
-                refusals.append(refusal)
-            else:
-                misfits.append(Misfit(str(refusal)))
-    raise refusals[0] if refusals else _cannot_run(misfits[0])
+            (refusals if _runs(module, convention) else doubtful).append(refusal)
+    raise next(iter(refusals + doubtful), None) or _cannot_run(misfits[0])
 
 
 def _runs(module: Any, convention: Convention, steps: int | None = None) -> bool:

@@ -28,9 +28,23 @@ def some_steps() -> Refusal:
     )
 
 
+def mean_of_other_things() -> Refusal:
+    """As of a dense layer's outputs."""
+    return cannot(
+        "takes the mean over the steps of something other than a recurrent layer's states",
+        "Take the mean straight after the recurrent layer.",
+    )
+
+
 def cause(graph: Graph, v: Codes) -> Refusal:
     """Why a vector is the output of no layer."""
-    if len(pieces(v)) > 1:
+    parts = [graph.source(v[piece])[0] for piece in pieces(v)]
+    if len({isinstance(part, Input | Lookup) for part in parts}) > 1:
+        return cannot(
+            "has a layer that reads the input side by side with another layer's results",
+            "Compute the output from the new state alone.",
+        )
+    if len(parts) > 1:
         return cannot(
             "joins several results side by side, such as those of different layers or steps",
             f"Only the two directions of one layer may be joined. {SUMMARIES}",

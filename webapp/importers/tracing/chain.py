@@ -11,6 +11,7 @@ from webapp.engine.network import Network
 from webapp.importers.tracing import causes, refusals
 from webapp.importers.tracing.cells import as_layer
 from webapp.importers.tracing.graph import Graph, pieces, whole_row
+from webapp.importers.tracing.means import check_mean, weighted_terms
 from webapp.importers.tracing.nodes import (
     Activation,
     CellStep,
@@ -19,8 +20,6 @@ from webapp.importers.tracing.nodes import (
     Constant,
     Input,
     Lookup,
-    Product,
-    Sum,
 )
 from webapp.importers.tracing.steps import is_close, is_same, is_step_of, step_of
 from webapp.importers.tracing.sums import activated, affine, expanded
@@ -158,7 +157,7 @@ class _Walk:
 
     def _broken_pass(self, h: Codes, *, at_start: bool) -> Exception:
         if at_start or isinstance(self._graph.source(h)[0], Constant):
-            return refusals.first_state()
+            return refusals.FirstState()
         return refusals.cannot(
             "changes its state or its weights between one step and the next",
             "Hand each state straight on to the next step of the same cell.",
@@ -169,46 +168,17 @@ class _Walk:
         steps = len(self._inputs)
         if self._in_time or steps == 1:
             return None
-        terms = self._weighted(vectors[0])
-        if len(terms) != steps or not all(self._is_repeated(v, terms[-1][1]) for _, v in terms):
+        terms = weighted_terms(self._graph, vectors[0])
+        # With a bias among them, they are rather the parts of a dense layer's sum.
+        sources = (self._graph.source(v)[0] for _, v in terms)
+        if len(terms) != steps or any(isinstance(node, Constant) for node in sources):
             return None
-        if not np.allclose([weight for weight, _ in terms], 1 / steps, rtol=2e-6, atol=0):
-            what = "adds its steps up, or divides them by something other than their number"
-            raise refusals.cannot(what, refusals.SUMMARIES)
+        check_mean(self._graph, terms)
         self._in_time, self._chain.network.summary = True, "mean of steps"
         inputs = self._recurrent([v for _, v in terms])
-        if inputs:
-            return inputs
-        if isinstance(self._graph.source(terms[0][1])[0], Input | Lookup):
-            raise causes.no_recurrent_layer()
-        what = "takes the mean over the steps of something other than a recurrent layer's states"
-        raise refusals.cannot(what, "Take the mean straight after the recurrent layer.")
-
-    def _is_repeated(self, v: Codes, last: Codes) -> bool:
-        """Whether two terms may be one thing at two steps, unlike a product and its bias."""
-        return not any(isinstance(self._graph.source(each)[0], Constant) for each in (v, last))
-
-    def _weighted(self, total: Codes) -> list[tuple[float, Codes]]:
-        """The vectors that were added up, from first to last, each with its weight."""
-        graph, terms, waiting = self._graph, [], [(1.0, total)]
-        while waiting:
-            weight, v = waiting.pop()
-            node, places = graph.source(v)
-            if isinstance(node, Sum) and not step_of(graph, v):
-                graph.spend(len(node.terms) * len(places))
-                waiting += [(weight, term) for term in node.terms[::-1, places]]
-            elif isinstance(node, Product) and (scaled := self._scaled(node.factors[:, places])):
-                waiting.append((weight * scaled[0], scaled[1]))
-            elif weight and v.any():
-                terms.append((weight, v))
-        return terms
-
-    def _scaled(self, factors: Codes) -> tuple[float, Codes] | None:
-        for scale, v in factors, factors[::-1]:
-            node, places = self._graph.source(scale)
-            if isinstance(node, Constant) and np.ptp(node.values[places]) == 0:
-                return float(node.values[places[0]]), v
-        return None
+        if not inputs:
+            raise causes.mean_of_other_things()
+        return inputs
 
     def _dense_layer(self, vectors: list[Codes]) -> list[Codes]:
         graph, chain = self._graph, self._chain

@@ -1,6 +1,7 @@
 """The record of what a program does to its input."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import pairwise
 from math import prod
 from typing import Any
@@ -29,10 +30,11 @@ from webapp.importers.tracing.nodes import (
     Traced,
 )
 
-# What one run may use. Each number costs up to 8 bytes, and each operation some microseconds.
-MOST_NUMBERS = 40_000_000
-MOST_OPERATIONS = 600_000
-WEIGHTS_AN_OPERATION = 10_000
+# For one run. Each number takes up to 8 bytes.
+MOST_NUMBERS = 30_000_000
+# For all runs of a program together. Each operation takes some microseconds.
+MOST_OPERATIONS = 1_500_000
+NUMBERS_AN_OPERATION = 10_000
 MOST_MATRICES = 256
 
 
@@ -46,10 +48,18 @@ class TooLarge(Refusal):
         )
 
 
+@dataclass
+class Budget:
+    """The time that is left, counted in operations so that every machine gives the same answer."""
+
+    operations: int = MOST_OPERATIONS
+
+
 class Graph:
     """Operations take tensors of either kind, of which at least one is traced."""
 
-    def __init__(self, pad: float | None = None) -> None:
+    def __init__(self, budget: Budget, pad: float | None = None) -> None:
+        self._budget = budget
         self.nodes: list[Node] = [Constant(np.zeros(1))]
         # For each node, a bit for each matrix that has had a part in its results.
         self.upstream = [0]
@@ -64,25 +74,21 @@ class Graph:
         self.numbers = self.operations = 0
         self._matrices: dict[bytes, int] = {}
 
-    def spend(self, numbers: int = 0) -> None:
+    def spend(self, numbers: int = 0, operations: int = 1) -> None:
         """Count an operation and the numbers that it will make, before it makes them."""
         self.numbers += max(numbers, 0)
-        self.operations += 1
-        if self.numbers > MOST_NUMBERS or self.operations > MOST_OPERATIONS:
+        self.operations += operations
+        self._budget.operations -= operations
+        if self.numbers > MOST_NUMBERS or self._budget.operations < 0:
             raise TooLarge
 
-    def read_weights(self, count: int) -> None:
-        """Count the time that it takes to go through weights that are already there."""
-        self.spend_on_calls(count // WEIGHTS_AN_OPERATION)
-
-    def spend_on_calls(self, operations: int) -> None:
-        """Count what takes as long as several operations."""
-        self.operations += operations
-        self.spend()
+    def spend_reading(self, count: int) -> None:
+        """Count the time that it takes to go through numbers that are already there."""
+        self.spend(operations=1 + count // NUMBERS_AN_OPERATION)
 
     def source(self, codes: Codes) -> tuple[Node | None, Codes]:
         """The node that made all of these, if one did, and their places among its results."""
-        self.spend()
+        self.spend_reading(codes.size)
         numbers, places = codes >> PLACE_BITS, codes & ((1 << PLACE_BITS) - 1)
         first = numbers.flat[0]
         return self.nodes[first] if (numbers == first).all() else None, places
@@ -196,7 +202,7 @@ class Graph:
         """One step of a cell. x is (rows, inputs), and a state is (rows, h and c, units)."""
         h, c = state[:, 0], state[:, -1]
         if state.shape[1] == 2 and not (c == np.where(h == ZERO, ZERO, h + h.shape[1])).all():
-            raise refusals.first_state()
+            raise refusals.FirstState
         return self._add(CellStep(weights, x, h, backward), state.shape, x, h).codes
 
     def as_whole_numbers(self, x: Traced, name: str) -> Traced:

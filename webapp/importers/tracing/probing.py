@@ -1,7 +1,8 @@
 """Running a program on inputs of several lengths, and with padding, to be sure of one network."""
 
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from math import prod
 from typing import Literal, NamedTuple
 
@@ -14,7 +15,7 @@ from webapp.errors import Refusal
 from webapp.importers.found import Found
 from webapp.importers.tracing import causes, refusals
 from webapp.importers.tracing.chain import Chain, chain_of
-from webapp.importers.tracing.graph import Graph, TooLarge
+from webapp.importers.tracing.graph import Budget, Graph, TooLarge
 from webapp.importers.tracing.nodes import Codes, Tensor, Traced
 from webapp.importers.tracing.steps import is_close
 
@@ -65,6 +66,8 @@ class Program:
     is_told_length: bool = False
     # Numbers in the program that a length might be compared with.
     thresholds: Collection[int] = ()
+    takes_any_batch: bool = True
+    budget: Budget = field(default_factory=Budget)
 
 
 class Reading(NamedTuple):
@@ -81,10 +84,21 @@ def first_run(program: Program) -> tuple[Chain, Graph]:
     """The layers, if the guess at the input was right."""
     layout = program.layout
     steps = layout.length or (FIRST_LENGTH if "t" in layout.axes else 1)
-    chain = _chain(program, graph := Graph(), steps, list(range(steps)))
+    chain = _chain(program, graph := Graph(program.budget), steps, list(range(steps)))
     if chain.network.cell and "t" not in layout.axes:
         raise causes.some_steps()
     return chain, graph
+
+
+def runs(program: Program, steps: int) -> bool:
+    """Whether it gets to its end on so many steps, whatever it makes of them."""
+    graph = Graph(program.budget)
+    graph.spend(prod(shape := program.layout.shape(steps)))
+    try:
+        program.run(graph, graph.input(np.zeros(shape, bool)), steps)
+    except Misfit:
+        return False
+    return True
 
 
 def confirmed(
@@ -101,6 +115,8 @@ def confirmed(
     )
     if len(graph.marks) > 1 or (graph.marks and not chain.network.cell):
         raise refusals.cannot("treats some inputs differently, other than to skip one padding")
+    if chain.network.every_step and program.layout.axes.startswith("tn"):
+        _check_steps_come_first(program)
     if chain.network.cell and not found.length:
         _try_lengths(program, chain, graph)
     masks = chain.network.cell and (graph.marks or program.is_told_length)
@@ -108,12 +124,21 @@ def confirmed(
     return Reading(found, needs_unpadded, chain.has_steps_last)
 
 
+def _check_steps_come_first(program: Program) -> None:
+    """With `batch_first` forgotten, `out[:, -1]` looks like every step of a batch of one."""
+    if program.takes_any_batch and not program.is_told_length:
+        with suppress(Misfit, TooLarge):
+            first_run(replace(program, layout=program.layout._replace(examples=2)))
+
+
 def _settle_mask(program: Program, chain: Chain, graph: Graph, found: Found) -> bool:
     """Say in `found` what the program skips. Gives whether it leaves some padding in."""
-    pad = next(iter(graph.marks), chain.padding_row)
-    steps = program.layout.length or FIRST_LENGTH
-    words = max(steps - 2, min(steps, 2))
-    is_skipped = _skips(program, chain, pad, list(range(words)))
+    pad = next(iter(graph.marks), _padding_row(chain))
+    words = min(program.layout.length or FIRST_LENGTH, FIRST_LENGTH)
+    with_gap = [step for step in range(words - 1) if step != 1] if words > 4 else []
+    is_skipped_anywhere = not program.is_told_length and _skips(program, chain, pad, with_gap)
+    leading = list(range(max(words - 2, min(words, 2))))
+    is_skipped = is_skipped_anywhere or _skips(program, chain, pad, leading)
     if not is_skipped and (found.length or not chain.reads_words):
         raise refusals.cannot(
             "skips its padding in some layers but not in others",
@@ -121,17 +146,31 @@ def _settle_mask(program: Program, chain: Chain, graph: Graph, found: Found) -> 
         )
     if not is_skipped:
         found.notes.append(UNPADDED)
-    if pad is None or (chain.reads_words and not isinstance(chain.network.layers[0], Embedding)):
+    first = chain.network.layers[0]
+    is_row = isinstance(first, Embedding) and pad in range(first.width)
+    if pad is None or (chain.reads_words and not is_row):
         found.length = None
         found.notes.append("The model leaves padding out, so give no length to pad to.")
         return not is_skipped
-    found.mask = pad
-    if program.is_told_length or not _skips(program, chain, pad, [0, *range(steps)[2:]]):
+    found.mask = float(pad)
+    if not is_skipped_anywhere:
         found.notes.append(
             f"The model takes its padding, {pad:g}, to come at the end. Here it is skipped "
             "wherever it stands, so an unknown word must not be given that index too."
         )
     return not is_skipped
+
+
+def _padding_row(chain: Chain) -> int | None:
+    """A file does not say which it is, but PyTorch leaves it all zeros."""
+    first = chain.network.layers[0]
+    if (
+        chain.padding_row is None
+        and isinstance(first, Embedding)
+        and not first.arrays["W"][0].any()
+    ):
+        return 0
+    return chain.padding_row
 
 
 def _try_lengths(program: Program, chain: Chain, first: Graph) -> None:
@@ -140,7 +179,7 @@ def _try_lengths(program: Program, chain: Chain, first: Graph) -> None:
     near = {each + more for each in program.thresholds for more in (0, 1)}
     lengths = [2, 4, longest]
     for steps in sorted(near - {*lengths, FIRST_LENGTH}):
-        if 2 < steps < longest and sum(lengths) + steps < 2 * longest:
+        if 2 < steps < longest and sum(lengths) + steps < 1.5 * longest:
             lengths.append(steps)
     if not chain.written_out:  # With one step, nothing would show that it is a cell.
         lengths.append(1)
@@ -151,7 +190,7 @@ def _try_lengths(program: Program, chain: Chain, first: Graph) -> None:
             "Cut or pad sentences before they go into the model, not inside it.",
         )
         try:
-            other = _chain(program, graph := Graph(), steps, list(range(steps)))
+            other = _chain(program, graph := Graph(program.budget), steps, list(range(steps)))
         except Misfit:
             misfits += 1
             continue
@@ -167,8 +206,13 @@ def _try_lengths(program: Program, chain: Chain, first: Graph) -> None:
 
 def _skips(program: Program, chain: Chain, pad: float | None, words: list[int]) -> bool:
     """Whether it is the same network on the words alone, when all other steps are padding."""
+    if not words:
+        return False
     try:
-        padded = _chain(program, Graph(pad), program.layout.length or FIRST_LENGTH, words)
+        steps = program.layout.length or FIRST_LENGTH
+        padded = _chain(program, Graph(program.budget, pad), steps, words)
+    except TooLarge:
+        raise
     except Misfit, Refusal:
         return False
     return _agree(padded, chain, one_step=len(words) == 1)

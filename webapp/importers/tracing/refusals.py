@@ -40,9 +40,10 @@ def attention() -> Refusal:
     return cannot("multiplies two of its own results together, as attention does", SUMMARIES)
 
 
-def first_state() -> Refusal:
+class FirstState(Refusal):
     """A first state that is learned, random, or left over from the last input."""
-    return cannot(
-        "starts from a first state (h0 or c0) that is not zero",
-        "Start each sentence from zeros, not from a state that is learned, random or kept.",
-    )
+
+    def __init__(self) -> None:
+        what = "starts from a first state (h0 or c0) that is not zero"
+        cure = "Start each sentence from zeros, not from a state that is learned, random or kept."
+        super().__init__(str(cannot(what, cure)))

@@ -113,7 +113,7 @@ def affine(graph: Graph, terms: Terms, state: Codes | None = None) -> Affine | N
 
 
 def _columns(graph: Graph, W: Numbers, columns: Codes) -> Numbers:
-    graph.read_weights(len(W) * len(columns))
+    graph.spend_reading(len(W) * len(columns))
     if (np.diff(columns) == 1).all():
         return W[:, columns[0] : columns[-1] + 1]
     graph.spend(len(W) * len(columns))
