@@ -18,6 +18,7 @@ from tests.keras_files import (
     traced,
     zipped,
 )
+from webapp.errors import Refusal
 
 # In these, Keras 3.16 masks the first recurrent layer and not the second.
 PARTLY_MASKED = ["3-16-masked.keras", "3-16-masked.h5"]
@@ -43,8 +44,15 @@ def test_a_file_gives_what_keras_gave(name):
 
 
 @pytest.mark.parametrize("name", PARTLY_MASKED)
-def test_a_mask_that_reaches_only_some_layers_is_refused(name):
-    assert "(GRU) reads the masked steps" in refusal_of(content_of(name))
+def test_a_mask_that_reaches_only_the_first_layer_is_computed_for_padding(name):
+    model, notes, _ = imported(content_of(name), name)
+    assert "only the first one skips padding" in notes[0]
+    for given, outputs in zip(EXPECTED[name]["inputs"], EXPECTED[name]["outputs"], strict=True):
+        if 0 in given:
+            with pytest.raises(Refusal, match="first recurrent layer only"):
+                traced(model, given)
+        else:
+            np.testing.assert_allclose(traced(model, given).outputs, [outputs], atol=1e-6)
 
 
 def test_a_missing_bias_is_noted():

@@ -176,3 +176,18 @@ def test_wiring_that_is_not_one_chain_is_refused(keras, wiring, message):
 def test_weights_alone_are_refused(keras, tmp_path):
     tagger(keras).save_weights(path := tmp_path / "net.weights.h5")
     assert "only weights" in refusal_of(path.read_bytes())
+
+
+@pytest.mark.parametrize("side", ["before", "after"])
+@pytest.mark.parametrize("both_ways", [False, True])
+@pytest.mark.parametrize("mean", [False, True])
+def test_a_mask_under_a_second_layer_or_a_mean(keras, side, both_ways, mean):
+    L = keras.layers
+    first = L.LSTM(2, return_sequences=True)
+    layers = [L.Bidirectional(first) if both_ways else first]
+    layers += [L.GlobalAveragePooling1D() if mean else L.GRU(3), L.Dense(1, "sigmoid")]
+    model = chain(keras, layers, mask_zero=True)
+    ours = from_live(model, None, Options(padding=side)).model
+    padded = [0] * 4 + INDICES if side == "before" else INDICES + [0] * 4
+    expected = outputs_of(keras, model, [padded])
+    np.testing.assert_allclose(traced(ours, INDICES).outputs, expected, atol=1e-6)

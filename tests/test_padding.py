@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.frames import NOTATIONS, VIEWPORTS, faults, outside, overlapping, story_of
-from tests.shapes import PADDED, padded_file
+from tests.shapes import PADDED, WORDS, padded_file
 from webapp.errors import Refusal
 from webapp.explain.moment import Moment
 from webapp.explain.storyboard import frame, picking
@@ -18,12 +18,22 @@ from webapp.runs.operations import summed, terms
 from webapp.runs.terms import Number
 
 KINDS = ["rnn", "gru", "rnn", "lstm", "rnn"]
-every_case = pytest.mark.parametrize(("k", "case"), list(enumerate(PADDED)), ids=str)
+# The mask of these ends at the first recurrent layer.
+MASKED = [
+    ("stack", "before", "last step"),
+    ("stack", "after", "last step"),
+    ("plain", "after", "mean of steps"),
+    ("both ways", "before", "mean of steps"),
+    ("deep both ways", "after", "last step"),
+]
+every_case = pytest.mark.parametrize(("k", "case"), list(enumerate(PADDED + MASKED)), ids=str)
 
 
 def recipe_for(k, case):
     sizes = {"units": (3, 9, 2, 70)[k % 4], "embedding": 2 * (k % 3), "classes": (1, 3)[k % 7 // 5]}
     file = padded_file(*case, KINDS[k % 5], length=(60, 4, 9)[k % 3], **sizes)
+    if k >= len(PADDED):
+        file["padding"]["skipped_at_first"] = True
     return {
         "model": file,
         "sentence": "good new food",
@@ -90,7 +100,8 @@ def test_every_panel_and_export_takes_it(client, k, case):
         "customise/settings",
     ]:
         reply = client.post(f"/api/{route}", json=recipe_for(k, case))
-        assert reply.status_code == 200, (route, reply.json)
+        has_no_program = route == "panel/code" and k >= len(PADDED)
+        assert reply.status_code == (400 if has_no_program else 200), (route, reply.json)
 
 
 @pytest.mark.parametrize("case", [case for case in PADDED if case[2] != "every step"], ids=str)
@@ -220,6 +231,20 @@ def test_long_padding_through_many_wide_layers_is_refused():
     file = padded_file("both ways", "before", "last step", "lstm", length=2000, units=132)
     with pytest.raises(Refusal, match="limit is 2,100,000"):
         load(msgspec.convert(file, ModelFile))
+
+
+def test_the_gradient_through_a_mask_is_the_slope_of_the_loss(client):
+    file = padded_file("stack", "after", "last step")
+    file["padding"]["skipped_at_first"] = True
+
+    def traced(change):
+        file["layers"][1]["U"][0][1] += change
+        return client.post("/api/trace", json={"model": file, "words": WORDS[:3], "target": 1}).json
+
+    gradient = traced(0)["gradients"][1]["U"][0][1]
+    assert gradient == pytest.approx(
+        (traced(1e-6)["loss"] - traced(-2e-6)["loss"]) / 2e-6, rel=1e-4
+    )
 
 
 def test_train_and_compare_refuse_what_they_would_get_wrong(client):

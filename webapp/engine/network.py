@@ -204,7 +204,11 @@ class Network:
         if padding is None or not (count := padding.count(len(inputs))):
             return None, Signals(inputs, [])
         filler = Words(0, np.array([padding.row]), (1, self.layers[0].width))
-        return Stretch(count, padding.side == "before"), Signals(inputs, [filler] * count)
+        lowest = [each.layer for each in self.passes(0) if self.level(each.layer) == 1]
+        stretch = Stretch(
+            count, padding.side == "before", lowest if padding.skipped_at_first else []
+        )
+        return stretch, Signals(inputs, [filler] * count)
 
 
 def _weights(tape: Tape, number: int, layer: Layer) -> Weights:

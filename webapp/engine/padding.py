@@ -10,12 +10,14 @@ from webapp import limits
 from webapp.engine.values import Value
 
 
-class Padding(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Padding(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """A shorter sentence gets the word in `row` on one side, until it has `length` steps."""
 
     length: Annotated[int, Meta(ge=1, le=limits.PADDED_STEPS)]
     side: Literal["before", "after"] = "before"
     row: Annotated[int, Meta(ge=0)] = 0
+    # Whether the lowest recurrent layer skips it, while all that come after still get its steps.
+    skipped_at_first: bool = False
 
     def count(self, words: int) -> int:
         """How many steps of it a sentence gets."""
@@ -28,6 +30,8 @@ class Stretch:
 
     count: int
     before: bool
+    # The recurrent layers that hold their state through it.
+    skipping: list[int]
     # By recurrent layer: its state after each step, from left to right.
     states: dict[int, list[tuple[Value, ...]]] = field(default_factory=dict)
     # For each part of a state that goes on from the words into the padding, its copy there.

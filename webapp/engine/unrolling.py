@@ -64,9 +64,18 @@ class Unrolling:
                 state = self._carried(cell, states[-1])
                 stretch.handed_on |= dict(zip(states[-1], state, strict=True))
                 self._pad(stretch, cell, w, state, signals.padding)
-        padded = stretch.states[tape.layer] if stretch else []
-        outputs = Signals([state[0] for state in states[::way]], [state[0] for state in padded])
-        return Passed(tape.layer, cell, signals, outputs)
+        words = [state[0] for state in states[::way]]
+        return Passed(tape.layer, cell, signals, Signals(words, self._put_out_in_padding(cell)))
+
+    def _put_out_in_padding(self, cell: Cell) -> list[Value]:
+        """At a step that they skip, two directions put out zeros, as Keras's do."""
+        stretch, layer = self._stretch, self._tape.layer
+        if stretch is None:
+            return []
+        if layer in stretch.skipping and len(stretch.skipping) == 2:
+            with self._tape.closing():
+                return [self._first(cell, {}, 1)[0]] * stretch.count
+        return [state[0] for state in stretch.states[layer]]
 
     def _first(self, cell: Cell, given: Mapping[str, Array], rows: int) -> State:
         zeros = np.zeros((rows, cell.units))
@@ -84,7 +93,8 @@ class Unrolling:
     ) -> State:
         way, states = -1 if cell.backward else 1, []
         for x in inputs[::way]:
-            state = cell.step(self._tape, w, x, state)
+            if self._tape.layer not in stretch.skipping:
+                state = cell.step(self._tape, w, x, state)
             states.append(state)
         stretch.states[self._tape.layer] = states[::way]
         return state

@@ -122,17 +122,18 @@ def _on_indices(model: Model, found: Found, call: Call, reading: Reading) -> Ite
         # The framework may take no other length, whatever was chosen.
         side = reading.options.padding or "before"
         padding = Padding(found.length, side, padding.row if padding else int(found.mask or 0))
-    model = _padded_otherwise(model, padding, found.mask)
+    model = _padded_otherwise(model, padding_that_counts(found, padding))
     rules = model.lexicon.preprocessing
     opening = [rules.start] if rules and rules.start is not None else []
     room = (padding.length if padding else limits.WORDS) - len(opening)
     unmasked = [row for row in range(len(words)) if row != found.mask]
     for length in LENGTHS:
         indices = rng.choice(unmasked or [0], max(1, min(length, room))).tolist()
-        if len(indices) > 2:
+        if len(indices) > 2 and not found.mask_ends_early:
             indices[1] = int(found.mask or found.padding_row or 0)
         typed = [words[index] for index in indices]
-        if len(indices) > 3 and rules and isinstance(rules.unknown, int):
+        is_refused = found.mask_ends_early and rules and rules.unknown == found.mask
+        if len(indices) > 3 and rules and isinstance(rules.unknown, int) and not is_refused:
             indices[2], typed[2] = rules.unknown, _NO_WORD
         given = np.array(_with_padding(opening + indices, padding))
         theirs = call(given)
@@ -142,8 +143,8 @@ def _on_indices(model: Model, found: Found, call: Call, reading: Reading) -> Ite
         yield returned(run_model(model, typed, None)), theirs
 
 
-def _padded_otherwise(model: Model, padding: Padding | None, mask: float | None) -> Model:
-    network = replace(model.network, padding=padding_that_counts(model.network, padding, mask))
+def _padded_otherwise(model: Model, padding: Padding | None) -> Model:
+    network = replace(model.network, padding=padding)
     rules = model.lexicon.preprocessing
     uncut = rules and msgspec.structs.replace(rules, most=None)
     return replace(model, network=network, lexicon=replace(model.lexicon, preprocessing=uncut))
@@ -164,7 +165,7 @@ def _on_numbers(model: Model, found: Found, call: Call) -> Iterator[Pair]:
         steps = found.length if found.length and network.cell else length
         rows = rng.normal(size=(steps, network.layers[0].width)).astype(np.float32).astype(float)
         kept = np.ones(steps, bool)
-        if found.mask is not None and steps > 2:
+        if found.mask is not None and not found.mask_ends_early and steps > 2:
             rows[1], kept[1] = found.mask, False
         theirs = call(rows)
         if network.every_step and len(theirs) == steps:

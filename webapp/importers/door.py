@@ -82,7 +82,7 @@ def _finished(found: Found, name: str, vocabulary: Vocabulary | None, options: O
     network = replace(
         found.network,
         layers=[*found.network.layers[:-1], classes.last],
-        padding=padding_that_counts(found.network, reading.padding, found.mask),
+        padding=padding_that_counts(found, reading.padding),
     )
     title = name.encode(errors="replace").decode()[: limits.CHARACTERS]
     model = Model(network, reading.lexicon, classes.labels, title, returns=classes.returns)

@@ -25,6 +25,8 @@ class Found:
     length: int | None = None
     # The embedding's row that is skipped, or the value of which a skipped row of numbers consists.
     mask: float | None = None
+    # Whether that mask reaches the lowest recurrent layer, but not a later layer that could use it.
+    mask_ends_early: bool = False
     # The embedding's row that is declared to be padding, whether or not it is skipped.
     padding_row: int | None = None
     # Where the model splits text itself: its words and preprocessing, and the padding that follows.

@@ -21,11 +21,13 @@ from webapp.importers.keras_chain import KerasLayer, declared_shape
 from webapp.importers.keras_plan import Plan, plan_of
 from webapp.importers.keras_settings import LOG_SOFTMAX, cannot_compute
 from webapp.importers.keras_weights import Store, layers_of
+from webapp.importers.reading import masking
 from webapp.importers.wording import damaged, quoted
 
 # A description may hold a vocabulary.
 DESCRIPTION_BYTES = 4 * limits.LISTED_BYTES
 MASK_READERS = {*RECURRENT, "TimeDistributed"}
+_MEAN = "GlobalAveragePooling1D"
 _REGRESSION = ("meansquared", "meanabsolute", "mse", "mae", "mape", "msle", "huber", "logcosh")
 
 
@@ -76,8 +78,12 @@ def found_in(source: Source) -> Found:
     network = Network(layers, plan.in_time and plan.is_recurrent, plan.summary)
     found = Found(framework="Keras", network=network, length=length, notes=plan.notes)
     found.mask = _mask(plan, layers[0])
-    if found.mask is not None and source.drops_masks:
-        _check_mask_arrives(source.chain)
+    if found.mask is not None and source.drops_masks and _mask_ends_early(source.chain):
+        found.mask_ends_early = True
+        found.notes.append(
+            "This version of Keras does not pass a mask on from a recurrent layer, so only the "
+            "first one skips padding. The same is done here."
+        )
     found.scores = "log-probabilities" if is_logarithm else _scores(source.loss, layers[-1])
     unbiased = (planned.source.names[-1] for planned in plan.layers if not planned.has_bias)
     for name in dict.fromkeys(unbiased):
@@ -130,18 +136,14 @@ def _mask(plan: Plan, first: Layer) -> float | None:
     return int(rows[0]) if len(rows) else None
 
 
-def _check_mask_arrives(chain: list[KerasLayer]) -> None:
-    """We skip a masked step in every layer or in none."""
-    ended_at: KerasLayer | None = None
-    for layer in chain:
-        if ended_at and layer.kind in {*RECURRENT, "GlobalAveragePooling1D"}:
-            raise Refusal(
-                f"{layer.title} reads the masked steps, because Keras 3.16 does not pass the mask "
-                f"on from {quoted(ended_at.names[-1])}. Unrolled cannot skip a step in only some "
-                "layers. Train the model without the mask, or with Keras 3.15."
-            )
-        if layer.kind in MASK_READERS:
-            ended_at = layer
+def _mask_ends_early(chain: list[KerasLayer]) -> bool:
+    """Whether a layer that would skip the masked steps comes after one that drops the mask."""
+    first, *later = (layer for layer in chain if layer.kind in {*MASK_READERS, _MEAN})
+    if not any(layer.kind in {*RECURRENT, _MEAN} for layer in later):
+        return False
+    if first.kind in {"TimeDistributed", "RNN"} or first.config.get("zero_output_for_mask"):
+        raise cannot_compute(f"{first.title} ends the mask", "Train the model without the mask.")
+    return True
 
 
 def _scores(loss: Any, last: Layer) -> Literal["logits", "numbers"] | None:
@@ -170,6 +172,6 @@ def _add_words(found: Found, layer: KerasLayer, words: list[str] | None) -> None
         )
     limits.check(embedding.width, limits.LISTED_WORDS, "The model", "rows for words")
     rows = word_rows.filled(dict(enumerate(words)), embedding.width, [(0, "pad")])
-    rules = replace(splitting.rules, most=length, keep="first", mask=found.mask)
+    rules = masking(found, replace(splitting.rules, most=length, keep="first"))
     found.lexicon = splitting.lexicon(rows, rules)
     found.padding = Padding(length, "after") if length else None

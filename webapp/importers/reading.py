@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from webapp import limits
 from webapp.engine.layers import Embedding
-from webapp.engine.network import Network
 from webapp.engine.padding import Padding
 from webapp.errors import Refusal
 from webapp.importers import word_rows
@@ -50,15 +49,20 @@ def reading_of(found: Found, vocabulary: Vocabulary | None, options: Options, na
     return _numbers(found)
 
 
-def padding_that_counts(
-    network: Network, padding: Padding | None, mask: float | None
-) -> Padding | None:
+def padding_that_counts(found: Found, padding: Padding | None) -> Padding | None:
     """The padding, unless no output can depend on it."""
-    if padding is None or padding.row == mask:
+    if padding is None:
         return None
-    if padding.side == "after" and network.every_step and not network.both_ways:
+    if padding.side == "after" and found.network.every_step and not found.network.both_ways:
         return None
-    return padding
+    if padding.row != found.mask:
+        return padding
+    return replace(padding, skipped_at_first=True) if found.mask_ends_early else None
+
+
+def masking(found: Found, rules: Preprocessing) -> Preprocessing:
+    """The rules, with the model's mask."""
+    return replace(rules, mask=found.mask, mask_ends_early=found.mask_ends_early)
 
 
 def _numbers(found: Found) -> Reading:
@@ -68,7 +72,7 @@ def _numbers(found: Found) -> Reading:
     if found.mask is None:
         return Reading(Lexicon(), notes=notes)
     notes.append(f"A row in which every number is {found.mask:g} is masked, and so skipped.")
-    return Reading(Lexicon(preprocessing=Preprocessing(mask=found.mask)), notes=notes)
+    return Reading(Lexicon(preprocessing=masking(found, Preprocessing())), notes=notes)
 
 
 def _own_words(found: Found, lexicon: Lexicon, unused: Vocabulary | None) -> Reading:
@@ -77,7 +81,7 @@ def _own_words(found: Found, lexicon: Lexicon, unused: Vocabulary | None) -> Rea
         notes.append("The vocabulary that was given is not used.")
     if found.padding:
         notes.append(_padding_note(found, found.padding, "first"))
-        if padding_that_counts(found.network, found.padding, found.mask):
+        if padding_that_counts(found, found.padding):
             _check_length(found.padding.length, "Train it with shorter sequences.")
     return Reading(lexicon, found.padding, notes=notes)
 
@@ -109,7 +113,9 @@ def _given_words(
     if found.network.cell:
         padding = _settle_padding(found, vocabulary, options, rows.padding, used)
         notes.append(_padding_note(found, padding, used.keep))
-    rules = replace(splitting.rules, unknown=rows.unknown, start=rows.start, mask=mask)
+    rules = replace(splitting.rules, unknown=rows.unknown, start=rows.start)
+    if has_embedding:
+        rules = masking(found, rules)
     if padding and used.keep:
         rules = replace(rules, most=padding.length, keep=used.keep)
     return Reading(splitting.lexicon(rows.words, rules), padding, used, notes, rows.is_imdb)
@@ -148,7 +154,7 @@ def _settle_padding(
     if length == "any":
         return None
     padding = Padding(length, used.padding, row)
-    if padding_that_counts(found.network, padding, found.mask):
+    if padding_that_counts(found, padding):
         _check_length(length, "Choose a shorter length, which may change its answers.")
     elif length > limits.PADDED_STEPS:
         return None
@@ -164,7 +170,7 @@ def _check_length(length: int, cure: str) -> None:
 
 
 def _padding_note(found: Found, padding: Padding | None, keep: str | None) -> str:
-    if padding is None and found.mask is not None:
+    if padding is None and found.mask is not None and not found.mask_ends_early:
         return f"The index {found.mask:g} is masked, so padding with it changes nothing."
     if padding is None:
         return "A sentence is not padded. If your notebook pads, give the length that it pads to."
@@ -173,7 +179,7 @@ def _padding_note(found: Found, padding: Padding | None, keep: str | None) -> st
         f"A sentence is padded {side} with the index {padding.row:,} to {padding.length:,} steps, "
         f"and a longer one keeps its {keep} words."
     )
-    if padding_that_counts(found.network, padding, found.mask):
+    if padding_that_counts(found, padding):
         return note
     reason = "is masked" if padding.row == found.mask else "comes after every output"
     return f"{note} The padding {reason}, so it is not shown."

@@ -9,7 +9,7 @@ from typing import Literal
 from webapp import limits
 from webapp.bidi import isolated
 from webapp.engine.network import Network
-from webapp.models.preprocessing import Preprocessing
+from webapp.models.preprocessing import Preprocessing, partly_masked
 from webapp.text.words import Status, Token, fold, split_letters, split_words
 
 Tokeniser = Literal["words", "words and punctuation", "letters"]
@@ -117,6 +117,9 @@ class Lexicon:
         if steps.start is not None:
             tokens.insert(0, Token(START, "known", steps.start))
         read = [place for place, token in enumerate(tokens) if token.status != "stop"]
+        for token in tokens if steps.mask_ends_early else ():
+            if token.index == steps.mask:
+                raise partly_masked(f"“{token.word[:40]}”")
         most = steps.most or len(read)
         kept = set(read[-most:] if steps.keep == "last" else read[:most])
         return [

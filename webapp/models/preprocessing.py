@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Meta
 
 from webapp import limits
+from webapp.errors import Refusal
 
 Characters = Annotated[str, Meta(max_length=limits.CHARACTERS)]
 Row = Annotated[int, Meta(ge=0)]
@@ -30,6 +31,8 @@ class Preprocessing(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unkn
     keep: Literal["last", "first"] = "last"
     # The row that is skipped; or where numbers are read, the value of which a skipped row consists.
     mask: float | None = None
+    # Whether only the lowest recurrent layer skips it. Then it may be in the padding alone.
+    mask_ends_early: bool = False
 
     def lowered(self, text: str) -> str:
         """The text in the letter case of the vocabulary."""
@@ -47,3 +50,11 @@ class Preprocessing(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unkn
         one = self.separators[0]
         parts = text.translate(dict.fromkeys(map(ord, self.separators), one)).split(one)
         return [part for part in parts if part]
+
+
+def partly_masked(what: str) -> Refusal:
+    """For an input that the first recurrent layer would skip, and a later one would not."""
+    return Refusal(
+        f"This network masks {what} in its first recurrent layer only, which is computed for "
+        "padding alone. Leave it out of the input."
+    )

@@ -14,6 +14,7 @@ from webapp.engine.values import Array, Role, Value
 from webapp.errors import Refusal
 from webapp.models.format import as_array
 from webapp.models.model import START, Model
+from webapp.models.preprocessing import partly_masked
 from webapp.runs.writing import Next, Origin, Write, write
 from webapp.text.faces import faces
 from webapp.text.words import Token
@@ -248,6 +249,8 @@ def _rows(model: Model, inputs: Rows) -> Array:
     if steps is None or steps.mask is None or model.lexicon.vocabulary:
         return rows
     unmasked: Array = rows[(rows != steps.mask).any(axis=1)]
+    if steps.mask_ends_early and len(unmasked) < len(rows):
+        raise partly_masked(f"a row that is all {steps.mask:g}")
     if not len(unmasked):
         raise Refusal(f"This network skips rows that are all {steps.mask:g}. Give it another row.")
     return unmasked

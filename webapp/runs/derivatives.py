@@ -58,7 +58,7 @@ class Derivatives:
         return self._users[value]
 
     @cached_property
-    def _in_padding(self) -> dict[Value, list[Value]]:
+    def in_padding(self) -> dict[Value, list[Value]]:
         """For each weight, its uses in the padding that a gradient has reached."""
         users: dict[Value, list[Value]] = defaultdict(list)
         for user in chain.from_iterable(self._run.tape.closed.values()):
@@ -86,7 +86,7 @@ class Derivatives:
             used = any(user.step == step for user in users)
             if wanted.kind is Kind.GRADIENT and (used or not step):
                 return self.total(source, step)
-            if wanted.kind is Kind.SHARE and not step and source in self._in_padding:
+            if wanted.kind is Kind.SHARE and not step and source in self.in_padding:
                 return self.padding_share(source)
             return self.share(source, step) if wanted.kind is Kind.SHARE and used else None
         if wanted.kind is Kind.SLOPE and source.op.name in ACTIVATIONS:
@@ -138,7 +138,7 @@ class Derivatives:
 
     def padding_share(self, W: Weight) -> Derived:
         """What all the steps of padding together add to a weight's gradient."""
-        making = Making("padding", lambda: (), lambda: _sum(W, self._in_padding[W]))
+        making = Making("padding", lambda: (), lambda: _sum(W, self.in_padding[W]))
         return self._once(Derived(Kind.SHARE, W, making))
 
     def _turn(self, W: Weight, step: int) -> int:
@@ -156,7 +156,7 @@ class Derivatives:
         users = self._users_of(W)
         if not users[0].step:
             return self._once(Derived(Kind.GRADIENT, W, self._use(W, 0)))
-        padded = self._in_padding.get(W)
+        padded = self.in_padding.get(W)
         if padded and not step:
             whole = Making(
                 "running",

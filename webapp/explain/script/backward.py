@@ -26,7 +26,7 @@ def backward_passages(story: Story) -> Iterator[Passage]:
     for each in reversed(run.passes):
         steps = story.reached_steps(each)
         yield from (_step(story, each, step, steps[-1]) for step in reversed(steps))
-    if run.stretch and (run.stretch.before or run.both_ways or not run.every_step):
+    if padding.shared_loop(story):
         yield Passage("← padding", [padding.SHARE], [SECONDS], backward=True)
     if (story.words or run.recurrent) and not (run.every_step or run.both_ways):
         yield Passage("influence", [gradients.REACH], [REACH_SECONDS], backward=True)

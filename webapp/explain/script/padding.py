@@ -43,6 +43,11 @@ def _settling(moment: Moment) -> str:
 def _caption(moment: Moment) -> Caption:
     story, layer = moment.story, moment.beat.layer
     reader = story.layer_title(layer) if len(story.run.passes) > 1 else "the network"
+    if layer in stretch_of(story).skipping:
+        return Caption(
+            f"A mask lets {reader} skip the {_steps(story)}.",
+            "Its state stays as it is. But the mask ends here, so what follows gets those steps.",
+        )
     if not story.run.is_padded_first(layer):
         return _after(moment, reader)
     length = stretch_of(story).count + story.run.steps
@@ -100,17 +105,21 @@ def _working(moment: Moment) -> str:
     return row(
         moment,
         [fed._replace(width=340), *left[:1]],
-        "Without a mask, the network cannot tell padding from a word.",
+        "A layer without a mask cannot tell padding from a word.",
     )
 
 
+def shared_loop(story: Story) -> Value | None:
+    """The highest loop matrix whose gradient has a share from the padding, if any has."""
+    used = story.backward.derivatives.in_padding if story.backward else {}
+    loops = [W for W in used if W.role is Role.LOOP_WEIGHTS]
+    return max(loops, key=lambda W: W.layer, default=None)
+
+
 def _loop_gradient(story: Story) -> Value:
-    """The whole gradient of a loop matrix, in a layer whose padding a gradient reaches."""
-    run = story.run
-    reached = (each.layer for each in run.passes[::-1] if run.is_padded_first(each.layer))
-    layer = next(reached, run.passes[-1].layer)
-    weights = story.run.weights[layer - 1].values()
-    return story.get(*gradient_key(next(W for W in weights if W.role is Role.LOOP_WEIGHTS)))
+    W = shared_loop(story)
+    assert W
+    return story.get(*gradient_key(W))
 
 
 def _share_caption(moment: Moment) -> Caption:

@@ -10,7 +10,7 @@ from webapp.engine.values import Role, Value, Words
 from webapp.explain.script.opening import VOCABULARY
 from webapp.explain.stage.axis import Axis, Shift, moved, stretched
 from webapp.explain.stage.clock import LANDING, OPENING
-from webapp.explain.stage.painter import TAG_ROOM, Painter
+from webapp.explain.stage.painter import TAG, TAG_ROOM, Painter
 from webapp.explain.stage.plan import HEADINGS, Plan
 from webapp.explain.stage.row import rows_of
 from webapp.explain.stage.states import States, held_by, noted_units, total_at
@@ -111,7 +111,11 @@ class Opening:
         has_room = (
             self.plan.spacing.margin or self.shift.new.xs[step] + TAG_ROOM < self.plan.head.start
         )
-        return 1 if has_room else -1
+        if has_room:
+            return 1
+        column = next(iter(self.states.tracks.values()))
+        is_cramped = self.shift.new.span(step).length < column.size.width + TAG.width
+        return 0 if is_cramped and column.size.holds_number else -1
 
     def _unrolling(self, step: int) -> Slide | None:
         if not self._enters(step):

@@ -138,6 +138,8 @@ def shares(painter: Painter, product: Value, column: Column, side: int, title: s
     """While a product is computed, what it brings to the sums of the units that are numbered."""
     if not painter.moment.fresh(product) or painter.moment.selection:
         return
+    if not side and column.size.holds_number:
+        return
     units = (
         list(column.ys)
         if column.size.holds_number

@@ -26,7 +26,7 @@ def weight_caption(moment: Moment, number: Number) -> Caption:
         unit = "itself" if W.role is Role.LOOP_WEIGHTS and number.row == number.column else unit
         what = f"The weight from {source} to {unit} in {name} is {amount}"
     steps = story.run.steps
-    if story.run.stretch and W.layer not in story.run.head:
+    if story.run.stretch and W.layer not in (*story.run.head, *story.run.stretch.skipping):
         steps += story.run.stretch.count
     if story.run.in_time(W.layer) and steps > 1:
         return Caption(f"{what}.", f"It is one number, shared by all {count(steps, 'step')}.")

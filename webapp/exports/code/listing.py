@@ -8,6 +8,7 @@ import numpy as np
 
 from webapp import limits
 from webapp.engine.values import Array
+from webapp.errors import Refusal
 from webapp.exports.code.levels import levels
 from webapp.exports.code.literals import UNPACK, in_decimals, listed, packed
 from webapp.runs.checked import CheckedRun
@@ -59,6 +60,11 @@ class Framework(NamedTuple):
 
 def assemble(run: CheckedRun, framework: Framework) -> str:
     """A whole program."""
+    if run.stretch and run.stretch.skipping:
+        raise Refusal(
+            "No program is written for this network, as its mask reaches only its first layer. "
+            "Save it as a model file instead."
+        )
     standard, definitions = [*framework.standard_imports], [*framework.definitions]
     rows = _rows_kept(run)
     arrays = _arrays(run, rows)
