@@ -4,11 +4,13 @@ import gc
 import json
 import subprocess
 import sys
+from base64 import b64decode
 from pathlib import Path
 from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 
 import unrolled
 from unrolled._scene import scene_of
@@ -250,3 +252,16 @@ def test_show_never_puts_other_words_in_the_box(from_json):
 def test_show_raises_what_the_page_would_refuse(model, given, message):
     with pytest.raises(unrolled.UnrolledError, match=message):
         unrolled.show(model, given)
+
+
+def test_a_notebook_without_anywidget_gets_the_still_picture_and_advice(monkeypatch):
+    shown = []
+    monkeypatch.setattr("unrolled._cell._kernel", object)
+    monkeypatch.setattr("IPython.display.display", lambda data, **_: shown.append(data))
+    monkeypatch.setitem(sys.modules, "anywidget", None)
+    unrolled.show("lecture", 'good "><b>')
+    (output,) = shown
+    still = BeautifulSoup(output["text/html"], "html.parser")
+    assert 'pip install ".[notebook]"' in still.text
+    assert 'good "><b>' in still.img["alt"]
+    assert "The verdict is positive" in b64decode(still.img["src"].partition(",")[2]).decode()

@@ -1,6 +1,7 @@
 """`unrolled.show` in real JupyterLab."""
 
 import json
+import statistics
 import time
 
 import pytest
@@ -12,12 +13,12 @@ from tests.pages.lab import PATIENCE_MS, SESSION, cell, command, live, run_cell,
 pytestmark = pytest.mark.one_host
 WIDGETS = "@jupyter-widgets/jupyterlab-manager/plugin"
 LECTURE = 'import unrolled\nunrolled.show("lecture", "the food is good")'
-# Over a million weights, under a name that is markup.
+# The size of the usual IMDB homework, under a name that is markup.
 LARGE = """
 import json, pathlib, numpy as np, unrolled
 weights = lambda *shape: np.random.default_rng(0).normal(0, 0.1, shape).round(3).tolist()
 pathlib.Path("large.json").write_text(json.dumps({
-    "format": 1, "name": "<img src=x onerror=alert(1)>",
+    "format": 2, "padding": {"length": 500}, "name": "<img src=x onerror=alert(1)>",
     "vocabulary": ["good", "bad", *(f"w{k}" for k in range(9998))],
     "layers": [
         {"type": "embedding", "W": weights(10000, 128)},
@@ -27,6 +28,18 @@ pathlib.Path("large.json").write_text(json.dumps({
 }))
 unrolled.show("large.json", 'good "></div><script>alert(1)</script> bad')
 """
+COUNT_BYTES = """() => {
+  window.largestRequest = 0;
+  onmessage = ({ data }) => (largestRequest = Math.max(largestRequest, data.body?.length ?? 0));
+}"""
+ENTER_TO_DRAWN = """(sentence) => new Promise((done) => {
+  const [stage, box, form] = ["stage", "sentence", "ask"].map((id) => document.getElementById(id));
+  const began = performance.now();
+  new MutationObserver(() => stage.dataset.sentence === sentence && done(performance.now() - began))
+    .observe(stage, { attributes: true });
+  box.value = sentence;
+  form.requestSubmit();
+})"""
 
 
 @pytest.fixture(scope="module")
@@ -123,6 +136,27 @@ def test_the_page_in_a_cell_types_picks_and_goes_backward(page, opened):
     expect(cell(page, 0)).to_be_focused()
     page.keyboard.press("b")
     expect(page.locator(".jp-Notebook .jp-Cell")).to_have_count(3)
+
+
+def test_enter_is_answered_without_sending_the_model(page, opened):
+    """With -s, this prints the figures of docs/python.md."""
+    opened(LECTURE, LARGE)
+    sent = []
+    for number, name, word in [(0, "five words", "food"), (1, "large", "w1")]:
+        run_cell(page, number)
+        began = time.monotonic()
+        page.wait_for_function(f"() => document.querySelectorAll('.live iframe')[{number}]")
+        print(f"\n{name}: live after {time.monotonic() - began:.1f} s")
+        frame = live(cell(page, number))
+        page.evaluate(COUNT_BYTES)
+        waits = []
+        for k in range(8):
+            words = [word] * k + ["good"] * (8 - k)
+            waits.append(frame.evaluate(ENTER_TO_DRAWN, " ".join(words)))
+            page.wait_for_timeout(200)
+        print(f"{name}: Enter to drawn in {statistics.median(waits):.0f} ms")
+        sent.append(page.evaluate("largestRequest"))
+    assert 0 < min(sent) <= max(sent) < 2000
 
 
 def test_pages_and_views_keep_apart_and_survive_a_move(page, opened):

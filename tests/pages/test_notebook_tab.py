@@ -39,7 +39,8 @@ def test_a_script_lasts_as_long_as_its_tab(page):
         expect(page.locator("#stage")).to_have_attribute("data-sentence", "good food")
         page.reload()
         page.wait_for_timeout((BETWEEN_PAGES_SECONDS + 1) * 1000)
-        driver.run(page, "bad food")
+        driver.from_menu(page, "The food is bad")
+        expect(page.locator("#stage")).to_have_attribute("data-sentence", "The food is bad")
         page.keyboard.press("End")
         expect(page.locator("#caption")).to_contain_text("nay")
 

@@ -53,10 +53,10 @@ export function bindSuggestions(session) {
     box.value = example.dataset.sentence ?? "";
     const { model, numbers } = session.state;
     const patch = { ...FRESH_START, sentence: box.value, numbers: null };
-    // A network that the user has built or changed, or that the example is for, stays;
-    // any other gives way to the best fit.
-    const stays =
-      model === "auto" || isOwn(model) || isChanged(session.state) || example.dataset.example;
+    // A network that the user has built, changed or shown from Python, or that the example is
+    // for, stays; any other gives way to the best fit.
+    const own = isOwn(model) || model.startsWith("held:");
+    const stays = model === "auto" || own || isChanged(session.state) || example.dataset.example;
     if (numbers === null && stays) session.change(patch, session.autoplay());
     else session.history.switchTo("auto", patch, session.autoplay());
   }
