@@ -1,6 +1,5 @@
 """ONNX's operations that make shapes, and that move numbers about without changing them."""
 
-from collections.abc import Callable
 from itertools import accumulate, pairwise
 from math import prod
 
@@ -104,11 +103,14 @@ def joined(call: Call, parts: list[Tensor], axis: int, *, is_new: bool = False) 
     """Along an axis that they have, or a new one."""
     for part in parts:
         call.make_room(part.shape)
-    join: Callable[[list[Numbers], int], Numbers] = np.stack if is_new else np.concatenate
+
+    def join(arrays: list[Numbers]) -> Numbers:
+        return np.stack(arrays, axis) if is_new else np.concatenate(arrays, axis)
+
     constants = [part for part in parts if not isinstance(part, Traced)]
     if len(constants) == len(parts):
-        return join(constants, axis)
-    return Traced(join([call.graph.codes(part) for part in parts], axis))
+        return join(constants)
+    return Traced(join([call.graph.codes(part) for part in parts]))
 
 
 def _concat(call: Call) -> Tensor:

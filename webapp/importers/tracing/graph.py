@@ -34,7 +34,8 @@ from webapp.importers.tracing.nodes import (
 MOST_NUMBERS = 30_000_000
 # For all runs of a program together. Each operation takes some microseconds.
 MOST_OPERATIONS = 1_500_000
-NUMBERS_AN_OPERATION = 10_000
+# How many numbers are read, and how many made, in the time of one operation.
+READ_AN_OPERATION, MADE_AN_OPERATION = 10_000, 500
 MOST_MATRICES = 256
 
 
@@ -78,13 +79,13 @@ class Graph:
         """Count an operation and the numbers that it will make, before it makes them."""
         self.numbers += max(numbers, 0)
         self.operations += operations
-        self._budget.operations -= operations
+        self._budget.operations -= operations + max(numbers, 0) // MADE_AN_OPERATION
         if self.numbers > MOST_NUMBERS or self._budget.operations < 0:
             raise TooLarge
 
     def spend_reading(self, count: int) -> None:
         """Count the time that it takes to go through numbers that are already there."""
-        self.spend(operations=1 + count // NUMBERS_AN_OPERATION)
+        self.spend(operations=1 + count // READ_AN_OPERATION)
 
     def source(self, codes: Codes) -> tuple[Node | None, Codes]:
         """The node that made all of these, if one did, and their places among its results."""
