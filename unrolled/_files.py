@@ -9,7 +9,6 @@ from pathlib import Path
 import msgspec
 
 from webapp import limits
-from webapp.api import MEGABYTE
 from webapp.errors import Refusal
 from webapp.models.format import dump
 from webapp.models.model import Model
@@ -26,7 +25,7 @@ def read(path: Path) -> bytes:
         raise Refusal(f"Cannot read {path}: {_cause(error)}. Check the path.") from None
     if len(content) > MOST_BYTES:
         raise Refusal(
-            f"{path} is over the limit of {MOST_BYTES // MEGABYTE} MB. Use a smaller one."
+            f"{path} is over the limit of {MOST_BYTES // limits.MEGABYTE} MB. Use a smaller one."
         )
     return content
 
