@@ -67,7 +67,9 @@ def test_a_notebook_may_differ_from_keras():
         ({"good": 1, "bad": 2}, "simple_rnn_IMDB.h5", 3, 2),
         ({"good": 1, "bad": 2}, "hw.h5", 0, "dropped"),
         ({"the": 1, "and": 2, "a": 3}, "hw.h5", 0, "dropped"),
-        ({"the": 1, "and": 2, "a": 3} | {f"w{k}": k for k in range(4, 99)}, "hw.h5", 3, 2),
+        ({"the": 1, "and": 2, "a": 3} | {f"w{k}": k for k in range(4, 99)}, "hw.h5", 0, "dropped"),
+        # A tokeniser of the student’s own, fitted on the same reviews.
+        ({f"w{k}": k for k in range(1, 40_000)}, "imdb_lstm.h5", 0, "dropped"),
         ({"good": 1, "unk": 500, "bad": 999}, "imdb.h5", 3, 2),
         (OFFSET, "imdb.h5", 0, 2),
         ({"<PAD>": 0, "<START>": 1, "<UNK>": 2} | OFFSET, "imdb.h5", 0, 2),

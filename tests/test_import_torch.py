@@ -14,6 +14,8 @@ from webapp.errors import Refusal
 from webapp.importers.door import from_live
 from webapp.importers.options import Options
 from webapp.importers.torch_module import read
+from webapp.runs.checked import run_model
+from webapp.runs.trace import returned
 
 pytestmark = pytest.mark.slow
 SENTENCE = [3, 1, 4, 1, 5, 9]
@@ -88,6 +90,15 @@ def test_a_module_is_read_and_agrees_with_pytorch(zoo, name):
     assert (rules and rules.mask) == (0 if name in MASKING else None)
     assert (network.padding and network.padding.length) == (9 if name == "fixed length" else None)
     assert imported.notes[-1].startswith("Checked against PyTorch")
+
+
+def test_an_unknown_word_with_the_paddings_index_is_read_by_a_packed_module(torch, zoo):
+    module = zoo.made(zoo.MODULES["packed"]).eval()
+    model = from_live(module, None, Options(unknown=0)).model
+    x = torch.tensor([[3, 0, 4, 0, 0]])
+    expected = module(x if module.rnn.batch_first else x.T, torch.tensor([3])).detach().numpy()
+    ours = returned(run_model(model, "3 soup 4", None))
+    np.testing.assert_allclose(ours, expected.reshape(ours.shape), atol=1e-6)
 
 
 @pytest.mark.parametrize("name", ["packed", "packed tagger", "masked mean", "at each length"])

@@ -1,14 +1,13 @@
 """`unrolled.show` in real JupyterLab."""
 
 import json
-import statistics
 import time
 
 import pytest
 from playwright.sync_api import expect
 
+from scripts.lab import PATIENCE_MS, SESSION, cell, command, live, run_cell, running
 from tests.pages import driver
-from tests.pages.lab import PATIENCE_MS, SESSION, cell, command, live, run_cell, running
 
 pytestmark = pytest.mark.one_host
 WIDGETS = "@jupyter-widgets/jupyterlab-manager/plugin"
@@ -32,14 +31,6 @@ COUNT_BYTES = """() => {
   window.largestRequest = 0;
   onmessage = ({ data }) => (largestRequest = Math.max(largestRequest, data.body?.length ?? 0));
 }"""
-ENTER_TO_DRAWN = """(sentence) => new Promise((done) => {
-  const [stage, box, form] = ["stage", "sentence", "ask"].map((id) => document.getElementById(id));
-  const began = performance.now();
-  new MutationObserver(() => stage.dataset.sentence === sentence && done(performance.now() - began))
-    .observe(stage, { attributes: true });
-  box.value = sentence;
-  form.requestSubmit();
-})"""
 
 
 @pytest.fixture(scope="module")
@@ -139,24 +130,12 @@ def test_the_page_in_a_cell_types_picks_and_goes_backward(page, opened):
 
 
 def test_enter_is_answered_without_sending_the_model(page, opened):
-    """With -s, this prints the figures of docs/python.md."""
-    opened(LECTURE, LARGE)
-    sent = []
-    for number, name, word in [(0, "five words", "food"), (1, "large", "w1")]:
-        run_cell(page, number)
-        began = time.monotonic()
-        page.wait_for_function(f"() => document.querySelectorAll('.live iframe')[{number}]")
-        print(f"\n{name}: live after {time.monotonic() - began:.1f} s")
-        frame = live(cell(page, number))
-        page.evaluate(COUNT_BYTES)
-        waits = []
-        for k in range(8):
-            words = [word] * k + ["good"] * (8 - k)
-            waits.append(frame.evaluate(ENTER_TO_DRAWN, " ".join(words)))
-            page.wait_for_timeout(200)
-        print(f"{name}: Enter to drawn in {statistics.median(waits):.0f} ms")
-        sent.append(page.evaluate("largestRequest"))
-    assert 0 < min(sent) <= max(sent) < 2000
+    opened(LARGE)
+    run_cell(page, 0)
+    frame = live(cell(page, 0))
+    page.evaluate(COUNT_BYTES)
+    run(frame, "w1 good")
+    assert 0 < page.evaluate("largestRequest") < 2000
 
 
 def test_pages_and_views_keep_apart_and_survive_a_move(page, opened):

@@ -127,14 +127,18 @@ def _on_indices(model: Model, found: Found, call: Call, reading: Reading) -> Ite
     opening = [rules.start] if rules and rules.start is not None else []
     room = (padding.length if padding else limits.WORDS) - len(opening)
     unmasked = [row for row in range(len(words)) if row != found.mask]
+    # The framework's call takes the masked index for padding, wherever it stands.
+    is_usable = found.mask is None or (
+        rules and rules.mask is not None and not rules.mask_ends_early
+    )
     for length in LENGTHS:
         indices = rng.choice(unmasked or [0], max(1, min(length, room))).tolist()
-        if len(indices) > 2 and not found.mask_ends_early:
+        if len(indices) > 2 and is_usable:
             indices[1] = int(found.mask or found.padding_row or 0)
         typed = [words[index] for index in indices]
-        is_refused = found.mask_ends_early and rules and rules.unknown == found.mask
-        if len(indices) > 3 and rules and isinstance(rules.unknown, int) and not is_refused:
-            indices[2], typed[2] = rules.unknown, _NO_WORD
+        unknown = rules and rules.unknown
+        if len(indices) > 3 and isinstance(unknown, int) and (is_usable or unknown != found.mask):
+            indices[2], typed[2] = unknown, _NO_WORD
         given = np.array(_with_padding(opening + indices, padding))
         theirs = call(given)
         if model.network.every_step and len(theirs) == len(given):

@@ -27,6 +27,8 @@ class Found:
     mask: float | None = None
     # Whether that mask reaches the lowest recurrent layer, but not a later layer that could use it.
     mask_ends_early: bool = False
+    # Where it skips only what follows a length: whether it is told that, or counts it itself.
+    mask_by_length: Literal["told", "counted"] | None = None
     # The embedding's row that is declared to be padding, whether or not it is skipped.
     padding_row: int | None = None
     # Where the model splits text itself: its words and preprocessing, and the padding that follows.

@@ -62,6 +62,18 @@ def padding_that_counts(found: Found, padding: Padding | None) -> Padding | None
 
 def masking(found: Found, rules: Preprocessing) -> Preprocessing:
     """The rules, with the model's mask."""
+    if found.mask_by_length and rules.unknown == found.mask:
+        if found.mask_by_length == "told":
+            found.notes.append(
+                "Unknown words have the padding’s index. Within the sentence’s length, it is read "
+                "like any other."
+            )
+            return rules
+        raise Refusal(
+            f"Unknown words have the padding’s index, {rules.unknown}, and the model counts its "
+            "words by that index, so each unknown one would cut a word off the end. Give them an "
+            "index of their own, or choose to have them dropped."
+        )
     return replace(rules, mask=found.mask, mask_ends_early=found.mask_ends_early)
 
 

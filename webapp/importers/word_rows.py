@@ -12,7 +12,7 @@ from webapp.importers.wording import quoted
 Unknown = int | Literal["zeros", "dropped"]
 # `keras.datasets.imdb` keeps 0 for padding, 1 for the start and 2 for unknown words.
 IMDB_OFFSET, IMDB_START, IMDB_UNKNOWN = 3, 1, 2
-_IMDB_OPENING = ("the", "and", "a")
+_IMDB_MODEL = "simple_rnn_imdb"
 _IMDB_RARE_WORD = ("fawn", 34_701)
 
 
@@ -42,7 +42,7 @@ def placed(
 ) -> WordRows:
     """Put the words in their rows. `padding` is the row that the model declares for that."""
     marks, lowest = vocabulary.marked(), min(vocabulary.indices.values())
-    is_imdb = _is_imdb(vocabulary, rows, model_name)
+    is_imdb = _is_imdb(vocabulary, model_name)
     is_raw = is_imdb and lowest == 1 and not (marks or vocabulary.is_list or vocabulary.splitting)
     usual_offset = IMDB_OFFSET if is_raw else 0
     offset = usual_offset if options.offset is None else options.offset
@@ -86,16 +86,14 @@ def _start(options: Options) -> int | None:
     return options.start if isinstance(options.start, int) else None
 
 
-def _is_imdb(vocabulary: Vocabulary, rows: int, model_name: str) -> bool:
-    indices = vocabulary.indices
-    if "imdb" in f"{model_name} {vocabulary.name}".lower():
+def _is_imdb(vocabulary: Vocabulary, model_name: str) -> bool:
+    """A tokeniser that is fitted on the same reviews begins alike, but not for rare words."""
+    indices, (word, index) = vocabulary.indices, _IMDB_RARE_WORD
+    if indices.get(word) == index + indices.get("the", 0) - 1:
         return True
-    first = indices.get(_IMDB_OPENING[0], 0)
-    if [indices.get(word) for word in _IMDB_OPENING] != [first, first + 1, first + 2]:
-        return False
-    word, index = _IMDB_RARE_WORD
-    is_far_larger = len(indices) > 2 * rows and not vocabulary.splitting
-    return indices.get(word) == index + first - 1 or is_far_larger
+    if "imdb" in vocabulary.name.lower() or _IMDB_MODEL in model_name.lower():
+        return True
+    return "imdb" in model_name.lower() and len(indices) < index
 
 
 def _named(vocabulary: Vocabulary, rows: int, offset: int) -> dict[int, str]:

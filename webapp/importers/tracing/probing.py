@@ -154,10 +154,7 @@ def _settle_mask(program: Program, chain: Chain, graph: Graph, found: Found) -> 
         return not is_skipped
     found.mask = float(pad)
     if not is_skipped_anywhere:
-        found.notes.append(
-            f"The model takes its padding, {pad:g}, to come at the end. Here it is skipped "
-            "wherever it stands, so an unknown word must not be given that index too."
-        )
+        found.mask_by_length = "told" if program.is_told_length else "counted"
     return not is_skipped
 
 

@@ -7,12 +7,12 @@ import socket
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-import nbformat
-from playwright.sync_api import expect
+from playwright.sync_api import Frame, Locator, Page, expect
 
 PATIENCE_MS = 60_000
 OFFLINE = [
@@ -32,19 +32,20 @@ class Lab(NamedTuple):
     token: str
     folder: Path
 
-    def set(self, plugin, settings):
+    def set(self, plugin: str, settings: object) -> None:
         """A user's setting, for pages opened from now on."""
         file = self.folder / ".home" / "settings" / f"{plugin}.jupyterlab-settings"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(settings))
 
-    def write(self, name, *sources):
-        cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    def write(self, name: str, *sources: str) -> None:
+        empty = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+        cells = [empty | {"id": str(k), "source": source} for k, source in enumerate(sources)]
         kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-        notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
-        nbformat.write(notebook, self.folder / name)
+        notebook = {"cells": cells, "metadata": {"kernelspec": kernel}}
+        (self.folder / name).write_text(json.dumps(notebook | {"nbformat": 4, "nbformat_minor": 5}))
 
-    def open(self, page, name):
+    def open(self, page: Page, name: str) -> None:
         page.set_default_timeout(PATIENCE_MS)
         # A workspace of its own, so that no other notebook is open.
         page.goto(f"{self.url}lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={self.token}")
@@ -57,7 +58,8 @@ SESSION = "window.jupyterapp?.shell.currentWidget?.sessionContext"
 
 
 @contextmanager
-def running(folder):
+def running(folder: Path) -> Iterator[Lab]:
+    """Serve a folder's notebooks on a free loopback port."""
     home, token = folder / ".home", secrets.token_hex(16)
     places = {
         "JUPYTER_CONFIG_DIR": "config",
@@ -81,38 +83,40 @@ def running(folder):
             process.terminate()
 
 
-def _free_port():
+def _free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+        return int(listener.getsockname()[1])
 
 
-def _address(runtime, process):
+def _address(runtime: Path, process: subprocess.Popen[bytes]) -> str:
     deadline = time.monotonic() + PATIENCE_MS / 1000
     while process.poll() is None and time.monotonic() < deadline:
         time.sleep(0.1)
         # The first of these is whole once the second is there.
         if any(runtime.glob("jpserver-*-open.html")):
-            return json.loads(next(runtime.glob("jpserver-*.json")).read_text())["url"]
-    raise AssertionError("JupyterLab did not start.")
+            return str(json.loads(next(runtime.glob("jpserver-*.json")).read_text())["url"])
+    raise RuntimeError("JupyterLab did not start.")
 
 
-def command(page, name, **arguments):
+def command(page: Page, name: str, **arguments: object) -> None:
     """What a menu's entry does."""
     page.evaluate("([n, a]) => void jupyterapp.commands.execute(n, a)", [name, arguments])
 
 
-def cell(page, number):
+def cell(page: Page, number: int) -> Locator:
     return page.locator(".jp-Notebook .jp-Cell").nth(number)
 
 
-def run_cell(page, number):
+def run_cell(page: Page, number: int) -> None:
     cell(page, number).locator(".cm-content").click()
     page.keyboard.press("Control+Enter")
 
 
-def live(holder, number=0):
+def live(holder: Locator, number: int = 0) -> Frame:
     """The page in a cell or a panel, once it has taken the still picture's place."""
     frame = holder.locator(".unrolled-cell.live iframe").nth(number)
     expect(frame).to_be_visible(timeout=PATIENCE_MS)
     frame.scroll_into_view_if_needed()
-    return frame.element_handle().content_frame()
+    content = frame.element_handle().content_frame()
+    assert content
+    return content
