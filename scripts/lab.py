@@ -39,7 +39,12 @@ class Lab(NamedTuple):
         file.write_text(json.dumps(settings))
 
     def write(self, name: str, *sources: str) -> None:
-        empty = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+        empty: dict[str, object] = {
+            "cell_type": "code",
+            "metadata": {},
+            "outputs": [],
+            "execution_count": None,
+        }
         cells = [empty | {"id": str(k), "source": source} for k, source in enumerate(sources)]
         kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
         notebook = {"cells": cells, "metadata": {"kernelspec": kernel}}

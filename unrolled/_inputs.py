@@ -89,7 +89,7 @@ def _words_at(indices: list[int], model: Model) -> list[str]:
     if padding:
         inward = 1 if padding.side == "before" else -1
         indices = list(dropwhile(padding.row.__eq__, indices[::inward]))[::inward]
-    if steps:
+    if steps and not steps.mask_ends_early:
         indices = [index for index in indices if index != steps.mask]
     start = steps.start if steps else None
     own = indices[1:] if indices[:1] == [start] else indices

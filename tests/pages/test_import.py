@@ -144,3 +144,17 @@ def test_a_wide_padded_network_is_laid_out_cleanly(page, size):
     for beat in (2, 9, beats(page) - 2):
         seek(page, **link(page) | {"beat": beat})
         assert not lasting_faults(page)
+
+
+def test_an_update_too_large_for_a_link_makes_a_network_and_can_be_undone(page):
+    visit(page, beat=0)
+    drop(page, {"wide.json": json.dumps(large_file(embedding=128, units=256)).encode()})
+    expect(page.locator("#model-name")).to_have_text("wide")
+    seek(page, **link(page) | {"sentence": "w5 w6", "target": 1, "backward": 1, "beat": 3})
+    button(page, "Update weights").click()
+    expect(page.locator("#model-name")).to_have_text("wide, updated")
+    before, after = page.text_content("#progress").removeprefix("Loss ").split(" → ")
+    assert float(after) < float(before)
+    assert len(page.url) < 500
+    page.click("#undo")
+    expect(page.locator("#model-name")).to_have_text("wide")

@@ -5,13 +5,16 @@ import msgspec
 from webapp.explain.recipe import Recipe
 from webapp.explain.running import model_of
 from webapp.explain.stories import build_story
-from webapp.explain.update import Update, update
+from webapp.explain.update import Update, fits_link, update, updated_model
 from webapp.models.format import ModelFile, dump
 
 
 def descend(recipe: Recipe) -> Update:
     recipe = msgspec.structs.replace(recipe, backward=True)
-    return update(build_story(recipe, model_of(recipe).model))
+    story = build_story(recipe, model_of(recipe).model)
+    if fits_link(story):
+        return update(story)
+    return updated_model(story, model_of(msgspec.structs.replace(recipe, cut=False)).model)
 
 
 def save(recipe: Recipe) -> ModelFile:

@@ -10,18 +10,23 @@ from webapp.engine.values import Array, Role
 from webapp.errors import Refusal
 from webapp.explain.story import Story
 from webapp.models.edits import copied
+from webapp.models.format import ModelFile, dump
 from webapp.models.model import Model
 from webapp.runs.derived import gradient_key
 from webapp.runs.terms import Number
 
 # Past this many characters of edits, an update replaces the earlier ones that it overwrites.
 LONG_LINK = 20_000
+# Written out, more weights than this would pass the 2 MB that a browser allows an address.
+MOST_IN_LINK = 80_000
+UPDATED = ", updated"
 
 
 class Update(msgspec.Struct):
-    """The recipe's edits with the update added."""
+    """The recipe's edits with the update added; or the whole model, if no link could hold it."""
 
     edits: list[str]
+    model: ModelFile | None = None
 
 
 class Step(NamedTuple):
@@ -66,12 +71,24 @@ def _gradients(story: Story) -> Gradients:
     ]
 
 
-def descend(story: Story) -> Step:
-    """Take the step on a copy of the model."""
-    model, gradients = copied(story.run.model), _gradients(story)
+def descend(story: Story, stored: Model | None = None) -> Step:
+    """Take the step on a copy of the story's model, or of the same as it is `stored`."""
+    model, gradients = copied(stored or story.run.model), _gradients(story)
     optimiser = SGD(story.recipe.rate, story.recipe.clip or None)
     optimiser.update(model.network, gradients)
     return Step(model, norm(gradients), optimiser.scale(gradients))
+
+
+def fits_link(story: Story) -> bool:
+    """Whether `update` can write all that changes as edits."""
+    return sum(g.values.size for layer in _gradients(story) for g in layer.values()) <= MOST_IN_LINK
+
+
+def updated_model(story: Story, uncut: Model) -> Update:
+    """The update as a model of its own, which has the edits so far in it."""
+    model = descend(story, uncut).model
+    model.name = model.name and model.name.removesuffix(UPDATED) + UPDATED
+    return Update([], dump(model))
 
 
 def update(story: Story) -> Update:

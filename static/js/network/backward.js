@@ -2,6 +2,7 @@
 
 import { Refusal, persist, post } from "../lib/api.js";
 import { byId, say } from "../lib/dom.js";
+import { keep } from "../models/library.js";
 import { focusStage } from "../player/keys.js";
 import { sameLoss } from "./state.js";
 
@@ -52,15 +53,19 @@ export function bindBackward(session) {
       const options = session.autoplay();
       const beat = options.play ? 0 : (session.player.storyboard?.outline.verdict_beat ?? 0);
       // New weights would draw another text, whose loss says nothing of this update.
-      const chosen = session.player.storyboard?.outline.written ?? [];
+      const { written = null, targets = [] } = session.player.storyboard?.outline ?? {};
+      const kept = update.model && (await keep(update.model, { listed: false }));
       const patch = {
+        // A new model would otherwise get its own verdict for the true label.
+        ...(kept && { model: kept.ref, target: written ? [] : targets }),
         edits: update.edits,
-        chosen: shown.write ? chosen : [],
+        chosen: shown.write ? (written ?? []) : [],
         was,
         select: null,
         beat,
       };
       await session.history.alter(patch, options);
+      if (kept?.problem) say(kept.problem);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       say(error.message);
