@@ -1,13 +1,12 @@
 """The five activations, each beside its derivative."""
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from webapp.engine.values import Array
 
-ActivationName = Literal["linear", "sigmoid", "tanh", "relu", "softmax"]
 # NumPy converts a Python 1.0 anew at each use, which costs as much as a small operation.
 ONE: Array = np.array(1.0)
 
