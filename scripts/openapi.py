@@ -45,12 +45,24 @@ def describe(app: Flask) -> dict[str, Any]:
         if rule.rule not in ROUTES and not rule.arguments:
             responses = {"200": {"description": "Done"}, "4XX": {"description": "Refused"}}
             paths[rule.rule] = {"get": {"responses": responses}}
-    return {
+    description = {
         "openapi": "3.1.0",
         "info": {"title": "Unrolled", "version": version("unrolled")},
         "paths": paths,
         "components": {"schemas": components},
     }
+    described: dict[str, Any] = _without_discriminators(description)
+    return described
+
+
+def _without_discriminators(schema: Any) -> Any:
+    """OpenAPI allows them only for text, and a model's format is a number."""
+    if isinstance(schema, list):
+        return [_without_discriminators(each) for each in schema]
+    if not isinstance(schema, dict):
+        return schema
+    kept = (key for key in schema if key != "discriminator")
+    return {key: _without_discriminators(schema[key]) for key in kept}
 
 
 if __name__ == "__main__":

@@ -209,7 +209,7 @@ def test_the_answer_without_a_word_is_that_of_the_shorter_sentence():
 
 def test_a_long_sentence_names_the_step_that_gained_most():
     (ending,) = said("verdict", model="lecture-lstm", sentence="the food " * 20 + "bad")
-    assert ending.endswith("Its biggest gain in one step came on “bad”.")
+    assert ending.endswith("Its biggest step that way came on “bad”.")
 
 
 def test_no_word_is_needed_only_if_none_is():

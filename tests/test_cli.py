@@ -121,7 +121,10 @@ def test_a_perplexity_too_large_for_a_float_is_a_power(traced):
 
 @pytest.mark.parametrize(
     ("activation", "start", "end"),
-    [("softmax", "P(9999) = 0.632, P(9998) = 0.233", "9,992"), ("linear", "+0.000", "9,936")],
+    [
+        ("softmax", "P(class 9999) = 0.632, P(class 9998) = 0.233", "9,992"),
+        ("linear", "+0.000", "9,936"),
+    ],
 )
 def test_only_a_few_of_many_outputs_are_listed(traced, activation, start, end):
     head = dense(1, 10_000, activation, b=list(range(10_000)))

@@ -70,7 +70,9 @@ def test_a_notebook_may_differ_from_keras():
         ({"the": 1, "and": 2, "a": 3} | {f"w{k}": k for k in range(4, 99)}, "hw.h5", 0, "dropped"),
         # A tokeniser of the student’s own, fitted on the same reviews.
         ({f"w{k}": k for k in range(1, 40_000)}, "imdb_lstm.h5", 0, "dropped"),
-        ({"good": 1, "unk": 500, "bad": 999}, "imdb.h5", 3, 2),
+        ({"good": 1, "unk": 500, "bad": 999}, "simple_rnn_imdb.h5", 3, 2),
+        ({"good": 1, "bad": 2}, "imdb.h5", 0, "dropped"),
+        ({"the": 1, "and": 2, "a": 3}, "imdb.h5", 3, 2),
         (OFFSET, "imdb.h5", 0, 2),
         ({"<PAD>": 0, "<START>": 1, "<UNK>": 2} | OFFSET, "imdb.h5", 0, 2),
         ({"<OOV>": 1, "the": 2}, "imdb.h5", 0, 1),
@@ -82,6 +84,13 @@ def test_a_notebook_may_differ_from_keras():
 def test_the_offset_and_the_unknown_row_are_worked_out(vocabulary, name, offset, unknown):
     options = through_door(found_with(), vocabulary, name).options
     assert (options.offset, options.unknown) == (offset, unknown)
+
+
+def test_a_text_vectorizations_list_is_read_as_that_layer_reads():
+    model, _, options = through_door(found_with(length=6), ["", "[UNK]", "dont", "its", "wellmade"])
+    assert (options.padding, options.keep) == ("after", "first")
+    tokens = model.lexicon.tokens("Don't! It's well-made, sir")
+    assert [token.index for token in tokens] == [2, 3, 4, 1]
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import re
 import msgspec
 import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 
 from tests.frames import NOTATIONS, VIEWPORTS, faults, outside, overlapping, story_of
 from tests.shapes import PADDED, WORDS, padded_file
@@ -245,6 +246,28 @@ def test_the_gradient_through_a_mask_is_the_slope_of_the_loss(client):
     assert gradient == pytest.approx(
         (traced(1e-6)["loss"] - traced(-2e-6)["loss"]) / 2e-6, rel=1e-4
     )
+
+
+def test_the_paddings_beat_prints_the_units_that_it_moves_most():
+    story = story_of(model=padded_file("plain", "before", "last step", units=70), sentence="good")
+    largest = np.abs(story.run.signal(2, 0).data).argmax()
+    working = frame(Moment(story, story.script.padding_beat(2), VIEWPORTS[0])).working
+    assert f'data-address="2.h.0.0.{largest}"' in working
+
+
+def test_a_picked_weight_stands_under_its_own_units_heading():
+    story = story_of(model=padded_file("plain", None, "last step", units=70), sentence="good")
+    working = frame(picking(Moment(story, 3, VIEWPORTS[0]), "2.U.0.30.1")).working
+    grid = BeautifulSoup(working, "html.parser").select_one(".grid.sided")
+    cells, across = list(grid.children), int(re.search(r"--across:(\d+)", grid["style"])[1]) + 1
+    row, column = divmod(cells.index(grid.select_one("[aria-current]")), across)
+    assert (cells[row * across].text, cells[column].text) == ("#31", "#2")
+
+
+def test_a_series_may_be_typed_on_one_line():
+    layer = {"type": "rnn", "activation": "linear", "W": [[1]], "U": [[2]], "b": [0]}
+    story = story_of(model={"format": 1, "layers": [layer]}, numbers="1, 2, 3")
+    assert story.run.outputs.tolist() == [[11]]
 
 
 def test_train_and_compare_refuse_what_they_would_get_wrong(client):

@@ -29,7 +29,7 @@ def load(
     vocabulary: Vocabulary | None = None,
     labels: Sequence[str] | None = None,
     *,
-    split: Literal["spaces", "punctuation", "characters"] | None = None,
+    split: Literal["spaces", "punctuation", "stripped", "characters"] | None = None,
     offset: int | None = None,
     unknown: int | Literal["zeros", "dropped"] | None = None,
     start: int | Literal["none"] | None = None,
@@ -49,8 +49,9 @@ def load(
         vocabulary: A list of words in the embedding's order, a dict from word to index, a
             tokeniser, or the path of a file with one. Without it, the words are "0", "1", ...
         labels: The classes' names, in order. A one-unit sigmoid has two.
-        split: "spaces" is `text.lower().split()`; "punctuation" also drops marks, as Keras's
-            tokenisers do; "characters" makes a token of each.
+        split: "spaces" is `text.lower().split()`; "punctuation" also splits at marks, as
+            Keras's `Tokenizer` does; "stripped" deletes them, as `TextVectorization` does;
+            "characters" makes a token of each.
         offset: What is added to each index of the vocabulary: 3 for Keras's IMDB data.
         unknown: The index of a word that the vocabulary lacks.
         start: The index that goes in before the first word.

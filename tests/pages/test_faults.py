@@ -152,7 +152,7 @@ def test_failing_storage_gets_a_message_and_the_work_goes_on(page, kind):
     page.add_init_script(BROKEN_STORAGE[kind])
     visit(page, beat=0)
     open_model(page)
-    expect(page.locator("#model-file .problem")).to_contain_text("full or switched off")
+    expect(page.locator("#open-model .problem")).to_contain_text("full or switched off")
     page.goto("/train#model=lecture")
     page.wait_for_selector("#trainer[data-drawn=done]")
     expect(page.locator("#message")).to_contain_text("full or switched off")

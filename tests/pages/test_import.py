@@ -84,6 +84,15 @@ def test_the_words_may_come_after_the_model(page):
     expect(page.locator("#stage")).to_have_attribute("data-sentence", "film great fawn layers")
 
 
+def test_the_words_may_come_before_the_model(page):
+    visit(page, beat=0)
+    drop(page, {"words.json": json.dumps(WORD_INDEX).encode()})
+    drop(page, {"hw.h5": SIMPLE.read_bytes()})
+    expect(page.locator("#open-notes")).to_contain_text("words.json")
+    button(page, "Train it").click()
+    expect(page.locator("#message")).to_contain_text("Go on training it in that notebook")
+
+
 def test_a_model_that_splits_text_itself_needs_nothing_else(page):
     visit(page, beat=0)
     page.set_input_files("#open-file", IMPORTS / "keras" / "2-15-text.keras")
@@ -97,10 +106,11 @@ def test_a_model_that_splits_text_itself_needs_nothing_else(page):
     [
         ({"cut.h5": SIMPLE.read_bytes()[:3000]}, "damaged"),
         ({"net.pt": b"PK\x03\x04"}, "unrolled.load("),
-        ({"words.json": json.dumps(WORD_INDEX).encode()}, "drop it together with its model"),
+        ({"words.json": json.dumps(WORD_INDEX).encode()}, "drop its model now"),
+        ({"a.h5": SIMPLE.read_bytes(), "tokenizer.pickle": b"\x80\x04"}, "json.dump"),
         ({"a.h5": b"", "b.h5": b""}, "one model at a time"),
     ],
-    ids=["cut short", "pickle", "words alone", "two models"],
+    ids=["cut short", "pickle", "words alone", "pickled words", "two models"],
 )
 def test_a_refusal_names_its_cause_and_the_network_stays(page, files, cause):
     visit(page, sentence="bad food", beat=3)

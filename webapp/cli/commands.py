@@ -175,7 +175,7 @@ def train(file: Path, out: Path, weights: int | None, **options: Any) -> None:
 @click.option("--labels", metavar="A,B", help="The names of the classes, in their order.")
 @click.option(
     "--split",
-    type=click.Choice(["spaces", "punctuation", "characters"]),
+    type=click.Choice(["spaces", "punctuation", "stripped", "characters"]),
     help="Where a sentence is split.",
 )
 @click.option("--offset", type=int, metavar="N", help="Is added to the vocabulary's indices.")

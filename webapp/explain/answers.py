@@ -26,7 +26,8 @@ def answer_plot(run: CheckedRun, so_far: Array) -> Plot:
     if run.classes < 2 or model.untrained or run.knows_nothing:
         low, high = (0.0, 1.0) if run.classes else (min(outputs.min(), 0), max(outputs.max(), 0))
         heights = ((outputs[:, 0] - low) / ((high - low) or 1.0)).tolist()
-        labels = [(number(high, 1), "muted"), ("output", "muted"), (number(low, 1), "muted")]
+        top, bottom = (number(end, 1 if high - low >= 1 else 2) for end in (high, low))
+        labels = [(top, "muted"), ("output", "muted"), (bottom, "muted")]
         return Plot(heights, ["line"] * len(heights), [*map(number, outputs[:, 0])], labels, [])
     if outputs.shape[1] < run.classes:
         heights = outputs[:, 0].tolist()

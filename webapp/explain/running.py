@@ -52,7 +52,10 @@ def _check_drawable(network: Network) -> None:
 def _rows(recipe: Recipe, model: Model) -> Rows | None:
     """The numbers to run, if not a sentence. Where none are typed yet, some to start from."""
     if recipe.numbers:
-        return parse_matrix(recipe.numbers, "The input")
+        rows = parse_matrix(recipe.numbers, "The input")
+        # A series of single numbers is typed on one line.
+        is_series = model.network.cell and model.network.layers[0].width == len(rows) == 1
+        return [[number] for number in rows[0]] if is_series else rows
     if recipe.numbers is None and model.lexicon.vocabulary:
         return None
     width = model.network.layers[0].width

@@ -45,7 +45,13 @@ def checked(model: Model, found: Found, reading: Reading) -> list[str]:
     gap = float(np.max([_gap(ours, theirs) for ours, theirs in pairs]))
     if gap <= TOLERANCE:
         how = f"differ by at most {gap:.1e}" if gap else "are the same"
-        return [f"Checked against {found.framework} on {len(pairs)} inputs: the outputs {how}."]
+        note = f"Checked against {found.framework} on {len(pairs)} inputs: the outputs {how}."
+        if model.lexicon.vocabulary and not found.call_on_text:
+            note += (
+                " Both got the same indices. How a sentence is split and padded is only assumed, "
+                "so compare one with your notebook."
+            )
+        return [note]
     if _magnified_rounding(model) > TOLERANCE:
         raise Refusal(
             f"The model was not imported: its outputs differ from {found.framework}’s by "

@@ -17,7 +17,7 @@ from webapp.importers.keras_settings import is_from_keras
 from webapp.importers.options import Options
 from webapp.importers.reading import padding_that_counts, reading_of
 from webapp.importers.vocabulary import Vocabulary
-from webapp.importers.wording import quoted
+from webapp.importers.wording import check_weights, quoted
 from webapp.models.format import dump, load
 from webapp.models.model import Model
 from webapp.validation import explained
@@ -76,7 +76,7 @@ def _read(reader: str, source: object) -> Found:
 
 def _finished(found: Found, name: str, vocabulary: Vocabulary | None, options: Options) -> Imported:
     options = _valid(options)
-    limits.check(found.network.parameters, limits.WEIGHTS, "The model", "weights")
+    check_weights(found.network.parameters)
     reading = reading_of(found, vocabulary, options, name)
     classes = classes_of(found, reading, options)
     network = replace(

@@ -20,7 +20,7 @@ from webapp.importers.keras_model import (
     trusting_description,
 )
 from webapp.importers.keras_weights import Planned, Stored
-from webapp.importers.wording import MEGABYTE, damaged, quoted
+from webapp.importers.wording import damaged, quoted
 
 WEIGHTS = "model.weights.h5"
 _NUMBERED = re.compile(r"(layers/\w+_)(\d+)\b")
@@ -48,7 +48,8 @@ def _unpacked(archive: ZipFile, name: str, most: int) -> bytes:
     if entry.file_size > most:
         raise Refusal(
             f"The file’s part {quoted(name)} unpacks to more than the limit of "
-            f"{round(most / MEGABYTE)} MB. Train a smaller model, or save it without its optimiser."
+            f"{round(most / limits.MEGABYTE)} MB. "
+            "Train a smaller model, or save it without its optimiser."
         )
     if entry.compress_type not in {ZIP_STORED, ZIP_DEFLATED}:
         raise damaged("it is packed in a way that Keras does not use")

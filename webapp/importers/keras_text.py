@@ -99,7 +99,7 @@ def vectorizer_rules(config: Config, title: str) -> tuple[Splitting, int | None]
         separators=string.whitespace if split == "whitespace" else "",
         unknown=RESERVED.index("[UNK]"),
     )
-    nearest: Split = "punctuation" if strips else "spaces"
+    nearest: Split = "stripped" if strips else "spaces"
     key = "output_sequence_length"
     length = None if config.get(key) is None else count(config, key, title)
     return Splitting("characters" if split == "character" else nearest, rules), length

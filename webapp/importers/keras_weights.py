@@ -13,7 +13,7 @@ from webapp.engine.layers import Layer, Shape
 from webapp.engine.network import LAYER_TYPES
 from webapp.engine.values import Array
 from webapp.importers.keras_chain import KerasLayer
-from webapp.importers.wording import damaged, quoted
+from webapp.importers.wording import check_weights, damaged, quoted
 
 
 class Stored(NamedTuple):
@@ -66,7 +66,7 @@ def layers_of(plan: list[Planned], store: Store) -> list[Layer]:
     found = store(weighted)
     total = sum(_checked_size(*pair) for pair in zip(weighted, found, strict=True))
     total += sum(planned.units**2 for planned in plan if planned.is_identity)
-    limits.check(total, limits.WEIGHTS, "The model", "weights")
+    check_weights(total)
     arrays = iter(found)
     return [_layer(planned, next(arrays) if planned.keys else []) for planned in plan]
 

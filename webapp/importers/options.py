@@ -8,8 +8,8 @@ from msgspec import Meta
 from webapp import limits
 
 Index = Annotated[int, Meta(ge=0, le=limits.LISTED_WORDS)]
-# As `text.lower().split()` does; as Keras's tokenisers do, by default; a character at a time.
-Split = Literal["spaces", "punctuation", "characters"]
+# As `text.lower().split()` does; as `Tokenizer` does; as `TextVectorization` does; one at a time.
+Split = Literal["spaces", "punctuation", "stripped", "characters"]
 
 
 class Options(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):

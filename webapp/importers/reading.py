@@ -150,7 +150,7 @@ def _splitting(vocabulary: Vocabulary, words: list[str], options: Options) -> tu
     own = vocabulary.splitting
     if own and options.split in {None, own.split}:
         return own, "A sentence is split as the tokeniser does it."
-    return suggested(words, options.split)
+    return suggested(words, options.split, is_vectorised=vocabulary.pads_after)
 
 
 def _settle_padding(
@@ -192,6 +192,6 @@ def _padding_note(found: Found, padding: Padding | None, keep: str | None) -> st
         f"and a longer one keeps its {keep} words."
     )
     if padding_that_counts(found, padding):
-        return note
+        return f"{note} Check the side: it changes the answer."
     reason = "is masked" if padding.row == found.mask else "comes after every output"
     return f"{note} The padding {reason}, so it is not shown."

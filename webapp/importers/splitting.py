@@ -1,5 +1,6 @@
 """How a notebook splits a sentence: as its tokeniser says, or as its vocabulary suggests."""
 
+import string
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ CASED_SHARE = 0.01
 _WORDING: dict[Split, str] = {
     "spaces": "split at spaces, so that punctuation stays on its word",
     "punctuation": "split at spaces and punctuation, which is dropped; apostrophes stay",
+    "stripped": "split at spaces once its punctuation is deleted, so that “don't” is “dont”",
     "characters": "read one character at a time",
 }
 
@@ -32,20 +34,25 @@ class Splitting(NamedTuple):
         return Lexicon(words, preprocessing=rules)
 
 
-def suggested(entries: Iterable[str], asked: Split | None) -> tuple[Splitting, str]:
+def suggested(
+    entries: Iterable[str], asked: Split | None, *, is_vectorised: bool = False
+) -> tuple[Splitting, str]:
     """The splitting that could have made these entries, and a note that says what it is."""
     words = [entry for entry in entries if mark_of(entry) is None]
-    split = asked or _likeliest(words)
+    split = asked or _likeliest(words, is_vectorised=is_vectorised)
     is_cased = sum(word != word.lower() for word in words) > CASED_SHARE * len(words)
     rules = Preprocessing(
         lower="none" if is_cased else "all",
+        removed=string.punctuation if split == "stripped" else "",
         separators=" " + KERAS_FILTERS if split == "punctuation" else "",
     )
     case = "keeps its capitals, and is" if is_cased else "is put in lower case, and"
     return Splitting(split, rules), f"A sentence {case} {_WORDING[split]}."
 
 
-def _likeliest(words: list[str]) -> Split:
+def _likeliest(words: list[str], *, is_vectorised: bool) -> Split:
     if all(len(word) == 1 for word in words):
         return "characters"
+    if is_vectorised and set(string.punctuation).isdisjoint("".join(words)):
+        return "stripped"
     return "punctuation" if set(KERAS_FILTERS).isdisjoint("".join(words)) else "spaces"

@@ -16,6 +16,7 @@ from webapp.importers.tracing.chain import Chain
 from webapp.importers.tracing.graph import Graph
 from webapp.importers.tracing.nodes import Tensor, Traced
 from webapp.importers.tracing.probing import FIRST_LENGTH, Misfit, Program, confirmed, first_run
+from webapp.importers.wording import check_weights
 
 BY_STEP = "`forward` takes one step, so it is run on each in turn, and its last output is shown."
 
@@ -27,7 +28,7 @@ def read(original: Any) -> Found:
         count = sum(each.numel() for each in module.parameters())
         # PyTorch's second biases, which we do not keep, are not held against it here.
         if count > 2 * limits.WEIGHTS:
-            limits.check(count, limits.WEIGHTS, "The model", "weights")
+            check_weights(count)
         convention, chain, graph = _first_that_fits(module)
         try:
             reading = confirmed(_program(module, convention), chain, graph, "PyTorch")

@@ -124,7 +124,8 @@ def _of_list(entries: Sequence[object]) -> Vocabulary:
                 f"and {place:,}. Give the list that the model was trained with."
             )
         indices[str(entry)] = place
-    return Vocabulary(_checked(indices), is_list=True)
+    is_vectorised = list(entries[:2]) == keras_text.RESERVED
+    return Vocabulary(_checked(indices), is_list=True, pads_after=is_vectorised)
 
 
 def _of_mapping(given: Mapping[Any, Any]) -> Vocabulary:
@@ -192,7 +193,7 @@ def _of_layer(layer: Any) -> Vocabulary:
     words = _of_list(layer.get_vocabulary())
     config = layer.get_config()
     if "standardize" not in config:
-        return words
+        return replace(words, pads_after=False)
     title = "The TextVectorization layer"
     if own := keras_text.own_function(config):
         note = f"{title} has its own {own} function, which is not run. Type as it would write."

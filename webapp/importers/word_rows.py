@@ -12,7 +12,7 @@ from webapp.importers.wording import quoted
 Unknown = int | Literal["zeros", "dropped"]
 # `keras.datasets.imdb` keeps 0 for padding, 1 for the start and 2 for unknown words.
 IMDB_OFFSET, IMDB_START, IMDB_UNKNOWN = 3, 1, 2
-_IMDB_MODEL = "simple_rnn_imdb"
+_IMDB_FILES = ("simple_rnn_imdb", "imdb_word_index")
 _IMDB_RARE_WORD = ("fawn", 34_701)
 
 
@@ -91,9 +91,12 @@ def _is_imdb(vocabulary: Vocabulary, model_name: str) -> bool:
     indices, (word, index) = vocabulary.indices, _IMDB_RARE_WORD
     if indices.get(word) == index + indices.get("the", 0) - 1:
         return True
-    if "imdb" in vocabulary.name.lower() or _IMDB_MODEL in model_name.lower():
+    names = f"{model_name} {vocabulary.name}".lower()
+    if any(name in names for name in _IMDB_FILES):
         return True
-    return "imdb" in model_name.lower() and len(indices) < index
+    first = indices.get("the", 0)
+    is_its_start = [indices.get("and"), indices.get("a")] == [first + 1, first + 2]
+    return "imdb" in names and is_its_start and len(indices) < index
 
 
 def _named(vocabulary: Vocabulary, rows: int, offset: int) -> dict[int, str]:
@@ -131,7 +134,10 @@ def _offset_notes(named: dict[int, str], offset: int, *, is_raw: bool) -> list[s
     if not offset:
         return [f"Each word’s index is as the vocabulary gives it: {example}."]
     if is_raw and offset == IMDB_OFFSET:
-        return [f"As for Keras’s IMDB reviews, 3 is added to each word’s index: {example}."]
+        return [
+            f"As for Keras’s IMDB reviews, 3 is added to each word’s index: {example}.",
+            "If the index is from a tokeniser of your own, choose 0 for that instead.",
+        ]
     return [f"{offset:,} is added to each word’s index: {example}."]
 
 

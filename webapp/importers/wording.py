@@ -5,7 +5,6 @@ from webapp.bidi import isolated
 from webapp.errors import Refusal
 
 LONGEST_QUOTED = 60
-MEGABYTE = 1024 * 1024
 
 
 def quoted(name: object) -> str:
@@ -20,9 +19,18 @@ def check_size(content: bytes, name: str) -> None:
         raise too_large(quoted(name))
 
 
+def check_weights(count: int) -> None:
+    """Refuse a model with too many, which are nearly always in its embedding."""
+    if count > limits.WEIGHTS:
+        raise Refusal(
+            f"The model has {count:,} weights, and the limit is {limits.WEIGHTS:,}. Keep fewer "
+            "words, or give the embedding fewer numbers for each."
+        )
+
+
 def too_large(what: str) -> Refusal:
     return Refusal(
-        f"{what} is larger than the limit of {limits.FILE_BYTES // MEGABYTE} MB. "
+        f"{what} is larger than the limit of {limits.FILE_BYTES // limits.MEGABYTE} MB. "
         "Train a smaller model, or save it without its optimiser."
     )
 

@@ -166,7 +166,9 @@ class Model:
 
     def class_name(self, index: int) -> str:
         """A class's label as it can stand among our words."""
-        return isolated(self.lexicon.shown(index, END) if self.writes else self.label(index))
+        if self.writes:
+            return isolated(self.lexicon.shown(index, END))
+        return isolated(self.labels[index]) if self.labels else f"class {index}"
 
     def label(self, index: int) -> str:
         """A class's label as it is stored, or its number when the model names none."""

@@ -243,7 +243,7 @@ def _rows(model: Model, inputs: Rows) -> Array:
     if rows.shape[1] != (width := model.network.layers[0].width):
         raise Refusal(
             f"The input is {len(rows)}×{rows.shape[1]}, but should be {len(rows)}×{width}: "
-            f"layer 1 takes {width} numbers in each row."
+            f"layer 1 takes {width} number{'' if width == 1 else 's'} in each row."
         )
     steps = model.lexicon.preprocessing
     if steps is None or steps.mask is None or model.lexicon.vocabulary:

@@ -8,6 +8,8 @@ from webapp.runs.checked import CheckedRun
 
 # A layer’s own scale is the size that this share of its signals stay within.
 WITHIN_SCALE = 0.98
+# Otherwise a state that explodes would leave all its earlier steps blank.
+LARGEST_SCALE = 3.0
 
 
 def ranking(signals: list[Value], onward: Array | None) -> list[int]:
@@ -46,5 +48,7 @@ def own_scales(run: CheckedRun) -> dict[int, float]:
         if run.model.lexicon.preprocessing or run.width(layer) > limits.LISTED_UNITS:
             sizes = np.abs([run.signal(layer, step).data for step in run.steps_of(layer)])
             if sizes.any():
-                scales[layer] = float(np.quantile(sizes[sizes > 0], WITHIN_SCALE))
+                scales[layer] = min(
+                    float(np.quantile(sizes[sizes > 0], WITHIN_SCALE)), LARGEST_SCALE
+                )
     return scales

@@ -46,7 +46,13 @@ export function bindCustomise(session) {
       notation: FIELDS.notation.read(/** @type {HTMLInputElement} */ (event.target).value),
     });
   };
-  byId("train-it").onclick = () => {
+  byId("train-it").onclick = async () => {
+    try {
+      await post("train/suited", await session.recipe());
+    } catch (error) {
+      // Otherwise the Train page itself waits for the server.
+      if (error instanceof Refusal) return say(error.message);
+    }
     const { edits, cut } = session.shown;
     const fields = { model: FIELDS.model, edits: FIELDS.edits, cut: FIELDS.cut };
     location.href = `./train${fragmentOf(fields, { model: session.model, edits, cut })}`;

@@ -19,7 +19,8 @@ import { showPanel } from "./show-panel.js";
 
 // Our own model file has a list of layers. A word index may have the word, but not the list.
 const OWN_MODEL = /"layers"\s*:\s*\[/;
-const TEXT_FILE = /\.(json|txt|csv|tsv|vocab)$/i;
+// A pickle is among them so that the server can say what to save instead.
+const VOCABULARY_FILE = /\.(json|txt|csv|tsv|vocab|pickle|pkl)$/i;
 
 /** @param {import("../network/session.js").Session} session */
 export function bindOpening(session) {
@@ -28,6 +29,8 @@ export function bindOpening(session) {
   /** @type {Opening | null} the last framework's file, which can be read again in another way */
   let last = null;
   let lastRef = "";
+  /** @type {Read | null} a vocabulary that came before its model */
+  let waiting = null;
   let queue = Promise.resolve();
 
   /** @param {File} file */
@@ -44,19 +47,26 @@ export function bindOpening(session) {
 
   /** @param {File[]} files */
   async function openFiles(files) {
-    const [model, ...others] = files.filter(({ name }) => !TEXT_FILE.test(name));
-    const [text, ...more] = files.filter(({ name }) => TEXT_FILE.test(name));
+    // An ONNX file's second half is left for the server to explain.
+    const rest = files.filter(({ name }) => !name.endsWith(".data") || files.length === 1);
+    const [model, ...others] = rest.filter(({ name }) => !VOCABULARY_FILE.test(name));
+    const [text, ...more] = rest.filter(({ name }) => VOCABULARY_FILE.test(name));
     if (others.length || more.length)
       throw new Refusal("Open one model at a time, with one .json or .txt file of its words.");
     const words = text ? await read(text) : null;
-    if (model) return open({ file: await read(model), own: false, vocabulary: words, options: {} });
+    const [early, options] = [waiting, {}];
+    waiting = null;
+    if (model)
+      return open({ file: await read(model), own: false, vocabulary: words ?? early, options });
     if (!words) return;
     const isModel = OWN_MODEL.test(await text.text());
-    if (last && !isModel) return open({ ...last, vocabulary: words, options: {} });
-    return open({ file: words, own: true, vocabulary: null, options: {} }).catch((error) => {
-      if (error instanceof Refusal && !isModel)
-        error.message += " If it is a word index, drop it together with its model.";
-      throw error;
+    if (last && !isModel) return open({ ...last, vocabulary: words, options });
+    return open({ file: words, own: true, vocabulary: null, options }).catch((error) => {
+      if (isModel || !(error instanceof Refusal)) throw error;
+      waiting = words;
+      throw new Refusal(
+        `“${isolated(text.name)}” is not a model file: it has no list of layers. If it is a word index, drop its model now.`,
+      );
     });
   }
 
@@ -75,7 +85,7 @@ export function bindOpening(session) {
     [last, lastRef] = [opening.own ? null : opening, ref];
     const input = { ...(model.vocabulary && { numbers: null }), ...(sentence && { sentence }) };
     await session.history.switchTo(ref, { edits: [], first: "", ...input }, { play: false });
-    showNotes(opening, notes);
+    showNotes(opening, notes, !opening.own && !opening.vocabulary && Boolean(options?.split));
     showOptions(options);
     if (problem) throw new Refusal(problem);
   }
@@ -106,10 +116,12 @@ export function bindOpening(session) {
 /**
  * @param {Opening} opening
  * @param {string[]} notes
+ * @param {boolean} lacksWords
  */
-function showNotes({ file, vocabulary }, notes) {
+function showNotes({ file, vocabulary }, notes, lacksWords) {
   const words = vocabulary ? `, with the words of “${isolated(vocabulary.name)}”` : "";
   const heading = element("p", {}, `“${isolated(file.name)}” is open${words}. `);
+  if (lacksWords) heading.append(element("b", {}, "To type words, drop its word index too."));
   const list = element("ul", {}, ...notes.map((note) => element("li", {}, note)));
   byId("open-notes").replaceChildren(heading, ...(notes.length ? [list] : []));
 }

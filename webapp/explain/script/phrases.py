@@ -67,7 +67,7 @@ def already_read(moment: Moment) -> str:
 def class_name(story: Story, index: int) -> str:
     """A class's label. One such as “5” would run into the numbers beside it, so it is quoted."""
     model = story.run.model
-    label = model.label(index)
+    label = model.label(index) if model.labels else model.class_name(index)
     if model.writes:
         shown = model.lexicon.shown(index, END)
         return _SPOKEN.get(shown) or quote(shown, LONGEST_NAME)

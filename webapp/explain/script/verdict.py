@@ -81,7 +81,7 @@ def _resting(story: Story) -> str:
     step = story.course.decisive_step
     if step is None:
         return ""
-    return f"Its biggest gain in one step came on {word_at(story, step)}."
+    return f"Its biggest step that way came on {word_at(story, step)}."
 
 
 def _without_a_word(story: Story) -> str:

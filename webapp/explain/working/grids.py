@@ -16,6 +16,7 @@ from webapp.explain.working.pieces import Piece, classes, term
 from webapp.models.address import prefix
 from webapp.runs.checked import has_word_rows
 from webapp.runs.derived import Derived, is_matrix, source_of
+from webapp.runs.prominence import largest
 from webapp.runs.terms import Number
 
 CELL, NARROW_CELL = 44, 26
@@ -136,8 +137,11 @@ def _units(moment: Moment, layer: int, most: int) -> list[int]:
     """The prominent units, after those that a step's caption may name."""
     beat, focus = moment.beat, moment.story.focus
     is_cells = beat.layer == layer and moment.story.run.pass_of(layer)
-    if moment.selection or beat.backward or not (is_cells and beat.step):
+    if moment.selection or beat.backward or not is_cells:
         return moment.units(layer, most)
+    if not beat.step:
+        # The padding's beat shows what it leaves.
+        return sorted(largest(np.abs(moment.values[0].data[0]), most))
     ranked = [*moment.story.course.movers(layer, beat.step)[:MOVERS], *focus.ranking(layer)]
     return sorted(list(dict.fromkeys(ranked))[:most])
 
@@ -279,14 +283,16 @@ def _numbers(
     along, beside = (row_heads, column_heads) if flip else (column_heads, row_heads)
     if flip:
         table = [list(line) for line in zip(*table, strict=True)]
-    width = sum(max(cell, text_width(h, 13) + 6) for h in along or [""] * len(table[0]))
     across = len(table[0])
+    width = sum(max(cell, text_width(h, 13) + 6) for h in along or [])
+    width += cell * (across - len(along or []))
     if beside:
         width += max(text_width(head, 13) for head in beside) + 8
         beside = beside + [""] * (len(table) - len(beside))
         table = [[_head(h, "side"), *line] for h, line in zip(beside, table, strict=True)]
     if along:
-        table.insert(0, [_head(h) for h in along + [""] * (len(table[0]) - len(along))])
+        heads = ["", *along] if beside else along
+        table.insert(0, [_head(h) for h in heads + [""] * (len(table[0]) - len(heads))])
     html = (
         f'<div class="{classes("grid", sided=beside)}" '
         f'style="--across:{across};'
