@@ -8,6 +8,7 @@ import { reporting } from "../lib/problems.js";
 import { drafts } from "../models/drafts.js";
 import { forget, keep } from "../models/library.js";
 import { isolated } from "../models/names.js";
+import { FRESH_START } from "../network/state.js";
 import { readOptions, showOptions } from "./import-form.js";
 import { showPanel } from "./show-panel.js";
 
@@ -72,19 +73,26 @@ export function bindOpening(session) {
 
   /** @param {Opening} opening */
   async function open(opening) {
-    const again = opening.file === last?.file;
+    const isAgain = opening.file === last?.file;
     /** @type {Opened} */
     const { model, notes, options, sentence } = await post("customise/open", {
       ...opening,
       sentence: session.state.sentence ?? "",
     });
     // Read in another way, a file takes the place of what it was, unless that has been edited.
-    if (again && !drafts().some(({ network }) => network.model === lastRef))
-      await forget(lastRef).catch(() => {});
+    const replaces =
+      isAgain &&
+      session.state.model === lastRef &&
+      !drafts().some(({ network }) => network.model === lastRef);
+    if (replaces) await forget(lastRef).catch(() => {});
     const { ref, problem } = await keep(model, { listed: true });
     [last, lastRef] = [opening.own ? null : opening, ref];
     const input = { ...(model.vocabulary && { numbers: null }), ...(sentence && { sentence }) };
-    await session.history.switchTo(ref, { edits: [], first: "", ...input }, { play: false });
+    if (replaces) {
+      await session.history.alter({ ...FRESH_START, model: ref, ...input }, { play: false });
+      // The network that Undo would bring back is no longer stored.
+      session.history.restart();
+    } else await session.history.switchTo(ref, input, { play: false });
     showNotes(opening, notes, !opening.own && !opening.vocabulary && Boolean(options?.split));
     showOptions(options);
     if (problem) throw new Refusal(problem);
