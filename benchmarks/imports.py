@@ -1,7 +1,9 @@
 """A student's own large model: opening it, and then each answer, beside sending it whole."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import msgspec
@@ -25,13 +27,17 @@ def measure(bench: Bench) -> Iterator[Figure]:
     """The page talks to four workers, of which only one is sent the model."""
     for name, sizes in MODELS.items():
         file = imported(*sizes)
-        with serving("--workers", "4") as (url, _), bench.browser.new_page(viewport=LAPTOP) as page:
+        with (
+            serving("--workers", "4") as (url, _),
+            bench.browser.new_page(viewport=LAPTOP) as page,
+            TemporaryDirectory() as folder,
+        ):
+            path = Path(folder, "model.json")
+            path.write_bytes(msgspec.json.encode(file))
             page.goto(f"{url}/#beat=0")
             page.wait_for_selector("#stage[data-beat]")
-            content, start = msgspec.json.encode(file), perf_counter()
-            page.set_input_files(
-                "#open-file", {"name": "a.json", "mimeType": "text/json", "buffer": content}
-            )
+            start = perf_counter()
+            page.set_input_files("#open-file", path)
             page.wait_for_selector("#open-notes p")
             yield Figure(f"{name}: open", 1000 * (perf_counter() - start), "ms")
             page.click("#close-drawer")

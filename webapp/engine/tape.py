@@ -19,6 +19,9 @@ from webapp.engine.values import (
     Words,
 )
 
+# A longer block than the second is a table of words, of which a run reads only a few rows.
+_NARROW, _LONGEST_WIDE = 64, 512
+
 
 def _operation(name: str) -> Callable[[Callable[[Value, Array], None]], Operation]:
     return lambda backward: Operation(name, backward)
@@ -160,8 +163,12 @@ class Tape:
         return value
 
     def prepared(self, block: Array) -> Array:
-        """A block of a layer's stored arrays, as the equations are to use it."""
-        return block
+        """A block of a layer's stored arrays, as the equations are to use it.
+
+        A wide gate's is copied once here, or NumPy would copy it for every product.
+        """
+        is_wide = block.shape[1] > _NARROW and len(block) <= _LONGEST_WIDE
+        return np.ascontiguousarray(block) if is_wide else block
 
     def matmul(self, name: str, x: Value, W: Weight) -> Value:
         """x·W: (examples, in)·(in, out) → (examples, out)."""
