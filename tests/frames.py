@@ -100,6 +100,19 @@ def faults(shown, *checks):
     }
 
 
+def assert_draws_cleanly(story):
+    """Every beat, forward and back, on a laptop and on one other stage."""
+    shown = [
+        frame(Moment(story, beat, viewport))
+        for beat in range(len(story.beats))
+        for viewport in (VIEWPORTS[0], VIEWPORTS[1 + beat % 5])
+    ]
+    assert shown[-1].picture.backward
+    assert not faults(shown, outside, overlapping)
+    assert all(each.caption.endswith(".") for each in shown)
+    assert not any(re.search(r"\b(nan|inf)\b", each.caption + each.working) for each in shown)
+
+
 def random_recipe(seed, *, with_loss=False):
     """Twenty seeds in a row give every cell, and none, with words and with numbers.
 

@@ -1,11 +1,15 @@
 """Every beat of every shape can be drawn, stays in its picture, and can be picked apart."""
 
 import itertools
-import re
 
 import pytest
 
-from tests.frames import NOTATIONS, VIEWPORTS, faults, outside, overlapping, story_of
+from tests.frames import (
+    NOTATIONS,
+    VIEWPORTS,
+    assert_draws_cleanly,
+    story_of,
+)
 from tests.shapes import SHAPES, file_of, writer_file
 from webapp.explain.moment import Moment
 from webapp.explain.storyboard import frame, picking
@@ -30,16 +34,7 @@ def story_for(k, shape, kind):
 @pytest.mark.slow
 @pytest.mark.parametrize(("k", "case"), CASES, ids=[" ".join(case) for _, case in CASES])
 def test_every_beat_draws_cleanly(k, case):
-    story = story_for(k, *case)
-    shown = [
-        frame(Moment(story, beat, viewport))
-        for beat in range(len(story.beats))
-        for viewport in (VIEWPORTS[0], VIEWPORTS[1 + beat % 5])
-    ]
-    assert shown[-1].picture.backward
-    assert not faults(shown, outside, overlapping)
-    assert all(each.caption.endswith(".") for each in shown)
-    assert not any(re.search(r"\b(nan|inf)\b", each.caption + each.working) for each in shown)
+    assert_draws_cleanly(story_for(k, *case))
 
 
 @pytest.mark.slow

@@ -7,7 +7,12 @@ import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 
-from tests.frames import NOTATIONS, VIEWPORTS, faults, outside, overlapping, story_of
+from tests.frames import (
+    NOTATIONS,
+    VIEWPORTS,
+    assert_draws_cleanly,
+    story_of,
+)
 from tests.shapes import PADDED, WORDS, padded_file
 from webapp.errors import Refusal
 from webapp.explain.moment import Moment
@@ -46,16 +51,7 @@ def recipe_for(k, case):
 @pytest.mark.slow
 @every_case
 def test_every_beat_draws_cleanly(k, case):
-    story = story_of(**recipe_for(k, case))
-    shown = [
-        frame(Moment(story, beat, viewport))
-        for beat in range(len(story.beats))
-        for viewport in (VIEWPORTS[0], VIEWPORTS[1 + beat % 5])
-    ]
-    assert shown[-1].picture.backward
-    assert not faults(shown, outside, overlapping)
-    assert all(each.caption.endswith(".") for each in shown)
-    assert not any(re.search(r"\b(nan|inf)\b", each.caption + each.working) for each in shown)
+    assert_draws_cleanly(story_of(**recipe_for(k, case)))
 
 
 @pytest.mark.slow

@@ -1,9 +1,6 @@
 """Reading the user's files, and writing a model's."""
 
 import os
-import secrets
-import shutil
-from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -12,6 +9,7 @@ from webapp import limits
 from webapp.errors import Refusal
 from webapp.models.format import dump
 from webapp.models.model import Model
+from webapp.whole_files import replace_whole
 
 # A model file is as large as the request that carries it.
 MOST_BYTES = limits.PACKED_REQUEST_BYTES
@@ -47,14 +45,7 @@ def write_model(model: Model, path: str | os.PathLike[str]) -> None:
 def _replace(file: Path, content: bytes) -> None:
     if file.exists() and not (file.is_file() and os.access(file, os.W_OK)):
         raise ValueError("it is not a file that may be written over")
-    draft = file.with_name(f".unrolled-{secrets.token_hex(4)}.part")
-    try:
-        draft.write_bytes(content)
-        with suppress(FileNotFoundError):
-            shutil.copymode(file, draft)
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)
+    replace_whole(file, content)
 
 
 def _cause(error: Exception) -> str:

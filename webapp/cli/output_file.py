@@ -1,12 +1,12 @@
 """The file that a command writes: checked before the work, and replaced only whole."""
 
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from webapp.errors import Refusal
+from webapp.whole_files import draft_beside, replace_whole
 
 
 def check_writable(out: Path, source: Path, role: str = "the file to train on") -> None:
@@ -19,7 +19,7 @@ def check_writable(out: Path, source: Path, role: str = "the file to train on") 
         if out.exists() and not os.access(out, os.W_OK):
             raise Refusal(f"Cannot write {out}: it is read-only. Choose another --out.")
         if not _is_device(out):
-            with _draft_beside(out) as draft:
+            with draft_beside(out) as draft:
                 draft.write_bytes(b"")
 
 
@@ -28,26 +28,13 @@ def write_whole(out: Path, content: bytes) -> None:
     with _refusing(out):
         if _is_device(out):
             out.write_bytes(content)
-            return
-        with _draft_beside(out) as draft:
-            draft.write_bytes(content)
-            if out.exists():
-                shutil.copymode(out, draft)
-            draft.replace(os.path.realpath(out))
+        else:
+            replace_whole(out, content)
 
 
 def _is_device(out: Path) -> bool:
     """Such as /dev/null or a pipe, which must be written to and never replaced."""
     return out.exists() and not out.is_file()
-
-
-@contextmanager
-def _draft_beside(out: Path) -> Iterator[Path]:
-    draft = Path(os.path.realpath(out)).with_name(f".unrolled-{os.getpid()}.part")
-    try:
-        yield draft
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 @contextmanager

@@ -31,6 +31,12 @@ def softmax(z: Array) -> Array:
     return powers
 
 
+def log_softmax(z: Array) -> Array:
+    """ln softmax(z), which stays exact where the softmax itself would round to 0."""
+    logarithms: Array = z - np.logaddexp.reduce(z, axis=1, keepdims=True)
+    return logarithms
+
+
 ACTIVATIONS: dict[str, Activation] = {
     "linear": Activation(lambda z: z, lambda _, da: da),
     "sigmoid": Activation(sigmoid, lambda a, da: da * a * (ONE - a)),

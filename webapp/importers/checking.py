@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from webapp import limits
+from webapp.engine.activations import log_softmax
 from webapp.engine.layers import Embedding
 from webapp.engine.padding import Padding
 from webapp.engine.values import Array
@@ -188,10 +189,7 @@ def _fed(model: Model, found: Found, rows: Array) -> Array:
         return returned(run_model(model, None, rows.tolist()))
     # The framework insists on more rows than a run may have, so only the layers are checked.
     outputs = found.network.feed(rows).outputs
-    if found.scores != "log-probabilities":
-        return outputs
-    logarithms: Array = outputs - np.logaddexp.reduce(outputs, axis=1, keepdims=True)
-    return logarithms
+    return log_softmax(outputs) if found.scores == "log-probabilities" else outputs
 
 
 def _on_sentences(model: Model, call: Callable[[str], Array]) -> Iterator[Pair]:

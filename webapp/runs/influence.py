@@ -14,7 +14,7 @@ SLIGHT = 0.005
 # Leaving out each word in turn takes time that grows with the square of their number.
 LEFT_OUT_UP_TO = 40
 # For a wider layer than the first, it is left undone past so many multiplications.
-FEW_UNITS, MOST_PRODUCTS = 64, 500_000_000
+NARROW_LAYER, MOST_PRODUCTS = 64, 500_000_000
 
 
 def gradient_sizes(run: Run, layer: int = 0) -> Array:
@@ -56,7 +56,7 @@ def _shares_beginnings(run: CheckedRun) -> bool:
 
 def is_quick(run: CheckedRun) -> bool:
     """Whether `influence` can be had while a beat is drawn."""
-    if not run.recurrent or (_shares_beginnings(run) and run.passes[0].cell.units <= FEW_UNITS):
+    if not run.recurrent or (_shares_beginnings(run) and run.passes[0].cell.units <= NARROW_LAYER):
         return True
     if run.steps > LEFT_OUT_UP_TO:
         return False

@@ -4,6 +4,7 @@ import msgspec
 import numpy as np
 from msgspec import UNSET, UnsetType
 
+from webapp.engine.activations import log_softmax
 from webapp.engine.layers import Embedding, Layer
 from webapp.engine.values import Array, Gradient
 from webapp.errors import Refusal
@@ -114,8 +115,7 @@ def returned(run: CheckedRun) -> Array:
         return scores
     if run.output.op.name == "sigmoid":
         return -np.logaddexp(0.0, -scores)
-    logarithms: Array = scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
-    return logarithms
+    return log_softmax(scores)
 
 
 def _labels(run: CheckedRun) -> list[str | None]:

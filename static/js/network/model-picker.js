@@ -3,6 +3,7 @@
 import { byId } from "../lib/dom.js";
 import { ModelMenu } from "../models/menu.js";
 import { focusStage } from "../player/keys.js";
+import { nameModel } from "./model-name.js";
 import { networkOf } from "./state.js";
 import { sentenceFor } from "./suggestions.js";
 
@@ -21,9 +22,7 @@ export function bindModelPicker(session, input) {
     if (!outline) return;
     menu.show(model, outline.title, networkOf(session.shown));
     list.options[0].text = model === "auto" ? `Automatic: ${outline.title}` : "Automatic";
-    byId("model-name").textContent = outline.title;
-    byId("parameters").textContent = `${outline.parameters.toLocaleString("en")} parameters`;
-    byId("reason").textContent = outline.reason;
+    nameModel(outline);
   }
 
   function close() {

@@ -7,6 +7,7 @@ import { bindAsking } from "../network/asking.js";
 import { bindBackward } from "../network/backward.js";
 import { bindEditor } from "../network/editor.js";
 import { InputBox } from "../network/input-box.js";
+import { nameModel } from "../network/model-name.js";
 import { bindPicking } from "../network/picking.js";
 import { Session } from "../network/session.js";
 import { FIELDS } from "../network/state.js";
@@ -26,10 +27,7 @@ const input = new InputBox(session);
 
 function describe() {
   const outline = session.player.storyboard?.outline;
-  if (!outline) return;
-  byId("model-name").textContent = outline.title;
-  byId("parameters").textContent = `${outline.parameters.toLocaleString("en")} parameters`;
-  byId("reason").textContent = outline.reason;
+  if (outline) nameModel(outline);
 }
 
 /** “Run All” makes many pages at once, and each should play when its reader gets to it. */
